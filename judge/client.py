@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from judge.errors import BadInput, JudgeFailure
 from judge.schemas import Account, Leaderboard, Refusal, SubmissionInfo, SubmissionList
-from judge.schemas.contests import SLUG
+from judge.schemas.fields import SLUG
 
 TIMEOUT_SECONDS = 30
 

@@ -8,7 +8,11 @@ class TenguessError(ExplainedError):
 
 
 class BadInput(TenguessError):
-    """An option, a setting or a file cannot be used."""
+    """An option, a setting or a file cannot be used. `field` names the part of a request that is at fault."""
+
+    def __init__(self, code: str, message: str, field: str | None = None) -> None:
+        super().__init__(code, message)
+        self.field = field
 
 
 class BotRejected(TenguessError):

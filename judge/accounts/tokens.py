@@ -8,8 +8,8 @@ from sqlalchemy import ColumnElement, and_, delete, or_, select
 from sqlalchemy.orm import Session
 
 from judge.errors import BadInput
+from judge.schemas.fields import MAX_ID
 from judge.schemas.refusals import Conflict, NotFound, NotSignedIn
-from judge.store.columns import MAX_ID
 from judge.store.models import Token, TokenKind, User, utc_now
 
 PREFIX = "tg_"  # Makes a leaked token easy to search for, and keeps it from starting with a dash like an option.

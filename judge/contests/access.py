@@ -6,8 +6,8 @@ from sqlalchemy.orm import Session, contains_eager
 from judge.games import CaseSet
 from judge.outcomes import Outcome
 from judge.scheduling import read_outcomes
+from judge.schemas.fields import MAX_ID
 from judge.schemas.refusals import Forbidden, NotFound
-from judge.store.columns import MAX_ID
 from judge.store.models import Entrant, Evaluation, Role, Submission, User
 
 

@@ -18,7 +18,7 @@ from judge.games import KEY_BYTES, all_games, get_game
 from judge.games.settings import GivenList, configure, describe, public_lists
 from judge.games.solvability import warn_if_unsolvable
 from judge.schemas import ContestInfo, ContestState, NewContest
-from judge.schemas.contests import MAX_SLUG
+from judge.schemas.fields import MAX_SLUG
 from judge.schemas.refusals import Conflict, NotFound
 from judge.store.models import Contest, TieBreak, utc_now
 

@@ -1,5 +1,7 @@
 """The kinds of refusal that have a status of their own, and the body that they all share. Other bad input is a 422."""
 
+from datetime import datetime
+
 from pydantic import BaseModel, Field
 
 from judge.errors import BadInput
@@ -25,9 +27,19 @@ class TooLarge(BadInput):
     """413."""
 
 
+class TooMany(BadInput):
+    """429: the same request will be allowed later, from `retry_at` if that is known."""
+
+    def __init__(self, code: str, message: str, retry_at: datetime | None, field: str | None = None) -> None:
+        super().__init__(code, message, field)
+        self.retry_at = retry_at
+
+
 class Problem(BaseModel):
     code: str = Field(description="Stable, for programs.")
     message: str = Field(description="Names the cause, for people.")
+    field: str | None = Field(default=None, description="The field that is at fault, if one is.")
+    retry_at: datetime | None = Field(default=None, description="When the request will be allowed, if that is known.")
 
 
 class Refusal(BaseModel):

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from judge.games import CaseSet
 from judge.outcomes import Reply, Verdict
 
 Status = Literal["queued", "running", "judged", "rejected", "cancelled", "failed"]
@@ -22,8 +23,9 @@ class Summary(BaseModel):
 
 
 class CaseResult(BaseModel):
-    """The outcome of one practice case."""
+    """The outcome of one case. Of a hidden case, `detail` and `log` are kept for a few of the worst only."""
 
+    index: int = Field(description="Its place in the set, from 0.")
     secret: str
     verdict: Verdict
     cost: int
@@ -32,10 +34,17 @@ class CaseResult(BaseModel):
     log: str
 
 
+class CaseList(BaseModel):
+    set: CaseSet
+    total: int
+    cases: list[CaseResult]
+
+
 class Progress(BaseModel):
     played: int = Field(description="Cases played so far, the practice set included.")
     total: int
     no_worker: bool = Field(description="Whether it waits because no running worker offers its language.")
+    place: int | None = Field(description="Its place in the queue, from 1. Null unless it is waiting.")
 
 
 class SubmissionBrief(BaseModel):
@@ -59,7 +68,11 @@ class SubmissionBrief(BaseModel):
 class SubmissionInfo(SubmissionBrief):
     notes: list[str]
     progress: Progress
-    rank: int | None = Field(description="Null unless this is the entrant's submission that counts.")
+    counted: bool = Field(description="Whether this is the entrant's submission that counts.")
+    pinned: bool
+    final: Summary | None = Field(description="Of the final set. Null until the contest is `final`.")
+    rank: int | None = Field(description="Null unless it is on the public board.")
+    rank_range: tuple[int, int] | None
     entrants: int | None = Field(description="How many entrants are ranked. Null when `rank` is.")
     practice: list[CaseResult] = Field(description="In the order played.")
 

@@ -13,7 +13,6 @@ from sqlalchemy import JSON, BigInteger, DateTime, Dialect, Integer, Text, TypeD
 from judge.outcomes import Verdict
 from judge.ranking import Tally
 
-MAX_ID = 2**63 - 1
 Id = BigInteger().with_variant(Integer(), "sqlite")  # SQLite numbers only a key that is spelt INTEGER.
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")

@@ -22,8 +22,8 @@ from judge.schemas import (
     SubmissionInfo,
     SubmissionList,
 )
+from judge.schemas.fields import MAX_ID
 from judge.schemas.refusals import NotSignedIn
-from judge.store.columns import MAX_ID
 from judge.store.models import Contest, Role, User
 from judge.web.backend import TheBackend
 

@@ -1,0 +1,74 @@
+"""Taking part: one's own entry, teams, announcements and questions."""
+
+from datetime import datetime
+
+from pydantic import BaseModel, Field
+
+from judge.schemas.fields import Flag, Id, Line, Message, Wanted
+
+
+class Code(Wanted):
+    code: Line
+
+
+class NewTeam(Wanted):
+    name: Line
+
+
+class Pin(Wanted):
+    submission: Id | None = Field(description="Null lets the latest judged submission count again.")
+
+
+class Allowance(BaseModel):
+    left_today: int = Field(description="Of the quota for 24 hours.")
+    next_at: datetime | None = Field(description="When the next upload is allowed. Null if no time stands in its way.")
+    pending: int
+
+
+class EntryInfo(BaseModel):
+    """The caller's own part in a contest."""
+
+    entrant: int | None = Field(description="Null until they have joined or submitted.")
+    name: str = Field(description="As the board shows it.")
+    team: str | None
+    team_code: str | None = Field(description="What a teammate needs to join.")
+    members: list[str]
+    ends_at: datetime | None = Field(description="Their deadline, with any extension.")
+    can_submit: bool = Field(description="Whether the contest is open to them. Quotas are in `allowance`.")
+    disqualified: str | None = Field(description="The reason, if they are.")
+    pinned: int | None
+    counted: int | None = Field(description="The submission that counts.")
+    allowance: Allowance
+
+
+class NewText(Wanted):
+    text: Message
+
+
+class AnnouncementInfo(BaseModel):
+    id: int
+    text: str = Field(description="Markdown.")
+    created_at: datetime
+
+
+class AnnouncementList(BaseModel):
+    announcements: list[AnnouncementInfo] = Field(description="Newest first.")
+
+
+class NewAnswer(Wanted):
+    text: Message
+    public: Flag = Field(default=False, description="Whether everyone sees the question and the answer.")
+
+
+class QuestionInfo(BaseModel):
+    id: int
+    text: str
+    asker: str | None = Field(description="Null except for the asker and the organiser.")
+    created_at: datetime
+    answer: str | None = Field(description="Markdown.")
+    answered_at: datetime | None
+    public: bool
+
+
+class QuestionList(BaseModel):
+    questions: list[QuestionInfo] = Field(description="Newest first.")

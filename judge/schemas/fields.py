@@ -1,0 +1,81 @@
+"""The checked kinds of value that requests are made of."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field
+
+MAX_SLUG = 64
+MAX_TITLE = 120
+MAX_MESSAGE = 4_000
+MAX_ID = 2**63 - 1
+SLUG = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)*")
+YEARS = range(1970, 9000)
+
+
+class Wanted(BaseModel):
+    """The body of a request. An unknown field is refused: with `ends_at` misspelt, a contest would never close."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+def _slug(text: str) -> str:
+    if not SLUG.fullmatch(text):
+        raise ValueError("use lower-case letters and digits, joined by single hyphens, as in spring-2030")
+    return text
+
+
+def _one_line(text: str) -> str:
+    if any(unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp") for character in text):
+        raise ValueError("write one line of text, without control characters")
+    return _not_blank(text)
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("it cannot be blank")
+    return text.strip()
+
+
+def _lines(text: str) -> str:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if re.search("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]", text):
+        raise ValueError("it holds a control character")
+    return text
+
+
+def _written_out(value: object) -> object:
+    """Pydantic reads a number, also a quoted one, as seconds since 1970, so `20300601` would be a day in 1970."""
+    if isinstance(value, datetime) or (isinstance(value, str) and re.match(r"\d{4}-", value)):
+        return value
+    raise ValueError("write a time with its zone, as in 2030-06-01T18:00:00Z")
+
+
+def _in_utc(time: datetime) -> datetime:
+    if time.year not in YEARS:
+        raise ValueError(f"the year must be from {YEARS[0]} to {YEARS[-1]}")
+    return time.astimezone(UTC)
+
+
+Slug = Annotated[str, Field(max_length=MAX_SLUG, examples=["spring-2030"]), AfterValidator(_slug)]
+Line = Annotated[str, Field(max_length=MAX_TITLE), AfterValidator(_one_line)]
+Lines = Annotated[str, AfterValidator(_lines)]
+Message = Annotated[str, Field(max_length=MAX_MESSAGE), AfterValidator(_lines), AfterValidator(_not_blank)]
+Time = Annotated[AwareDatetime, BeforeValidator(_written_out), AfterValidator(_in_utc)]
+Id = Annotated[int, Field(strict=True, ge=1, le=MAX_ID)]
+Flag = Annotated[bool, Field(strict=True)]
+
+
+def field_of(location: Iterable[object]) -> str:
+    return ".".join(str(part)[:60] for part in location)
+
+
+def reason_of(problem: Mapping[str, Any]) -> str:
+    """One of pydantic's errors, in our words where its own would not help."""
+    return {
+        "extra_forbidden": "there is no such field",
+        "timezone_aware": "write the time with its zone, as in 2030-06-01T18:00:00Z or 2030-06-01T18:00:00+02:00",
+    }.get(problem["type"]) or str(problem["msg"]).removeprefix("Value error, ")

@@ -1,0 +1,136 @@
+"""An organiser's acts, and what only they are told."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from judge.schemas.fields import Flag, Id, Line, Message, Time, Wanted
+from judge.schemas.specs import NewContest
+from judge.schemas.standings import Leaderboard, Row
+
+
+class NewDeadline(Wanted):
+    ends_at: Time
+    shorten: Flag = Field(default=False, description="Needed to bring the deadline forward.")
+
+
+class Extension(Wanted):
+    ends_at: Time | None = Field(description="Null takes an extension back.")
+
+
+class Reason(Wanted):
+    reason: Message
+
+
+class Placement(Wanted):
+    team: Line | None = Field(description="A team's name, new or not. Null puts the member on their own.")
+
+
+class Invitation(BaseModel):
+    code: str | None = Field(description="Null for a public contest.")
+
+
+class MemberInfo(BaseModel):
+    username: str
+    display_name: str
+    roster_name: str
+    roster_id: str
+
+
+class EntrantInfo(BaseModel):
+    id: int
+    name: str
+    team: bool
+    members: list[MemberInfo]
+    ends_at: datetime | None = Field(description="Their own extension.")
+    disqualified: str | None = Field(description="The reason, if they are.")
+
+
+class EntrantList(BaseModel):
+    entrants: list[EntrantInfo]
+
+
+class Enrolled(MemberInfo):
+    team: str | None
+    password: str | None = Field(description="Of a new account. It is shown this once.")
+
+
+class RosterResult(BaseModel):
+    members: list[Enrolled]
+
+
+class NewRejudge(Wanted):
+    reason: Message = Field(description="Announced when a rejudge of everyone is applied.")
+    contest: NewContest | None = Field(default=None, description="Its rules that affect scores replace the contest's.")
+    submission: Id | None = Field(default=None, description="Only this one, under the same rules.")
+
+
+class Change(BaseModel):
+    entrant: int
+    name: str
+    before: Row | None
+    after: Row | None
+
+
+class RejudgeInfo(BaseModel):
+    id: int
+    state: Literal["running", "ready", "applied", "dropped"]
+    reason: str
+    submission: int | None
+    changed_rules: list[str]
+    submissions: int
+    finished: int
+    failed: int = Field(description="How many the judge failed on.")
+    created_at: datetime
+    changes: list[Change] = Field(description="When `ready`: the rows whose rank, score or submission would change.")
+    preview: Leaderboard | None = Field(description="When `ready`: the board as it would be.")
+
+
+class ActInfo(BaseModel):
+    at: datetime
+    actor: str
+    contest: str | None
+    act: str
+    detail: str
+    id: int
+
+
+class ActList(BaseModel):
+    acts: list[ActInfo] = Field(description="Newest first.")
+
+
+class Flagged(BaseModel):
+    submission: int
+    entrant: int
+    name: str
+    baseline: bool
+    counted: bool
+
+
+class Match(BaseModel):
+    kind: Literal["source", "moves"]
+    starter: bool = Field(description="Whether the source is a starter's, or the moves are those of one that is.")
+    submissions: list[Flagged] = Field(description="Oldest first, one for each entrant.")
+
+
+class MatchList(BaseModel):
+    flags: list[Match]
+
+
+class Grade(MemberInfo):
+    """One person's line in the export."""
+
+    entrant: str
+    status: Literal["ranked", "no_score", "no_submission", "disqualified"]
+    submissions: int
+    row: Row | None
+
+
+class Grades(BaseModel):
+    contest: str
+    state: str
+    set: str
+    frozen: bool
+    baselines: list[str]
+    people: list[Grade]

@@ -1,0 +1,93 @@
+"""A contest as its organiser writes it, in a TOML file or in JSON."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field, StrictStr, ValidationInfo, field_validator
+
+from judge.schemas.fields import MAX_SLUG, Flag, Line, Lines, Slug, Time, Wanted
+
+MAX_CASES = 1_000_000
+MAX_PRACTICE_CASES = 100
+MAX_STATEMENT = 50_000
+MAX_TEAM_SIZE = 20
+DAY_SECONDS = 24 * 3600
+
+
+def _number_or_text(value: object) -> object:
+    if type(value) not in (int, str):
+        raise ValueError("a setting is a whole number or a text")
+    return value
+
+
+CaseCount = Annotated[int, Field(strict=True, ge=1, le=MAX_CASES)]
+GivenWords = list[StrictStr] | StrictStr | None
+
+
+class GivenLimits(Wanted):
+    """What a bot may use. Seconds are CPU time. The defaults are the game's."""
+
+    average_seconds: float | None = Field(default=None, strict=True, ge=0.001, le=60, description="For a case.")
+    case_seconds: float | None = Field(default=None, strict=True, ge=0.1, le=120, description="For any one case.")
+    load_seconds: float | None = Field(default=None, strict=True, ge=1, le=120)
+    compile_seconds: float | None = Field(default=None, strict=True, ge=5, le=300)
+    memory_mib: int | None = Field(default=None, strict=True, ge=128, le=8192)
+
+
+class GivenQuotas(Wanted):
+    """How often an entrant may submit. Those left out take their defaults."""
+
+    per_day: int | None = Field(default=None, strict=True, ge=1, le=100_000, description="In any 24 hours.")
+    gap_seconds: int | None = Field(default=None, strict=True, ge=0, le=DAY_SECONDS, description="Between two.")
+    gap_after: int | None = Field(
+        default=None,
+        strict=True,
+        ge=1,
+        le=100_000,
+        description="The gap holds once there are this many in 24 hours. It is 1 if only `gap_seconds` is given.",
+    )
+    pending: int | None = Field(default=None, strict=True, ge=1, le=1_000, description="Not yet judged, at a time.")
+
+
+class NewContest(Wanted):
+    slug: Slug
+    title: Line
+    game: str = Field(max_length=MAX_SLUG, examples=["guess-the-word"])
+    statement: Lines = Field(default="", max_length=MAX_STATEMENT, description="Markdown. Hidden until the start.")
+    starts_at: Time | None = Field(default=None, description="Without it the contest opens at once.")
+    ends_at: Time | None = Field(default=None, description="Without it the contest has no deadline and no final.")
+    freeze_at: Time | None = Field(default=None, description="From then on the public board takes no new submission.")
+    access: Literal["public", "invitation"] = Field(default="public", description="The site makes the code.")
+    team_size: int = Field(default=1, strict=True, ge=1, le=MAX_TEAM_SIZE, description="The most members of a team.")
+    open_sources: Flag = Field(default=False, description="Whether the counted sources are public after the final.")
+    languages: list[Annotated[str, Field(max_length=MAX_SLUG)]] | None = Field(
+        default=None, min_length=1, max_length=100, description="Without it, all that the workers have."
+    )
+    max_bytes: Annotated[int, Field(strict=True, ge=1)] | None = Field(
+        default=None, description="A cap on the size of an upload, up to the game's own."
+    )
+    practice_games: int | None = Field(default=None, strict=True, ge=1, le=MAX_PRACTICE_CASES)
+    provisional_games: CaseCount | None = Field(default=None, description="The default is the game's.")
+    final_games: CaseCount | None = Field(default=None, description="The default is the game's.")
+    every_secret: Flag = Field(default=False, description="Each hidden set plays every secret once, isolated.")
+    isolated: Flag = Field(default=False, description="A new sandbox for each case.")
+    tie_break: Literal["none", "bytes"] = Field(
+        default="none", description="With `bytes`, the smaller upload wins a tie."
+    )
+    words: GivenWords = Field(default=None, description="Own possible secrets: a list, or the text of a file.")
+    guesses: GivenWords = Field(default=None, description="Own further legal guesses, for Wordle.")
+    settings: dict[str, Annotated[int | str, BeforeValidator(_number_or_text)]] = Field(
+        default_factory=dict, description="The game's settings, such as `limit` and `penalty`.", examples=[{"limit": 6}]
+    )
+    limits: GivenLimits = Field(default_factory=GivenLimits)
+    quotas: GivenQuotas = Field(default_factory=GivenQuotas)
+
+    @field_validator("ends_at", "freeze_at")
+    @classmethod
+    def _in_order(cls, time: datetime | None, info: ValidationInfo) -> datetime | None:
+        starts_at, ends_at = info.data.get("starts_at"), info.data.get("ends_at")
+        if time and starts_at and time <= starts_at:
+            raise ValueError("it must be later than starts_at")
+        if time and ends_at and time > ends_at:
+            raise ValueError("it cannot be later than ends_at")
+        return time

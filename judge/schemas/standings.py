@@ -1,0 +1,69 @@
+"""Standings, and two submissions side by side."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from judge.games import CaseSet
+from judge.schemas.contests import ContestState
+from judge.schemas.submissions import CaseResult
+
+
+class Row(BaseModel):
+    rank: int | None = Field(description="Ties rank 1, 1, 3. Null for a baseline.")
+    name: str
+    baseline: bool
+    games: int = Field(description="0 for an entry with no score, whose final could not be played.")
+    solved: int = Field(description="A count of cases.")
+    solved_share: float | None
+    cost: float | None = Field(description="The mean cost. Lower is better. Null for an entry with no score.")
+    interval: tuple[float, float] | None = Field(description="A 95% interval for the mean cost.")
+    rank_range: tuple[int, int] | None = Field(description="The best and worst rank at 95%. Null for a baseline.")
+    beats: list[str] = Field(description="The baselines that it beats with confidence.")
+    worst: int | None = Field(description="The cost of its worst case.")
+    cpu_seconds: float = Field(description="Over all its cases.")
+    language: str
+    bytes: int = Field(description="The size of the upload.")
+    entrant: int
+    submission: int = Field(description="The id of the submission that counts.")
+    submitted_at: datetime
+    provisional_rank: int | None = Field(default=None, description="Only on the board of the final set.")
+
+
+class Leaderboard(BaseModel):
+    contest: str
+    title: str
+    state: ContestState
+    set: CaseSet = Field(description="The cases that these scores are from.")
+    frozen: bool = Field(description="Whether submissions made after the freeze are left out.")
+    rows: list[Row]
+
+
+class Side(BaseModel):
+    submission: int
+    name: str
+    cost: float
+
+
+class Difference(BaseModel):
+    first: CaseResult
+    second: CaseResult
+
+
+class ComparisonInfo(BaseModel):
+    contest: str
+    set: CaseSet
+    first: Side
+    second: Side
+    games: int
+    difference: float = Field(description="The first's mean cost minus the second's. Below 0 the first is better.")
+    interval: tuple[float, float]
+    wins: int = Field(description="Cases that cost the first less.")
+    ties: int
+    losses: int
+    verdict: Literal["better", "worse", "too_close"]
+    cases_needed: int | None = Field(description="When too close, about how many cases would tell.")
+    sentence: str
+    differences: list[Difference] = Field(description="The cases where they differ most, if any may be shown.")
+    differences_set: CaseSet | None = Field(description="Where those are from: `practice` while `set` is hidden.")
