@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from submissions.languages.syntax import Syntax
+from submissions.languages.vocabulary import Vocabulary
 
 ENTRY_POINT = "findSecretWord"
 STYLES = ("function", "args", "stdio")
@@ -57,6 +58,7 @@ class Language:
     environment: Mapping[str, str] = field(default_factory=dict)
     out_of_memory: tuple[str, ...] = ()
     """Patterns for what the runtime prints as it dies of a refused allocation."""
+    fingerprint: Vocabulary = field(default_factory=Vocabulary)
 
     @property
     def source_name(self) -> str:
@@ -76,6 +78,7 @@ def load_language(folder: Path) -> Language:
     try:
         entry = _frozen(tomllib.loads(path.read_text(encoding="utf-8")))
         syntax = Syntax(**entry.pop("syntax"))
+        entry["fingerprint"] = Vocabulary(**entry.get("fingerprint", {}))
         styles = {style: Recipe(**recipe) for style, recipe in entry.pop("styles").items()}
         language = Language(id=folder.name, folder=folder, syntax=syntax, styles=styles, **entry)
     except (tomllib.TOMLDecodeError, KeyError, TypeError) as error:

@@ -1,0 +1,91 @@
+"""A hash that two sources share when they match up to names, comments and layout.
+
+Each name that the author chose is replaced by its number in order of first use. Keywords and the library's names stay,
+so `min` is not `max`. The two are told apart by a name's neighbours, not by parsing, so any text has a fingerprint.
+"""
+
+import hashlib
+import json
+import re
+
+from submissions.languages import find_language
+from submissions.languages.syntax import Syntax
+from submissions.languages.tokens import STRING
+from submissions.languages.vocabulary import Vocabulary
+from submissions.plain_tokens import CLOSERS, OPENERS, plain_tokens
+
+_UNKNOWN = Syntax(comments=("(?!)",), strings=(r'"[^"\n]*+"?',), signs=())
+_SELF = frozenset(("self", "this", "cls", "$this"))
+_MASTER = frozenset(("guess", "allowed", "limit", "clue"))
+_RECORDS = frozenset(("class", "struct", "enum", "interface", "union"))
+_ASSIGNMENTS = frozenset(("=", ":="))
+_AFTER_LIBRARY_NAMES = frozenset(("(", ".", "::", "<", "!"))
+"""A variable is followed by something else at least once: where it is declared."""
+
+
+def fingerprint(text: str, language: str) -> bytes:
+    """A SHA-256. It takes linear time and never raises: a language that is not installed gets the default rules."""
+    known = find_language(language)
+    syntax, vocabulary = (known.syntax, known.fingerprint) if known else (_UNKNOWN, Vocabulary())
+    tokens = plain_tokens(text, syntax, vocabulary)
+    numbers: dict[str, int] = {}
+    numbered: list[str | int] = list(tokens)
+    for index in _chosen_names(tokens, vocabulary):
+        numbered[index] = numbers.setdefault(tokens[index], len(numbers))
+    return hashlib.sha256(json.dumps(numbered).encode()).digest()
+
+
+def _chosen_names(tokens: list[str], vocabulary: Vocabulary) -> list[int]:
+    """The index of each use of a name that the author chose."""
+    outline = " ".join([token[0] if token[0] == STRING else token for token in tokens]) + " "
+    keywords = set(vocabulary.keywords.split())
+    is_name = re.compile(vocabulary.name).fullmatch
+    names = {token for token in set(tokens) - keywords if is_name(token)}
+    dots = set(vocabulary.members.split())
+
+    members = _captured(vocabulary.functions, outline)
+    declared = members | _captured(vocabulary.variables, outline)
+    values: set[str] = set()
+    uses: list[int] = []
+    callees: dict[int, int] = {}  # For the `key` of `f(key=1)`, where the `f` is.
+    opened: list[tuple[int, bool]] = [(0, False)]  # Each open bracket, and whether it holds a record's members.
+    in_record_head = False
+    for index, (token, after) in enumerate(zip(tokens, [*tokens[1:], ""], strict=True)):
+        if token in names:
+            uses.append(index)
+            if tokens[index - 1] in dots:
+                if after in _ASSIGNMENTS or tokens[index - 2] in _SELF:
+                    members.add(token)
+            elif vocabulary.named_arguments and after == "=" and tokens[opened[-1][0]] == "(":
+                callees[index] = opened[-1][0] - 1
+            elif after in _ASSIGNMENTS or after not in _AFTER_LIBRARY_NAMES:
+                (declared if after in _ASSIGNMENTS else values).add(token)
+                if opened[-1][1]:
+                    members.add(token)
+        elif token in OPENERS:
+            opened.append((index, in_record_head and token == "{"))
+            in_record_head = False
+        elif token in CLOSERS and len(opened) > 1:
+            opened.pop()
+        elif token in _RECORDS or token == ";":
+            in_record_head = token != ";"
+
+    library = set(vocabulary.library.split()) | _captured(vocabulary.imports, outline)
+    if vocabulary.sigil:
+        declared = members | {name for name in names if name.startswith(vocabulary.sigil)}
+    elif keywords:  # Without the list, `break` would pass for a variable.
+        declared |= values - library
+    members -= library - declared
+
+    def is_chosen(index: int) -> bool:
+        token = tokens[index]
+        if tokens[index - 1] in dots:
+            return token in members and (token not in _MASTER or tokens[index - 2] in _SELF)
+        return token in declared
+
+    declared |= {tokens[index] for index, callee in callees.items() if is_chosen(callee)}
+    return [index for index in uses if is_chosen(callees.get(index, index))]
+
+
+def _captured(patterns: tuple[str, ...], outline: str) -> set[str]:
+    return {token for pattern in patterns for found in set(re.findall(pattern, outline)) for token in found.split()}
