@@ -1,17 +1,21 @@
 """The HTTP client of a Tenguess site."""
 
 import re
+from io import BytesIO
 from types import TracebackType
-from typing import Any, Self, TypeVar
+from typing import IO, Any, Self, TypeVar
 
 import httpx
 from pydantic import BaseModel, ValidationError
 
 from judge.errors import BadInput, JudgeFailure
-from judge.schemas import Account, Leaderboard, Refusal, SubmissionInfo, SubmissionList
+from judge.games.rules import MIB
+from judge.schemas import Account, ContestTerms, Leaderboard, Refusal, SubmissionInfo, SubmissionList
 from judge.schemas.fields import SLUG
 
 TIMEOUT_SECONDS = 30
+ARCHIVE_WAIT_SECONDS = 600  # A site may write the whole archive before it sends the first byte.
+LARGEST_ANSWER = 64 * MIB
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -66,19 +70,43 @@ class Client:
     def leaderboard(self, contest: str) -> Leaderboard:
         return self._call(Leaderboard, "GET", f"/contests/{_slug(contest)}/leaderboard")
 
+    def terms(self, contest: str) -> ContestTerms:
+        return self._call(ContestTerms, "GET", f"/contests/{_slug(contest)}/terms")
+
+    def download_archive(self, contest: str, file: IO[bytes], limit: int) -> None:
+        path = f"/contests/{_slug(contest)}/archive.zip"
+        self._receive(file, limit, "GET", path, timeout=httpx.Timeout(TIMEOUT_SECONDS, read=ARCHIVE_WAIT_SECONDS))
+
     def _call(self, model: type[Model], method: str, path: str, **options: Any) -> Model:
+        body = BytesIO()
+        response = self._receive(body, LARGEST_ANSWER, method, path, **options)
+        return self._parsed(model, response, body)
+
+    def _receive(self, file: IO[bytes], limit: int, method: str, path: str, **options: Any) -> httpx.Response:
+        """Writes the body of a success to `file`, and raises for any other answer."""
+        refusal = BytesIO()
         try:
-            response = self._http.request(method, path, **options)
+            with self._http.stream(method, path, **options) as response:
+                target, most = (file, limit) if response.is_success else (refusal, LARGEST_ANSWER)
+                size = 0
+                for chunk in response.iter_bytes():
+                    size += len(chunk)
+                    if size > most:
+                        raise BadInput("too_large", f"{self.url} sent more than the limit of {most // MIB:,} MiB.")
+                    target.write(chunk)
         except (httpx.HTTPError, UnicodeError) as error:
             cause = str(error) or type(error).__name__
             raise JudgeFailure("unreachable", f"Cannot reach {self.url}: {cause}. Is the site running?") from error
+        if response.is_success:
+            return response
+        problem = self._parsed(Refusal, response, refusal).error
+        raise (JudgeFailure if response.is_server_error else BadInput)(problem.code, problem.message)
+
+    def _parsed(self, model: type[Model], response: httpx.Response, body: BytesIO) -> Model:
         try:
-            if response.is_success:
-                return model.model_validate_json(response.content)
-            problem = Refusal.model_validate_json(response.content).error
+            return model.model_validate_json(body.getvalue())
         except ValidationError:
             raise self._not_ours(response) from None
-        raise (JudgeFailure if response.is_server_error else BadInput)(problem.code, problem.message)
 
     def _not_ours(self, response: httpx.Response) -> BadInput | JudgeFailure:
         """The error for an answer that came from something else: a proxy, or another program on that port."""

@@ -1,0 +1,60 @@
+"""The members of an archive and its limits.
+
+Archives are kept for ever. A field or a member may be added; any other change needs a new `FORMAT`, and the old ones
+must still be read.
+"""
+
+from pydantic import BaseModel
+
+from judge.games import CaseSet
+from judge.games.rules import MIB
+from judge.outcomes import Reply, Verdict
+
+FORMAT = 1
+MANIFEST = "tenguess-archive.json"
+TERMS = "terms.json"
+SUBMISSIONS = "submissions/"
+SETS = (CaseSet.FINAL, CaseSet.PROVISIONAL)
+
+LARGEST_ARCHIVE = 4096 * MIB
+LARGEST_UNPACKED = 32_768 * MIB
+LARGEST_DOCUMENT = 32 * MIB
+LARGEST_INDEX = 16 * MIB
+LONGEST_LINE = 8 * MIB
+MOST_ROWS = 5_000
+MOST_OUTCOMES = 200_000_000
+
+
+class Manifest(BaseModel):
+    format: int
+
+
+class EntryRecord(BaseModel):
+    submission: int
+    filename: str
+    style: str
+    source: str | None
+    """The name of the source in the same folder, if it is there."""
+
+
+class CaseRecord(BaseModel):
+    case: int
+    verdict: Verdict
+    cost: int
+    moves: list[tuple[str, Reply]]
+
+
+def board_name(case_set: CaseSet) -> str:
+    return f"leaderboard-{case_set}.json"
+
+
+def folder_name(submission: int) -> str:
+    return f"{SUBMISSIONS}{submission}/"
+
+
+def entry_name(submission: int) -> str:
+    return f"{folder_name(submission)}entry.json"
+
+
+def outcomes_name(submission: int, case_set: CaseSet) -> str:
+    return f"{folder_name(submission)}{case_set}.jsonl"

@@ -1,0 +1,76 @@
+"""Writes a finished contest's archive."""
+
+import json
+import re
+import stat
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from pydantic import BaseModel
+
+from judge.archive import layout
+from judge.games import CaseSet
+from judge.outcomes import Outcome
+from judge.schemas import ContestTerms, Leaderboard
+
+_UNIX = 3
+_compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+@dataclass(frozen=True)
+class Entry:
+    submission: int
+    outcomes: Mapping[CaseSet, Sequence[Outcome]]
+    """A row with no score has no final outcomes."""
+    filename: str
+    style: str
+    source: bytes | None
+    """The upload as it was received, so that its length is the row's `bytes`. None where sources stay closed."""
+
+
+def write_archive(
+    file: IO[bytes], terms: ContestTerms, boards: Sequence[Leaderboard], entries: Iterable[Entry]
+) -> None:
+    """`boards` are the final and the provisional one, and `entries` has one for each row. One is held at a time."""
+    by_set = {board.set: board for board in boards}
+    with ZipFile(file, "w") as archive:
+        _add(archive, layout.MANIFEST, _document(layout.Manifest(format=layout.FORMAT)))
+        _add(archive, layout.TERMS, _document(terms))
+        for case_set in layout.SETS:
+            _add(archive, layout.board_name(case_set), _document(by_set[case_set]))
+        for entry in entries:
+            _add_entry(archive, entry)
+
+
+def _add_entry(archive: ZipFile, entry: Entry) -> None:
+    source = None
+    if entry.source is not None:
+        # The entrant chose the file's name, so only a plain extension of it goes into a path.
+        extension = re.search(r"\.[A-Za-z0-9+]{1,10}\Z", entry.filename)
+        source = f"source{extension[0] if extension else ''}"
+        _add(archive, layout.folder_name(entry.submission) + source, entry.source)
+    record = layout.EntryRecord(submission=entry.submission, filename=entry.filename, style=entry.style, source=source)
+    _add(archive, layout.entry_name(entry.submission), _document(record))
+    for case_set in layout.SETS:
+        if outcomes := entry.outcomes.get(case_set):
+            lines = b"".join(_line(index, outcome) for index, outcome in enumerate(outcomes))
+            _add(archive, layout.outcomes_name(entry.submission, case_set), lines)
+
+
+def _line(index: int, outcome: Outcome) -> bytes:
+    """Never `detail` or `log`: they can quote a source that stays closed."""
+    record = {"case": index, "verdict": outcome.verdict, "cost": outcome.cost, "moves": outcome.moves}
+    return f"{_compact(record)}\n".encode()
+
+
+def _document(model: BaseModel) -> bytes:
+    return f"{model.model_dump_json(indent=2)}\n".encode()
+
+
+def _add(archive: ZipFile, name: str, data: bytes) -> None:
+    info = ZipInfo(name)  # Its date is fixed, so the same contest gives the same bytes.
+    info.create_system = _UNIX
+    info.external_attr = (stat.S_IFREG | 0o644) << 16
+    archive.writestr(info, data, ZIP_DEFLATED)
