@@ -1,4 +1,4 @@
-"""The commands that need no server: run, init, check-game and doctor."""
+"""The commands that need no server: run, compare, init, check-game and doctor."""
 
 import json
 import os
@@ -11,20 +11,17 @@ from typing import Annotated
 import typer
 
 from judge.cli.output import console, fail, plain
+from judge.cli.run_options import DEFAULT_GAME, AsJson, NoSandbox, RunOptions, Style, with_run_options
 from judge.errors import BadInput, BotRejected, TenguessError
 from judge.host import usable_cores
 from submissions.errors import IntakeError, NotABot
 
 app = typer.Typer()
 
-MOST_GAMES = 1_000_000
-MOST_JOBS = 256
+MOST_BOTS = 16
 LOG_BUDGET = 256 * 2**20
 
 GameName = Annotated[str, typer.Option("--game", metavar="GAME", help="The game to play.")]
-Style = Annotated[str | None, typer.Option(metavar="S", help="function, args or stdio.")]
-NoSandbox = Annotated[bool, typer.Option("--no-sandbox", help="Run bots that you trust, with no isolation.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 @contextmanager
@@ -42,64 +39,70 @@ def _exit_codes(as_json: bool = False) -> Iterator[None]:
         fail("judge_failed", f"The judge failed: {error}", 3, as_json)
 
 
-@app.command()
-def run(
-    bot: Annotated[Path, typer.Argument(metavar="BOT", help="The bot's source file.")],
-    game: GameName = "guess-the-word",
-    games: Annotated[
-        int | None, typer.Option(min=1, max=MOST_GAMES, metavar="N", help="How many cases to play (1,000 by default).")
-    ] = None,
-    seed: Annotated[str, typer.Option(metavar="TEXT", help="The same seed gives the same cases.")] = "tenguess",
-    words: Annotated[Path | None, typer.Option(metavar="FILE", help="A word list for all cases.")] = None,
-    guesses: Annotated[Path | None, typer.Option(metavar="FILE", help="Further legal guesses, for Wordle.")] = None,
-    settings: Annotated[
-        list[str] | None, typer.Option("--setting", metavar="NAME=VALUE", help="A setting of the game, as in limit=6.")
-    ] = None,
-    secret: Annotated[str | None, typer.Option(metavar="WORD", help="Play this one secret.")] = None,
-    every_secret: Annotated[bool, typer.Option("--all", help="Play each secret of the list once.")] = False,
-    case: Annotated[Path | None, typer.Option(metavar="FILE", help="Play a LeetCode test case.")] = None,
-    language: Annotated[str | None, typer.Option(metavar="L", help="Overrides the file's extension.")] = None,
-    style: Style = None,
-    isolated: Annotated[bool, typer.Option("--isolated", help="Start a new sandbox for each case.")] = False,
-    jobs: Annotated[
-        int | None, typer.Option(min=1, max=MOST_JOBS, metavar="N", help="Batches at a time (one a core by default).")
-    ] = None,
-    no_sandbox: NoSandbox = False,
-    as_json: AsJson = False,
-) -> None:
-    """Judge a bot on this machine."""
-    from judge.cli import report
-    from judge.cli.plan import make_plan, read_file
-    from judge.cli.playing import Run
-    from judge.referee import build
-    from judge.sandbox import Sandbox, Unconfined
-    from submissions.intake import read_source
-
-    started = time.monotonic()
-    with _exit_codes(as_json):
-        plan = make_plan(game, games, seed, words, secret, every_secret, case, isolated, settings or (), guesses)
-        limit = plan.terms.limits.source_bytes
-        data, args_style = read_file(bot, limit), plan.terms.game.has_args_style
-        source = read_source(data, bot.name, language=language, style=style, args_style=args_style, max_bytes=limit)
-        sandbox = Unconfined() if no_sandbox else Sandbox.open()
-        judging = Run(plan, build(source, plan.terms, sandbox), sandbox, LOG_BUDGET if as_json else 0)
-        with report.progress_bar(plan.games) as advance:
-            played = judging.play(jobs or usable_cores(), advance)
-        notes = [*source.notes, *plan.notes, *judging.notes(played), *([Unconfined.GIVES_UP] if no_sandbox else [])]
+@contextmanager
+def _writing() -> Iterator[None]:
     try:
-        if as_json:
-            print(json.dumps(report.as_json(judging, played, notes, len(data))), flush=True)
-        else:
-            report.show(judging, played, notes, len(data), time.monotonic() - started)
+        yield
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or Python would try to write it again as it exits.
         fail("unwritable_output", f"The result could not be written: {error.strerror}.", 3)
 
 
 @app.command()
+@with_run_options
+def run(
+    bot: Annotated[Path, typer.Argument(metavar="BOT", help="The bot's source file.")], options: RunOptions
+) -> None:
+    """Judge a bot on this machine."""
+    from judge.cli import report
+    from judge.cli.plan import make_plan, read_bot
+    from judge.cli.playing import Run
+    from judge.referee import build
+    from judge.sandbox import Sandbox, Unconfined
+
+    started = time.monotonic()
+    with _exit_codes(options.as_json):
+        plan = make_plan(options)
+        source, size = read_bot(bot, plan, options)
+        sandbox = Unconfined() if options.no_sandbox else Sandbox.open()
+        judging = Run(plan, build(source, plan.terms, sandbox), sandbox, LOG_BUDGET if options.as_json else 0)
+        with report.progress_bar(plan.games) as advance:
+            played = judging.play(options.jobs or usable_cores(), advance)
+        notes = [*source.notes, *plan.notes, *judging.notes(played)]
+        notes += [Unconfined.GIVES_UP] if options.no_sandbox else []
+    with _writing():
+        if options.as_json:
+            print(json.dumps(report.as_json(judging, played, notes, size)), flush=True)
+        else:
+            report.show(judging, played, notes, size, time.monotonic() - started)
+
+
+@app.command()
+@with_run_options
+def compare(
+    bots: Annotated[list[Path], typer.Argument(metavar="BOT", help=f"From 2 to {MOST_BOTS} source files.")],
+    options: RunOptions,
+) -> None:
+    """Judge several bots on the same cases, and say whether the first is better than each of the others."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # The run forks, so numpy must start no thread as it loads.
+    from judge.cli import comparing, comparison_report
+    from judge.cli.plan import make_plan
+
+    with _exit_codes(options.as_json):
+        if not 2 <= len(bots) <= MOST_BOTS:
+            raise BadInput("bad_usage", f"compare takes from 2 to {MOST_BOTS} bots, not {len(bots)}.")
+        compared = comparing.play_all(bots, make_plan(options), options)
+    with _writing():
+        if options.as_json:
+            print(json.dumps(comparison_report.as_json(compared)), flush=True)
+        else:
+            comparison_report.show(compared)
+
+
+@app.command()
 def init(
     path: Annotated[Path | None, typer.Argument(metavar="FILE", help="Where to write it (bot.EXT by default).")] = None,
-    game: GameName = "guess-the-word",
+    game: GameName = DEFAULT_GAME,
     language: Annotated[str, typer.Option(metavar="L", help="The language to write it in.")] = "python",
     style: Style = None,
 ) -> None:

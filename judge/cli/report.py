@@ -1,6 +1,6 @@
 """What `run` prints: JSON for programs, or a summary and the worst case for people."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -9,7 +9,7 @@ from rich.text import Text
 from judge.cli.output import console, errors, plain
 from judge.cli.playing import Played, Result, Run, badness
 from judge.games import Game, Mark
-from judge.outcomes import Verdict
+from judge.outcomes import Move, Verdict
 from judge.ranking import Tally
 
 _BAR_WIDTH = 40
@@ -71,8 +71,7 @@ def show(run: Run, played: Played, notes: Sequence[str], size: int, seconds: flo
     cases = f"{tally.games:,} cases" if tally.games > 1 else "1 case"
     facts = f": {cases} in {seconds:.1f} s, {program.runtime}, {program.style} style, {size:,} bytes"
     console.print(Text.assemble(plain(terms.game.title, "bold"), facts), soft_wrap=True)
-    for note in notes:
-        console.print(Text.assemble(("Note: ", "yellow"), plain(note)), soft_wrap=True)
+    show_notes(notes)
     if tally.games > 1:
         low, high = tally.interval(terms.rules.penalty)
         console.print(f"\nMean cost  [bold]{tally.cost:.3f}[/]  (95% interval {low:.2f} to {high:.2f})")
@@ -81,6 +80,11 @@ def show(run: Run, played: Played, notes: Sequence[str], size: int, seconds: flo
         _histogram(tally)
     worst = max(played.results, key=lambda result: badness(result.outcome))
     _case(terms.game, worst, "Worst case" if tally.games > 1 else "Case")
+
+
+def show_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        console.print(Text.assemble(("Note: ", "yellow"), plain(note)), soft_wrap=True)
 
 
 def _histogram(tally: Tally) -> None:
@@ -94,13 +98,17 @@ def _histogram(tally: Tally) -> None:
         console.print(f"  {label:<{width}} {count:>7,} [{colour}]{bar}[/]")
 
 
+def draw_move(game: Game, secret: str, move: Move) -> Text:
+    cells = (plain(cell.text, _COLOURS[cell.mark]) for cell in game.cells(secret, move))
+    return Text.assemble(*cells, "  ", plain(str(move.reply)))
+
+
 def _case(game: Game, result: Result, heading: str) -> None:
     secret, outcome = result
     verdict = f", {outcome.verdict.label.lower()}, cost {outcome.cost}"
     console.print(Text.assemble("\n", (heading, "bold"), ": secret ", plain(secret, "bold"), verdict))
     for number, move in enumerate(outcome.moves, 1):
-        cells = (plain(cell.text, _COLOURS[cell.mark]) for cell in game.cells(secret, move))
-        console.print(Text.assemble(f"  {number:>2}  ", *cells, "  ", plain(str(move.reply))), soft_wrap=True)
+        console.print(Text.assemble(f"  {number:>2}  ", draw_move(game, secret, move)), soft_wrap=True)
     if explanation := outcome.detail or (outcome.verdict is not Verdict.SOLVED and outcome.verdict.help):
         console.print(plain(explanation), soft_wrap=True)
     if lines := outcome.log.splitlines():
