@@ -9,6 +9,7 @@ import zlib
 from collections import Counter
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import count
 from pathlib import Path
 from typing import TypeVar
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
@@ -26,7 +27,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 _ENCRYPTED = 1
 _LITTER = re.compile(r"(?:^|/)(?:__MACOSX/|(?:\.[^/]*|Thumbs\.db|desktop\.ini)\Z)")
-_MOST_BLANK_LINES = 100
+_MOST_BLANK_LINES = 10
 
 
 class Archive:
@@ -36,7 +37,7 @@ class Archive:
         self._zip = file
         members = _members(file)
         self.members = dict(members)
-        self.duplicates = [name for name, count in Counter(name for name, _ in members).items() if count > 1]
+        self.duplicates = [name for name, times in Counter(name for name, _ in members).items() if times > 1]
         _limit("Unpacked, the archive", sum(info.file_size for _, info in members), layout.LARGEST_UNPACKED)
         found = self._document(layout.MANIFEST, layout.Manifest).format
         if found != layout.FORMAT:
@@ -60,15 +61,9 @@ class Archive:
     def outcomes(self, submission: int, case_set: CaseSet) -> Generator[layout.CaseRecord, None, None]:
         name = layout.outcomes_name(submission, case_set)
         with self._open(name) as member:
-            number = blank = 0
-            while line := member.readline(layout.LONGEST_LINE + 1):
-                number += 1
-                place = f"{name}, line {number}"
-                _limit(place, len(line), layout.LONGEST_LINE)
-                if line.isspace() and blank < _MOST_BLANK_LINES:
-                    blank += 1
-                else:
-                    yield _parsed(layout.CaseRecord, line, place)
+            places = (f"{name}, line {number}" for number in count(1))
+            # Thousands of these are open at once, so none may keep its last line in a variable.
+            yield from iter(lambda: _next_record(member, places), None)
 
     def read(self, name: str) -> bytes:
         with self._open(name) as member:
@@ -94,9 +89,13 @@ class Archive:
 
 
 class _File(io.BufferedReader):
+    """zipfile takes in the whole index at once, and makes an object of each member, before they can be counted."""
+
+    indexed = False
+
     def read(self, size: int | None = -1, /) -> bytes:
-        # zipfile takes in the whole index at once, and makes an object of each member, before they can be counted.
-        _limit("The archive's list of members", size or 0, layout.LARGEST_INDEX)
+        if not self.indexed:
+            _limit("The archive's list of members", size or 0, layout.LARGEST_INDEX)
         return super().read(size)
 
 
@@ -112,6 +111,7 @@ def open_archive(path: Path) -> Iterator[Archive]:
         _limit("The archive", os.fstat(file.fileno()).st_size, layout.LARGEST_ARCHIVE)
         with _damage_told("The archive is not a zip file, or it is damaged or cut short"):
             opened = stack.enter_context(ZipFile(file))
+        file.indexed = True
         yield Archive(opened)
 
 
@@ -127,6 +127,17 @@ def _members(file: ZipFile) -> list[tuple[str, ZipInfo]]:
         raise BadInput("bad_archive", f"This zip file holds {len(tops):,} archives. Zip each on its own.")
     (top,) = tops
     return [(name.removeprefix(top), info) for name, info in files if name.startswith(top)]
+
+
+def _next_record(member: io.BufferedIOBase, places: Iterator[str]) -> layout.CaseRecord | None:
+    for blanks, place in enumerate(places):
+        line = member.readline(layout.LONGEST_LINE + 1)
+        _limit(place, len(line), layout.LONGEST_LINE)
+        if not line:
+            break
+        if len(line) > len(b"\r\n") or line.strip() or blanks == _MOST_BLANK_LINES:
+            return _parsed(layout.CaseRecord, line, place)
+    return None
 
 
 def _parsed(model: type[Model], data: bytes, place: str) -> Model:

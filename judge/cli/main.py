@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from judge.cli import local, remote, server
+from judge.cli import local, remote, server, verifying
 
 app = typer.Typer(
     help="Judge bots that play hidden-secret guessing games, and run contests for them.",
@@ -14,7 +14,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for commands in (local, server, remote):
+for commands in (local, server, remote, verifying):
     app.add_typer(commands.app)
 
 

@@ -1,0 +1,88 @@
+"""Works out a leaderboard again from replayed scores, and compares leaderboards."""
+
+from collections.abc import Mapping, Sequence
+from datetime import UTC
+
+from judge.archive.findings import Findings, Where
+from judge.archive.replay import Score
+from judge.games import CaseSet
+from judge.ranking import Tally
+from judge.ranking.standings import Entry, rank
+from judge.schemas import ContestTerms, Leaderboard, Row
+
+_NO_SCORE = {"games": 0, "solved": 0, "solved_share": None, "cost": None, "interval": None, "worst": None}
+_OF_THE_SUBMISSION = ("name", "baseline", "language", "bytes", "entrant", "submitted_at")
+
+
+def check_totals(where: Where, row: Row, score: Score | None, penalty: int, findings: Findings) -> None:
+    for name, value in (_totals(score, penalty) if score else _NO_SCORE).items():
+        findings.expect(where, name, getattr(row, name), value)
+
+
+def _totals(score: Score, penalty: int) -> Mapping[str, object]:
+    tally = Tally(score.counts)
+    return {
+        "games": tally.games,
+        "solved": tally.solved,
+        "solved_share": tally.solved / tally.games,
+        "cost": tally.cost,
+        "interval": tally.interval(penalty),
+        "worst": max(score.costs),
+    }
+
+
+def check_places(
+    terms: ContestTerms, case_set: CaseSet, rows: Sequence[Row], scores: Mapping[int, Score], findings: Findings
+) -> dict[int, int | None]:
+    """Returns each submission's true rank. A row that is not in `scores` has no score."""
+    entered = sorted(rows, key=_arrival)
+    entries = [
+        Entry(
+            scores[row.submission].costs if row.submission in scores else None,
+            row.baseline,
+            row.bytes if terms.tie_break == "bytes" else 0,
+        )
+        for row in entered
+    ]
+    listed = {row.submission: position for position, row in enumerate(rows, 1)}
+    ranks = {}
+    for position, place in enumerate(rank(entries, terms.rules.penalty), 1):
+        row = entered[place.index]
+        where = Where.of(row, case_set)
+        findings.expect(where, "position", listed[row.submission], position)
+        findings.expect(where, "rank", row.rank, place.rank)
+        findings.expect(where, "rank_range", row.rank_range, place.rank_range)
+        findings.expect(where, "beats", sorted(row.beats), sorted(entered[index].name for index in place.beats))
+        ranks[row.submission] = place.rank
+    return ranks
+
+
+def _arrival(row: Row) -> tuple[object, int]:
+    time = row.submitted_at
+    return time if time.tzinfo else time.replace(tzinfo=UTC), row.submission
+
+
+def check_same_entries(final: Sequence[Row], provisional: Sequence[Row], findings: Findings) -> None:
+    """Both boards are of the counted submissions."""
+    earlier = {row.submission: row for row in provisional}
+    for row in final:
+        if before := earlier.pop(row.submission, None):
+            for name in _OF_THE_SUBMISSION:
+                where = Where.of(row, CaseSet.FINAL)
+                findings.expect(where, name, getattr(row, name), getattr(before, name), "and on the provisional board")
+        else:
+            findings.fail(Where.of(row), "row", "it is on the final board, and not on the provisional one.")
+    for row in earlier.values():
+        findings.fail(Where.of(row), "row", "it is on the provisional board, and not on the final one.")
+
+
+def check_live(stored: Leaderboard, live: Leaderboard, findings: Findings) -> None:
+    source = "and the site shows"
+    for name in Leaderboard.model_fields:
+        if name != "rows":
+            findings.expect(Where(), f"leaderboard.{name}", getattr(stored, name), getattr(live, name), source)
+    findings.expect(Where(set=CaseSet.FINAL), "rows", len(stored.rows), len(live.rows), source)
+    for row, shown in zip(stored.rows, live.rows, strict=False):
+        # Another submission in this position differs in every field, and saying so once is enough.
+        for name in Row.model_fields if row.submission == shown.submission else ("submission",):
+            findings.expect(Where.of(row, CaseSet.FINAL), name, getattr(row, name), getattr(shown, name), source)

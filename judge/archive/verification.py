@@ -1,0 +1,144 @@
+"""Checks an archive from the key to the standings, trusting nothing that can be worked out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from judge.archive import layout
+from judge.archive.boards import check_live, check_places, check_same_entries, check_totals
+from judge.archive.findings import Findings, Where
+from judge.archive.reading import Archive
+from judge.archive.replay import replay_set
+from judge.archive.terms import check_terms, game_of
+from judge.errors import BadInput
+from judge.games import CaseSet, Game, quote
+from judge.schemas import ContestState, ContestTerms, Leaderboard, Row
+
+
+@dataclass(frozen=True)
+class Live:
+    """What a site shows its visitors, which its archive must agree with."""
+
+    slug: str
+    terms: ContestTerms
+    board: Leaderboard
+
+
+@dataclass(frozen=True)
+class Verification:
+    terms: ContestTerms
+    rows: Sequence[Row]
+    """Of the final board."""
+    findings: Findings
+
+
+def verify(archive: Archive, key_sha256: str | None = None, live: Live | None = None) -> Verification:
+    """`key_sha256` is the hash that was published at the start. Raises BadInput for what cannot be checked at all."""
+    findings = Findings()
+    terms = archive.terms()
+    boards = {case_set: archive.board(case_set) for case_set in layout.SETS}
+    if terms.key is None:
+        raise BadInput("not_final", "The archive holds no key, so its contest was not final.")
+    game = game_of(terms)
+    for name in archive.duplicates:
+        findings.fail(Where(), "member", f"The archive holds {quote(name)} more than once.", name)
+    if key_sha256:
+        findings.expect(Where(), "key_sha256", terms.key_sha256.lower(), key_sha256.lower(), "and you gave")
+    if live:
+        findings.expect(Where(), "terms.slug", terms.slug, live.slug, "and the address names")
+        shown = _fields(live.terms)
+        for name, stored in _fields(terms).items():
+            findings.expect(Where(), f"terms.{name}", stored, shown[name], "and the site shows")
+        check_live(boards[CaseSet.FINAL], live.board, findings)
+    try:
+        check_terms(terms, game)
+    except BadInput as error:
+        # Cases from a wrong key or wrong rules would bury this under a failure for every move.
+        findings.fail(Where(), error.field or "terms", f"{error.message} No move was replayed.")
+    else:
+        _check_results(archive, terms, game, boards, findings)
+    return Verification(terms, boards[CaseSet.FINAL].rows, findings)
+
+
+def _fields(terms: ContestTerms) -> dict[str, object]:
+    """With the rules, limits and sizes taken apart, so that a failure names the one that differs."""
+    fields: dict[str, object] = {}
+    for name, value in terms.model_dump().items():
+        fields |= {f"{name}.{key}": part for key, part in value.items()} if isinstance(value, dict) else {name: value}
+    return fields
+
+
+def _check_results(
+    archive: Archive, terms: ContestTerms, game: Game, boards: Mapping[CaseSet, Leaderboard], findings: Findings
+) -> None:
+    rows = {case_set: _distinct_rows(terms, case_set, board, findings) for case_set, board in boards.items()}
+    outcomes = sum(len(rows[case_set]) * getattr(terms.sizes, case_set) for case_set in rows)
+    if outcomes > layout.MOST_OUTCOMES:
+        raise BadInput("too_large", f"The archive has {outcomes:,} outcomes; the limit is {layout.MOST_OUTCOMES:,}.")
+    check_same_entries(rows[CaseSet.FINAL], rows[CaseSet.PROVISIONAL], findings)
+    _check_members(archive, rows, findings)
+    ranks = {case_set: _check_set(archive, terms, game, case_set, rows[case_set], findings) for case_set in rows}
+    for row in rows[CaseSet.PROVISIONAL]:
+        findings.expect(Where.of(row, CaseSet.PROVISIONAL), "provisional_rank", row.provisional_rank, None)
+    for row in rows[CaseSet.FINAL]:
+        if row.submission in ranks[CaseSet.PROVISIONAL]:
+            expected = ranks[CaseSet.PROVISIONAL][row.submission]
+            findings.expect(Where.of(row, CaseSet.FINAL), "provisional_rank", row.provisional_rank, expected)
+
+
+def _distinct_rows(terms: ContestTerms, case_set: CaseSet, board: Leaderboard, findings: Findings) -> list[Row]:
+    heading = {"contest": terms.slug, "title": terms.title, "state": ContestState.FINAL, "set": case_set}
+    for name, value in heading.items():
+        findings.expect(Where(set=case_set), f"leaderboard.{name}", getattr(board, name), value)
+    rows: dict[int, Row] = {}
+    entrants = set()
+    for row in board.rows:
+        if row.submission in rows or row.entrant in entrants:
+            kind = "submission" if row.submission in rows else "entrant"
+            findings.fail(Where.of(row, case_set), "row", f"this {kind} has more than one row.")
+        rows.setdefault(row.submission, row)
+        entrants.add(row.entrant)
+    return list(rows.values())
+
+
+def _check_members(archive: Archive, rows: Mapping[CaseSet, Sequence[Row]], findings: Findings) -> None:
+    """Each row has its entry, each source has its row's size, and the archive holds no entry that has no row."""
+    owned = {layout.outcomes_name(row.submission, case_set) for case_set in rows for row in rows[case_set]}
+    for row in {row.submission: row for case_set in rows for row in rows[case_set]}.values():
+        where, name = Where.of(row), layout.entry_name(row.submission)
+        if name not in archive.members:
+            findings.fail(where, "member", f"the archive has no {name}.")
+            continue
+        owned.add(name)
+        entry = archive.entry(row.submission)
+        findings.expect(where, "entry.submission", entry.submission, row.submission)
+        if entry.source is not None:
+            source = layout.folder_name(row.submission) + entry.source
+            owned.add(source)
+            if source in archive.members:
+                findings.expect(where, "bytes", row.bytes, len(archive.read(source)), "and its source has")
+            else:
+                findings.fail(where, "member", f"the archive has no {quote(source)}.")
+    for name in archive.members:
+        if name.startswith(layout.SUBMISSIONS) and name not in owned:
+            findings.fail(Where(), "member", f"The archive holds {quote(name)}, which belongs to no row.", name)
+
+
+def _check_set(
+    archive: Archive, terms: ContestTerms, game: Game, case_set: CaseSet, rows: Sequence[Row], findings: Findings
+) -> dict[int, int | None]:
+    """Returns the true ranks, or none if some row's outcomes are not all there."""
+    played = [row for row in rows if layout.outcomes_name(row.submission, case_set) in archive.members]
+    scores = replay_set(archive, terms, game, case_set, played, findings)
+    complete = len(scores) == len(played)
+    for row in rows:
+        where, name = Where.of(row, case_set), layout.outcomes_name(row.submission, case_set)
+        if row.submission in scores:
+            check_totals(where, row, scores[row.submission], terms.rules.penalty, findings)
+        elif name in archive.members:
+            continue  # The replay has said what is wrong with them.
+        elif case_set is CaseSet.FINAL and row.games == 0:
+            check_totals(where, row, None, terms.rules.penalty, findings)
+        else:
+            findings.fail(where, "outcomes", f"the row has no outcomes: the archive has no {name}.")
+            complete = False
+    return check_places(terms, case_set, rows, scores, findings) if complete else {}
