@@ -7,6 +7,7 @@ so `min` is not `max`. The two are told apart by a name's neighbours, not by par
 import hashlib
 import json
 import re
+from collections.abc import Iterator
 
 from submissions.languages import find_language
 from submissions.languages.syntax import Syntax
@@ -30,13 +31,13 @@ def fingerprint(text: str, language: str) -> bytes:
     tokens = plain_tokens(text, syntax, vocabulary)
     numbers: dict[str, int] = {}
     numbered: list[str | int] = list(tokens)
-    for index in _chosen_names(tokens, vocabulary):
-        numbered[index] = numbers.setdefault(tokens[index], len(numbers))
+    for index, name in _chosen_names(tokens, vocabulary):
+        numbered[index] = numbers.setdefault(name, len(numbers))
     return hashlib.sha256(json.dumps(numbered).encode()).digest()
 
 
-def _chosen_names(tokens: list[str], vocabulary: Vocabulary) -> list[int]:
-    """The index of each use of a name that the author chose."""
+def _chosen_names(tokens: list[str], vocabulary: Vocabulary) -> Iterator[tuple[int, str]]:
+    """The index of each use of a name that the author chose, and what it names."""
     outline = " ".join([token[0] if token[0] == STRING else token for token in tokens]) + " "
     keywords = set(vocabulary.keywords.split())
     is_name = re.compile(vocabulary.name).fullmatch
@@ -46,24 +47,28 @@ def _chosen_names(tokens: list[str], vocabulary: Vocabulary) -> list[int]:
     members = _captured(vocabulary.functions, outline)
     declared = members | _captured(vocabulary.variables, outline)
     values: set[str] = set()
+    attributes: set[str] = set()  # Members with no declaration: `self.words` is not the parameter `words`.
     uses: list[int] = []
     callees: dict[int, int] = {}  # For the `key` of `f(key=1)`, where the `f` is.
-    opened: list[tuple[int, bool]] = [(0, False)]  # Each open bracket, and whether it holds a record's members.
+    opened = [0]
+    records: set[int] = set()  # The braces that hold a class's members.
     in_record_head = False
     for index, (token, after) in enumerate(zip(tokens, [*tokens[1:], ""], strict=True)):
         if token in names:
             uses.append(index)
             if tokens[index - 1] in dots:
                 if after in _ASSIGNMENTS or tokens[index - 2] in _SELF:
-                    members.add(token)
-            elif vocabulary.named_arguments and after == "=" and tokens[opened[-1][0]] == "(":
-                callees[index] = opened[-1][0] - 1
+                    attributes.add(token)
+            elif vocabulary.named_arguments and after == "=" and tokens[opened[-1]] == "(":
+                callees[index] = opened[-1] - 1
             elif after in _ASSIGNMENTS or after not in _AFTER_LIBRARY_NAMES:
                 (declared if after in _ASSIGNMENTS else values).add(token)
-                if opened[-1][1]:
+                if opened[-1] in records:
                     members.add(token)
         elif token in OPENERS:
-            opened.append((index, in_record_head and token == "{"))
+            opened.append(index)
+            if in_record_head and token == "{":
+                records.add(index)
             in_record_head = False
         elif token in CLOSERS and len(opened) > 1:
             opened.pop()
@@ -76,6 +81,8 @@ def _chosen_names(tokens: list[str], vocabulary: Vocabulary) -> list[int]:
     elif keywords:  # Without the list, `break` would pass for a variable.
         declared |= values - library
     members -= library - declared
+    attributes -= members
+    members |= attributes
 
     def is_chosen(index: int) -> bool:
         token = tokens[index]
@@ -84,7 +91,13 @@ def _chosen_names(tokens: list[str], vocabulary: Vocabulary) -> list[int]:
         return token in declared
 
     declared |= {tokens[index] for index, callee in callees.items() if is_chosen(callee)}
-    return [index for index in uses if is_chosen(callees.get(index, index))]
+    for index in uses:
+        token = tokens[index]
+        if tokens[index - 1] in dots:
+            if is_chosen(index):
+                yield index, f".{token}" if token in attributes else token
+        elif is_chosen(callees[index]) if index in callees else token in declared:
+            yield index, token
 
 
 def _captured(patterns: tuple[str, ...], outline: str) -> set[str]:

@@ -9,6 +9,7 @@ from submissions.languages.vocabulary import Vocabulary
 OPENERS = frozenset("([{")
 CLOSERS = frozenset(")]}")
 
+_TEMPLATE_DEPTH = 2  # Code in a string that is nested deeper counts as text.
 _CONTINUATIONS = frozenset(("\\\n", "`\n"))
 _PREFIX = re.compile(r"(?<!\w)[bfruBFRUL]{1,2}\Z")
 _FLAGS = re.compile(r"[a-z]*")
@@ -38,33 +39,37 @@ class _Scanner:
         self._template = re.compile(vocabulary.template or "(?!)")
         self._hole = re.compile(vocabulary.hole)
 
-    def scan(self, text: str, *, in_hole: bool = False) -> list[str]:
-        tokens, done = [], 0
+    def scan(self, text: str, depth: int = 0) -> list[str]:
+        tokens: list[str] = []
+        done = 0
         for literal in self._syntax.literals(text):
             start, end = literal.span()
             if literal.lastgroup == "string":
                 if prefix := _PREFIX.search(text, max(done, start - 2), start):
                     start = prefix.start()
-                if literal[0].lstrip().startswith("/") and (flags := _FLAGS.match(text, end)):
+                if text[end - 1] == "/" and (flags := _FLAGS.match(text, end)):
                     end = flags.end()
-            tokens += self._code(text[done:start])
+            if done < start:
+                tokens += self._code(text[done:start])
             if literal.lastgroup == "string":
-                tokens += self._string(text[start:end].lstrip(), in_hole)
+                tokens += self._string(text[start:end].lstrip(), depth)
             done = end
         return tokens + self._code(text[done:])
 
     def _code(self, text: str) -> list[str]:
         return self._token.findall(text.lower() if self._vocabulary.ignore_case else text)
 
-    def _string(self, text: str, in_hole: bool) -> list[str]:
-        is_template = not in_hole and self._template.match(text)
+    def _string(self, text: str, depth: int) -> list[str]:
+        is_template = depth < _TEMPLATE_DEPTH and self._template.match(text)
         if self._vocabulary.same_quotes and text[0] != "/" and (quote := _QUOTE.search(text, 0, 5)):
             body = text[quote.end() :].removesuffix(quote[0])
             text = text[: quote.start()].lower() + STRING + (_ESCAPE.sub(r"\1\2", body) if "\\" in body else body)
+        if not is_template:
+            return [STRING + text]
         tokens, done = [], 0
-        for hole in self._hole.finditer(text) if is_template else ():
+        for hole in self._hole.finditer(text):
             if hole[1]:
-                code = self.scan(hole[1], in_hole=True)
+                code = self.scan(hole[1], depth + 1)
                 tokens += [STRING + text[done : hole.start(1)], *(token for token in code if token[0] != "\n")]
                 done = hole.end(1)
         return [*tokens, STRING + text[done:]]

@@ -31,6 +31,7 @@ _KNOWN = {
 }
 _WANTED = "the roster as CSV: in a spreadsheet, choose Save As or Download, then CSV"
 _SEPARATOR_LINE = re.compile(r'"?sep=([^\n"])"?[,;\t ]*\n', re.IGNORECASE)
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # Around a list that was copied from a chat or a page.
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
 _SPACES = re.compile("[ \xa0\u2000-\u200a\u202f\u3000]+")
 _INVISIBLE = dict.fromkeys((0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF))
@@ -56,6 +57,7 @@ def read_table(data: bytes) -> Table:
         text, _ = decode(data, _WANTED)
     except IntakeError as error:
         raise bad_roster(error.message) from error
+    text = _FENCE.sub("", text)
     separators = ",;\t"
     if stated := _SEPARATOR_LINE.match(text):  # Excel hides this line, so it has no row number.
         text, separators = text[stated.end() :], stated[1]
@@ -84,8 +86,7 @@ def _rows(text: str, separator: str, *, strict: bool = True) -> Iterator[Row]:
     try:
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
         for line, row in enumerate(reader, 1):
-            cells = [_clean(cell) if cell else "" for cell in row]
-            if any(cells):
+            if any(row) and any(cells := [_clean(cell) if cell else "" for cell in row]):
                 yield line, cells
     except csv.Error as error:
         raise bad_roster(
