@@ -135,7 +135,7 @@ def _next_record(member: io.BufferedIOBase, places: Iterator[str]) -> layout.Cas
         _limit(place, len(line), layout.LONGEST_LINE)
         if not line:
             break
-        if len(line) > len(b"\r\n") or line.strip() or blanks == _MOST_BLANK_LINES:
+        if not line.isspace() or blanks == _MOST_BLANK_LINES:
             return _parsed(layout.CaseRecord, line, place)
     return None
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cache
 from hashlib import sha256
 from types import SimpleNamespace
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_STORED, ZipFile
 
 from judge.archive.writing import Entry, write_archive
 from judge.games import CaseSet, Sizes, get_game, make_cases
@@ -142,12 +142,17 @@ def written(terms, boards, entries):
     return file.getvalue()
 
 
+@cache
+def honest():
+    return written(*finished())
+
+
 def members(data=None):
-    with ZipFile(io.BytesIO(data or written(*finished()))) as archive:
+    with ZipFile(io.BytesIO(data or honest())) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-def zipped(pairs, method=ZIP_DEFLATED):
+def zipped(pairs, method=ZIP_STORED):
     file = io.BytesIO()
     with ZipFile(file, "w", method) as archive:
         for name, data in pairs:

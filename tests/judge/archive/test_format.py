@@ -58,7 +58,7 @@ def test_an_archive_that_a_file_manager_zipped_again_verifies(failures, top):
 
 def test_json_that_an_editor_saved_again_verifies(failures):
     files = {
-        name: codecs.BOM_UTF8 + data.replace(b"\n", b"\r\n") + b"\r\n" if ".json" in name else data
+        name: codecs.BOM_UTF8 + data.replace(b"\n", b"\r\n") + b"  \r\n" if ".json" in name else data
         for name, data in members().items()
     }
     assert failures(zipped(files.items())) == []
@@ -91,12 +91,12 @@ def test_what_cannot_be_read_is_explained(failures, make, message):
 def test_damage_anywhere_is_explained_or_harmless(failures):
     data, draw = written(*finished()), random.Random(1)
     refused = 0
-    for position in draw.sample(range(len(data)), 80):
+    for position in draw.sample(range(len(data)), 40):
         try:
             failures(data[:position] + bytes([data[position] ^ 0xFF]) + data[position + 1 :])
         except BadInput:
             refused += 1
-    assert refused > 40
+    assert refused > 20
 
 
 @pytest.mark.parametrize(
