@@ -36,6 +36,8 @@ class Settings(BaseSettings):
     """The languages that this host offers, separated by commas. None means all that work."""
     lease_seconds: float = Field(default=20, ge=1, le=3600)
     sweep_seconds: float = Field(default=1, ge=0.05, le=3600)
+    grace_seconds: float = Field(default=5, ge=0, le=3600)
+    """How long after its deadline a contest stays undecided, for uploads that were received but are not yet stored."""
     max_attempts: int = Field(default=3, ge=1, le=100)
 
     @field_validator("data")

@@ -11,6 +11,7 @@ from judge.sandbox import Sandbox
 from judge.scheduling.leases import Job
 from judge.scheduling.settling import Played, prepare_result
 from submissions.errors import IntakeError
+from submissions.fingerprint import fingerprint
 from submissions.intake import read_source
 
 
@@ -34,12 +35,18 @@ def play(job: Job, sandbox: Sandbox, cache: Path, on_outcome: Callable[[Outcome]
         raise BotRejected(error.code, error.message) from error
     terms = Terms(game, job.rules, job.limits, isolated=job.isolated)
     program = build(source, terms, sandbox, cache)
-    cases = list(make_cases(game, job.rules, job.key, job.case_set, job.indexes))
+    cases = list(make_cases(game, job.rules, job.key, job.case_set, job.indexes, every_secret=job.every_secret))
     if job.case_set is CaseSet.PRACTICE:
         practice = play_practice(program, terms, cases, sandbox, on_outcome)
         result = practice.result
         return prepare_result(
-            job, result.outcomes, result.cpu_seconds, program.runtime, practice.notes, practice.rejection
+            job,
+            result.outcomes,
+            result.cpu_seconds,
+            program.runtime,
+            practice.notes,
+            practice.rejection,
+            fingerprint(source.text, source.language),
         )
     result = play_batch(program, terms, cases, sandbox, on_outcome)
     return prepare_result(job, result.outcomes, result.cpu_seconds, program.runtime)

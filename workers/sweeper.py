@@ -8,6 +8,7 @@ import structlog
 from sqlalchemy.exc import SQLAlchemyError
 
 from judge.cli.child import child_process
+from judge.contests.advancing import advance_contests
 from judge.queue import Queue
 from judge.scheduling.sweep import sweep, tidy
 from judge.settings import Settings
@@ -24,6 +25,7 @@ def run(settings: Settings) -> int:
     with closing(Database(settings)) as database, closing(Queue(settings)) as queue:
         while True:
             try:
+                advance_contests(database, settings.grace_seconds)
                 sweep(database, queue, settings.max_attempts)
                 if time.monotonic() >= next_tidy:
                     next_tidy = time.monotonic() + TIDY_SECONDS

@@ -21,7 +21,7 @@ from judge.queue import Queue
 from judge.referee import prove_languages
 from judge.sandbox import Sandbox
 from judge.scheduling import wake_workers
-from judge.scheduling.leases import retire_worker
+from judge.scheduling.leases import SPARE_SLOTS, retire_worker
 from judge.scheduling.roster import forget_predecessors
 from judge.settings import Settings
 from judge.store.database import Database
@@ -44,7 +44,7 @@ def run(settings: Settings) -> int:
     pool = make_worker_app(crew).WorkController(
         hostname=crew.name,
         pool_cls="prefork",
-        concurrency=settings.workers,
+        concurrency=settings.workers + SPARE_SLOTS,
         without_gossip=True,
         without_mingle=True,
         without_heartbeat=True,

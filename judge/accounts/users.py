@@ -3,6 +3,7 @@
 import re
 import threading
 import unicodedata
+from itertools import count
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerifyMismatchError
@@ -10,11 +11,13 @@ from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
+from judge.accounts.codes import new_code
 from judge.errors import BadInput
-from judge.schemas.refusals import Conflict, NotSignedIn
+from judge.schemas.refusals import Conflict, NotFound, NotSignedIn
 from judge.store.models import Role, User, name_key
 
 MAX_NAME = 40
+MAX_DISPLAY_NAME = 60
 MIN_PASSWORD = 8
 MAX_PASSWORD = 256
 NAME_PUNCTUATION = " .-_'"
@@ -22,27 +25,70 @@ NAME_PUNCTUATION = " .-_'"
 # Unicode files these under letters and marks, but they draw nothing, so with one a name could pass for another's.
 _INVISIBLE = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]")
 
+_JOINERS = "\u200c\u200d"  # Persian and emoji are spelt with these.
+
 _hasher = PasswordHasher()
+# A password that we draw is too random to be guessed from any hash, and a roster needs a thousand in one request.
+_light_hasher = PasswordHasher(time_cost=1, memory_cost=1024, parallelism=1)
 _hashing = threading.Semaphore(4)  # A hash takes 64 MiB, so a class that signs in all at once must take turns.
 
 
-def add_user(session: Session, name: str, *, admin: bool = False, password: str | None = None) -> User:
+def add_user(session: Session, name: str, *, role: Role = Role.ENTRANT, password: str | None = None) -> User:
     """A user without a password cannot sign in to the pages, and acts through API tokens alone."""
     name = _tidy(name)
     _check_name(name)
     # Hashed before the first statement, which on SQLite takes the only write lock.
     password_hash = None if password is None else _hash(_new_password(password))
-    user = User(name=name, display_name=name, password_hash=password_hash, role=Role.ADMIN if admin else Role.ENTRANT)
+    user = User(name=name, display_name=name, password_hash=password_hash, role=role)
     try:
         with session.begin_nested():
             session.add(user)
     except IntegrityError:
-        raise Conflict("name_taken", f"The name {name!r} is taken. Choose another.") from None
+        raise Conflict("name_taken", f"The name {name!r} is taken. Choose another.", "name") from None
     return user
 
 
 def find_user(session: Session, name: str) -> User | None:
     return session.scalar(select(User).where(User.name_key == name_key(_tidy(name))))
+
+
+def require_user(session: Session, name: str) -> User:
+    if user := find_user(session, name):
+        return user
+    raise unknown_user(name)
+
+
+def unknown_user(name: str) -> NotFound:
+    return NotFound("unknown_user", f"There is no account called {name[:MAX_NAME]!r}.")
+
+
+def free_name(session: Session, full_name: str) -> str:
+    """A name to sign in with that nobody has: `ada.lovelace`, or else `ada.lovelace2`."""
+    letters = (character if unicodedata.category(character)[0] in "LMN" else " " for character in full_name.lower())
+    stem = _tidy(".".join(_INVISIBLE.sub("", "".join(letters)).split()))[: MAX_NAME - 6]
+    stem = stem if stem[:1].isalnum() else "entrant"
+    taken = set(session.scalars(select(User.name_key).where(User.name_key.startswith(name_key(stem), autoescape=True))))
+    names = (f"{stem}{number if number > 1 else ''}" for number in count(1))
+    return next(name for name in names if name_key(name) not in taken)
+
+
+def give_password(user: User) -> str:
+    password = new_code()
+    user.password_hash = _light_hasher.hash(password)
+    return password
+
+
+def checked_display_name(name: str, field: str = "display_name") -> str:
+    """For a person or a team on a board. Nobody types it, so it may hold any sign that can be seen."""
+    name = _tidy(name)
+    if not 1 <= len(name) <= MAX_DISPLAY_NAME:
+        raise BadInput("bad_name", f"A name on the board has 1 to {MAX_DISPLAY_NAME} characters.", field)
+    for character in name:
+        if unicodedata.category(character)[0] == "C" and character not in _JOINERS:
+            raise BadInput("bad_name", f"A name cannot hold {character!r}.", field)
+    if not any(unicodedata.category(character)[0] in "LNS" for character in _INVISIBLE.sub("", name)):
+        raise BadInput("bad_name", "A name needs a letter, a digit or a symbol.", field)
+    return name
 
 
 def check_password(user: User | None, password: str) -> User:

@@ -10,7 +10,7 @@ from typing import NoReturn
 from judge.accounts import setup_token
 from judge.cli.child import configure_logs, module_command
 from judge.cli.supervisor import Child, supervise
-from judge.contests import open_default_contests
+from judge.contests.lifecycle import open_default_contests
 from judge.errors import BadInput, JudgeFailure
 from judge.queue import check_broker
 from judge.referee import prove_languages

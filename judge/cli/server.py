@@ -68,15 +68,18 @@ def migrate(data: Data = None) -> None:
 def add_user(
     name: Annotated[str, typer.Argument(help="The account's name.")],
     admin: Annotated[bool, typer.Option("--admin", help="Let the account run the site and its contests.")] = False,
+    organiser: Annotated[bool, typer.Option("--organiser", help="Let the account run contests of its own.")] = False,
     data: Data = None,
 ) -> None:
     """Make an account, and print an API token for it as the last line."""
     with _settings(data=data) as settings:
         from judge import accounts
         from judge.cli.hosting import open_database
+        from judge.store.models import Role
 
+        role = Role.ADMIN if admin else Role.ORGANISER if organiser else Role.ENTRANT
         with open_database(settings) as database, database.write() as session:
-            user = accounts.add_user(session, name, admin=admin)
+            user = accounts.add_user(session, name, role=role)
             token = accounts.issue_token(session, user, "tenguess user add")
         print(f"Added the {user.role} {user.name}. This API token is shown only once:\n{token}")
 

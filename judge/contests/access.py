@@ -1,14 +1,26 @@
-"""Who may see and do what. Contests and their standings are public; everything else is decided here."""
+"""Who may see and do what. Nothing else decides that. docs/contests.md has the same rules as a table."""
 
-from sqlalchemy import ColumnElement, select
-from sqlalchemy.orm import Session, contains_eager
+from dataclasses import dataclass
+from typing import Literal
 
+from sqlalchemy import ColumnElement, false, or_, select, true
+from sqlalchemy.orm import Session, joinedload
+
+from judge.accounts.users import find_user, unknown_user
+from judge.contests.counting import View, counted_id
+from judge.contests.states import state_at, written
 from judge.games import CaseSet
-from judge.outcomes import Outcome
-from judge.scheduling import read_outcomes
-from judge.schemas.fields import MAX_ID
-from judge.schemas.refusals import Forbidden, NotFound
-from judge.store.models import Entrant, Evaluation, Role, Submission, User
+from judge.schemas import ContestState
+from judge.schemas.fields import MAX_ID, MAX_SLUG
+from judge.schemas.refusals import Conflict, Forbidden, NotFound, NotSignedIn
+from judge.store.models import Act, Contest, Entrant, Member, Question, Role, Submission, User, utc_now
+
+Viewer = User | None
+Lock = Literal["shared", "alone"] | None
+"""Uploads share a contest's lock. What changes its rules, times or teams has it alone. It is taken first."""
+
+_EVERY_SET = frozenset(CaseSet)
+_PRACTICE = frozenset({CaseSet.PRACTICE})
 
 
 def require_admin(user: User) -> None:
@@ -16,28 +28,210 @@ def require_admin(user: User) -> None:
         raise Forbidden("admin_only", "Only an admin may do this.")
 
 
+def may_organise(viewer: Viewer) -> bool:
+    return viewer is not None and viewer.role in (Role.ADMIN, Role.ORGANISER)
+
+
+def require_organiser(user: User) -> None:
+    if not may_organise(user):
+        raise Forbidden("organiser_only", "Only an organiser or an admin may do this.")
+
+
+def runs(viewer: Viewer, contest: Contest) -> bool:
+    if viewer is None:
+        return False
+    return viewer.role is Role.ADMIN or (viewer.role is Role.ORGANISER and contest.organiser_id == viewer.id)
+
+
+def resettable_user(session: Session, actor: User, name: str) -> User:
+    """An organiser may reset only what their own roster made, or entering a contest would hand them the account."""
+    require_organiser(actor)
+    user = find_user(session, name)
+    if actor.role is Role.ADMIN:
+        if user is None:
+            raise unknown_user(name)
+    elif user is None or not may_reset(actor, user):
+        raise Forbidden("not_your_account", "An organiser can reset only the accounts that their rosters made.")
+    return user
+
+
+def may_reset(actor: User, user: User) -> bool:
+    return actor.role is Role.ADMIN or (user.made_by_id == actor.id and user.role is Role.ENTRANT)
+
+
+def visible_acts(viewer: User) -> ColumnElement[bool]:
+    """Of the whole site's log."""
+    require_organiser(viewer)
+    return true() if viewer.role is Role.ADMIN else Act.actor_id == viewer.id
+
+
+def find_contest(session: Session, slug: str, lock: Lock = None) -> Contest:
+    """For the site's own use, and for those who bring an invitation. Routes ask `visible_contest`."""
+    query = select(Contest).where(Contest.slug == slug)
+    if lock:
+        query = query.with_for_update(read=lock == "shared", key_share=lock == "alone")
+    contest = session.scalar(query.execution_options(populate_existing=bool(lock)))
+    if contest is None:
+        raise NotFound("unknown_contest", f"There is no contest called {slug[:MAX_SLUG]!r}.")
+    return contest
+
+
+def visible_contests(session: Session, viewer: Viewer) -> list[Contest]:
+    return list(session.scalars(select(Contest).where(_shown_to(viewer)).order_by(Contest.id)))
+
+
+def visible_contest(session: Session, viewer: Viewer, slug: str, lock: Lock = None) -> Contest:
+    contest = find_contest(session, slug, lock)
+    if _may_see(session, viewer, contest):
+        return contest
+    if viewer is None:
+        raise NotSignedIn("no_token", "This contest is by invitation. Sign in to see it.")
+    raise Forbidden("invitation_needed", f"This contest is by invitation. Join it with: tenguess join {slug} CODE")
+
+
+def managed_contest(session: Session, user: User, slug: str, lock: Lock = None) -> Contest:
+    contest = find_contest(session, slug, lock)
+    if not runs(user, contest):
+        raise Forbidden("organiser_only", "Only this contest's organiser or an admin may do this.")
+    return contest
+
+
+def _shown_to(viewer: Viewer) -> ColumnElement[bool]:
+    if viewer is None:
+        return Contest.invitation.is_(None)
+    if viewer.role is Role.ADMIN:
+        return true()
+    own = Contest.organiser_id == viewer.id if viewer.role is Role.ORGANISER else false()
+    joined = Contest.id.in_(select(Member.contest_id).where(Member.user_id == viewer.id))
+    return or_(Contest.invitation.is_(None), own, joined)
+
+
+def _may_see(session: Session, viewer: Viewer, contest: Contest) -> bool:
+    shown = select(Contest.id).where(Contest.id == contest.id, _shown_to(viewer))
+    return contest.invitation is None or session.scalar(shown) is not None
+
+
+def sees_task(viewer: Viewer, contest: Contest) -> bool:
+    """The statement, the lists and the practice cases: with these early, one would have a head start."""
+    return runs(viewer, contest) or state_at(contest, utc_now()) is not ContestState.UPCOMING
+
+
+def require_task(viewer: Viewer, contest: Contest) -> None:
+    if not sees_task(viewer, contest):
+        raise not_yet_open(contest)
+
+
+def not_yet_open(contest: Contest) -> Conflict:
+    return Conflict("contest_not_open", f"{contest.title} opens at {written(contest.starts_at)}.", "starts_at")
+
+
+def is_final(contest: Contest) -> bool:
+    return state_at(contest, utc_now()) is ContestState.FINAL
+
+
+def visible_key(contest: Contest) -> str | None:
+    """Not even for the organiser, who could make every hidden case from it."""
+    return contest.key.hex() if is_final(contest) else None
+
+
+def sources_are_open(contest: Contest) -> bool:
+    return contest.open_sources and is_final(contest)
+
+
+def require_final(contest: Contest) -> None:
+    if not is_final(contest):
+        raise Conflict("not_final", f"{contest.title} is not final yet, so its key and moves are still hidden.")
+
+
+def visible_view(viewer: Viewer, contest: Contest, live: bool = False) -> View:
+    """The organiser too gets the frozen board unless they ask, since theirs may be the screen on the wall."""
+    if live and not runs(viewer, contest):
+        raise Forbidden("organiser_only", "Only this contest's organiser or an admin may look behind a freeze.")
+    return View(contest) if live else View.public(contest)
+
+
+def visible_questions(viewer: Viewer, contest: Contest) -> ColumnElement[bool]:
+    if runs(viewer, contest):
+        return true()
+    return or_(Question.public, Question.user_id == viewer.id if viewer else false())
+
+
+def sees_asker(viewer: Viewer, contest: Contest, question: Question) -> bool:
+    return viewer is not None and (question.user_id == viewer.id or runs(viewer, contest))
+
+
 def owned_by(user: User) -> ColumnElement[bool]:
-    """The condition on `Entrant` for the submissions that are this user's."""
-    return Entrant.user_id == user.id
+    """The condition on `Entrant` for those that this user is, or is a member of."""
+    return Entrant.id.in_(select(Member.entrant_id).where(Member.user_id == user.id))
 
 
-def visible_submission(session: Session, viewer: User, submission_id: int) -> Submission:
-    """A submission, with its source, is for its owner and for admins. To others it does not exist."""
-    entrant = contains_eager(Submission.entrant)
-    query = (
-        select(Submission)
-        .join(Entrant)
-        .where(Submission.id == submission_id)
-        .options(entrant.joinedload(Entrant.contest), entrant.joinedload(Entrant.user))
-    )
-    if viewer.role is not Role.ADMIN:
-        query = query.where(owned_by(viewer))
+@dataclass(frozen=True)
+class Sight:
+    """What one viewer may see of one submission."""
+
+    submission: Submission
+    owner: bool
+    details: bool
+    """Its status, file name, notes and messages, which can quote the source."""
+    source: bool
+    totals: frozenset[CaseSet]
+    moves: frozenset[CaseSet]
+    """With the secrets."""
+    logs: frozenset[CaseSet]
+
+    def require_moves(self, case_set: CaseSet) -> None:
+        if case_set not in self.moves:
+            raise Forbidden("hidden_cases", f"These {case_set} cases are hidden until the contest is final.")
+
+    def require_source(self) -> None:
+        if not self.source:
+            message = "This source is its owner's. It opens after the final only if the organiser said so beforehand."
+            raise Forbidden("hidden_source", message)
+
+
+def sight_of(session: Session, viewer: Viewer, submission_id: int) -> Sight:
+    """To those who neither own it nor run its contest, a submission exists only while it is on the public board."""
+    entrant = joinedload(Submission.entrant)
+    query = select(Submission).where(Submission.id == submission_id)
+    query = query.options(entrant.joinedload(Entrant.contest), entrant.joinedload(Entrant.user))
     submission = session.scalar(query) if 0 < submission_id <= MAX_ID else None
     if submission is None:
-        raise NotFound("unknown_submission", "There is no submission with that id among yours.")
-    return submission
+        raise _unknown_submission()
+    contest = submission.entrant.contest
+    own = select(Entrant.id).where(Entrant.id == submission.entrant_id)
+    owner = viewer is not None and session.scalar(own.where(owned_by(viewer))) is not None
+    if runs(viewer, contest):
+        return Sight(submission, owner, True, True, _EVERY_SET, _EVERY_SET, _EVERY_SET)
+    final = is_final(contest)
+    totals = _EVERY_SET if final else _EVERY_SET - {CaseSet.FINAL}
+    if owner:
+        opened = _EVERY_SET if final else _PRACTICE
+        return Sight(submission, True, True, True, totals, opened, opened)
+    if not (_may_see(session, viewer, contest) and _on_the_board(session, submission)):
+        raise _unknown_submission()
+    shipped = submission.entrant.baseline is not None and sees_task(viewer, contest)
+    moves = _EVERY_SET if final else _PRACTICE if shipped else frozenset()
+    return Sight(submission, False, False, shipped or sources_are_open(contest), totals, moves, frozenset())
 
 
-def visible_outcomes(session: Session, evaluation: Evaluation) -> list[Outcome]:
-    """Of a hidden set, none: a move, a log or an error message could give a secret away."""
-    return read_outcomes(session, evaluation) if evaluation.case_set is CaseSet.PRACTICE else []
+def detailed_sight(session: Session, viewer: User, submission_id: int) -> Sight:
+    sight = sight_of(session, viewer, submission_id)
+    if not sight.details:
+        raise _unknown_submission()
+    return sight
+
+
+def own_submission(session: Session, viewer: User, submission_id: int) -> Submission:
+    sight = sight_of(session, viewer, submission_id)
+    if not sight.owner:
+        raise _unknown_submission()
+    return sight.submission
+
+
+def _on_the_board(session: Session, submission: Submission) -> bool:
+    entrant = submission.entrant
+    return not entrant.disqualified and counted_id(session, View.public(entrant.contest), entrant) == submission.id
+
+
+def _unknown_submission() -> NotFound:
+    return NotFound("unknown_submission", "There is no submission with that id among yours.")

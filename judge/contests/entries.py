@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from judge.contests.games import require_game
@@ -12,7 +11,7 @@ from judge.errors import BadInput
 from judge.games import Game
 from judge.scheduling import start_judging
 from judge.schemas.refusals import TooLarge
-from judge.store.models import Contest, Entrant, Submission, User, utc_now
+from judge.store.models import Contest, Entrant, Submission, utc_now
 from submissions.errors import IntakeError
 from submissions.intake import read_source
 
@@ -28,6 +27,7 @@ class Upload:
     filename: str
     language: str | None = None
     style: str | None = None
+    idempotency_key: str | None = None
 
 
 def read_upload(contest: Contest, upload: Upload, received: datetime, max_bytes: int) -> Submission:
@@ -43,24 +43,16 @@ def read_upload(contest: Contest, upload: Upload, received: datetime, max_bytes:
             max_bytes=max_bytes,
         )
     except IntakeError as error:
-        raise (TooLarge if error.code == "too_large" else BadInput)(error.code, error.message) from error
+        raise (TooLarge if error.code == "too_large" else BadInput)(error.code, error.message, "file") from error
     return Submission(
         source=upload.data,
+        idempotency_key=upload.idempotency_key,
         filename=filename,
         language=source.language,
         style=source.style,
         notes=list(source.notes),
         created_at=received,
     )
-
-
-def enter(session: Session, contest: Contest, user: User, submission: Submission) -> None:
-    """Queues a user's submission. Their first makes them an entrant."""
-    # One user's uploads take turns, or two first ones would each make the entrant.
-    session.execute(select(User.id).where(User.id == user.id).with_for_update(key_share=True))
-    entrant = session.scalar(select(Entrant).where(Entrant.contest_id == contest.id, Entrant.user_id == user.id))
-    submission.entrant = entrant or Entrant(contest_id=contest.id, user_id=user.id)
-    start_judging(session, submission)
 
 
 def enter_baselines(session: Session, contest: Contest, game: Game) -> None:

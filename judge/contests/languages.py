@@ -1,11 +1,12 @@
-"""Which languages can be entered: those that a worker has proved."""
+"""Which languages can be entered: those that a worker has proved, and the contest allows."""
 
 from sqlalchemy.orm import Session
 
 from judge.errors import BadInput
 from judge.scheduling import offered_languages, unserved_message
 from judge.schemas import LanguageInfo
-from submissions.languages import Language, all_languages
+from judge.store.models import Contest
+from submissions.languages import Language, all_languages, get_language
 from submissions.languages.toolchain import how_to_install
 
 
@@ -26,13 +27,21 @@ def describe_languages(session: Session) -> list[LanguageInfo]:
     ]
 
 
-def accepted_languages(session: Session) -> list[Language]:
+def accepted_languages(session: Session, contest: Contest) -> list[Language]:
     """Until the first worker has reported, all are accepted. The sweep ends what then turns out to have no worker."""
     offered = offered_languages(session)
-    return [language for language in all_languages() if language.id in offered or not offered]
+    return [language for language in _allowed(contest) if language.id in offered or not offered]
 
 
-def require_accepted(session: Session, language: str) -> None:
-    accepted = [language.id for language in accepted_languages(session)]
-    if language not in accepted:
-        raise BadInput("language_unavailable", unserved_message(language, accepted))
+def require_accepted(session: Session, contest: Contest, language: str) -> None:
+    if contest.languages and language not in contest.languages:
+        names = ", ".join(allowed.name for allowed in _allowed(contest))
+        message = f"This is {get_language(language).name}, and {contest.title} takes only: {names}."
+        raise BadInput("language_not_allowed", message, "language")
+    offered = offered_languages(session)
+    if offered and language not in offered:
+        raise BadInput("language_unavailable", unserved_message(language, offered), "language")
+
+
+def _allowed(contest: Contest) -> list[Language]:
+    return [language for language in all_languages() if contest.languages is None or language.id in contest.languages]

@@ -1,18 +1,20 @@
-"""What is told about a submission, to someone whom `access` has let see it."""
+"""What is told about a submission, to someone whom `access` has let see its details."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select, true
 from sqlalchemy.orm import Session, contains_eager
 
-from judge.contests.access import owned_by, visible_outcomes
+from judge.contests.access import Sight, owned_by
+from judge.contests.cases import list_cases
+from judge.contests.counting import View, counted_id
 from judge.contests.games import installed_game
 from judge.contests.standings import leaderboard
-from judge.games import PRACTICE_KEY, CaseSet, make_cases
-from judge.ranking import Tally
+from judge.games import CaseSet
 from judge.scheduling import progress
-from judge.schemas import CaseResult, Progress, SubmissionBrief, SubmissionInfo, Summary
+from judge.schemas import Progress, SubmissionBrief, SubmissionInfo, Summary
+from judge.schemas.fields import MAX_ID
 from judge.store.models import Contest, Entrant, Evaluation, Status, Submission, User
 from submissions.decoding import decode
 
@@ -25,52 +27,68 @@ def own_submissions(
     session: Session, user: User, contest: Contest | None = None, *, before: int | None = None
 ) -> list[SubmissionBrief]:
     """One page, newest first. `before` is the last id of the previous page."""
+    return _page(session, owned_by(user) & (Entrant.contest_id == contest.id if contest else true()), before)
+
+
+def contest_submissions(
+    session: Session, contest: Contest, entrant_id: int | None = None, *, before: int | None = None
+) -> list[SubmissionBrief]:
+    whose = Entrant.id == entrant_id if entrant_id else true()
+    return _page(session, (Entrant.contest_id == contest.id) & whose, before)
+
+
+def _page(session: Session, whose: ColumnElement[bool], before: int | None) -> list[SubmissionBrief]:
     entrant = contains_eager(Submission.entrant)
-    query = select(Submission).join(Entrant).where(owned_by(user))
+    query = select(Submission).join(Entrant).where(whose, Submission.id < (before or MAX_ID))
     query = query.options(entrant.selectinload(Entrant.contest), entrant.joinedload(Entrant.user))
-    if contest is not None:
-        query = query.where(Entrant.contest_id == contest.id)
-    if before is not None:
-        query = query.where(Submission.id < before)
     submissions = session.scalars(query.order_by(Submission.id.desc()).limit(PAGE_SIZE)).all()
     evaluations = _latest_evaluations(session, submissions)
     return [_brief(submission, evaluations[submission.id]) for submission in submissions]
 
 
-def describe_submission(session: Session, submission: Submission) -> SubmissionInfo:
+def describe_submission(session: Session, sight: Sight) -> SubmissionInfo:
+    submission = sight.submission
+    contest, judged = submission.entrant.contest, submission.status is Status.JUDGED
     evaluations = _latest_evaluations(session, [submission])[submission.id]
-    rank, entrants = _place(session, submission)
+    board = leaderboard(session, View.public(contest)).rows if judged else []
+    ranked = {row.submission: row for row in board if not row.baseline}
+    row = ranked.get(submission.id)
     return SubmissionInfo(
         **dict(_brief(submission, evaluations)),
         notes=submission.notes,
         progress=_progress(session, submission, evaluations),
-        rank=rank,
-        entrants=entrants,
-        practice=_practice(session, submission.entrant.contest, evaluations.get(CaseSet.PRACTICE)),
+        counted=judged and counted_id(session, View(contest), submission.entrant) == submission.id,
+        pinned=submission.pinned,
+        final=summarise(evaluations.get(CaseSet.FINAL), contest) if CaseSet.FINAL in sight.totals else None,
+        rank=row.rank if row else None,
+        rank_range=row.rank_range if row else None,
+        entrants=len(ranked) if row else None,
+        # Only the game can say what the secrets were.
+        practice=list_cases(session, sight, CaseSet.PRACTICE).cases if installed_game(contest) else [],
     )
 
 
-def source_text(submission: Submission) -> str:
+def source_text(sight: Sight) -> str:
     """The upload as it was written, before any repair."""
-    text, _ = decode(submission.source, "source code")
+    sight.require_source()
+    text, _ = decode(sight.submission.source, "source code")
     return text
 
 
 def _latest_evaluations(session: Session, submissions: Sequence[Submission]) -> Mapping[int, Evaluations]:
     query = select(Evaluation).where(Evaluation.submission_id.in_([submission.id for submission in submissions]))
     latest: defaultdict[int, dict[CaseSet, Evaluation]] = defaultdict(dict)
-    for evaluation in session.scalars(query.order_by(Evaluation.id)):
+    for evaluation in session.scalars(query.where(Evaluation.live).order_by(Evaluation.id)):
         latest[evaluation.submission_id][evaluation.case_set] = evaluation
     return latest
 
 
 def _brief(submission: Submission, evaluations: Evaluations) -> SubmissionBrief:
     entrant = submission.entrant
-    hidden = evaluations.get(CaseSet.PROVISIONAL)
     return SubmissionBrief(
         id=submission.id,
         contest=entrant.contest.slug,
-        name=entrant.user.display_name if entrant.user else entrant.baseline or "",
+        name=entrant.name,
         filename=submission.filename,
         language=submission.language,
         style=submission.style,
@@ -78,11 +96,14 @@ def _brief(submission: Submission, evaluations: Evaluations) -> SubmissionBrief:
         submitted_at=submission.created_at,
         status=submission.status.value,
         message=submission.message or "",
-        summary=_summary(hidden.tally, entrant.contest) if hidden and hidden.status is Status.JUDGED else None,
+        summary=summarise(evaluations.get(CaseSet.PROVISIONAL), entrant.contest),
     )
 
 
-def _summary(tally: Tally, contest: Contest) -> Summary:
+def summarise(evaluation: Evaluation | None, contest: Contest) -> Summary | None:
+    if evaluation is None or evaluation.status is not Status.JUDGED:
+        return None
+    tally = evaluation.tally
     return Summary(
         games=tally.games,
         solved=tally.solved,
@@ -99,32 +120,9 @@ def _progress(session: Session, submission: Submission, evaluations: Evaluations
         evaluations[name].tally.games for name in (CaseSet.PRACTICE, CaseSet.PROVISIONAL) if name in evaluations
     )
     now = progress(session, submission)
-    return Progress(played=played, total=sizes.practice + sizes.provisional, no_worker=bool(now and not now.has_worker))
-
-
-def _place(session: Session, submission: Submission) -> tuple[int | None, int | None]:
-    if submission.status is Status.JUDGED:
-        rows = leaderboard(session, submission.entrant.contest).rows
-        ranks = {row.submission: row.rank for row in rows if not row.baseline}
-        if submission.id in ranks:
-            return ranks[submission.id], len(ranks)
-    return None, None
-
-
-def _practice(session: Session, contest: Contest, evaluation: Evaluation | None) -> list[CaseResult]:
-    game = installed_game(contest)
-    if game is None or evaluation is None:
-        return []  # Only the game can say what the secrets were.
-    outcomes = visible_outcomes(session, evaluation)
-    cases = make_cases(game, contest.rules, PRACTICE_KEY, CaseSet.PRACTICE, range(len(outcomes)))
-    return [
-        CaseResult(
-            secret=case.secret,
-            verdict=outcome.verdict,
-            cost=outcome.cost,
-            moves=list(outcome.moves),
-            detail=outcome.detail,
-            log=outcome.log,
-        )
-        for case, outcome in zip(cases, outcomes, strict=True)
-    ]
+    return Progress(
+        played=played,
+        total=sizes.practice + sizes.provisional,
+        no_worker=bool(now and not now.has_worker),
+        place=None if now is None or now.ahead is None else now.ahead + 1,
+    )

@@ -1,69 +1,111 @@
-"""The leaderboard, derived from the stored tallies."""
+"""The leaderboard, derived from the stored outcomes."""
 
-from sqlalchemy import func, select
+import threading
+from collections import OrderedDict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 from sqlalchemy.orm import Session
 
-from judge.contests.lifecycle import state_at
+from judge.contests.counting import View, counted, finals
+from judge.contests.states import state_at
 from judge.games import CaseSet
-from judge.ranking import places
+from judge.ranking import Tally
+from judge.ranking.standings import Entry, Place, rank
+from judge.scheduling import read_costs
 from judge.schemas import Leaderboard, Row
-from judge.store.models import Contest, Entrant, Evaluation, Status, Submission, TieBreak, User, utc_now
+from judge.store.models import Evaluation, Scoring, Status, Submission, TieBreak, utc_now
+
+_KEPT_RANKINGS = 64
+_rankings: OrderedDict[object, list[Place]] = OrderedDict()
+_ranking = threading.Lock()
 
 
-def leaderboard(session: Session, contest: Contest) -> Leaderboard:
-    """Each entrant's latest judged submission, never their best: that would reward resubmitting until a lucky run."""
+@dataclass(frozen=True)
+class Standing:
+    """A counted submission, with the evaluation that gives it its score."""
 
-    def score(row: Row) -> tuple[float, int]:
-        return row.cost, row.bytes if contest.tie_break is TieBreak.BYTES else 0
-
-    rows = sorted(_unranked(session, contest), key=lambda row: (score(row), row.submitted_at, row.submission))
-    entrants = [row for row in rows if not row.baseline]
-    for row, rank in zip(entrants, places([score(row) for row in entrants]), strict=True):
-        row.rank = rank
-    return Leaderboard(contest=contest.slug, title=contest.title, state=state_at(contest, utc_now()), rows=rows)
+    submission: Submission
+    evaluation: Evaluation | None
 
 
-def _unranked(session: Session, contest: Contest) -> list[Row]:
-    newest_first = Submission.id.desc(), Evaluation.id.desc()
-    judged = (
-        select(Evaluation.id, func.row_number().over(partition_by=Entrant.id, order_by=newest_first).label("age"))
-        .join(Evaluation.submission)
-        .join(Submission.entrant)
-        .where(Entrant.contest_id == contest.id, Submission.status == Status.JUDGED)
-        .where(Evaluation.case_set == CaseSet.PROVISIONAL, Evaluation.status == Status.JUDGED)
-        .subquery()
+def leaderboard(session: Session, view: View, case_set: CaseSet | None = None) -> Leaderboard:
+    contest, case_set = view.contest, case_set or view.case_set
+    scoring = view.rejudge or contest
+    entries = provisional_standings(session, view)
+    rows = _rows(session, scoring, entries)
+    if case_set is CaseSet.FINAL:
+        before = {row.submission: row.rank for row in rows}
+        rows = _rows(session, scoring, final_standings(session, view, entries))
+        for row in rows:
+            row.provisional_rank = before[row.submission]
+    return Leaderboard(
+        contest=contest.slug,
+        title=contest.title,
+        state=state_at(contest, utc_now()),
+        set=case_set,
+        frozen=view.frozen_at is not None,
+        rows=rows,
     )
-    counted = (
-        select(
-            func.coalesce(Entrant.baseline, User.display_name),
-            Entrant.baseline,
-            Submission.id,
-            Submission.language,
-            Submission.source_bytes,
-            Submission.created_at,
-            Evaluation.tally,
-        )
-        .select_from(Evaluation)
-        .join(judged, judged.c.id == Evaluation.id)
-        .join(Evaluation.submission)
-        .join(Submission.entrant)
-        .outerjoin(Entrant.user)
-        .where(judged.c.age == 1)
+
+
+def provisional_standings(session: Session, view: View) -> list[Standing]:
+    """In the order they were submitted."""
+    found = counted(session, view)
+    return [Standing(each.submission, each) for each in found if not each.submission.entrant.disqualified]
+
+
+def final_standings(session: Session, view: View, provisional: Sequence[Standing]) -> list[Standing]:
+    last = {number: tries[-1] for number, tries in finals(session, view).items() if tries[-1].status is Status.JUDGED}
+    return [Standing(entry.submission, last.get(entry.submission.id)) for entry in provisional]
+
+
+def _rows(session: Session, scoring: Scoring, entries: Sequence[Standing]) -> list[Row]:
+    return [_row(place, entries, scoring.rules.penalty) for place in _places(session, scoring, entries)]
+
+
+def _places(session: Session, scoring: Scoring, entries: Sequence[Standing]) -> list[Place]:
+    """A judged evaluation never changes, so its ranking is kept. Requests that want the same one wait for the first."""
+    stamps = tuple(each.evaluation and (each.evaluation.id, each.evaluation.finished_at) for each in entries)
+    baselines = tuple(each.submission.entrant.baseline is not None for each in entries)
+    key = scoring.rules.penalty, scoring.tie_break, stamps, baselines
+    with _ranking:
+        if key not in _rankings:
+            costs = iter(read_costs(session, [each.evaluation for each in entries if each.evaluation]))
+            ranked = [
+                Entry(
+                    costs=next(costs) if each.evaluation else None,
+                    baseline=baseline,
+                    tie_break=each.submission.source_bytes if scoring.tie_break is TieBreak.BYTES else 0,
+                )
+                for each, baseline in zip(entries, baselines, strict=True)
+            ]
+            _rankings[key] = rank(ranked, scoring.rules.penalty)
+            if len(_rankings) > _KEPT_RANKINGS:
+                _rankings.popitem(last=False)
+        _rankings.move_to_end(key)
+        return _rankings[key]
+
+
+def _row(place: Place, entries: Sequence[Standing], penalty: int) -> Row:
+    submission, evaluation = entries[place.index].submission, entries[place.index].evaluation
+    tally = evaluation.tally if evaluation else Tally()
+    return Row(
+        rank=place.rank,
+        name=submission.entrant.name,
+        baseline=submission.entrant.baseline is not None,
+        games=tally.games,
+        solved=tally.solved,
+        solved_share=tally.solved / tally.games if evaluation else None,
+        cost=tally.cost if evaluation else None,
+        interval=tally.interval(penalty) if evaluation else None,
+        rank_range=place.rank_range,
+        beats=[entries[index].submission.entrant.name for index in place.beats],
+        worst=max((cost for _, cost in tally.counts), default=None),
+        cpu_seconds=round(evaluation.cpu_seconds, 3) if evaluation else 0,
+        language=submission.language,
+        bytes=submission.source_bytes,
+        entrant=submission.entrant_id,
+        submission=submission.id,
+        submitted_at=submission.created_at,
     )
-    return [
-        Row(
-            rank=None,
-            name=name,
-            baseline=baseline is not None,
-            games=tally.games,
-            solved=tally.solved,
-            cost=tally.cost,
-            interval=tally.interval(contest.rules.penalty),
-            rank_range=None,
-            language=language,
-            bytes=size,
-            submission=submission_id,
-            submitted_at=submitted_at,
-        )
-        for name, baseline, submission_id, language, size, submitted_at, tally in session.execute(counted)
-    ]

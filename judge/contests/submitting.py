@@ -1,35 +1,99 @@
-"""Taking an upload."""
+"""Taking an upload, and what its owner can do with it."""
 
 from datetime import datetime
 
-from judge.contests.entries import Upload, enter, read_upload
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from judge.contests import access
+from judge.contests.entries import Upload, read_upload
 from judge.contests.languages import require_accepted
-from judge.contests.lifecycle import find_contest, state_at
+from judge.contests.membership import enrol, entrant_of, hindrance, upload_hindrance
+from judge.contests.quotas import usage
+from judge.contests.states import is_frozen
 from judge.queue import Queue
-from judge.scheduling import wake_workers
-from judge.schemas import ContestState
+from judge.scheduling import start_judging, wake_workers
+from judge.scheduling.leases import lock_submission
+from judge.scheduling.settling import call_off
 from judge.schemas.refusals import Conflict
 from judge.store.database import Database
-from judge.store.models import Contest, User, utc_now
+from judge.store.models import Contest, Entrant, Evaluation, Status, Submission, User, utc_now
 
 
-def submit(database: Database, queue: Queue, user: User, slug: str, upload: Upload) -> int:
-    """The id of the new submission. On return it is committed, and will be judged whatever the broker does."""
-    received = utc_now()  # Taken first, so that a wait for the database cannot make an upload late.
+def submit(database: Database, queue: Queue, user: User, slug: str, upload: Upload, received: datetime) -> int:
+    """The id of the submission. On return it is committed, and will be judged whatever the broker does.
+
+    The deadline is held against `received`, so that no wait of ours can make an upload late.
+    """
     with database.read() as session:
-        contest = find_contest(session, slug)
-    _require_open(contest, received)
+        contest = access.visible_contest(session, user, slug)
+        if earlier := _admit(session, contest, entrant_of(session, contest, user), upload, received):
+            return earlier
     submission = read_upload(contest, upload, received, contest.limits.source_bytes)
     with database.write() as session:
-        require_accepted(session, submission.language)
-        enter(session, contest, user, submission)
+        contest = access.visible_contest(session, user, slug, "shared")
+        entrant = _lock(session, enrol(session, contest, user).entrant)
+        if earlier := _admit(session, contest, entrant, upload, received):
+            return earlier
+        require_accepted(session, contest, submission.language)
+        submission.entrant, submission.user_id = entrant, user.id
+        start_judging(session, submission)
     wake_workers(database, queue)
     return submission.id
 
 
-def _require_open(contest: Contest, time: datetime) -> None:
-    state = state_at(contest, time)
-    if state is ContestState.UPCOMING:
-        raise Conflict("contest_not_open", f"{contest.title} opens at {contest.starts_at:%Y-%m-%d %H:%M:%S} UTC.")
-    if state is not ContestState.OPEN:
-        raise Conflict("contest_closed", f"{contest.title} closed at {contest.ends_at:%Y-%m-%d %H:%M:%S} UTC.")
+def _lock(session: Session, entrant: Entrant) -> Entrant:
+    return session.get_one(Entrant, entrant.id, with_for_update={"key_share": True}, populate_existing=True)
+
+
+def _admit(session: Session, contest: Contest, entrant: Entrant | None, upload: Upload, time: datetime) -> int | None:
+    """The submission that this upload repeats, if any. Otherwise raises unless a new one is allowed."""
+    if entrant and upload.idempotency_key:
+        same_key = Submission.entrant_id == entrant.id, Submission.idempotency_key == upload.idempotency_key
+        if earlier := session.execute(select(Submission.id, Submission.source).where(*same_key)).first():
+            if earlier.source != upload.data:
+                message = f"This idempotency key was used for another file, which is submission {earlier.id}."
+                raise Conflict("key_reused", message, "Idempotency-Key")
+            return int(earlier.id)
+    if refusal := upload_hindrance(contest, entrant, time) or usage(session, contest.quotas, entrant, time).refusal:
+        raise refusal
+    return None
+
+
+def cancel(session: Session, submission: Submission) -> None:
+    """Only while it is queued: once a bot has been played, its owner may have learnt something."""
+    _require_changeable(session, submission.entrant)
+    submission = lock_submission(session, submission.id)
+    if submission.status is Status.CANCELLED:
+        return
+    # One that a rejudge has sent back to the queue has been played before.
+    replaced = select(Evaluation.id).where(Evaluation.submission_id == submission.id, Evaluation.live.is_(False))
+    if submission.status is not Status.QUEUED or session.scalar(replaced.where(Evaluation.status == Status.JUDGED)):
+        raise Conflict("not_queued", f"Submission {submission.id} has begun to play, and can no longer be cancelled.")
+    call_off(session, Evaluation.submission_id == submission.id, "Cancelled by its owner.")
+
+
+def pin(session: Session, user: User, contest: Contest, submission_id: int | None) -> None:
+    """Make a submission count in place of the latest, or with None undo that."""
+    entrant = entrant_of(session, contest, user)
+    if submission_id is not None:
+        submission = access.own_submission(session, user, submission_id)
+        if submission.entrant is not entrant:
+            raise Conflict("other_contest", f"Submission {submission_id} was sent to another contest.", "submission")
+        if submission.status is not Status.JUDGED:
+            message = f"Only a judged submission can be pinned, and {submission_id} is {submission.status}."
+            raise Conflict("not_judged", message, "submission")
+    if entrant is None:
+        return
+    _require_changeable(session, entrant)
+    for column in [Submission.pinned] + [Submission.pinned_in_public] * (not is_frozen(contest, utc_now())):
+        own = update(Submission).where(Submission.entrant_id == entrant.id)
+        session.execute(own.where(column).values({column: False}))
+        session.execute(own.where(Submission.id == submission_id).values({column: True}))
+
+
+def _require_changeable(session: Session, entrant: Entrant) -> None:
+    """After the deadline, a pin or a cancellation would be a late choice of what plays the final."""
+    contest = access.find_contest(session, entrant.contest.slug, "shared")
+    if refusal := hindrance(contest, _lock(session, entrant), utc_now()):
+        raise refusal

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 
 from judge.errors import BotRejected
-from judge.games import Case
+from judge.games import Case, Limits
 from judge.outcomes import Outcome, Verdict
 from judge.referee.args import ArgsConversation
 from judge.referee.build import Program
@@ -45,15 +45,28 @@ def play_batch(
         return BatchResult(outcomes, table.cpu_seconds)
 
 
+def longest_seconds(limits: Limits, factor: float, cases: int, isolated: bool) -> float:
+    """How long the limits let a batch last, for a bot that uses every second it may, sleeping."""
+    return _bank(limits, factor, cases).wall + _for_load(limits, factor).wall * (cases if isolated else 1)
+
+
+def _bank(limits: Limits, factor: float, cases: int) -> Time:
+    return Time.allowing((limits.case_seconds + limits.average_seconds * cases) * factor)
+
+
+def _for_load(limits: Limits, factor: float) -> Time:
+    return Time(limits.load_seconds * factor, limits.load_seconds * factor + 1)
+
+
 class _Table:
     """The state that a batch carries from case to case: the loaded bot and the bank."""
 
     def __init__(self, program: Program, terms: Terms, sandbox: Launcher, cases: int) -> None:
         self._program, self._terms, self._sandbox = program, terms, sandbox
         limits, factor = terms.limits, program.language.time_factor
-        self._for_load = Time(limits.load_seconds * factor, limits.load_seconds * factor + 1)
+        self._for_load = _for_load(limits, factor)
         self._for_case = Time.allowing(limits.case_seconds * factor)
-        self._bank = self._full_bank = Time.allowing((limits.case_seconds + limits.average_seconds * cases) * factor)
+        self._bank = self._full_bank = _bank(limits, factor, cases)
         self._bank_spent = (
             f"The batch's time is used up: the bot may take {limits.average_seconds * factor:g} s a case on average."
         )

@@ -8,7 +8,15 @@ To have a submission judged, commit and then send:
 """
 
 from judge.scheduling.enqueue import start_judging
-from judge.scheduling.results import Progress, latest_evaluation, progress, read_costs, read_outcomes
+from judge.scheduling.results import (
+    Progress,
+    latest_evaluation,
+    progress,
+    read_costs,
+    read_moves_digests,
+    read_outcomes,
+    read_some_outcomes,
+)
 from judge.scheduling.roster import live_workers, offered_languages, unserved_message, wake_workers
 
 __all__ = [
@@ -18,7 +26,9 @@ __all__ = [
     "offered_languages",
     "progress",
     "read_costs",
+    "read_moves_digests",
     "read_outcomes",
+    "read_some_outcomes",
     "start_judging",
     "unserved_message",
     "wake_workers",

@@ -10,7 +10,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from judge.games import CaseSet, Sizes, batches
-from judge.store.models import Batch, BatchState, Evaluation, Status, Submission
+from judge.store.models import Batch, BatchState, Evaluation, Rejudge, Status, Submission
 
 
 class Priority(IntEnum):
@@ -19,25 +19,32 @@ class Priority(IntEnum):
     ENTRANT = 10
     BASELINE = 20
     FINAL = 30
+    REJUDGE = 40
 
 
 def start_judging(session: Session, submission: Submission) -> None:
-    """Queue a new submission's practice set, in the caller's transaction. The provisional set follows by itself."""
-    submission.status = Status.QUEUED
+    """Queue a submission's practice set, in the caller's transaction. The provisional set follows by itself."""
+    submission.status, submission.message, submission.finished_at = Status.QUEUED, None, None
     session.add(submission)
     session.flush()
     start_evaluation(session, submission, CaseSet.PRACTICE)
 
 
-def start_evaluation(session: Session, submission: Submission, case_set: CaseSet) -> Evaluation:
+def start_evaluation(
+    session: Session, submission: Submission, case_set: CaseSet, rejudge: Rejudge | None = None
+) -> Evaluation:
     entrant = submission.entrant
-    spans = _spans(entrant.contest.sizes, case_set)
-    if case_set is CaseSet.FINAL:
+    spans = _spans((rejudge or entrant.contest).sizes, case_set)
+    if rejudge:
+        priority = Priority.REJUDGE
+    elif case_set is CaseSet.FINAL:
         priority = Priority.FINAL
     else:
         priority = Priority.ENTRANT if entrant.baseline is None else Priority.BASELINE
     first_turn = _next_turn(session, entrant.id, priority)
-    evaluation = Evaluation(submission=submission, case_set=case_set, cases=sum(map(len, spans)))
+    evaluation = Evaluation(
+        submission=submission, case_set=case_set, cases=sum(map(len, spans)), rejudge=rejudge, live=rejudge is None
+    )
     session.add_all(
         Batch(
             evaluation=evaluation,

@@ -12,12 +12,17 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from sqlalchemy import select, update
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, and_, func, select, update
+from sqlalchemy.orm import Session, aliased
 
 from judge.games import PRACTICE_KEY, CaseSet, Limits, Rules
+from judge.scheduling.enqueue import Priority
 from judge.store.database import database_now
-from judge.store.models import Batch, BatchState, Status, Submission, Worker
+from judge.store.models import Batch, BatchState, Evaluation, Status, Submission, Worker
+
+SPARE_SLOTS = 1
+"""A batch is never interrupted, and one of a final can take minutes. So a worker whose slots are all busy has this
+many more, only for entrants who have nothing in play."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,7 @@ class Job:
     rules: Rules = field(repr=False)
     limits: Limits
     isolated: bool
+    every_secret: bool
     key: bytes = field(repr=False)
     case_set: CaseSet
     indexes: range
@@ -49,23 +55,27 @@ class Job:
 
 def lease_next(session: Session, worker: str, languages: Collection[str], seconds: float) -> Job | None:
     """Lease the first waiting batch that is in one of `languages`."""
+    waiting = select(Batch).where(Batch.state == BatchState.WAITING, Batch.language.in_(languages))
+    if _is_full(session, worker):
+        waiting = waiting.where(for_spare_slot())
     batch = session.scalar(
-        select(Batch)
-        .where(Batch.state == BatchState.WAITING, Batch.language.in_(languages))
-        .order_by(Batch.priority, Batch.turn, Batch.id)
-        .limit(1)
-        .with_for_update(skip_locked=True)
+        waiting.order_by(Batch.priority, Batch.turn, Batch.id).limit(1).with_for_update(skip_locked=True)
     )
     if batch is None:
         return None
+    evaluation = batch.evaluation
+    submission = evaluation.submission
+    if evaluation.live and submission.status is Status.QUEUED:
+        # This is against the order of locks, so it must not wait. Whoever has the lock may be cancelling.
+        own = select(Submission.id).where(Submission.id == submission.id)
+        if session.scalar(own.with_for_update(key_share=True, skip_locked=True)) is None:
+            return None
+        submission.status = Status.RUNNING
     batch.lease_expires_at = database_now(session) + timedelta(seconds=seconds)
     batch.state, batch.worker, batch.lease = BatchState.LEASED, worker, secrets.token_hex(16)
     batch.attempts += 1
-    evaluation = batch.evaluation
-    submission = evaluation.submission
-    if submission.status is Status.QUEUED:  # Against the order of locks, but nobody else has a lease on it yet.
-        submission.status = Status.RUNNING
-    contest = submission.entrant.contest
+    contest, scoring = submission.entrant.contest, evaluation.scoring
+    hidden = evaluation.case_set is not CaseSet.PRACTICE
     return Job(
         lease=Lease(submission.id, batch.id, batch.lease),
         attempt=batch.attempts,
@@ -75,13 +85,34 @@ def lease_next(session: Session, worker: str, languages: Collection[str], second
         style=submission.style,
         game=contest.game,
         game_version=contest.game_version,
-        rules=contest.rules,
-        limits=contest.limits,
-        isolated=contest.isolated,
-        key=PRACTICE_KEY if evaluation.case_set is CaseSet.PRACTICE else contest.key,
+        rules=scoring.rules,
+        limits=scoring.limits,
+        isolated=scoring.isolated,
+        every_secret=scoring.every_secret and hidden,
+        key=contest.key if hidden else PRACTICE_KEY,
         case_set=evaluation.case_set,
         indexes=range(batch.first_case, batch.first_case + batch.cases),
     )
+
+
+def _is_full(session: Session, worker: str) -> bool:
+    # Its slots take turns here, or two would each find the last one free.
+    slots = session.scalar(select(Worker.slots).where(Worker.name == worker).with_for_update(key_share=True))
+    held = select(func.count()).where(Batch.state == BatchState.LEASED, Batch.worker == worker)
+    return slots is not None and session.execute(held).scalar_one() >= slots
+
+
+def for_spare_slot() -> ColumnElement[bool]:
+    """The condition on `Batch` for an entrant's own work, when none of it is in play."""
+    playing = aliased(Batch)
+    busy = (
+        select(Submission.entrant_id)
+        .join(Evaluation)
+        .join(playing)
+        .where(playing.state == BatchState.LEASED, playing.priority == int(Priority.ENTRANT))
+    )
+    owner = select(Submission.entrant_id).join(Evaluation).where(Evaluation.id == Batch.evaluation_id)
+    return and_(Batch.priority == int(Priority.ENTRANT), owner.correlate(Batch).scalar_subquery().not_in(busy))
 
 
 def renew(session: Session, lease: Lease, seconds: float) -> bool:
@@ -104,8 +135,12 @@ def retire_worker(session: Session, name: str) -> None:
         end_lease(batch, BatchState.WAITING)
 
 
+def lock_submission(session: Session, submission_id: int) -> Submission:
+    return session.get_one(Submission, submission_id, with_for_update={"key_share": True}, populate_existing=True)
+
+
 def lock_batch(session: Session, submission_id: int, batch_id: int) -> Batch:
-    session.get_one(Submission, submission_id, with_for_update={"key_share": True}, populate_existing=True)
+    lock_submission(session, submission_id)
     return session.get_one(Batch, batch_id, with_for_update=True, populate_existing=True)
 
 

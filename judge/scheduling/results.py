@@ -1,6 +1,10 @@
 """Reading how far a submission is, and what came of it. Nothing here asks who may see it."""
 
+from array import array
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
+from typing import Any
 
 from sqlalchemy import func, select, tuple_
 from sqlalchemy.orm import Session
@@ -11,6 +15,8 @@ from judge.scheduling.roster import live_workers
 from judge.store.models import Batch, BatchState, Evaluation, Submission
 from judge.store.packing import Packed, unpack, unpack_costs
 
+_AT_ONCE = 10_000
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -18,20 +24,22 @@ class Progress:
     played: int
     cases: int
     ahead: int | None
-    """The number of batches that wait in front of its next one. None while one of its own is being played."""
+    """The number of evaluations that have a batch waiting in front of its next. None while it is being played."""
     has_worker: bool
     """Whether a running worker offers its language."""
 
 
 def latest_evaluation(session: Session, submission: Submission, case_set: CaseSet) -> Evaluation | None:
     """None until that set has been queued. Its `tally` is complete once its `status` is `judged`."""
-    evaluations = select(Evaluation).where(Evaluation.submission_id == submission.id, Evaluation.case_set == case_set)
+    evaluations = select(Evaluation).where(
+        Evaluation.submission_id == submission.id, Evaluation.case_set == case_set, Evaluation.live
+    )
     return session.scalar(evaluations.order_by(Evaluation.id.desc()).limit(1))
 
 
 def progress(session: Session, submission: Submission) -> Progress | None:
     """Of the submission's newest evaluation. None when that is settled."""
-    evaluations = select(Evaluation).where(Evaluation.submission_id == submission.id)
+    evaluations = select(Evaluation).where(Evaluation.submission_id == submission.id, Evaluation.live)
     evaluation = session.scalar(evaluations.order_by(Evaluation.id.desc()).limit(1))
     if evaluation is None or evaluation.status.is_settled:
         return None
@@ -40,7 +48,9 @@ def progress(session: Session, submission: Submission) -> Progress | None:
     ahead = None
     if places and all(batch.state is not BatchState.LEASED for batch in own):
         in_front = tuple_(Batch.priority, Batch.turn, Batch.id) < min(places)
-        ahead = session.scalar(select(func.count()).where(Batch.state == BatchState.WAITING, in_front))
+        ahead = session.scalar(
+            select(func.count(Batch.evaluation_id.distinct())).where(Batch.state == BatchState.WAITING, in_front)
+        )
     has_worker = any(submission.language in worker.languages for worker in live_workers(session))
     return Progress(evaluation.case_set, evaluation.tally.games, evaluation.cases, ahead, has_worker)
 
@@ -60,14 +70,38 @@ def read_outcomes(session: Session, evaluation: Evaluation) -> list[Outcome]:
     return found
 
 
-def read_costs(session: Session, evaluation: Evaluation) -> list[int]:
-    """The costs of `read_outcomes`, without reading the moves."""
-    rows = session.execute(
-        select(Batch.format, Batch.costs).where(Batch.evaluation_id == evaluation.id).order_by(Batch.first_case)
-    )
-    found: list[int] = []
-    for format, costs in rows:
-        if format is None or costs is None:
-            break
-        found += unpack_costs(format, costs)
-    return found
+def read_some_outcomes(session: Session, evaluation: Evaluation, indexes: Sequence[int]) -> list[Outcome]:
+    """Those of the given cases, which must have been played. Only the batches that hold them are unpacked."""
+    spans = select(Batch.id, Batch.first_case, Batch.cases).where(Batch.evaluation_id == evaluation.id)
+    found: dict[int, Outcome] = {}
+    for batch_id, first, cases in session.execute(spans).all():
+        if wanted := [index for index in indexes if first <= index < first + cases]:
+            packed = select(Batch.format, Batch.costs, Batch.outcomes).where(Batch.id == batch_id)
+            outcomes = unpack(Packed._make(session.execute(packed).one()))
+            found |= {index: outcomes[index - first] for index in wanted}
+    return [found[index] for index in indexes]
+
+
+def read_costs(session: Session, evaluations: Sequence[Evaluation]) -> list[Sequence[int]]:
+    """For each evaluation, the costs of `read_outcomes`, without reading the moves."""
+    found = {evaluation.id: array("i") for evaluation in evaluations}
+    for evaluation_id, first, format, costs in _columns(session, evaluations, Batch.format, Batch.costs):
+        if costs is not None and first == len(found[evaluation_id]):
+            found[evaluation_id] += unpack_costs(format, costs)
+    return [found[evaluation.id] for evaluation in evaluations]
+
+
+def read_moves_digests(session: Session, evaluations: Sequence[Evaluation]) -> list[bytes]:
+    """For each judged evaluation, what it shares with those that made the same moves on the same cases."""
+    found = {evaluation.id: sha256() for evaluation in evaluations}
+    for evaluation_id, _, digest in _columns(session, evaluations, Batch.moves_digest):
+        found[evaluation_id].update(digest)
+    return [found[evaluation.id].digest() for evaluation in evaluations]
+
+
+def _columns(session: Session, evaluations: Sequence[Evaluation], *columns: Any) -> Iterator[Any]:
+    ids = sorted({evaluation.id for evaluation in evaluations})
+    for start in range(0, len(ids), _AT_ONCE):  # A statement can take only so many parameters.
+        query = select(Batch.evaluation_id, Batch.first_case, *columns)
+        query = query.where(Batch.evaluation_id.in_(ids[start : start + _AT_ONCE]))
+        yield from session.execute(query.order_by(Batch.evaluation_id, Batch.first_case))

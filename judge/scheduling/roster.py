@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping
 from datetime import timedelta
 
 import structlog
-from sqlalchemy import delete, func, select
+from sqlalchemy import ColumnElement, delete, func, select
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from judge.queue import Queue
+from judge.scheduling.leases import SPARE_SLOTS, for_spare_slot
 from judge.store.database import Database, database_now
 from judge.store.models import Batch, BatchState, Worker
 from submissions.languages import find_language
@@ -79,11 +80,21 @@ def wanted_wakes(session: Session) -> dict[str, int]:
     leased = select(Batch.worker).where(Batch.state == BatchState.LEASED)
     busy = Counter(session.scalars(leased))
     idle: Counter[str] = Counter()
+    spare: Counter[str] = Counter()
     for worker in live_workers(session):
-        idle += Counter(dict.fromkeys(worker.languages, max(0, worker.slots - busy[worker.name])))
-    wanted = {}
-    for language, slots in idle.items():
-        waiting = select(Batch.id).where(Batch.state == BatchState.WAITING, Batch.language == language).limit(slots)
-        if count := session.scalar(select(func.count()).select_from(waiting.subquery())):
-            wanted[language] = count
-    return wanted
+        free = worker.slots - busy[worker.name]
+        if free > 0:
+            idle += Counter(dict.fromkeys(worker.languages, free))
+        elif free + SPARE_SLOTS > 0:
+            spare += Counter(dict.fromkeys(worker.languages, free + SPARE_SLOTS))
+    return _waiting(session, idle) + _waiting(session, spare, for_spare_slot())
+
+
+def _waiting(session: Session, most: Counter[str], *conditions: ColumnElement[bool]) -> Counter[str]:
+    found: Counter[str] = Counter()
+    for language, slots in most.items():
+        waiting = select(Batch.id).where(Batch.state == BatchState.WAITING, Batch.language == language, *conditions)
+        found[language] = session.execute(
+            select(func.count()).select_from(waiting.limit(slots).subquery())
+        ).scalar_one()
+    return found

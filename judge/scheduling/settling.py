@@ -6,7 +6,7 @@ Each function that takes a lease returns False, and changes nothing, if the leas
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from judge.games import CaseSet
@@ -16,7 +16,7 @@ from judge.scheduling.enqueue import start_evaluation
 from judge.scheduling.leases import Job, Lease, end_lease, lock_leased
 from judge.store.database import database_now
 from judge.store.models import Batch, BatchState, Evaluation, Status
-from judge.store.packing import Packed, keep_worst_logs, pack
+from judge.store.packing import Packed, keep_worst_logs, moves_digest, pack
 
 MAX_MESSAGE = 16_000
 FAILED_MESSAGE = (
@@ -30,12 +30,14 @@ class Played:
     """A batch's result, ready to store."""
 
     packed: Packed
+    moves_digest: bytes
     tally: Tally
     cpu_seconds: float
     game_version: int
     runtime: str
     notes: tuple[str, ...] = ()
     rejection: str | None = None
+    fingerprint: bytes | None = None
 
 
 def prepare_result(
@@ -45,12 +47,23 @@ def prepare_result(
     runtime: str,
     notes: tuple[str, ...] = (),
     rejection: str | None = None,
+    fingerprint: bytes | None = None,
 ) -> Played:
     """The slow half of storing, done before any lock is taken."""
     if len(outcomes) != len(job.indexes):
         raise ValueError(f"{len(outcomes)} outcomes for {len(job.indexes)} cases")
     kept = outcomes if job.case_set is CaseSet.PRACTICE else keep_worst_logs(outcomes)
-    return Played(pack(kept), Tally.of(outcomes), cpu_seconds, job.game_version, runtime, notes, rejection)
+    return Played(
+        pack(kept),
+        moves_digest(kept),
+        Tally.of(outcomes),
+        cpu_seconds,
+        job.game_version,
+        runtime,
+        notes,
+        rejection,
+        fingerprint,
+    )
 
 
 def store_result(session: Session, lease: Lease, played: Played) -> bool:
@@ -60,21 +73,25 @@ def store_result(session: Session, lease: Lease, played: Played) -> bool:
     now = database_now(session)
     end_lease(batch, BatchState.DONE)
     batch.format, batch.costs, batch.outcomes = played.packed
+    batch.moves_digest = played.moves_digest
     batch.game_version, batch.runtime, batch.finished_at = played.game_version, played.runtime, now
     evaluation = batch.evaluation
     submission = evaluation.submission
     evaluation.tally += played.tally
     evaluation.cpu_seconds += played.cpu_seconds
-    submission.notes = list(dict.fromkeys([*submission.notes, *played.notes]))
+    submission.fingerprint = played.fingerprint or submission.fingerprint
+    if evaluation.live:
+        submission.notes = list(dict.fromkeys([*submission.notes, *played.notes]))
     if evaluation.tally.games < evaluation.cases:
         return True
     evaluation.status, evaluation.finished_at = Status.JUDGED, now
     if played.rejection is not None:
-        _settle_submission(evaluation, Status.REJECTED, played.rejection)
+        evaluation.message = played.rejection[:MAX_MESSAGE]
+        _settle_submission(evaluation, Status.REJECTED)
     elif evaluation.case_set is CaseSet.PRACTICE:
-        start_evaluation(session, submission, CaseSet.PROVISIONAL)
+        start_evaluation(session, submission, CaseSet.PROVISIONAL, evaluation.rejudge)
     else:
-        _settle_submission(evaluation, Status.JUDGED, None)
+        _settle_submission(evaluation, Status.JUDGED)
     return True
 
 
@@ -111,11 +128,20 @@ def abort(session: Session, evaluation: Evaluation, status: Status, message: str
     for batch in session.scalars(unfinished.with_for_update().execution_options(populate_existing=True)).all():
         end_lease(batch, BatchState.DROPPED)
     evaluation.status, evaluation.finished_at = status, database_now(session)
-    _settle_submission(evaluation, status, message)
+    evaluation.message = message[:MAX_MESSAGE]
+    _settle_submission(evaluation, status)
 
 
-def _settle_submission(evaluation: Evaluation, status: Status, message: str | None) -> None:
+def call_off(session: Session, which: ColumnElement[bool], message: str) -> None:
+    """Cancel the running evaluations that meet the condition. Their submissions must be locked."""
+    running = select(Evaluation).where(which, Evaluation.status == Status.RUNNING)
+    for evaluation in session.scalars(running.execution_options(populate_existing=True)).all():
+        abort(session, evaluation, Status.CANCELLED, message)
+
+
+def _settle_submission(evaluation: Evaluation, status: Status) -> None:
     submission = evaluation.submission
-    if not submission.status.is_settled:  # A later evaluation, such as a final, leaves the submission's status alone.
+    # A later evaluation, such as a final, leaves the submission's status alone.
+    if evaluation.live and not submission.status.is_settled:
         submission.status, submission.finished_at = status, evaluation.finished_at
-        submission.message = message and message[:MAX_MESSAGE]
+        submission.message = evaluation.message

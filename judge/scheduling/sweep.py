@@ -44,7 +44,7 @@ def expire_leases(database: Database, max_attempts: int) -> None:
 
 
 def fail_unserved(database: Database) -> None:
-    """End the submissions in a language that the workers turn out not to have, or they would wait for ever."""
+    """End the evaluations in a language that the workers turn out not to have, or they would wait for ever."""
     with database.read() as session:
         if not any(worker.started_at + TIME_TO_JOIN <= database_now(session) for worker in live_workers(session)):
             return
@@ -52,7 +52,7 @@ def fail_unserved(database: Database) -> None:
         unserved = session.execute(
             select(Evaluation.submission_id, Batch.id)
             .join(Batch)
-            .where(Batch.state == BatchState.WAITING, Batch.priority == int(Priority.ENTRANT))
+            .where(Batch.state == BatchState.WAITING, Batch.priority != int(Priority.BASELINE))
             .where(Batch.language.not_in(offered))
         ).all()
     for submission_id, batch_id in unserved:

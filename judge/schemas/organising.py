@@ -23,6 +23,10 @@ class Reason(Wanted):
     reason: Message
 
 
+class NewEntrant(Wanted):
+    username: Line
+
+
 class Placement(Wanted):
     team: Line | None = Field(description="A team's name, new or not. Null puts the member on their own.")
 
@@ -88,12 +92,13 @@ class RejudgeInfo(BaseModel):
 
 
 class ActInfo(BaseModel):
+    id: int
     at: datetime
     actor: str
     contest: str | None
     act: str
+    subject: str | None = Field(description="The username of the one it was done to.")
     detail: str
-    id: int
 
 
 class ActList(BaseModel):

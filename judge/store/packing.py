@@ -2,9 +2,12 @@
 
 import json
 import struct
+import sys
 import zlib
+from array import array
 from collections.abc import Sequence
 from dataclasses import replace
+from hashlib import sha256
 from heapq import nlargest
 from itertools import islice
 from typing import NamedTuple
@@ -38,11 +41,13 @@ def pack(outcomes: Sequence[Outcome]) -> Packed:
     return Packed(FORMAT, zlib.compress(costs), zlib.compress(text))
 
 
-def unpack_costs(format: int, costs: bytes) -> tuple[int, ...]:
+def unpack_costs(format: int, costs: bytes) -> "array[int]":
     if format != FORMAT:
         raise JudgeFailure("unknown_format", f"These outcomes are in format {format}, which needs a newer Tenguess.")
-    raw = zlib.decompress(costs)
-    return struct.unpack(f"<{len(raw) // 4}i", raw)
+    found = array("i", zlib.decompress(costs))
+    if sys.byteorder == "big":
+        found.byteswap()
+    return found
 
 
 def unpack(packed: Packed) -> list[Outcome]:
@@ -54,6 +59,10 @@ def unpack(packed: Packed) -> list[Outcome]:
         Outcome(Verdict(verdict), cost, tuple(islice(moves, length)), detail, log)
         for verdict, cost, length, detail, log in rows
     ]
+
+
+def moves_digest(outcomes: Sequence[Outcome]) -> bytes:
+    return sha256(json.dumps([[move.guess for move in outcome.moves] for outcome in outcomes]).encode()).digest()
 
 
 def keep_worst_logs(outcomes: Sequence[Outcome]) -> list[Outcome]:

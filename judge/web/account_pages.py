@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, Request, Response
 
 from judge import accounts
+from judge.accounts.managing import require_signup_open
 from judge.errors import BadInput
 from judge.schemas.refusals import NotFound
 from judge.store.models import User
@@ -20,13 +21,17 @@ router = APIRouter()
 
 @router.get("/signup")
 def signup_form(request: Request, visitor: TheVisitor) -> Response:
-    return _onwards(request) if visitor.user else page(request, visitor, "signup.html", name="")
+    if visitor.user:
+        return _onwards(request)
+    _require_signup(request)
+    return page(request, visitor, "signup.html", name="")
 
 
 @router.post("/signup")
 def signup(
     request: Request, visitor: TheVisitor, backend: TheBackend, name: Text = "", password: Text = ""
 ) -> Response:
+    _require_signup(request)
     try:
         with backend.database.write() as session:
             user = accounts.add_user(session, name, password=password)
@@ -111,6 +116,11 @@ def _account_page(request: Request, visitor: Visitor, user: User, **values: Any)
         tokens = accounts.api_tokens(session, user)
     values = {"tokens": tokens, "new_token": None, "label": "", **values}
     return page(request, visitor, "account.html", **values)
+
+
+def _require_signup(request: Request) -> None:
+    with backend_of(request).database.read() as session:
+        require_signup_open(session)
 
 
 def _welcome(request: Request, user: User) -> Response:

@@ -19,7 +19,7 @@ from judge.web.visitors import check_csrf
 
 def create_app(settings: Settings) -> FastAPI:
     """The site, on a database that is already migrated."""
-    backend = Backend(Database(settings), Queue(settings))
+    backend = Backend(settings, Database(settings), Queue(settings))
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -37,7 +37,6 @@ def create_app(settings: Settings) -> FastAPI:
         lifespan=lifespan,
     )
     app.state.backend = backend
-    app.include_router(api.health)
     app.include_router(api.router)
     for pages in (account_pages, contest_pages):
         app.include_router(pages.router, dependencies=[Depends(check_csrf)], include_in_schema=False)

@@ -4,19 +4,68 @@ A route opens its own session, for no longer than it needs one. A session from a
 after the answer had been sent.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated
 
 from fastapi import Depends, Request
+from sqlalchemy.orm import Session
 
+from judge.contests import access
 from judge.queue import Queue
+from judge.scheduling import wake_workers
+from judge.settings import Settings, prepare_data_folder
 from judge.store.database import Database
+from judge.store.models import Contest, User
 
 
 @dataclass(frozen=True)
 class Backend:
+    settings: Settings
     database: Database
     queue: Queue
+
+    @contextmanager
+    def queueing(self) -> Iterator[Session]:
+        """A write that may queue work: commit, then send."""
+        with self.database.write() as session:
+            yield session
+        wake_workers(self.database, self.queue)
+
+    def scratch(self) -> Path:
+        """A folder for large exports. The system's own may be in memory."""
+        prepare_data_folder(self.settings)
+        folder = self.settings.data / "exports"
+        folder.mkdir(exist_ok=True)
+        return folder
+
+
+@dataclass(frozen=True)
+class Desk:
+    """An organiser at one of their contests."""
+
+    backend: Backend
+    user: User
+    slug: str
+
+    @classmethod
+    def open(cls, backend: Backend, user: User, slug: str) -> "Desk":
+        """Refuses anyone else, before what they sent is looked at."""
+        desk = cls(backend, user, slug)
+        with desk.reading():
+            return desk
+
+    @contextmanager
+    def reading(self) -> Iterator[tuple[Session, Contest]]:
+        with self.backend.database.read() as session:
+            yield session, access.managed_contest(session, self.user, self.slug)
+
+    @contextmanager
+    def acting(self) -> Iterator[tuple[Session, Contest]]:
+        with self.backend.queueing() as session:
+            yield session, access.managed_contest(session, self.user, self.slug, "alone")
 
 
 def backend_of(request: Request) -> Backend:

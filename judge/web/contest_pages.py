@@ -5,7 +5,11 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Request, Response, UploadFile
 
-from judge import contests
+from judge.contests import access, reports, standings, submitting
+from judge.contests.descriptions import describe_contest
+from judge.contests.entries import Upload
+from judge.contests.games import installed_game, require_game
+from judge.contests.languages import accepted_languages
 from judge.errors import BadInput
 from judge.games import Cell, Game, all_games
 from judge.games.starters import starter
@@ -13,6 +17,7 @@ from judge.outcomes import Move, Reply
 from judge.schemas import CaseResult
 from judge.web.backend import TheBackend, backend_of
 from judge.web.errors import status_of
+from judge.web.guards import Received
 from judge.web.rendering import page, see_other
 from judge.web.visitors import SignedIn, TheVisitor, Visitor
 
@@ -33,7 +38,7 @@ class Draft:
 @router.get("/")
 def home(request: Request, visitor: TheVisitor, backend: TheBackend) -> Response:
     with backend.database.read() as session:
-        listed = [contests.describe_contest(contest) for contest in contests.all_contests(session)]
+        listed = [describe_contest(contest, visitor.user) for contest in access.visible_contests(session, visitor.user)]
     return page(request, visitor, "home.html", contests=listed, games={game.name: game for game in all_games()})
 
 
@@ -49,6 +54,7 @@ def upload(
     visitor: TheVisitor,
     user: SignedIn,
     backend: TheBackend,
+    received: Received,
     file: UploadFile | None = None,
     source: Text = "",
     language: Text = "",
@@ -56,7 +62,7 @@ def upload(
 ) -> Response:
     draft = Draft(source.replace("\r\n", "\n"), language, style)  # A browser sends every line break as CRLF.
     try:
-        submission_id = contests.submit(backend.database, backend.queue, user, slug, _chosen(file, draft))
+        submission_id = submitting.submit(backend.database, backend.queue, user, slug, _chosen(file, draft), received)
     except BadInput as error:
         return _contest_page(request, visitor, slug, draft, status=status_of(error), error=error.message)
     return see_other(f"/submissions/{submission_id}")
@@ -65,10 +71,10 @@ def upload(
 @router.get("/contests/{slug}/leaderboard")
 def leaderboard(slug: str, request: Request, visitor: TheVisitor, backend: TheBackend) -> Response:
     with backend.database.read() as session:
-        found = contests.find_contest(session, slug)
-        rows = contests.leaderboard(session, found).rows
-    info = contests.describe_contest(found)
-    return page(request, visitor, "leaderboard.html", contest=info, game=contests.installed_game(found), rows=rows)
+        found = access.visible_contest(session, visitor.user, slug)
+        rows = standings.leaderboard(session, access.visible_view(visitor.user, found)).rows
+    info = describe_contest(found, visitor.user)
+    return page(request, visitor, "leaderboard.html", contest=info, game=installed_game(found), rows=rows)
 
 
 @router.get("/submissions/{submission_id}")
@@ -76,11 +82,12 @@ def submission(
     submission_id: int, request: Request, visitor: TheVisitor, user: SignedIn, backend: TheBackend
 ) -> Response:
     with backend.database.read() as session:
-        found = contests.visible_submission(session, user, submission_id)
-        info = contests.describe_submission(session, found)
-        entered = contests.describe_contest(found.entrant.contest)
-        source = contests.source_text(found)
-        game = contests.installed_game(found.entrant.contest)
+        sight = access.detailed_sight(session, user, submission_id)
+        found = sight.submission
+        info = reports.describe_submission(session, sight)
+        entered = describe_contest(found.entrant.contest, user)
+        source = reports.source_text(sight)
+        game = installed_game(found.entrant.contest)
     worst_first = sorted(info.practice, key=lambda case: (case.verdict.is_fault, case.cost), reverse=True)
     practice = [(case, _drawn(game, case)) for case in worst_first] if game else []
     return page(request, visitor, "submission.html", submission=info, contest=entered, practice=practice, source=source)
@@ -88,15 +95,15 @@ def submission(
 
 def _contest_page(request: Request, visitor: Visitor, slug: str, draft: Draft, **values: Any) -> Response:
     with backend_of(request).database.read() as session:
-        found = contests.find_contest(session, slug)
-        own = contests.own_submissions(session, visitor.user, found) if visitor.user else []
-        languages = contests.accepted_languages(session)
-    game = contests.require_game(found)
+        found = access.visible_contest(session, visitor.user, slug)
+        own = reports.own_submissions(session, visitor.user, found) if visitor.user else []
+        languages = accepted_languages(session, found)
+    game = require_game(found)
     return page(
         request,
         visitor,
         "contest.html",
-        contest=contests.describe_contest(found),
+        contest=describe_contest(found, visitor.user),
         game=game,
         limits=found.limits,
         changed=found.rules != game.rules,
@@ -113,12 +120,12 @@ def _contest_page(request: Request, visitor: Visitor, slug: str, draft: Draft, *
     )
 
 
-def _chosen(file: UploadFile | None, draft: Draft) -> contests.Upload:
+def _chosen(file: UploadFile | None, draft: Draft) -> Upload:
     if file is not None and file.filename:
-        return contests.Upload(file.file.read(), file.filename, draft.language, draft.style)
+        return Upload(file.file.read(), file.filename, draft.language, draft.style)
     if not draft.source.strip():
         raise BadInput("empty_file", "Choose a file, or paste the bot's source.")
-    return contests.Upload(draft.source.encode(), "pasted", draft.language, draft.style)
+    return Upload(draft.source.encode(), "pasted", draft.language, draft.style)
 
 
 def _drawn(game: Game, case: CaseResult) -> list[tuple[tuple[Cell, ...], Reply]]:

@@ -1,7 +1,9 @@
 """Every failure as an answer that names its cause: the error body for the API, a page for a browser."""
 
+import math
 from collections.abc import Mapping
 from contextlib import suppress
+from datetime import datetime
 from http import HTTPStatus
 from typing import Any
 
@@ -15,13 +17,22 @@ from starlette.requests import ClientDisconnect
 
 from judge.errors import BadInput
 from judge.schemas import Problem, Refusal
-from judge.schemas.refusals import Conflict, Forbidden, NotFound, NotSignedIn, TooLarge
+from judge.schemas.fields import field_of, reason_of
+from judge.schemas.refusals import Conflict, Forbidden, NotFound, NotSignedIn, TooLarge, TooMany
+from judge.store.models import utc_now
 from judge.web.guards import SECURITY_HEADERS
 from judge.web.rendering import come_back, page, see_other
 from judge.web.visitors import Visitor, guest, identify
 
 MAX_MESSAGE = 2000
-STATUSES: dict[type[BadInput], int] = {NotSignedIn: 401, Forbidden: 403, NotFound: 404, Conflict: 409, TooLarge: 413}
+STATUSES: dict[type[BadInput], int] = {
+    NotSignedIn: 401,
+    Forbidden: 403,
+    NotFound: 404,
+    Conflict: 409,
+    TooLarge: 413,
+    TooMany: 429,
+}
 HEADINGS = {403: "Not allowed", 404: "Not found", 413: "Too large", 500: "Our fault", 503: "Back in a moment"}
 DATABASE_ERRORS = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
 
@@ -47,7 +58,9 @@ def _bad_input(request: Request, error: BadInput) -> Response:
         if not _wants_json(request):
             return see_other(f"/login{come_back(request)}")
         return _answer(request, 401, error.code, error.message, {"WWW-Authenticate": "Bearer"})
-    return _answer(request, status_of(error), error.code, error.message)
+    retry_at = error.retry_at if isinstance(error, TooMany) else None
+    wait = {"Retry-After": str(max(1, math.ceil((retry_at - utc_now()).total_seconds())))} if retry_at else {}
+    return _answer(request, status_of(error), error.code, error.message, wait, error.field, retry_at)
 
 
 def _invalid(request: Request, error: RequestValidationError) -> Response:
@@ -57,16 +70,14 @@ def _invalid(request: Request, error: RequestValidationError) -> Response:
     if problems[0]["type"] == "json_invalid":
         cause = f"{problems[0]['ctx']['error']} at character {problems[0]['loc'][1]}"
         return _answer(request, 422, "bad_body", f"The body is not valid JSON: {cause}.")
-    return _answer(request, 422, "bad_field", " ".join(_explain(problem) for problem in problems[:10]))
+    message = " ".join(_explain(problem) for problem in problems[:10])
+    return _answer(request, 422, "bad_field", message, field=field_of(problems[0]["loc"][1:]) or None)
 
 
 def _explain(problem: Mapping[str, Any]) -> str:
-    field = ".".join(str(part)[:60] for part in problem["loc"][1:])
-    reason = str(problem["msg"]).removeprefix("Value error, ")
-    if problem["type"] == "extra_forbidden":
-        reason = "there is no such field"
-    elif field == "file":
-        reason = "send the bot as a file in a multipart form, as with curl -F file=@bot.py"
+    field, reason = field_of(problem["loc"][1:]), reason_of(problem)
+    if field == "file":
+        reason = "send it as a file in a multipart form, as with curl -F file=@bot.py"
     elif not field and problem["type"] in ("missing", "model_attributes_type"):
         reason = "The body must be a JSON object, sent with Content-Type: application/json"
     return f"{field}: {reason}." if field else f"{reason}."
@@ -99,12 +110,20 @@ def _our_fault(request: Request, _: Exception) -> Response:
 
 
 def _answer(
-    request: Request, status: int, code: str, message: str, headers: Mapping[str, str] | None = None
+    request: Request,
+    status: int,
+    code: str,
+    message: str,
+    headers: Mapping[str, str] | None = None,
+    field: str | None = None,
+    retry_at: datetime | None = None,
 ) -> Response:
     message = message[:MAX_MESSAGE].encode(errors="replace").decode()  # It can quote a lone surrogate from JSON.
     response: Response
     if _wants_json(request):
-        response = JSONResponse(Refusal(error=Problem(code=code, message=message)).model_dump(), status)
+        field = field and field.encode(errors="replace").decode()
+        refusal = Refusal(error=Problem(code=code, message=message, field=field, retry_at=retry_at))
+        response = JSONResponse(refusal.model_dump(mode="json", exclude_none=True), status)
     else:
         heading = HEADINGS.get(status, "That did not work")
         response = page(

@@ -1,6 +1,10 @@
 """What holds for every request and every answer, whichever route it takes."""
 
+from datetime import UTC, datetime
+from typing import Annotated
+
 import anyio
+from fastapi import Depends, Request
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -61,6 +65,15 @@ class BodyLimit:
         await self._app(scope, exchange.receive, exchange.send)
 
 
+async def _received(request: Request) -> datetime:
+    received: datetime = request.scope["state"]["received"]
+    return received
+
+
+Received = Annotated[datetime, Depends(_received)]
+"""When the last of the body arrived. In a rush, a request can wait seconds after that for a thread."""
+
+
 class _Exchange:
     def __init__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope)
@@ -68,12 +81,15 @@ class _Exchange:
         self._declared = int(headers.get("content-length", 0))  # The server has checked that it is a number.
         self._unread = self._declared > 0 or "transfer-encoding" in headers
         self._received = 0
+        self._state = scope.setdefault("state", {})
+        self._state["received"] = datetime.now(UTC)
 
     async def receive(self) -> Message:
         if self._declared <= MAX_BODY_BYTES:
             message = await self._next()
             self._received += len(message.get("body", b""))
             if self._received <= MAX_BODY_BYTES:
+                self._state["received"] = datetime.now(UTC)
                 return message
         raise HTTPException(413, f"The request is too large: the most this site reads is {MAX_BODY_BYTES // 1024} KiB.")
 

@@ -8,6 +8,7 @@ from judge.games import CaseSet
 from judge.outcomes import Move, Outcome, Verdict
 from judge.scheduling.leases import lease_next
 from judge.scheduling.settling import prepare_result, store_rejection, store_result
+from submissions.fingerprint import fingerprint
 
 
 def solved(cost):
@@ -22,7 +23,8 @@ def play_batch(database, hidden, practice=None):
             return False
         chosen = (practice or [solved(5)]) if job.case_set is CaseSet.PRACTICE else hidden
         outcomes = [chosen[index % len(chosen)] for index in job.indexes]
-        return store_result(session, job.lease, prepare_result(job, outcomes, 0.0, "test"))
+        mark = fingerprint(job.source.decode(), job.language)
+        return store_result(session, job.lease, prepare_result(job, outcomes, 0.0, "test", fingerprint=mark))
 
 
 def play_all(database, hidden, practice=None):

@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from judge.games import Sizes, get_game
 from judge.scheduling import start_judging
-from judge.store.models import Batch, Contest, Entrant, Evaluation, Submission, User
+from judge.store.models import Batch, Contest, Entrant, Evaluation, Member, Submission, User
 
 KEY = bytes(range(32))
 SMALL = Sizes(practice=2, provisional=10, final=8, batch=4, final_batch=8)
@@ -44,7 +44,7 @@ def add_entrant(database, contest_id, name, *, baseline=False):
     who = {"baseline": name} if baseline else {"user": User(name=name, display_name=name)}
     with database.write() as session:
         entrant = Entrant(contest_id=contest_id, **who)
-        session.add(entrant)
+        session.add(entrant if baseline else Member(contest_id=contest_id, entrant=entrant, **who))
     return entrant.id
 
 

@@ -106,7 +106,7 @@ def test_a_link_dies_with_the_next_link_or_the_first_admin(session):
     first, second = accounts.setup_token(session), accounts.setup_token(session)
     assert refusal(accounts.check_setup_token, session, first) == "bad_setup_link"
     accounts.check_setup_token(session, second)
-    accounts.add_user(session, "root", admin=True)
+    accounts.add_user(session, "root", role=Role.ADMIN)
     assert refusal(accounts.claim_admin, session, second, "eve", "a password") == "bad_setup_link"
     assert accounts.setup_token(session) is None
 

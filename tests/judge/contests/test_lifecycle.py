@@ -4,24 +4,28 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import select
 
-from judge import accounts, contests
-from judge.contests.lifecycle import state_at
+from judge import accounts
+from judge.contests.access import visible_contests
+from judge.contests.entries import Upload
+from judge.contests.lifecycle import open_default_contests
+from judge.contests.states import state_at
+from judge.contests.submitting import submit
 from judge.games import all_games
 from judge.queue import Queue
-from judge.store.models import Contest, Entrant, Status, Submission
+from judge.store.models import Contest, Entrant, Status, Submission, utc_now
 from tests.support.rows import FIRST_FIT, add_contest
 
 
 def test_default_contests_open_once_however_many_processes_start(database):
     def start(_):
         with database.write() as session:
-            contests.open_default_contests(session)
+            open_default_contests(session)
 
     with ThreadPoolExecutor() as pool:
         list(pool.map(start, range(3)))
     start(None)
     with database.read() as session:
-        opened = [(each.slug, each.ends_at, len(each.key)) for each in contests.all_contests(session)]
+        opened = [(each.slug, each.ends_at, len(each.key)) for each in visible_contests(session, None)]
         queued = session.execute(select(Entrant.baseline, Submission.status).join(Submission).order_by(Submission.id))
         assert opened == [(game.name, None, 32) for game in all_games()]
         assert queued.all() == [(baseline.name, Status.QUEUED) for game in all_games() for baseline in game.baselines]
@@ -37,9 +41,9 @@ def test_first_uploads_at_once_make_one_entrant(database, settings):
     add_contest(database)
     with database.write() as session:
         user = accounts.add_user(session, "ada")
-    upload = contests.Upload(FIRST_FIT, "bot.py")
+    upload = Upload(FIRST_FIT, "bot.py")
     with closing(Queue(settings)) as queue, ThreadPoolExecutor(6) as pool:
-        ids = set(pool.map(lambda _: contests.submit(database, queue, user, "test", upload), range(6)))
+        ids = set(pool.map(lambda _: submit(database, queue, user, "test", upload, utc_now()), range(6)))
     with database.read() as session:
         assert len(session.scalars(select(Entrant)).all()) == 1
         assert set(session.scalars(select(Submission.id))) == ids

@@ -1,4 +1,6 @@
-from judge import contests
+from judge.contests import access, reports
+from judge.contests.counting import View
+from judge.contests.standings import leaderboard
 from judge.outcomes import Outcome, Verdict
 from judge.store.models import User
 from tests.support.playing import play_all, play_batch, reject_next, solved, statements
@@ -13,7 +15,7 @@ def judged(database, entrant, *outcomes):
 
 def board(database):
     with database.read() as session:
-        return contests.leaderboard(session, contests.find_contest(session, "test")).rows
+        return leaderboard(session, View(access.find_contest(session, "test"))).rows
 
 
 def test_ties_share_a_rank_with_the_earlier_first_and_baselines_take_none(database):
@@ -59,9 +61,9 @@ def test_the_number_of_queries_does_not_grow_with_the_rows(database):
     def queries():
         with database.read() as session, statements(database) as seen:
             user = session.get_one(User, 1)
-            contests.leaderboard(session, contests.find_contest(session, "test"))
-            contests.own_submissions(session, user)
-            contests.describe_submission(session, contests.visible_submission(session, user, first))
+            leaderboard(session, View(access.find_contest(session, "test")))
+            reports.own_submissions(session, user)
+            reports.describe_submission(session, access.sight_of(session, user, first))
         return len(seen)
 
     few = queries()

@@ -61,4 +61,4 @@ def test_workers_at_once_play_each_batch_once(desk):
         assert [batch.attempts for batch in get_batches(desk.database, submission_id)] == [1] * 4
         with desk.database.read() as session:
             evaluation = latest_evaluation(session, submission, CaseSet.PROVISIONAL)
-            assert (evaluation.tally.games, read_costs(session, evaluation)) == (10, list(range(1, 11)))
+            assert (evaluation.tally.games, list(read_costs(session, [evaluation])[0])) == (10, list(range(1, 11)))

@@ -27,7 +27,9 @@ def test_a_submission_plays_practice_then_the_hidden_set(desk):
     desk.finish(third)
     desk.finish(first)
     assert get_submission(desk.database, submission).status is Status.RUNNING
-    assert stored(desk, submission, CaseSet.PROVISIONAL, read_costs)[1] == [1, 2, 3, 4]
+    assert stored(desk, submission, CaseSet.PROVISIONAL, lambda session, one: list(read_costs(session, [one])[0]))[
+        1
+    ] == [1, 2, 3, 4]
     desk.finish(second)
 
     judged = get_submission(desk.database, submission)

@@ -2,6 +2,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from judge import accounts
+from judge.store.models import Role
 from judge.web import create_app
 from tests.support.rows import add_contest
 from tests.support.servers import bearer
@@ -15,9 +16,9 @@ def web(settings, database):
         yield client
 
 
-def authorization(database, name, admin=False):
+def authorization(database, name, role=Role.ENTRANT):
     with database.write() as session:
-        return bearer(accounts.issue_token(session, accounts.add_user(session, name, admin=admin), "test"))
+        return bearer(accounts.issue_token(session, accounts.add_user(session, name, role=role), "test"))
 
 
 @pytest.fixture
@@ -32,4 +33,4 @@ def bob(database):
 
 @pytest.fixture
 def admin(database):
-    return authorization(database, "root", admin=True)
+    return authorization(database, "root", Role.ADMIN)

@@ -9,7 +9,7 @@ import pytest
 from fastapi.testclient import TestClient
 from sqlalchemy import func, select
 
-from judge import contests
+from judge.contests.access import find_contest
 from judge.games import PRACTICE_KEY, CaseSet, get_game, make_cases
 from judge.outcomes import Move, Outcome, Verdict
 from judge.store.models import Submission
@@ -45,7 +45,7 @@ def refusal(response):
 def test_a_new_contest_has_its_own_key_and_its_baselines(web, database, admin):
     created = create(web, admin, provisional_games=30, final_games=40, ends_at="2999-06-01T18:00:00+02:00")
     with database.read() as session:
-        key = contests.find_contest(session, "spring").key
+        key = find_contest(session, "spring").key
     assert created.status_code == 201
     assert created.json() == SPRING | {
         "state": "open",

@@ -1,0 +1,35 @@
+"""The sweeper's part in contests: finals and rejudges go on with nobody pressing a button."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from functools import partial
+
+from sqlalchemy import and_, or_, select
+from sqlalchemy.orm import Session
+
+from judge.contests.access import find_contest
+from judge.contests.finals import step_final
+from judge.contests.rejudging import latest_rejudge, step_rejudge
+from judge.store.database import Database
+from judge.store.models import Contest, Rejudge, RejudgeState, utc_now
+
+
+def advance_contests(database: Database, grace_seconds: float) -> None:
+    past_deadline = and_(Contest.ends_at <= utc_now(), Contest.decided_at.is_(None))
+    rejudged = Contest.id.in_(select(Rejudge.contest_id).where(Rejudge.state == RejudgeState.OPEN))
+    with database.read() as session:
+        slugs = session.scalars(select(Contest.slug).where(or_(past_deadline, rejudged))).all()
+    steps: list[Callable[..., bool]] = [partial(step_final, grace=timedelta(seconds=grace_seconds)), _step_rejudge]
+    for slug in slugs:
+        for step in steps:
+            # Most sweeps find nothing to do, and should then take no lock.
+            with database.read() as session:
+                needed = step(session, find_contest(session, slug), act=False)
+            if needed:
+                with database.write() as session:
+                    step(session, find_contest(session, slug, "alone"), act=True)
+
+
+def _step_rejudge(session: Session, contest: Contest, *, act: bool) -> bool:
+    rejudge = latest_rejudge(session, contest)
+    return rejudge is not None and step_rejudge(session, rejudge, act=act)

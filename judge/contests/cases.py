@@ -1,0 +1,118 @@
+"""A submission's cases, and two submissions side by side, as far as `access` lets the viewer see them."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from sqlalchemy.orm import Session
+
+from judge.contests.access import Sight, is_final
+from judge.contests.games import require_game
+from judge.errors import BadInput
+from judge.games import PRACTICE_KEY, Case, CaseSet, make_cases
+from judge.ranking.paired import compare, most_different
+from judge.scheduling import latest_evaluation, read_costs, read_some_outcomes
+from judge.schemas import CaseList, CaseResult, ComparisonInfo, Difference, Side
+from judge.schemas.refusals import Conflict, Forbidden
+from judge.store.models import Contest, Evaluation, Status
+
+PAGE_SIZE = 100
+DIFFERENCES = 5
+
+Order = Literal["played", "worst"]
+
+
+def contest_cases(contest: Contest, case_set: CaseSet, indexes: Sequence[int]) -> list[Case]:
+    hidden = case_set is not CaseSet.PRACTICE
+    key, every_secret = contest.key if hidden else PRACTICE_KEY, contest.every_secret and hidden
+    return list(make_cases(require_game(contest), contest.rules, key, case_set, indexes, every_secret=every_secret))
+
+
+def list_cases(
+    session: Session, sight: Sight, case_set: CaseSet, order: Order = "played", offset: int = 0, size: int = PAGE_SIZE
+) -> CaseList:
+    """Empty until the submission has played the whole set."""
+    sight.require_moves(case_set)
+    evaluation = judged_evaluation(session, sight, case_set)
+    if evaluation is None:
+        return CaseList(set=case_set, total=0, cases=[])
+    indexes: Sequence[int] = range(evaluation.cases)
+    if order == "worst":
+        indexes = sorted(indexes, key=read_costs(session, [evaluation])[0].__getitem__, reverse=True)
+    cases = results(session, sight, evaluation, indexes[offset : offset + size])
+    return CaseList(set=case_set, total=evaluation.cases, cases=cases)
+
+
+def judged_evaluation(session: Session, sight: Sight, case_set: CaseSet) -> Evaluation | None:
+    evaluation = latest_evaluation(session, sight.submission, case_set)
+    return evaluation if evaluation and evaluation.status is Status.JUDGED else None
+
+
+def results(session: Session, sight: Sight, evaluation: Evaluation, indexes: Sequence[int]) -> list[CaseResult]:
+    sight.require_moves(evaluation.case_set)
+    logs = evaluation.case_set in sight.logs
+    cases = contest_cases(sight.submission.entrant.contest, evaluation.case_set, indexes)
+    return [
+        CaseResult(
+            index=index,
+            secret=case.secret,
+            verdict=outcome.verdict,
+            cost=outcome.cost,
+            moves=list(outcome.moves),
+            detail=outcome.detail if logs else "",
+            log=outcome.log if logs else "",
+        )
+        for index, case, outcome in zip(indexes, cases, read_some_outcomes(session, evaluation, indexes), strict=True)
+    ]
+
+
+def compare_submissions(session: Session, first: Sight, second: Sight, case_set: CaseSet | None) -> ComparisonInfo:
+    """By default on the set that the public board shows, or on the provisional one if either has played no final."""
+    contest = first.submission.entrant.contest
+    if contest.id != second.submission.entrant.contest_id:
+        raise BadInput("other_contest", "These submissions are in different contests, so they played different cases.")
+    if case_set is None:
+        has_final = is_final(contest) and _pair(session, first, second, CaseSet.FINAL)
+        case_set = CaseSet.FINAL if has_final else CaseSet.PROVISIONAL
+    if case_set not in first.totals & second.totals:
+        raise Forbidden("hidden_cases", f"The {case_set} results are hidden until the contest is final.")
+    pair = _pair(session, first, second, case_set)
+    if pair is None:
+        raise Conflict("not_judged", f"Both submissions must have played the whole {case_set} set.")
+    one, other = read_costs(session, pair)
+    comparison = compare(one, other, contest.rules.penalty)
+    names = [sight.submission.entrant.name for sight in (first, second)]
+    if names[0] == names[1]:
+        names = [f"{name} #{sight.submission.id}" for name, sight in zip(names, (first, second), strict=True)]
+    shown = next((each for each in (case_set, CaseSet.PRACTICE) if each in first.moves & second.moves), None)
+    return ComparisonInfo(
+        contest=contest.slug,
+        set=case_set,
+        first=Side(submission=first.submission.id, name=names[0], cost=pair[0].tally.cost),
+        second=Side(submission=second.submission.id, name=names[1], cost=pair[1].tally.cost),
+        games=comparison.games,
+        difference=comparison.difference,
+        interval=comparison.interval,
+        wins=comparison.wins,
+        ties=comparison.ties,
+        losses=comparison.losses,
+        verdict=comparison.verdict,
+        cases_needed=comparison.cases_needed,
+        sentence=comparison.sentence(*names),
+        differences=_differences(session, first, second, shown) if shown else [],
+        differences_set=shown,
+    )
+
+
+def _pair(session: Session, first: Sight, second: Sight, case_set: CaseSet) -> tuple[Evaluation, Evaluation] | None:
+    one, other = (judged_evaluation(session, sight, case_set) for sight in (first, second))
+    return (one, other) if one and other else None
+
+
+def _differences(session: Session, first: Sight, second: Sight, case_set: CaseSet) -> list[Difference]:
+    pair = _pair(session, first, second, case_set)
+    if pair is None:
+        return []
+    one, other = read_costs(session, pair)
+    indexes = most_different(one, other, DIFFERENCES)
+    sides = results(session, first, pair[0], indexes), results(session, second, pair[1], indexes)
+    return [Difference(first=left, second=right) for left, right in zip(*sides, strict=True)]

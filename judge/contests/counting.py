@@ -1,0 +1,85 @@
+"""Which submission counts for each entrant, and which of its evaluations."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, Select, and_, false, func, or_, select, true
+from sqlalchemy.orm import Session, aliased, contains_eager
+
+from judge.contests.states import is_frozen
+from judge.games import CaseSet
+from judge.store.models import Contest, Entrant, Evaluation, Rejudge, Status, Submission, utc_now
+
+
+@dataclass(frozen=True)
+class View:
+    """The results as they are now, as they were at a freeze, or as a rejudge would make them."""
+
+    contest: Contest
+    frozen_at: datetime | None = None
+    rejudge: Rejudge | None = None
+
+    @classmethod
+    def public(cls, contest: Contest) -> "View":
+        return cls(contest, contest.freeze_at if is_frozen(contest, utc_now()) else None)
+
+    @property
+    def case_set(self) -> CaseSet:
+        return CaseSet.FINAL if self.contest.decided_at and not self.frozen_at else CaseSet.PROVISIONAL
+
+    @property
+    def submissions(self) -> ColumnElement[bool]:
+        """The condition on `Submission` and `Entrant` for those that it shows."""
+        early = Submission.created_at < self.frozen_at if self.frozen_at else true()
+        return and_(Entrant.contest_id == self.contest.id, or_(early, Entrant.baseline.is_not(None)))
+
+    @property
+    def evaluations(self) -> ColumnElement[bool]:
+        if self.rejudge is None:
+            return Evaluation.live.is_(True)
+        # Results under the old rules cannot be ranked beside those under the new.
+        kept = false() if self.rejudge.changed_rules else Evaluation.submission_id.not_in(replayed_by(self.rejudge))
+        return or_(Evaluation.rejudge_id == self.rejudge.id, and_(Evaluation.live, kept))
+
+    def select(self, case_set: CaseSet) -> Select[Evaluation]:
+        query = select(Evaluation).join(Evaluation.submission).join(Submission.entrant)
+        return query.where(self.submissions, self.evaluations, Evaluation.case_set == case_set)
+
+
+def replayed_by(rejudge: Rejudge) -> Select[int]:
+    """The ids of the submissions that it has begun to play again."""
+    own = aliased(Evaluation)
+    return select(own.submission_id).where(own.rejudge_id == rejudge.id, own.case_set == CaseSet.PRACTICE)
+
+
+def counted(session: Session, view: View, only: Entrant | None = None) -> list[Evaluation]:
+    """The provisional evaluation of each entrant's counted submission, in the order they were submitted.
+
+    That is the pinned one or else the latest judged. Never the best: that would reward resubmitting until a lucky run.
+    """
+    pinned = Submission.pinned_in_public if view.frozen_at else Submission.pinned
+    order = pinned.desc(), Submission.created_at.desc(), Submission.id.desc()
+    judged = view.select(CaseSet.PROVISIONAL).where(Evaluation.status == Status.JUDGED)
+    judged = judged.where(Submission.status != Status.CANCELLED, Entrant.id == only.id if only else true())
+    age = func.row_number().over(partition_by=Entrant.id, order_by=order).label("age")
+    aged = judged.with_only_columns(Evaluation.id, age).subquery()
+    chosen = (
+        select(Evaluation)
+        .join(aged, and_(aged.c.id == Evaluation.id, aged.c.age == 1))
+        .join(Evaluation.submission)
+        .options(contains_eager(Evaluation.submission).joinedload(Submission.entrant).joinedload(Entrant.user))
+    )
+    return list(session.scalars(chosen.order_by(Submission.created_at, Submission.id)))
+
+
+def counted_id(session: Session, view: View, entrant: Entrant) -> int | None:
+    return next((evaluation.submission_id for evaluation in counted(session, view, entrant)), None)
+
+
+def finals(session: Session, view: View) -> dict[int, list[Evaluation]]:
+    """Each submission's tries at the final set, by its id. The last one counts."""
+    found = defaultdict(list)
+    for evaluation in session.scalars(view.select(CaseSet.FINAL).order_by(Evaluation.id)):
+        found[evaluation.submission_id].append(evaluation)
+    return dict(found)

@@ -1,0 +1,97 @@
+"""An organiser's view of the entrants, and what they do to one. Each act needs the contest's lock alone."""
+
+from datetime import datetime
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, joinedload
+
+from judge.accounts.audit import record
+from judge.accounts.users import require_user
+from judge.contests import teams
+from judge.contests.membership import enrol, member_of
+from judge.contests.states import deadline_of, is_over_for, written
+from judge.errors import BadInput
+from judge.schemas import EntrantInfo, MemberInfo
+from judge.schemas.fields import MAX_ID
+from judge.schemas.refusals import Conflict, NotFound
+from judge.store.models import Contest, Entrant, Member, User, utc_now
+
+
+def all_entrants(session: Session, contest: Contest) -> list[Entrant]:
+    """With their members, and without the baselines."""
+    query = select(Entrant).where(Entrant.contest_id == contest.id, Entrant.baseline.is_(None)).order_by(Entrant.id)
+    query = query.options(joinedload(Entrant.user), joinedload(Entrant.members).joinedload(Member.user))
+    return list(session.scalars(query).unique())
+
+
+def describe_entrant(entrant: Entrant) -> EntrantInfo:
+    return EntrantInfo(
+        id=entrant.id,
+        name=entrant.name,
+        team=entrant.team is not None,
+        members=[describe_member(member) for member in entrant.members],
+        ends_at=entrant.ends_at,
+        disqualified=entrant.disqualified,
+    )
+
+
+def describe_member(member: Member) -> MemberInfo:
+    return MemberInfo(
+        username=member.user.name,
+        display_name=member.user.display_name,
+        roster_name=member.roster_name,
+        roster_id=member.roster_id,
+    )
+
+
+def find_entrant(session: Session, contest: Contest, entrant_id: int) -> Entrant:
+    entrant = session.get(Entrant, entrant_id) if 0 < entrant_id <= MAX_ID else None
+    if entrant is None or entrant.contest_id != contest.id or entrant.baseline:
+        raise NotFound("unknown_entrant", "This contest has no entrant with that id.")
+    return entrant
+
+
+def add_entrant(session: Session, actor: User, contest: Contest, username: str) -> Entrant:
+    user = require_user(session, username)
+    if member_of(session, contest, user) is None:
+        record(session, actor, contest, "entrant_added", subject=user)
+    return enrol(session, contest, user).entrant
+
+
+def place_member(session: Session, actor: User, contest: Contest, username: str, team: str | None) -> Entrant:
+    member = member_of(session, contest, require_user(session, username))
+    if member is None:
+        raise NotFound("unknown_entrant", f"{username} is not in this contest.")
+    teams.place(session, contest, member, team)
+    record(session, actor, contest, "member_placed", f"In the team {team}." if team else "On their own.", member.user)
+    return member.entrant
+
+
+def extend(session: Session, actor: User, contest: Contest, entrant: Entrant, ends_at: datetime | None) -> None:
+    if contest.ends_at is None:
+        raise Conflict("no_deadline", "ends_at: this contest has no deadline to extend.", "ends_at")
+    if is_over_for(contest, entrant, utc_now()):
+        message = f"ends_at: their deadline passed at {written(deadline_of(contest, entrant))}, and cannot be moved."
+        raise Conflict("deadline_passed", message, "ends_at")
+    if ends_at and ends_at <= max(contest.ends_at, utc_now()):
+        message = f"ends_at: it must be in the future, and after the contest's deadline of {written(contest.ends_at)}."
+        raise BadInput("bad_field", message, "ends_at")
+    entrant.ends_at = ends_at
+    _record(session, actor, entrant, "deadline_extended", f"To {written(ends_at)}." if ends_at else "Taken back.")
+
+
+def disqualify(session: Session, actor: User, entrant: Entrant, reason: str) -> None:
+    """They leave the board and cannot submit. Their entry still plays the final, so they can be restored after it."""
+    entrant.disqualified = reason
+    _record(session, actor, entrant, "disqualified", reason)
+
+
+def restore(session: Session, actor: User, entrant: Entrant) -> None:
+    if entrant.disqualified:
+        entrant.disqualified = None
+        _record(session, actor, entrant, "restored", "")
+
+
+def _record(session: Session, actor: User, entrant: Entrant, kind: str, detail: str) -> None:
+    team = f"The team {entrant.team}. " if entrant.team else ""
+    record(session, actor, entrant.contest, kind, f"{team}{detail}".strip(), entrant.user)

@@ -1,0 +1,77 @@
+"""From the deadline to final standings.
+
+Nothing is remembered between steps: each looks at what is stored and does what is missing. So it does not matter
+whether the site was up at the deadline, or how many sweepers there are.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import func, or_, select
+from sqlalchemy.orm import Session
+
+from judge.contests.counting import View, counted, finals
+from judge.contests.quotas import PENDING
+from judge.games import CaseSet
+from judge.scheduling import offered_languages
+from judge.scheduling.enqueue import start_evaluation
+from judge.store.models import Contest, Entrant, Status, Submission, utc_now
+
+TRIES = 2
+"""A final that the judge failed on is begun once more. After that the entry has no score, and the contest goes on."""
+AT_A_TIME = 100
+"""Evaluations queued in one transaction, so that an upload to another contest does not wait long for the database."""
+
+
+@dataclass(frozen=True)
+class Outstanding:
+    unplayed: list[Submission]
+    """Counted submissions that need a final evaluation."""
+    playing: bool
+
+
+def outstanding(session: Session, view: View, unsettled: frozenset[int] = frozenset()) -> Outstanding:
+    """`unsettled` are the entrants whose counted submission may still change."""
+    tried = finals(session, view)
+    unplayed, playing = [], bool(unsettled)
+    for evaluation in counted(session, view):
+        tries = tried.get(evaluation.submission_id, [])
+        if evaluation.submission.entrant_id in unsettled:
+            continue
+        if not tries or (tries[-1].status is Status.FAILED and len(tries) < TRIES):
+            unplayed.append(evaluation.submission)
+        else:
+            playing |= not tries[-1].status.is_settled
+    return Outstanding(unplayed, playing)
+
+
+def last_deadline(session: Session, contest: Contest) -> datetime | None:
+    extended = session.scalar(select(func.max(Entrant.ends_at)).where(Entrant.contest_id == contest.id))
+    return contest.ends_at and max(contest.ends_at, extended or contest.ends_at)
+
+
+def step_final(session: Session, contest: Contest, grace: timedelta, *, act: bool) -> bool:
+    """Whether there is a step to take. With `act`, which needs the contest's lock alone, it is taken."""
+    deadline, now = last_deadline(session, contest), utc_now()
+    if contest.decided_at or deadline is None or now < deadline:
+        return False
+    left = outstanding(session, View(contest), _unsettled_entrants(session, contest))
+    if left.unplayed:
+        for submission in left.unplayed[:AT_A_TIME] if act else ():
+            start_evaluation(session, submission, CaseSet.FINAL)
+        return True
+    if left.playing or now < deadline + grace:
+        return False
+    if act:
+        contest.decided_at = now
+    return True
+
+
+def _unsettled_entrants(session: Session, contest: Contest) -> frozenset[int]:
+    pending = (
+        select(Entrant.id).join(Submission).where(Entrant.contest_id == contest.id, Submission.status.in_(PENDING))
+    )
+    if offered := offered_languages(session):
+        # A baseline waits for ever for a language that no worker has. The contest does not wait with it.
+        pending = pending.where(or_(Entrant.baseline.is_(None), Submission.language.in_(offered)))
+    return frozenset(session.scalars(pending))

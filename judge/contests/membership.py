@@ -1,0 +1,81 @@
+"""A user's own part in a contest."""
+
+from datetime import datetime
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, joinedload
+
+from judge.accounts.codes import is_code
+from judge.contests import access
+from judge.contests.counting import View, counted_id
+from judge.contests.quotas import usage
+from judge.contests.states import deadline_of, is_over_for, written
+from judge.errors import BadInput
+from judge.schemas import EntryInfo
+from judge.schemas.refusals import Conflict, Forbidden
+from judge.store.models import Contest, Entrant, Member, Submission, User, utc_now
+
+
+def member_of(session: Session, contest: Contest, user: User) -> Member | None:
+    own = select(Member).where(Member.contest_id == contest.id, Member.user_id == user.id)
+    return session.scalar(own.options(joinedload(Member.entrant)))
+
+
+def entrant_of(session: Session, contest: Contest, user: User) -> Entrant | None:
+    member = member_of(session, contest, user)
+    return member.entrant if member else None
+
+
+def enrol(session: Session, contest: Contest, user: User) -> Member:
+    """The user's membership. If they have none, they get one as a lone entrant."""
+    # One user's requests take turns, or two first ones would each make the entrant.
+    session.execute(select(User.id).where(User.id == user.id).with_for_update(key_share=True))
+    if member := member_of(session, contest, user):
+        return member
+    member = Member(contest_id=contest.id, user_id=user.id, entrant=Entrant(contest_id=contest.id, user_id=user.id))
+    session.add(member)
+    session.flush()
+    return member
+
+
+def join(session: Session, user: User, slug: str, code: str) -> Contest:
+    contest = access.find_contest(session, slug, "shared")
+    if contest.invitation and not is_code(code, contest.invitation):
+        raise Forbidden("bad_invitation", "That is not this contest's invitation code.", "code")
+    enrol(session, contest, user)
+    return contest
+
+
+def hindrance(contest: Contest, entrant: Entrant | None, time: datetime) -> BadInput | None:
+    """Why the entrant could change nothing about their entry at that time, if they could not."""
+    if is_over_for(contest, entrant, time):
+        message = f"{contest.title} closed at {written(deadline_of(contest, entrant))}."
+        return Conflict("contest_closed", message, "ends_at")
+    if entrant and entrant.disqualified:
+        return Forbidden("disqualified", f"You are disqualified from this contest: {entrant.disqualified}")
+    return None
+
+
+def upload_hindrance(contest: Contest, entrant: Entrant | None, time: datetime) -> BadInput | None:
+    if contest.starts_at and time < contest.starts_at:
+        return access.not_yet_open(contest)
+    return hindrance(contest, entrant, time)
+
+
+def describe_entry(session: Session, contest: Contest, user: User) -> EntryInfo:
+    entrant, now = entrant_of(session, contest, user), utc_now()
+    entrant_id = entrant.id if entrant else None
+    members = select(User.display_name).join(Member).where(Member.entrant_id == entrant_id).order_by(Member.id)
+    return EntryInfo(
+        entrant=entrant_id,
+        name=entrant.name if entrant else user.display_name,
+        team=entrant.team if entrant else None,
+        team_code=entrant.team_code if entrant else None,
+        members=list(session.scalars(members)),
+        ends_at=deadline_of(contest, entrant),
+        can_submit=upload_hindrance(contest, entrant, now) is None,
+        disqualified=entrant.disqualified if entrant else None,
+        pinned=session.scalar(select(Submission.id).where(Submission.entrant_id == entrant_id, Submission.pinned)),
+        counted=counted_id(session, View(contest), entrant) if entrant else None,
+        allowance=usage(session, contest.quotas, entrant, now).allowance,
+    )

@@ -1,0 +1,39 @@
+"""Where a contest is in time."""
+
+from datetime import datetime
+
+from judge.schemas import ContestState
+from judge.store.models import Contest, Entrant
+
+
+def state_at(contest: Contest, time: datetime) -> ContestState:
+    """A contest is open from `starts_at`, and up to but not at `ends_at`.
+
+    Being final opens the key, the moves and the last standings, so a freeze holds it back.
+    """
+    if contest.decided_at and not is_frozen(contest, time):
+        return ContestState.FINAL
+    if contest.starts_at and time < contest.starts_at:
+        return ContestState.UPCOMING
+    if contest.ends_at and time >= contest.ends_at:
+        return ContestState.JUDGING
+    return ContestState.OPEN
+
+
+def is_frozen(contest: Contest, time: datetime) -> bool:
+    return contest.freeze_at is not None and time >= contest.freeze_at and contest.unfrozen_at is None
+
+
+def deadline_of(contest: Contest, entrant: Entrant | None) -> datetime | None:
+    if contest.ends_at and entrant and entrant.ends_at:
+        return max(contest.ends_at, entrant.ends_at)
+    return contest.ends_at
+
+
+def is_over_for(contest: Contest, entrant: Entrant | None, time: datetime) -> bool:
+    deadline = deadline_of(contest, entrant)
+    return contest.decided_at is not None or (deadline is not None and time >= deadline)
+
+
+def written(time: datetime | None) -> str:
+    return f"{time:%Y-%m-%d %H:%M:%S} UTC" if time else "never"

@@ -1,0 +1,35 @@
+"""The tables. A change here needs a migration in `migrations/versions`."""
+
+from judge.store.models.accounts import Role, Site, Token, TokenKind, User
+from judge.store.models.base import Base, name_key, utc_now
+from judge.store.models.contests import Contest, Entrant, Member, Quotas, Rejudge, RejudgeState, Scoring, TieBreak
+from judge.store.models.messages import Act, Announcement, Question
+from judge.store.models.work import Batch, BatchState, Evaluation, Status, Submission, Worker
+
+__all__ = [
+    "Act",
+    "Announcement",
+    "Base",
+    "Batch",
+    "BatchState",
+    "Contest",
+    "Entrant",
+    "Evaluation",
+    "Member",
+    "Question",
+    "Quotas",
+    "Rejudge",
+    "RejudgeState",
+    "Role",
+    "Scoring",
+    "Site",
+    "Status",
+    "Submission",
+    "TieBreak",
+    "Token",
+    "TokenKind",
+    "User",
+    "Worker",
+    "name_key",
+    "utc_now",
+]

@@ -1,0 +1,147 @@
+"""Contests, and who takes part in them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import JSON, ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
+
+from judge.games import Limits, Rules, Sizes
+from judge.store.columns import Choice, Id, Record
+from judge.store.models.accounts import User
+from judge.store.models.base import Base, name_key, table, utc_now
+
+
+class TieBreak(StrEnum):
+    NONE = "none"
+    BYTES = "bytes"
+
+
+@dataclass(frozen=True)
+class Quotas:
+    per_day: int = 100
+    gap_seconds: int = 10
+    gap_after: int = 10
+    """The gap holds once there are this many submissions in 24 hours, so a newcomer's first tries never meet it."""
+    pending: int = 10
+
+
+class Scoring:
+    """The columns that affect scores. A rejudge has its own, which it proposes for the contest."""
+
+    rules: Mapped[Rules] = mapped_column(Record(Rules))
+    limits: Mapped[Limits] = mapped_column(Record(Limits))
+    sizes: Mapped[Sizes] = mapped_column(Record(Sizes))
+    isolated: Mapped[bool] = mapped_column(default=False)
+    every_secret: Mapped[bool] = mapped_column(default=False)
+    tie_break: Mapped[TieBreak] = mapped_column(Choice(TieBreak), default=TieBreak.NONE)
+    warnings: Mapped[list[str]] = mapped_column(JSON, default=list)
+
+
+class Contest(Scoring, Base):
+    __tablename__ = "contests"
+    __table_args__ = table()
+
+    id: Mapped[int] = mapped_column(Id, primary_key=True)
+    slug: Mapped[str] = mapped_column(unique=True)
+    title: Mapped[str]
+    statement: Mapped[str] = mapped_column(default="")
+    organiser_id: Mapped[int | None] = mapped_column(Id, ForeignKey("users.id"))
+    game: Mapped[str]
+    game_version: Mapped[int]
+    key: Mapped[bytes]
+    languages: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
+    quotas: Mapped[Quotas] = mapped_column(Record(Quotas), default=Quotas)
+    invitation: Mapped[str | None]
+    """The code that lets a user in. None for a public contest."""
+    team_size: Mapped[int] = mapped_column(default=1)
+    open_sources: Mapped[bool] = mapped_column(default=False)
+    starts_at: Mapped[datetime | None]
+    ends_at: Mapped[datetime | None]
+    freeze_at: Mapped[datetime | None]
+    unfrozen_at: Mapped[datetime | None]
+    decided_at: Mapped[datetime | None]
+    """When the final had been played. The state is `final` from then on, unless the board is frozen."""
+    created_at: Mapped[datetime] = mapped_column(default=utc_now)
+
+
+class Entrant(Base):
+    """Who owns submissions in one contest: a user, a team, or the baseline of that name."""
+
+    __tablename__ = "entrants"
+    __table_args__ = table(
+        UniqueConstraint("contest_id", "user_id"),
+        UniqueConstraint("contest_id", "baseline"),
+        UniqueConstraint("contest_id", "team_key"),
+    )
+
+    id: Mapped[int] = mapped_column(Id, primary_key=True)
+    contest_id: Mapped[int] = mapped_column(Id, ForeignKey("contests.id"))
+    user_id: Mapped[int | None] = mapped_column(Id, ForeignKey("users.id"), index=True)
+    """Gives a lone entrant their name. Who owns the entrant's submissions is said by `members`."""
+    baseline: Mapped[str | None]
+    team: Mapped[str | None]
+    team_key: Mapped[str | None]
+    team_code: Mapped[str | None] = mapped_column(unique=True)
+    ends_at: Mapped[datetime | None]
+    """An extension of the deadline."""
+    disqualified: Mapped[str | None]
+    """The reason."""
+    created_at: Mapped[datetime] = mapped_column(default=utc_now)
+
+    contest: Mapped[Contest] = relationship()
+    user: Mapped[User | None] = relationship()
+    members: Mapped[list["Member"]] = relationship(back_populates="entrant", order_by="Member.id")
+
+    @validates("team")
+    def _keep_key(self, _: str, team: str) -> str:
+        self.team_key = name_key(team)
+        return team
+
+    @property
+    def name(self) -> str:
+        """The only name that is public."""
+        return self.baseline or self.team or (self.user.display_name if self.user else "")
+
+
+class Member(Base):
+    """A user's part in a contest."""
+
+    __tablename__ = "members"
+    __table_args__ = table(UniqueConstraint("contest_id", "user_id"))
+
+    id: Mapped[int] = mapped_column(Id, primary_key=True)
+    contest_id: Mapped[int] = mapped_column(Id, ForeignKey("contests.id"))
+    user_id: Mapped[int] = mapped_column(Id, ForeignKey("users.id"), index=True)
+    entrant_id: Mapped[int] = mapped_column(Id, ForeignKey("entrants.id"), index=True)
+    roster_name: Mapped[str] = mapped_column(default="")
+    roster_id: Mapped[str] = mapped_column(default="")
+
+    user: Mapped[User] = relationship()
+    entrant: Mapped[Entrant] = relationship(back_populates="members")
+
+
+class RejudgeState(StrEnum):
+    OPEN = "open"
+    APPLIED = "applied"
+    DROPPED = "dropped"
+
+
+class Rejudge(Scoring, Base):
+    """A second play of submissions, kept beside the live results until it is applied."""
+
+    __tablename__ = "rejudges"
+    __table_args__ = table()
+
+    id: Mapped[int] = mapped_column(Id, primary_key=True)
+    contest_id: Mapped[int] = mapped_column(Id, ForeignKey("contests.id"), index=True)
+    state: Mapped[RejudgeState] = mapped_column(Choice(RejudgeState), default=RejudgeState.OPEN)
+    reason: Mapped[str]
+    changed_rules: Mapped[list[str]] = mapped_column(JSON)
+    everyone: Mapped[bool]
+    """Otherwise it is of the last submission alone."""
+    last_submission: Mapped[int] = mapped_column(Id)
+    created_at: Mapped[datetime] = mapped_column(default=utc_now)
+
+    contest: Mapped[Contest] = relationship()

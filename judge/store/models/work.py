@@ -1,0 +1,154 @@
+"""Submissions, their evaluations, and the workers that play them."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
+
+from judge.games import CaseSet
+from judge.ranking import Tally
+from judge.store.columns import Choice, Counts, Id
+from judge.store.models.base import Base, table, utc_now
+from judge.store.models.contests import Entrant, Rejudge, Scoring
+
+
+class Status(StrEnum):
+    """Of a submission, and of an evaluation."""
+
+    QUEUED = "queued"
+    RUNNING = "running"
+    JUDGED = "judged"
+    REJECTED = "rejected"
+    CANCELLED = "cancelled"
+    FAILED = "failed"
+
+    @property
+    def is_settled(self) -> bool:
+        return self not in (Status.QUEUED, Status.RUNNING)
+
+
+class BatchState(StrEnum):
+    WAITING = "waiting"
+    LEASED = "leased"
+    DONE = "done"
+    DROPPED = "dropped"
+    """Its evaluation ended without it."""
+
+
+class Submission(Base):
+    __tablename__ = "submissions"
+    __table_args__ = table(UniqueConstraint("entrant_id", "idempotency_key"))
+
+    id: Mapped[int] = mapped_column(Id, primary_key=True)
+    entrant_id: Mapped[int] = mapped_column(Id, ForeignKey("entrants.id"), index=True)
+    user_id: Mapped[int | None] = mapped_column(Id, ForeignKey("users.id"), index=True)
+    """The member who sent it."""
+    idempotency_key: Mapped[str | None]
+    source: Mapped[bytes] = mapped_column(deferred=True)
+    """The upload, untouched."""
+    source_bytes: Mapped[int]
+    """Follows `source` by itself."""
+    fingerprint: Mapped[bytes | None]
+    """Shared by sources that differ only in names, comments and layout. A worker sets it with the practice set."""
+    filename: Mapped[str]
+    language: Mapped[str]
+    style: Mapped[str]
+    notes: Mapped[list[str]] = mapped_column(JSON, default=list)
+    status: Mapped[Status] = mapped_column(Choice(Status), default=Status.QUEUED)
+    message: Mapped[str | None]
+    """Why it was rejected or failed. It can quote the source, and never a hidden case."""
+    pinned: Mapped[bool] = mapped_column(default=False)
+    pinned_in_public: Mapped[bool] = mapped_column(default=False)
+    """Follows `pinned`, except while the board is frozen."""
+    created_at: Mapped[datetime] = mapped_column(default=utc_now)
+    finished_at: Mapped[datetime | None]
+
+    entrant: Mapped[Entrant] = relationship()
+
+    @validates("source")
+    def _keep_size(self, _: str, source: bytes) -> bytes:
+        self.source_bytes = len(source)
+        return source
+
+
+class Evaluation(Base):
+    """One submission's play of one case set."""
+
+    __tablename__ = "evaluations"
+    __table_args__ = table()
+
+    id: Mapped[int] = mapped_column(Id, primary_key=True)
+    submission_id: Mapped[int] = mapped_column(Id, ForeignKey("submissions.id"), index=True)
+    rejudge_id: Mapped[int | None] = mapped_column(Id, ForeignKey("rejudges.id"), index=True)
+    live: Mapped[bool] = mapped_column(default=True)
+    """False while its rejudge is not applied, and once another evaluation has replaced it."""
+    case_set: Mapped[CaseSet] = mapped_column(Choice(CaseSet))
+    cases: Mapped[int]
+    status: Mapped[Status] = mapped_column(Choice(Status), default=Status.RUNNING)
+    """`running` from the start, until it is settled."""
+    message: Mapped[str | None]
+    """Why it failed, or why the bot was rejected. A practice set that rejects the bot is `judged`, with a message."""
+    tally: Mapped[Tally] = mapped_column(Counts, default=Tally)
+    """Of the batches stored so far: of all `cases` once it is `judged`."""
+    cpu_seconds: Mapped[float] = mapped_column(default=0.0)
+    created_at: Mapped[datetime] = mapped_column(default=utc_now)
+    finished_at: Mapped[datetime | None]
+
+    submission: Mapped[Submission] = relationship()
+    rejudge: Mapped[Rejudge | None] = relationship()
+
+    @property
+    def scoring(self) -> Scoring:
+        return self.rejudge or self.submission.entrant.contest
+
+
+class Batch(Base):
+    """The cases played in one sandbox: first a piece of work, then its result."""
+
+    __tablename__ = "batches"
+    __table_args__ = table(
+        UniqueConstraint("evaluation_id", "first_case"),
+        Index("ix_batches_queue", "state", "priority", "turn", "id"),
+    )
+
+    id: Mapped[int] = mapped_column(Id, primary_key=True)
+    evaluation_id: Mapped[int] = mapped_column(Id, ForeignKey("evaluations.id"))
+    first_case: Mapped[int]
+    cases: Mapped[int]
+
+    language: Mapped[str]
+    priority: Mapped[int]
+    turn: Mapped[int] = mapped_column(Id)
+    state: Mapped[BatchState] = mapped_column(Choice(BatchState), default=BatchState.WAITING)
+    attempts: Mapped[int] = mapped_column(default=0)
+    worker: Mapped[str | None]
+    lease: Mapped[str | None]
+    """A random name for the attempt that may write the result."""
+    lease_expires_at: Mapped[datetime | None]
+    error: Mapped[str | None]
+    """Why the last attempt failed. For the operator only: it may quote a hidden case."""
+
+    format: Mapped[int | None]
+    costs: Mapped[bytes | None] = mapped_column(deferred=True)
+    outcomes: Mapped[bytes | None] = mapped_column(deferred=True)
+    moves_digest: Mapped[bytes | None]
+    """Shared by batches of the same cases that have the same moves."""
+    game_version: Mapped[int | None]
+    runtime: Mapped[str | None]
+    finished_at: Mapped[datetime | None]
+
+    evaluation: Mapped[Evaluation] = relationship()
+
+
+class Worker(Base):
+    __tablename__ = "workers"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    languages: Mapped[dict[str, str]] = mapped_column(JSON)
+    """The runtime version of each language whose starter it has played."""
+    slots: Mapped[int]
+    started_at: Mapped[datetime]
+    heartbeat_at: Mapped[datetime]
+    alive_until: Mapped[datetime]
+    """It counts as dead from then on, unless another heartbeat comes."""

@@ -1,0 +1,54 @@
+"""Who is calling, and how refusals are described."""
+
+from contextlib import suppress
+from typing import Annotated, Any
+
+from fastapi import Depends, Query
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from judge import accounts
+from judge.schemas import Refusal
+from judge.schemas.fields import MAX_ID
+from judge.schemas.refusals import NotSignedIn
+from judge.store.models import User
+from judge.web.backend import TheBackend
+
+PREFIX = "/api/v1"
+REFUSALS = {
+    401: "The token is missing or not valid.",
+    403: "The caller may not do this.",
+    404: "There is no such thing, or none that the caller may see.",
+    409: "The state of things does not allow it.",
+    413: "The body or the file is too large.",
+    422: "A field or the file cannot be used.",
+    429: "It will be allowed later.",
+    503: "The database cannot be reached.",
+}
+
+
+def refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    return {status: {"model": Refusal, "description": REFUSALS[status]} for status in statuses}
+
+
+_bearer = HTTPBearer(auto_error=False, description="An API token, from the account page or `tenguess user add`.")
+_Given = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
+
+
+def _caller(backend: TheBackend, given: _Given) -> User:
+    if given is None:
+        raise NotSignedIn("no_token", "This route needs an API token, in the header `Authorization: Bearer TOKEN`.")
+    with backend.database.read() as session:
+        return accounts.user_for_token(session, given.credentials)
+
+
+def _viewer(backend: TheBackend, given: _Given) -> User | None:
+    """A stale token does not shut anyone out of what is public."""
+    with suppress(NotSignedIn):
+        return _caller(backend, given)
+    return None
+
+
+Caller = Annotated[User, Depends(_caller)]
+Viewer = Annotated[User | None, Depends(_viewer)]
+Before = Annotated[int | None, Query(ge=1, le=MAX_ID, description="The last id of the previous page.")]
+Live = Annotated[bool, Query(description="For the organiser: look behind a freeze.")]

@@ -1,0 +1,86 @@
+"""Contests and their standings."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import PlainTextResponse
+
+from judge.contests import access, lifecycle, messages
+from judge.contests.descriptions import describe_contest, terms_of
+from judge.contests.games import list_file
+from judge.contests.specs import draft_contest
+from judge.contests.standings import leaderboard
+from judge.games import CaseSet
+from judge.schemas import AnnouncementList, ContestInfo, ContestList, ContestTerms, Leaderboard, NewContest
+from judge.web.api.common import PREFIX, Before, Caller, Live, Viewer, refusals
+from judge.web.backend import TheBackend
+
+router = APIRouter(prefix="/contests", tags=["Contests"], responses=refusals(401, 403, 404))
+
+
+@router.get("")
+def list_contests(viewer: Viewer, backend: TheBackend) -> ContestList:
+    """Those that the caller may see, oldest first."""
+    with backend.database.read() as session:
+        found = access.visible_contests(session, viewer)
+    return ContestList(contests=[describe_contest(contest, viewer) for contest in found])
+
+
+@router.post("", status_code=201, responses=refusals(409, 413))
+def create_contest(wanted: NewContest, caller: Caller, backend: TheBackend, response: Response) -> ContestInfo:
+    """For admins and organisers. The game's baselines are entered at once."""
+    access.require_organiser(caller)
+    contest = draft_contest(wanted)
+    with backend.queueing() as session:
+        lifecycle.create_contest(session, contest, caller)
+    response.headers["Location"] = f"{PREFIX}/contests/{contest.slug}"
+    return describe_contest(contest, caller)
+
+
+@router.get("/{slug}")
+def get_contest(slug: str, viewer: Viewer, backend: TheBackend) -> ContestInfo:
+    """Its state, its rules, and the hash of its key."""
+    with backend.database.read() as session:
+        return describe_contest(access.visible_contest(session, viewer, slug), viewer)
+
+
+@router.get("/{slug}/terms", responses=refusals(409))
+def get_terms(slug: str, viewer: Viewer, backend: TheBackend) -> ContestTerms:
+    """What `tenguess run --contest` plays under."""
+    with backend.database.read() as session:
+        contest = access.visible_contest(session, viewer, slug)
+    access.require_task(viewer, contest)
+    return terms_of(contest)
+
+
+@router.get("/{slug}/lists/{name}.txt", response_class=PlainTextResponse, responses=refusals(409))
+def get_list(slug: str, name: str, viewer: Viewer, backend: TheBackend) -> Response:
+    """`words` are the possible secrets, and `allowed` the legal guesses where they differ. UTF-8, one a line."""
+    with backend.database.read() as session:
+        contest = access.visible_contest(session, viewer, slug)
+    access.require_task(viewer, contest)
+    return PlainTextResponse(list_file(contest, name))
+
+
+@router.get("/{slug}/leaderboard")
+def get_leaderboard(
+    slug: str,
+    viewer: Viewer,
+    backend: TheBackend,
+    live: Live = False,
+    case_set: Annotated[
+        Literal["provisional"] | None, Query(alias="set", description="The provisional board, also after the final.")
+    ] = None,
+) -> Leaderboard:
+    """Each entrant's counted submission, and the baselines, best first."""
+    with backend.database.read() as session:
+        view = access.visible_view(viewer, access.visible_contest(session, viewer, slug), live)
+        return leaderboard(session, view, CaseSet(case_set) if case_set else None)
+
+
+@router.get("/{slug}/announcements")
+def list_announcements(slug: str, viewer: Viewer, backend: TheBackend, before: Before = None) -> AnnouncementList:
+    """A page of them, newest first."""
+    with backend.database.read() as session:
+        contest = access.visible_contest(session, viewer, slug)
+        return AnnouncementList(announcements=messages.announcements(session, contest, before))

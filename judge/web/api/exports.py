@@ -1,0 +1,44 @@
+"""Files to take away."""
+
+from typing import Any
+
+from fastapi import APIRouter, Response
+
+from judge.contests import access
+from judge.contests.grading import grades
+from judge.schemas import Grades
+from judge.web import downloads
+from judge.web.api.common import Live, Viewer, refusals
+from judge.web.api.organising import TheDesk
+from judge.web.backend import TheBackend
+
+router = APIRouter(prefix="/contests/{slug}", tags=["Exports"], responses=refusals(401, 403, 404))
+
+
+def _file(kind: str) -> dict[int | str, dict[str, Any]]:
+    return {200: {"content": {kind: {}}}}
+
+
+@router.get("/standings.json")
+def export_standings(desk: TheDesk, live: Live = False) -> Grades:
+    """For the organiser: a line for each person, also for those who never submitted."""
+    with desk.reading() as (session, contest):
+        return grades(session, access.visible_view(desk.user, contest, live))
+
+
+@router.get("/standings.csv", response_class=Response, responses=_file("text/csv"))
+def export_spreadsheet(desk: TheDesk, live: Live = False) -> Response:
+    """The same for a spreadsheet."""
+    return downloads.spreadsheet(desk, live)
+
+
+@router.get("/sources.zip", response_class=Response, responses=_file("application/zip"))
+def export_sources(desk: TheDesk, live: Live = False) -> Response:
+    """For the organiser: every upload."""
+    return downloads.sources(desk, live)
+
+
+@router.get("/archive.zip", response_class=Response, responses=_file("application/zip") | refusals(409))
+def export_archive(slug: str, viewer: Viewer, backend: TheBackend) -> Response:
+    """Once the contest is final: what `tenguess verify` checks."""
+    return downloads.archive(backend, viewer, slug)

@@ -1,0 +1,221 @@
+"""Running a contest. Every route is for its organiser and for admins, and every act is logged."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, UploadFile
+
+from judge.accounts.audit import read_log
+from judge.contests import editing, entrants, messages, rejudging, reports
+from judge.contests.descriptions import describe_contest
+from judge.contests.flags import flags
+from judge.contests.previews import describe_rejudge
+from judge.contests.roster import import_roster
+from judge.contests.roster_file import read_roster
+from judge.contests.specs import draft_contest, spec_of
+from judge.schemas import (
+    ActList,
+    AnnouncementInfo,
+    ContestInfo,
+    EntrantInfo,
+    EntrantList,
+    Extension,
+    Invitation,
+    MatchList,
+    NewAnswer,
+    NewContest,
+    NewDeadline,
+    NewEntrant,
+    NewRejudge,
+    NewText,
+    Placement,
+    QuestionInfo,
+    Reason,
+    RejudgeInfo,
+    RosterResult,
+    SubmissionList,
+)
+from judge.schemas.fields import MAX_ID
+from judge.store.models import Act
+from judge.web.api.common import Before, Caller, refusals
+from judge.web.backend import Desk, TheBackend
+
+router = APIRouter(prefix="/contests/{slug}", tags=["Organising"], responses=refusals(401, 403, 404, 409, 413))
+
+
+def _desk(slug: str, caller: Caller, backend: TheBackend) -> Desk:
+    return Desk.open(backend, caller, slug)
+
+
+TheDesk = Annotated[Desk, Depends(_desk)]
+
+
+@router.get("/spec")
+def get_spec(desk: TheDesk) -> NewContest:
+    """The contest as it can be saved again."""
+    with desk.reading() as (_, contest):
+        return spec_of(contest)
+
+
+@router.put("")
+def save_contest(wanted: NewContest, desk: TheDesk) -> ContestInfo:
+    """Replace its description. A field that is left out goes back to its default. The key stays."""
+    draft = draft_contest(wanted)
+    with desk.acting() as (session, contest):
+        editing.save_contest(session, desk.user, contest, draft)
+    return describe_contest(contest, desk.user)
+
+
+@router.put("/deadline")
+def move_deadline(wanted: NewDeadline, desk: TheDesk) -> ContestInfo:
+    """For all, before it passes. It is announced."""
+    with desk.acting() as (session, contest):
+        editing.move_deadline(session, desk.user, contest, wanted.ends_at, shorten=wanted.shorten)
+    return describe_contest(contest, desk.user)
+
+
+@router.post("/unfreeze")
+def unfreeze(desk: TheDesk) -> ContestInfo:
+    """Lift the freeze. If the final has been played, this makes the contest final."""
+    with desk.acting() as (session, contest):
+        editing.unfreeze(session, desk.user, contest)
+    return describe_contest(contest, desk.user)
+
+
+@router.get("/invitation")
+def get_invitation(desk: TheDesk) -> Invitation:
+    """The code to hand out."""
+    with desk.reading() as (_, contest):
+        return Invitation(code=contest.invitation)
+
+
+@router.post("/invitation")
+def renew_invitation(desk: TheDesk) -> Invitation:
+    """A new code, in place of the old."""
+    with desk.acting() as (session, contest):
+        editing.renew_invitation(session, desk.user, contest)
+    return Invitation(code=contest.invitation)
+
+
+@router.post("/announcements", status_code=201)
+def announce(given: NewText, desk: TheDesk) -> AnnouncementInfo:
+    """In Markdown, to everyone who can see the contest."""
+    with desk.acting() as (session, contest):
+        return messages.announce(session, desk.user, contest, given.text)
+
+
+@router.put("/questions/{id}/answer")
+def answer_question(id: int, given: NewAnswer, desk: TheDesk) -> QuestionInfo:
+    """Privately, or to all without the asker's name."""
+    with desk.acting() as (session, contest):
+        return messages.answer(session, desk.user, contest, id, given)
+
+
+@router.get("/entrants")
+def list_entrants(desk: TheDesk) -> EntrantList:
+    """With their members, usernames and roster ids."""
+    with desk.reading() as (session, contest):
+        return EntrantList(entrants=list(map(entrants.describe_entrant, entrants.all_entrants(session, contest))))
+
+
+@router.post("/entrants")
+def add_entrant(wanted: NewEntrant, desk: TheDesk) -> EntrantInfo:
+    """Enter an account that exists."""
+    with desk.acting() as (session, contest):
+        return entrants.describe_entrant(entrants.add_entrant(session, desk.user, contest, wanted.username))
+
+
+@router.put("/entrants/{id}/deadline")
+def extend_deadline(id: int, wanted: Extension, desk: TheDesk) -> EntrantInfo:
+    """For one entrant, before theirs passes. The final waits for it."""
+    with desk.acting() as (session, contest):
+        entrant = entrants.find_entrant(session, contest, id)
+        entrants.extend(session, desk.user, contest, entrant, wanted.ends_at)
+        return entrants.describe_entrant(entrant)
+
+
+@router.post("/entrants/{id}/disqualify")
+def disqualify(id: int, given: Reason, desk: TheDesk) -> EntrantInfo:
+    """They leave the board, cannot submit, and are shown the reason."""
+    with desk.acting() as (session, contest):
+        entrant = entrants.find_entrant(session, contest, id)
+        entrants.disqualify(session, desk.user, entrant, given.reason)
+        return entrants.describe_entrant(entrant)
+
+
+@router.post("/entrants/{id}/restore")
+def restore(id: int, desk: TheDesk) -> EntrantInfo:
+    """Undo a disqualification."""
+    with desk.acting() as (session, contest):
+        entrant = entrants.find_entrant(session, contest, id)
+        entrants.restore(session, desk.user, entrant)
+        return entrants.describe_entrant(entrant)
+
+
+@router.put("/members/{name}/team")
+def place_member(name: str, wanted: Placement, desk: TheDesk) -> EntrantInfo:
+    """Move a user to another team."""
+    with desk.acting() as (session, contest):
+        return entrants.describe_entrant(entrants.place_member(session, desk.user, contest, name, wanted.team))
+
+
+@router.post("/roster")
+def upload_roster(file: UploadFile, desk: TheDesk) -> RosterResult:
+    """Make and enter a class's accounts from a CSV file: all of them, or none."""
+    rows = read_roster(file.file.read())
+    with desk.acting() as (session, contest):
+        return RosterResult(members=import_roster(session, desk.user, contest, rows))
+
+
+@router.get("/submissions")
+def list_contest_submissions(
+    desk: TheDesk, entrant: Annotated[int | None, Query(ge=1, le=MAX_ID)] = None, before: Before = None
+) -> SubmissionList:
+    """A page of everyone's, or of one entrant's, newest first."""
+    with desk.reading() as (session, contest):
+        return SubmissionList(submissions=reports.contest_submissions(session, contest, entrant, before=before))
+
+
+@router.post("/rejudge", status_code=202)
+def start_rejudge(wanted: NewRejudge, desk: TheDesk) -> RejudgeInfo:
+    """Play submissions again, beside the live results."""
+    draft = draft_contest(wanted.contest) if wanted.contest else None
+    with desk.acting() as (session, contest):
+        rejudging.start_rejudge(session, desk.user, contest, wanted.reason, draft, wanted.submission)
+    return get_rejudge(desk)
+
+
+@router.get("/rejudge")
+def get_rejudge(desk: TheDesk) -> RejudgeInfo:
+    """The latest rejudge, with its preview once it is ready."""
+    with desk.reading() as (session, contest):
+        return describe_rejudge(session, contest)
+
+
+@router.post("/rejudge/apply")
+def apply_rejudge(desk: TheDesk) -> RejudgeInfo:
+    """Its results, and its rules, become the live ones."""
+    with desk.acting() as (session, contest):
+        rejudging.apply_rejudge(session, desk.user, contest)
+    return get_rejudge(desk)
+
+
+@router.post("/rejudge/drop")
+def drop_rejudge(desk: TheDesk) -> RejudgeInfo:
+    """Nothing changes."""
+    with desk.acting() as (session, contest):
+        rejudging.drop_rejudge(session, desk.user, contest)
+    return get_rejudge(desk)
+
+
+@router.get("/flags")
+def list_flags(desk: TheDesk) -> MatchList:
+    """Entries whose source or moves match another's."""
+    with desk.reading() as (session, contest):
+        return MatchList(flags=flags(session, contest))
+
+
+@router.get("/log")
+def get_log(desk: TheDesk, before: Before = None) -> ActList:
+    """A page of what was done in this contest, newest first."""
+    with desk.reading() as (session, contest):
+        return ActList(acts=read_log(session, Act.contest_id == contest.id, before))

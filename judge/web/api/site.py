@@ -1,0 +1,110 @@
+"""What the site offers, and its accounts."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from sqlalchemy import select
+
+from judge.accounts import audit, managing
+from judge.accounts.users import require_user
+from judge.contests import access
+from judge.contests.games import describe_games
+from judge.contests.languages import describe_languages
+from judge.schemas import (
+    Account,
+    AccountList,
+    ActList,
+    GameList,
+    Health,
+    LanguageList,
+    NewPassword,
+    NewRole,
+    SiteChange,
+    SiteInfo,
+)
+from judge.store.models import Contest, Role
+from judge.web.api.common import Before, Caller, refusals
+from judge.web.backend import TheBackend
+
+health = APIRouter(tags=["Site"], responses=refusals(503))
+router = APIRouter(tags=["Site"])
+
+
+@health.get("/healthz")
+def get_health(backend: TheBackend) -> Health:
+    """Succeeds when the site can take submissions. For that it needs its database, and no worker or broker."""
+    with backend.database.read() as session:
+        session.execute(select(Contest.id).limit(1))
+    return Health()
+
+
+@router.get("/games")
+def list_games() -> GameList:
+    """Every game, with its rules and what a contest can set."""
+    return GameList(games=describe_games())
+
+
+@router.get("/languages")
+def list_languages(backend: TheBackend) -> LanguageList:
+    """Every language, with the versions that the workers have proved, or what to install."""
+    with backend.database.read() as session:
+        return LanguageList(languages=describe_languages(session))
+
+
+@router.get("/site")
+def get_site(backend: TheBackend) -> SiteInfo:
+    """Whether anyone can sign up."""
+    with backend.database.read() as session:
+        return SiteInfo(signup_open=managing.is_signup_open(session))
+
+
+@router.put("/site", responses=refusals(401, 403, 413))
+def change_site(wanted: SiteChange, caller: Caller, backend: TheBackend) -> SiteInfo:
+    """For admins: open or close sign-up."""
+    access.require_admin(caller)
+    with backend.database.write() as session:
+        managing.set_signup(session, caller, wanted.signup_open)
+    return get_site(backend)
+
+
+@router.get("/account", responses=refusals(401))
+def get_account(caller: Caller) -> Account:
+    """Whose token this is."""
+    return managing.describe_account(caller)
+
+
+@router.get("/users", responses=refusals(401, 403))
+def list_users(
+    caller: Caller,
+    backend: TheBackend,
+    search: Annotated[str, Query(max_length=100, description="A part of the name.")] = "",
+    after: Annotated[str, Query(max_length=100, description="The last name of the previous page.")] = "",
+) -> AccountList:
+    """For admins: a page of accounts, by name."""
+    access.require_admin(caller)
+    with backend.database.read() as session:
+        return AccountList(users=managing.list_accounts(session, search, after))
+
+
+@router.put("/users/{name}/role", responses=refusals(401, 403, 404, 409, 413))
+def set_role(name: str, wanted: NewRole, caller: Caller, backend: TheBackend) -> Account:
+    """For admins."""
+    access.require_admin(caller)
+    with backend.database.write() as session:
+        user = require_user(session, name)
+        managing.set_role(session, caller, user, Role(wanted.role))
+    return managing.describe_account(user)
+
+
+@router.post("/users/{name}/reset-password", responses=refusals(401, 403, 404))
+def reset_password(name: str, caller: Caller, backend: TheBackend) -> NewPassword:
+    """For admins, and for an organiser whose roster made the account. Its sessions and API tokens end."""
+    with backend.database.write() as session:
+        return managing.reset_password(session, caller, access.resettable_user(session, caller, name))
+
+
+@router.get("/log", responses=refusals(401, 403))
+def get_site_log(caller: Caller, backend: TheBackend, before: Before = None) -> ActList:
+    """Every logged act for an admin, and their own for an organiser."""
+    with backend.database.read() as session:
+        return ActList(acts=audit.read_log(session, access.visible_acts(caller), before))

@@ -1,0 +1,101 @@
+"""Submissions and their results."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Header, Query, Response, UploadFile
+from fastapi.responses import PlainTextResponse
+
+from judge.contests import access, cases, reports, submitting
+from judge.contests.entries import Upload
+from judge.games import CaseSet
+from judge.schemas import CaseList, ComparisonInfo, SubmissionInfo, SubmissionList
+from judge.schemas.specs import MAX_CASES
+from judge.web.api.common import PREFIX, Before, Caller, Viewer, refusals
+from judge.web.backend import TheBackend
+from judge.web.guards import Received
+
+router = APIRouter(tags=["Submissions"], responses=refusals(401, 403, 404))
+
+
+@router.post("/contests/{slug}/submissions", status_code=202, responses=refusals(409, 413, 429))
+def create_submission(
+    slug: str,
+    file: UploadFile,
+    caller: Caller,
+    backend: TheBackend,
+    received: Received,
+    response: Response,
+    language: Annotated[str | None, Form(description="Overrides the language that is detected.")] = None,
+    style: Annotated[str | None, Form(description="Overrides the style that is detected.")] = None,
+    idempotency_key: Annotated[
+        str | None, Header(pattern="^[ -~]{1,200}$", description="An upload repeated with it is one submission.")
+    ] = None,
+) -> SubmissionInfo:
+    """Stores a bot and queues it."""
+    upload = Upload(file.file.read(), file.filename or "", language, style, idempotency_key)
+    submission_id = submitting.submit(backend.database, backend.queue, caller, slug, upload, received)
+    response.headers["Location"] = f"{PREFIX}/submissions/{submission_id}"
+    return get_submission(submission_id, caller, backend)
+
+
+@router.get("/submissions")
+def list_submissions(
+    caller: Caller,
+    backend: TheBackend,
+    contest: Annotated[str | None, Query(description="Only those to the contest with this slug.")] = None,
+    before: Before = None,
+) -> SubmissionList:
+    """A page of the caller's own submissions, and their teams', newest first."""
+    with backend.database.read() as session:
+        only = None if contest is None else access.visible_contest(session, caller, contest)
+        return SubmissionList(submissions=reports.own_submissions(session, caller, only, before=before))
+
+
+@router.get("/submissions/{id}")
+def get_submission(id: int, caller: Caller, backend: TheBackend) -> SubmissionInfo:
+    """For its owner and the organiser."""
+    with backend.database.read() as session:
+        return reports.describe_submission(session, access.detailed_sight(session, caller, id))
+
+
+@router.post("/submissions/{id}/cancel", responses=refusals(409))
+def cancel_submission(id: int, caller: Caller, backend: TheBackend) -> SubmissionInfo:
+    """For its owner, while it is queued. It then uses no quota."""
+    with backend.database.write() as session:
+        submitting.cancel(session, access.own_submission(session, caller, id))
+    return get_submission(id, caller, backend)
+
+
+@router.get("/submissions/{id}/source", response_class=PlainTextResponse)
+def get_source(id: int, viewer: Viewer, backend: TheBackend) -> Response:
+    """As it was written, in UTF-8."""
+    with backend.database.read() as session:
+        return PlainTextResponse(reports.source_text(access.sight_of(session, viewer, id)))
+
+
+@router.get("/submissions/{id}/cases", responses=refusals(409))
+def list_cases(
+    id: int,
+    viewer: Viewer,
+    backend: TheBackend,
+    case_set: Annotated[CaseSet, Query(alias="set")] = CaseSet.PRACTICE,
+    order: cases.Order = "played",
+    offset: Annotated[int, Query(ge=0, le=MAX_CASES)] = 0,
+) -> CaseList:
+    """A page of secrets and moves. The hidden sets open when the contest is final."""
+    with backend.database.read() as session:
+        return cases.list_cases(session, access.sight_of(session, viewer, id), case_set, order, offset)
+
+
+@router.get("/submissions/{id}/compare/{other}", responses=refusals(409))
+def compare_submissions(
+    id: int,
+    other: int,
+    viewer: Viewer,
+    backend: TheBackend,
+    case_set: Annotated[CaseSet | None, Query(alias="set", description="The default is the board's.")] = None,
+) -> ComparisonInfo:
+    """A paired comparison of two submissions, each the caller's own or on the board."""
+    with backend.database.read() as session:
+        first, second = (access.sight_of(session, viewer, number) for number in (id, other))
+        return cases.compare_submissions(session, first, second, case_set)

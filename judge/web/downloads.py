@@ -1,0 +1,61 @@
+"""Files as answers, for the API and the pages alike."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack
+from tempfile import TemporaryFile
+from typing import IO
+
+from fastapi import Response
+from fastapi.responses import StreamingResponse
+
+from judge.contests import access, exports
+from judge.contests.counting import View
+from judge.contests.grading import grades, grades_csv
+from judge.web.backend import Backend, Desk
+
+_CHUNK = 256 * 1024
+
+
+def spreadsheet(desk: Desk, live: bool) -> Response:
+    with desk.reading() as (session, contest):
+        view = access.visible_view(desk.user, contest, live)
+        content = grades_csv(grades(session, view))
+    return Response(content, media_type="text/csv", headers=saved_as(_name(view, f"{view.case_set}.csv")))
+
+
+def sources(desk: Desk, live: bool) -> Response:
+    with ExitStack() as until_sent, desk.reading() as (session, contest):
+        view = access.visible_view(desk.user, contest, live)
+        file = until_sent.enter_context(TemporaryFile(dir=desk.backend.scratch()))
+        exports.write_sources(session, view, file)
+        until_sent.pop_all()
+    return _zip(file, _name(view, "sources.zip"))
+
+
+def archive(backend: Backend, viewer: access.Viewer, slug: str) -> Response:
+    with backend.database.read() as session:
+        contest = access.visible_contest(session, viewer, slug)
+        return _zip(exports.open_contest_archive(session, contest, backend.scratch()), f"{contest.slug}.zip")
+
+
+def saved_as(name: str) -> dict[str, str]:
+    """`name` is ours, or is made of a slug: it needs no escaping."""
+    return {"Content-Disposition": f'attachment; filename="{name}"'}
+
+
+def _name(view: View, ending: str) -> str:
+    return f"{view.contest.slug}-{'frozen-' * bool(view.frozen_at)}{ending}"
+
+
+def _zip(file: IO[bytes], name: str) -> Response:
+    """The file is whole before it is sent, so a slow reader holds no database connection."""
+
+    def chunks() -> Iterator[bytes]:
+        with file:
+            file.seek(0)
+            while chunk := file.read(_CHUNK):
+                yield chunk
+
+    size = {"Content-Length": str(file.seek(0, os.SEEK_END))}
+    return StreamingResponse(chunks(), media_type="application/zip", headers=saved_as(name) | size)
