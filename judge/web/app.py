@@ -19,14 +19,6 @@ from judge.web.visitors import check_csrf
 
 def create_app(settings: Settings) -> FastAPI:
     """The site, on a database that is already migrated."""
-    backend = Backend(settings, Database(settings), Queue(settings))
-
-    @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        yield
-        backend.queue.close()
-        backend.database.close()
-
     app = FastAPI(
         title="Tenguess",
         summary="A judge for bots that play hidden-secret guessing games.",
@@ -34,9 +26,9 @@ def create_app(settings: Settings) -> FastAPI:
         docs_url=None,  # Both viewers load their scripts from a CDN.
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
-        lifespan=lifespan,
+        lifespan=_lifespan,
     )
-    app.state.backend = backend
+    app.state.backend = Backend(settings, Database(settings), Queue(settings))
     app.include_router(api.router)
     for pages in (account_pages, contest_pages):
         app.include_router(pages.router, dependencies=[Depends(check_csrf)], include_in_schema=False)
@@ -46,3 +38,10 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_middleware(BodyLimit)
     app.add_middleware(SecurityHeaders)
     return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    yield
+    app.state.backend.queue.close()
+    app.state.backend.database.close()

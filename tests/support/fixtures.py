@@ -1,6 +1,8 @@
 """Fixtures for every test. `settings`, `database` and `site` run a test once on each database."""
 
+import shutil
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import pytest
 
@@ -46,11 +48,21 @@ def server_settings(request, backend, settings):
     return settings.model_copy(update={"broker_url": request.getfixturevalue("redis_server").url})
 
 
+@pytest.fixture(scope="session")
+def empty_sqlite_file(tmp_path_factory):
+    with closing(Database(Settings(data=tmp_path_factory.mktemp("empty"), database_url=None))) as database:
+        migrate(database)
+    return database.url.database
+
+
 @pytest.fixture
-def database(settings):
+def database(settings, empty_sqlite_file):
     """With all its tables, and no rows."""
     with closing(Database(settings)) as database:
-        migrate(database)
+        if settings.database_url is None and not Path(database.url.database).exists():
+            shutil.copy(empty_sqlite_file, database.url.database)
+        else:
+            migrate(database)
         yield database
 
 

@@ -7,6 +7,7 @@ from fastapi import Depends, Query
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from judge import accounts
+from judge.contests import access
 from judge.schemas import Refusal
 from judge.schemas.fields import MAX_ID
 from judge.schemas.refusals import NotSignedIn
@@ -49,6 +50,21 @@ def _viewer(backend: TheBackend, given: _Given) -> User | None:
 
 
 Caller = Annotated[User, Depends(_caller)]
+
+
+def _organiser(caller: Caller) -> User:
+    access.require_organiser(caller)
+    return caller
+
+
+def _admin(caller: Caller) -> User:
+    access.require_admin(caller)
+    return caller
+
+
+# As dependencies, these refuse a caller before any field of the request is checked.
+Organiser = Annotated[User, Depends(_organiser)]
+Admin = Annotated[User, Depends(_admin)]
 Viewer = Annotated[User | None, Depends(_viewer)]
 Before = Annotated[int | None, Query(ge=1, le=MAX_ID, description="The last id of the previous page.")]
 Live = Annotated[bool, Query(description="For the organiser: look behind a freeze.")]

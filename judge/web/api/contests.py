@@ -12,7 +12,7 @@ from judge.contests.specs import draft_contest
 from judge.contests.standings import leaderboard
 from judge.games import CaseSet
 from judge.schemas import AnnouncementList, ContestInfo, ContestList, ContestTerms, Leaderboard, NewContest
-from judge.web.api.common import PREFIX, Before, Caller, Live, Viewer, refusals
+from judge.web.api.common import PREFIX, Before, Live, Organiser, Viewer, refusals
 from judge.web.backend import TheBackend
 
 router = APIRouter(prefix="/contests", tags=["Contests"], responses=refusals(401, 403, 404))
@@ -27,9 +27,8 @@ def list_contests(viewer: Viewer, backend: TheBackend) -> ContestList:
 
 
 @router.post("", status_code=201, responses=refusals(409, 413))
-def create_contest(wanted: NewContest, caller: Caller, backend: TheBackend, response: Response) -> ContestInfo:
+def create_contest(wanted: NewContest, caller: Organiser, backend: TheBackend, response: Response) -> ContestInfo:
     """For admins and organisers. The game's baselines are entered at once."""
-    access.require_organiser(caller)
     contest = draft_contest(wanted)
     with backend.queueing() as session:
         lifecycle.create_contest(session, contest, caller)

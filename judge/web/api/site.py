@@ -23,7 +23,7 @@ from judge.schemas import (
     SiteInfo,
 )
 from judge.store.models import Contest, Role
-from judge.web.api.common import Before, Caller, refusals
+from judge.web.api.common import Admin, Before, Caller, refusals
 from judge.web.backend import TheBackend
 
 health = APIRouter(tags=["Site"], responses=refusals(503))
@@ -59,9 +59,8 @@ def get_site(backend: TheBackend) -> SiteInfo:
 
 
 @router.put("/site", responses=refusals(401, 403, 413))
-def change_site(wanted: SiteChange, caller: Caller, backend: TheBackend) -> SiteInfo:
+def change_site(wanted: SiteChange, caller: Admin, backend: TheBackend) -> SiteInfo:
     """For admins: open or close sign-up."""
-    access.require_admin(caller)
     with backend.database.write() as session:
         managing.set_signup(session, caller, wanted.signup_open)
     return get_site(backend)
@@ -75,21 +74,19 @@ def get_account(caller: Caller) -> Account:
 
 @router.get("/users", responses=refusals(401, 403))
 def list_users(
-    caller: Caller,
+    _: Admin,
     backend: TheBackend,
     search: Annotated[str, Query(max_length=100, description="A part of the name.")] = "",
     after: Annotated[str, Query(max_length=100, description="The last name of the previous page.")] = "",
 ) -> AccountList:
     """For admins: a page of accounts, by name."""
-    access.require_admin(caller)
     with backend.database.read() as session:
         return AccountList(users=managing.list_accounts(session, search, after))
 
 
 @router.put("/users/{name}/role", responses=refusals(401, 403, 404, 409, 413))
-def set_role(name: str, wanted: NewRole, caller: Caller, backend: TheBackend) -> Account:
+def set_role(name: str, wanted: NewRole, caller: Admin, backend: TheBackend) -> Account:
     """For admins."""
-    access.require_admin(caller)
     with backend.database.write() as session:
         user = require_user(session, name)
         managing.set_role(session, caller, user, Role(wanted.role))

@@ -20,6 +20,9 @@ def test_only_idle_slots_of_live_workers_are_woken(desk):
     desk.lease("w")
     assert desk.do(wanted_wakes) == {"python": 1}
     desk.lease("w")
+    assert desk.do(wanted_wakes) == {"python": 1}  # The spare slot, for the entrant who has nothing in play.
+    desk.lease("w")
+    desk.submit("e")
     assert desk.do(wanted_wakes) == {}
     desk.do(record_heartbeat, "large", {"python": "3", "java": "17"}, 8, 3600)
     assert desk.do(wanted_wakes) == {"python": 1, "java": 1}

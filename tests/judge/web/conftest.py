@@ -2,17 +2,27 @@ import pytest
 from fastapi.testclient import TestClient
 
 from judge import accounts
+from judge.queue import Queue
+from judge.settings import Settings
 from judge.store.models import Role
 from judge.web import create_app
+from judge.web.backend import Backend
 from tests.support.rows import add_contest
 from tests.support.servers import bearer
 
 
+@pytest.fixture(scope="session")
+def app(tmp_path_factory):
+    """Built once, as that takes longer than most tests."""
+    return create_app(Settings(data=tmp_path_factory.mktemp("unused")))
+
+
 @pytest.fixture
-def web(settings, database):
+def web(app, settings, database):
     """The site in this process, with the contest `test` and no worker."""
     add_contest(database)
-    with TestClient(create_app(settings), follow_redirects=False) as client:
+    app.state.backend = Backend(settings, database, Queue(settings))
+    with TestClient(app, follow_redirects=False) as client:
         yield client
 
 

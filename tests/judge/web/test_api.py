@@ -36,7 +36,8 @@ def create(web, who, **fields):
 
 def refusal(response):
     """The status and the code, once the body is known to be the documented one."""
-    assert response.json() == {"error": {"code": ANY, "message": ANY}}
+    assert list(response.json()) == ["error"]
+    assert {"code", "message"} <= set(response.json()["error"]) <= {"code", "message", "field", "retry_at"}
     code = response.json()["error"]["code"]
     assert re.search(rf"^\| {response.status_code} \|[^|]*`{code}`", DOCS, re.MULTILINE)
     return response.status_code, code
@@ -61,9 +62,29 @@ def test_a_new_contest_has_its_own_key_and_its_baselines(web, database, admin):
         "warnings": [],
         "key_sha256": sha256(key).hexdigest(),
         "key": None,
+        "statement": "",
+        "freeze_at": None,
+        "frozen": False,
+        "access": "public",
+        "team_size": 1,
+        "open_sources": False,
+        "languages": None,
+        "every_secret": False,
+        "isolated": False,
+        "limits": {
+            "average_seconds": 0.2,
+            "case_seconds": 2,
+            "load_seconds": 10,
+            "compile_seconds": 30,
+            "memory_mib": 512,
+        },
+        "quotas": {"per_day": 100, "gap_seconds": 10, "gap_after": 10, "pending": 10},
+        "final_worst_seconds": ANY,
+        "manager": True,
     }
-    assert web.get(created.headers["location"]).json() == created.json()
-    assert web.get("/api/v1/contests").json()["contests"][-1] == created.json()
+    public = created.json() | {"manager": False}
+    assert web.get(created.headers["location"]).json() == public
+    assert web.get("/api/v1/contests").json()["contests"][-1] == public
     play_all(database, [solved(5)])
     rows = web.get("/api/v1/contests/spring/leaderboard").json()["rows"]
     assert [(row["name"], row["rank"], row["games"]) for row in rows] == [
@@ -74,10 +95,10 @@ def test_a_new_contest_has_its_own_key_and_its_baselines(web, database, admin):
 
 
 @on_sqlite
-def test_only_an_admin_creates_a_contest(web, ada):
+def test_an_entrant_cannot_create_a_contest(web, ada):
     assert refusal(create(web, {})) == (401, "no_token")
-    assert refusal(create(web, ada)) == (403, "admin_only")
-    assert refusal(create(web, ada, slug="")) == (403, "admin_only")
+    assert refusal(create(web, ada)) == (403, "organiser_only")
+    assert refusal(create(web, ada, slug="")) == (403, "organiser_only")
 
 
 def test_a_bad_field_is_named(web, admin):
@@ -99,7 +120,7 @@ def test_a_bad_field_is_named(web, admin):
     assert refusal(create(web, admin, **{"\ud800\0": 1})) == (422, "bad_field")
     assert refusal(create(web, admin, game="chess\0")) == (422, "unknown_game")
     backwards = create(web, admin, starts_at="2030-06-01T18:00:00Z", ends_at="2030-06-01T20:00:00+02:00")
-    assert "ends_at must be later than starts_at" in backwards.json()["error"]["message"]
+    assert "ends_at: it must be later than starts_at" in backwards.json()["error"]["message"]
     assert create(web, admin, slug="x" * 64, title="é" * 120, provisional_games=1).status_code == 201
 
 
@@ -139,7 +160,7 @@ def test_uploads_are_taken_only_while_a_contest_is_open(web, admin):
 def test_from_upload_to_rank(web, database, ada):
     accepted = upload(web, ada)
     assert (accepted.status_code, accepted.json()["status"]) == (202, "queued")
-    assert accepted.json()["progress"] == {"played": 0, "total": 12, "no_worker": True}
+    assert accepted.json()["progress"] == {"played": 0, "total": 12, "no_worker": True, "place": 1}
 
     def read():
         return web.get(accepted.headers["location"], headers=ada).json()
@@ -153,7 +174,9 @@ def test_from_upload_to_rank(web, database, ada):
     assert running["progress"]["played"] == 6
     played = {"verdict": "gave_up", "cost": 20, "moves": [["zzzzzz", -1]], "detail": "why", "log": "printed"}
     cases = make_cases(game, game.rules, PRACTICE_KEY, CaseSet.PRACTICE, range(2))
-    assert running["practice"] == [{"secret": case.secret, **played} for case in cases]
+    assert running["practice"] == [
+        {"index": index, "secret": case.secret, **played} for index, case in enumerate(cases)
+    ]
 
     play_all(database, hidden)
     done = read()
@@ -165,7 +188,8 @@ def test_from_upload_to_rank(web, database, ada):
     }
     assert web.get("/api/v1/contests/test/leaderboard").json()["rows"] == [
         totals
-        | {"rank": 1, "name": "ada", "baseline": False, "rank_range": None, "language": "python"}
+        | {"rank": 1, "name": "ada", "baseline": False, "rank_range": [1, 1], "language": "python"}
+        | {"solved_share": 0.8, "worst": 20, "cpu_seconds": 0, "beats": [], "entrant": 1, "provisional_rank": None}
         | {"bytes": len(FIRST_FIT), "submission": done["id"], "submitted_at": done["submitted_at"]}
     ]
     upload(web, ada)
@@ -203,9 +227,11 @@ def test_nothing_of_a_hidden_case_is_told(web, database, ada, admin):
 
 
 @on_sqlite
-def test_own_submissions_come_in_pages(web, ada, admin):
+def test_own_submissions_come_in_pages(web, database, ada, admin):
     create(web, admin)
-    ids = [upload(web, ada).json()["id"] for _ in range(51)][::-1]
+    first = upload(web, ada).json()["id"]
+    entrant = get_submission(database, first).entrant_id
+    ids = [first, *(add_submission(database, entrant) for _ in range(50))][::-1]
     elsewhere = upload(web, ada, slug="spring").json()["id"]
 
     def listed(**query):
@@ -252,7 +278,12 @@ def test_size_limits(web, ada, admin):
 
 @on_sqlite
 def test_tokens(web, ada):
-    assert web.get("/api/v1/account", headers=ada).json() == {"name": "ada", "admin": False}
+    assert web.get("/api/v1/account", headers=ada).json() == {
+        "name": "ada",
+        "display_name": "ada",
+        "role": "entrant",
+        "admin": False,
+    }
     for header, code in [(b"Bearer", "no_token"), (b"Basic YTpi", "no_token"), (b"Bearer \xff\xfe", "bad_token")]:
         response = web.get("/api/v1/account", headers={"Authorization": header})
         assert (*refusal(response), response.headers["www-authenticate"]) == (401, code, "Bearer")
