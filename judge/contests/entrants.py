@@ -63,6 +63,7 @@ def place_member(session: Session, actor: User, contest: Contest, username: str,
     if member is None:
         raise NotFound("unknown_entrant", f"{username} is not in this contest.")
     teams.place(session, contest, member, team)
+    teams.require_room(contest, member.entrant)
     record(session, actor, contest, "member_placed", f"In the team {team}." if team else "On their own.", member.user)
     return member.entrant
 

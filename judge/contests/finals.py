@@ -7,18 +7,19 @@ whether the site was up at the deadline, or how many sweepers there are.
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import func, or_, select
+from sqlalchemy import Select, func, or_, select, update
 from sqlalchemy.orm import Session
 
 from judge.contests.counting import View, counted, finals
 from judge.contests.quotas import PENDING
 from judge.games import CaseSet
 from judge.scheduling import offered_languages
-from judge.scheduling.enqueue import start_evaluation
-from judge.store.models import Contest, Entrant, Status, Submission, utc_now
+from judge.scheduling.enqueue import start_evaluation, start_judging
+from judge.scheduling.leases import lock_submission
+from judge.store.models import Contest, Entrant, Evaluation, Status, Submission, utc_now
 
 TRIES = 2
-"""A final that the judge failed on is begun once more. After that the entry has no score, and the contest goes on."""
+"""What the judge fails on after the deadline is begun once more. After that the contest goes on without it."""
 AT_A_TIME = 100
 """Evaluations queued in one transaction, so that an upload to another contest does not wait long for the database."""
 
@@ -55,7 +56,14 @@ def step_final(session: Session, contest: Contest, grace: timedelta, *, act: boo
     deadline, now = last_deadline(session, contest), utc_now()
     if contest.decided_at or deadline is None or now < deadline:
         return False
-    left = outstanding(session, View(contest), _unsettled_entrants(session, contest))
+    unsettled = _unsettled_entrants(session, contest)  # First, so that what fails meanwhile is seen by one of the two.
+    if failed := session.scalars(_failed_too_late(contest).limit(AT_A_TIME)).all():
+        for submission in failed if act else ():
+            own = update(Evaluation).where(Evaluation.submission_id == lock_submission(session, submission.id).id)
+            session.execute(own.values(live=False))
+            start_judging(session, submission)
+        return True
+    left = outstanding(session, View(contest), unsettled)
     if left.unplayed:
         for submission in left.unplayed[:AT_A_TIME] if act else ():
             start_evaluation(session, submission, CaseSet.FINAL)
@@ -65,6 +73,17 @@ def step_final(session: Session, contest: Contest, grace: timedelta, *, act: boo
     if act:
         contest.decided_at = now
     return True
+
+
+def _failed_too_late(contest: Contest) -> Select[Submission]:
+    """Those that the judge failed on when their owners could no longer send them again."""
+    tries = select(func.count()).where(Evaluation.submission_id == Submission.id, Evaluation.rejudge_id.is_(None))
+    tries = tries.where(Evaluation.case_set == CaseSet.PRACTICE)
+    failed = (
+        select(Submission).join(Entrant).where(Entrant.contest_id == contest.id, Submission.status == Status.FAILED)
+    )
+    late = failed.where(Submission.finished_at >= contest.ends_at, tries.scalar_subquery() < TRIES)
+    return late.order_by(Submission.id)
 
 
 def _unsettled_entrants(session: Session, contest: Contest) -> frozenset[int]:

@@ -63,6 +63,9 @@ def _of_contest(contest: Contest) -> Select[Submission]:
 
 def scope_of(rejudge: Rejudge) -> Select[Submission]:
     last = rejudge.last_submission
+    if rejudge.changed_rules and rejudge.contest.decided_at:
+        # Uploads that came during it are otherwise played when it is applied, and no final would follow that now.
+        return _of_contest(rejudge.contest)
     return _of_contest(rejudge.contest).where(Submission.id <= last if rejudge.everyone else Submission.id == last)
 
 
@@ -107,7 +110,7 @@ def apply_rejudge(session: Session, actor: User, contest: Contest) -> Rejudge:
     rejudge.state = RejudgeState.APPLIED
     if rejudge.changed_rules:
         copy_scoring(rejudge, contest, contest.limits.source_bytes)
-        start_afresh(session, contest, after=rejudge.last_submission)
+        start_afresh(session, contest, after=max((submission.id for submission in submissions), default=0))
     record(session, actor, contest, "rejudge_applied", _summary(rejudge))
     if rejudge.everyone:
         changed = f" These rules changed: `{'`, `'.join(rejudge.changed_rules)}`." if rejudge.changed_rules else ""

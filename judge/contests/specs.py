@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, replace
 
 from judge.accounts.codes import new_code
+from judge.contests.games import installed_game
 from judge.errors import BadInput
 from judge.games import KEY_BYTES, Game, Limits, Rules, Sizes, get_game
 from judge.games.rules import MIB
@@ -69,6 +70,9 @@ def _rules(game: Game, wanted: NewContest) -> tuple[Rules, tuple[str, ...]]:
         for kind, words in given.items()
         if words is not None
     }
+    for kind in lists:
+        if kind not in game.own_lists:
+            raise BadInput("bad_setting", f"{game.title} takes no list of {kind}.", kind)
     try:
         return configure(game, wanted.settings, lists)
     except BadInput as error:
@@ -141,12 +145,14 @@ def spec_of(contest: Contest) -> NewContest:
     )
 
 
-def changed_rules(old: Scoring, new: Scoring) -> list[str]:
+def changed_rules(old: Contest, new: Scoring) -> list[str]:
     """The fields that affect scores and differ, by the names that the organiser writes."""
+    game = installed_game(old)
+    defaults = {option.name: option.default for option in game.options} if game else {}
 
     def fields(scoring: Scoring) -> dict[str, object]:
         rules, sizes = scoring.rules, scoring.sizes
-        settings = {"limit": rules.limit, "penalty": rules.penalty, **rules.options}
+        settings = {"limit": rules.limit, "penalty": rules.penalty, **defaults, **rules.options}
         return {
             **{f"settings.{name}": value for name, value in settings.items()},
             **{f"limits.{name}": value for name, value in limits_info(scoring.limits)},

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from judge.accounts.codes import new_code, tidy_code
 from judge.accounts.users import checked_display_name
 from judge.contests.membership import enrol, hindrance
-from judge.schemas.refusals import Conflict, NotFound
+from judge.schemas.refusals import Conflict, Forbidden, NotFound
 from judge.store.models import Contest, Entrant, Member, Submission, User, name_key, utc_now
 
 
@@ -28,8 +28,13 @@ def join_team(session: Session, user: User, contest: Contest, code: str) -> None
     if team is None:
         raise NotFound("unknown_team", "No team in this contest has that code.", "code")
     if team is not member.entrant:
+        if team.disqualified:
+            raise Forbidden("disqualified", f"{team.team} is disqualified, and can take no new member.", "code")
+        if refusal := hindrance(contest, team, utc_now()):  # An extension is the joiner's alone.
+            raise refusal
         _require_free(session, member)
-        _move(session, contest, member, team)
+        _move(session, member, team)
+        require_room(contest, team)
 
 
 def leave_team(session: Session, user: User, contest: Contest) -> None:
@@ -40,11 +45,14 @@ def leave_team(session: Session, user: User, contest: Contest) -> None:
 
 
 def place(session: Session, contest: Contest, member: Member, team_name: str | None) -> None:
-    """The organiser's way to put a member in a team, new or not, or on their own."""
+    """The organiser's way to put a member in a team, new or not, or on their own.
+
+    Call `require_room` once all have moved, so that two full teams can exchange members.
+    """
     old = member.entrant
     if team_name is None:
         if old.team:
-            _move(session, contest, member, Entrant(contest_id=contest.id, user_id=member.user_id))
+            _move(session, member, Entrant(contest_id=contest.id, user_id=member.user_id))
         return
     _require_teams(contest)
     team_name = checked_display_name(team_name, "team")
@@ -52,7 +60,12 @@ def place(session: Session, contest: Contest, member: Member, team_name: str | N
     if team is None and len(old.members) == 1:
         _make_team(old, team_name)
     elif team is not old:
-        _move(session, contest, member, team or _make_team(Entrant(contest_id=contest.id), team_name))
+        _move(session, member, team or _make_team(Entrant(contest_id=contest.id), team_name))
+
+
+def require_room(contest: Contest, team: Entrant) -> None:
+    if len(team.members) > contest.team_size:
+        raise Conflict("team_full", f"{team.team} is full: a team has at most {contest.team_size} members.", "team")
 
 
 def find_team(session: Session, contest: Contest, name: str) -> Entrant | None:
@@ -87,10 +100,8 @@ def _require_free(session: Session, member: Member) -> None:
         raise Conflict("has_submitted", f"You cannot change teams once your entry has a submission. {advice}")
 
 
-def _move(session: Session, contest: Contest, member: Member, target: Entrant) -> None:
+def _move(session: Session, member: Member, target: Entrant) -> None:
     old = member.entrant
-    if len(target.members) >= contest.team_size:
-        raise Conflict("team_full", f"{target.team} is full: a team has at most {contest.team_size} members.", "team")
     last = len(old.members) == 1
     if last and _has_submitted(session, old):
         raise Conflict("has_submitted", f"The submissions of {old.name} would be left with nobody.", "team")
@@ -99,4 +110,6 @@ def _move(session: Session, contest: Contest, member: Member, target: Entrant) -
     session.flush()
     if last:
         session.delete(old)
-        session.flush()
+    else:
+        old.team_code = new_code()  # With the old one they could come back, and read what the team has sent since.
+    session.flush()

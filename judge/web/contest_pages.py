@@ -10,6 +10,7 @@ from judge.contests.descriptions import describe_contest
 from judge.contests.entries import Upload
 from judge.contests.games import installed_game, require_game
 from judge.contests.languages import accepted_languages
+from judge.contests.membership import entrant_of
 from judge.errors import BadInput
 from judge.games import Cell, Game, all_games
 from judge.games.starters import starter
@@ -73,8 +74,17 @@ def leaderboard(slug: str, request: Request, visitor: TheVisitor, backend: TheBa
     with backend.database.read() as session:
         found = access.visible_contest(session, visitor.user, slug)
         rows = standings.leaderboard(session, access.visible_view(visitor.user, found)).rows
+        own = visitor.user and entrant_of(session, found, visitor.user)
     info = describe_contest(found, visitor.user)
-    return page(request, visitor, "leaderboard.html", contest=info, game=installed_game(found), rows=rows)
+    return page(
+        request,
+        visitor,
+        "leaderboard.html",
+        contest=info,
+        game=installed_game(found),
+        rows=rows,
+        own_entrant=own and own.id,
+    )
 
 
 @router.get("/submissions/{submission_id}")

@@ -9,8 +9,10 @@ import pytest
 from judge.games import CaseSet, Limits, Sizes, get_game, make_cases
 from judge.queue import Queue
 from judge.scheduling import latest_evaluation, live_workers, read_outcomes, wake_workers
+from judge.scheduling.enqueue import start_evaluation
+from judge.scheduling.settling import call_off
 from judge.scheduling.sweep import expire_leases, sweep
-from judge.store.models import BatchState, Status
+from judge.store.models import BatchState, Evaluation, Status, Submission
 from tests.support.rows import (
     FIRST_FIT,
     KEY,
@@ -196,3 +198,17 @@ def test_work_is_found_though_nobody_sends_a_message(bench):
     with bench.worker() as worker:
         worker.wait_for_output("The worker is ready")
         bench.assert_undisturbed(bench.settled(worker, add_submission(bench.database, bench.entrant)))
+
+
+@embedded
+def test_a_running_final_does_not_hold_up_a_first_result(bench):
+    finalist = add_submission(bench.database, bench.entrant, SLOW.replace(b"0.25", b"500"))
+    with bench.database.write() as session:
+        call_off(session, Evaluation.submission_id == finalist, "Only its final is wanted.")
+        start_evaluation(session, session.get_one(Submission, finalist), CaseSet.FINAL)
+    with bench.worker(slots=1) as worker:
+        worker.wait_for(lambda: get_batches(bench.database, finalist)[1].state is BatchState.LEASED)
+        newcomer = bench.submit(entrant=add_entrant(bench.database, 1, "bob"))
+        bench.assert_undisturbed(bench.settled(worker, newcomer))
+        states = [batch.state for batch in get_batches(bench.database, finalist)[1:]]
+    assert states == [BatchState.LEASED] + [BatchState.WAITING] * 9

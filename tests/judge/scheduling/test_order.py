@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from judge.games import CaseSet
 from judge.scheduling import latest_evaluation, read_costs
 from judge.scheduling.enqueue import start_evaluation
+from judge.scheduling.roster import record_heartbeat
 from judge.store.models import Status, Submission
 from tests.support.rows import get_batches, get_submission
 
@@ -62,3 +63,13 @@ def test_workers_at_once_play_each_batch_once(desk):
         with desk.database.read() as session:
             evaluation = latest_evaluation(session, submission, CaseSet.PROVISIONAL)
             assert (evaluation.tally.games, list(read_costs(session, [evaluation])[0])) == (10, list(range(1, 11)))
+
+
+def test_the_spare_slot_is_for_an_entrant_who_has_nothing_in_play(desk):
+    desk.do(record_heartbeat, "w", {"python": "3"}, 1, 3600)
+    pile = [desk.submit("ada") for _ in range(2)]
+    desk.submit("random", baseline=True)
+    assert desk.lease().lease.submission_id == pile[0]
+    assert desk.lease() is None
+    newcomer = desk.submit("bob")
+    assert desk.serve() == [newcomer] * 4

@@ -2,11 +2,13 @@ import pytest
 from fastapi.testclient import TestClient
 
 from judge import accounts
+from judge.games import Sizes
 from judge.queue import Queue
 from judge.settings import Settings
 from judge.store.models import Role
 from judge.web import create_app
 from judge.web.backend import Backend
+from tests.support.cup import Cup
 from tests.support.rows import add_contest
 from tests.support.servers import bearer
 
@@ -44,3 +46,10 @@ def bob(database):
 @pytest.fixture
 def admin(database):
     return authorization(database, "root", Role.ADMIN)
+
+
+@pytest.fixture
+def cup(web, database):
+    cup = Cup(web, database)
+    cup.set(sizes=Sizes(practice=2, provisional=12, final=8))
+    return cup
