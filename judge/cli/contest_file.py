@@ -1,5 +1,6 @@
 """A contest's TOML file: the fields of NewContest, with its long texts perhaps in files beside it."""
 
+import re
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 from difflib import get_close_matches
@@ -11,6 +12,8 @@ from pydantic import ValidationError
 
 from judge.cli.toml_text import parse
 from judge.errors import BadInput
+from judge.games import get_game
+from judge.games.settings import GivenList, configure
 from judge.games.wordlists import LARGEST_FILE
 from judge.schemas.fields import field_of, reason_of
 from judge.schemas.specs import GivenLimits, GivenQuotas, NewContest
@@ -22,6 +25,7 @@ MAX_BYTES = 3 * LARGEST_FILE  # Room for both lists, written in the file itself.
 FILE_LIMITS = {"statement": 256 * KIB, "words": LARGEST_FILE, "guesses": LARGEST_FILE}
 """The fields that `FIELD_file` can stand for, with that file's most bytes."""
 SHOWN_PROBLEMS = 10
+SPREADSHEETS = (".csv", ".tsv")
 
 _KEYS = {
     "": [*NewContest.model_fields, *(f"{field}_file" for field in FILE_LIMITS)],
@@ -35,10 +39,11 @@ def read_contest_file(path: Path) -> NewContest:
     try:
         given = parse(_text(path, MAX_BYTES, "the contest as a TOML file"))
         _refuse_strays(given)
+        names = {field: str(given.get(f"{field}_file", field)) for field in ("words", "guesses")}
         for field in FILE_LIMITS:
             if f"{field}_file" in given:
                 given[field] = _linked_text(field, given, path.parent)
-        return NewContest.model_validate(given)
+        return _with_columns_read(NewContest.model_validate(given), names)
     except ValidationError as error:
         problems = list(dict.fromkeys(map(_problem, error.errors())))[:SHOWN_PROBLEMS]
     except ValueError as error:
@@ -50,7 +55,9 @@ def as_toml(contest: NewContest) -> str:
     given = contest.model_dump(exclude_unset=True, exclude_none=True)
     # A multi-line string would lose the CR of a list's CRLF.
     has_returns = any(isinstance(value, str) and "\r" in value for value in given.values())
-    return tomli_w.dumps(given, multiline_strings=not has_returns)
+    text = tomli_w.dumps(given, multiline_strings=not has_returns)
+    # TOML allows these as they are, and a terminal would obey them.
+    return re.sub("[\x80-\x9f\u202a-\u202e\u2066-\u2069]", lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def example_file(slug: str, game: str) -> str:
@@ -117,6 +124,23 @@ def _linked_text(field: str, given: dict[str, Any], folder: Path) -> str:
         return _text(folder / name.replace("\\", "/"), FILE_LIMITS[field], f"the {field} as plain text")
     except ValueError as error:
         raise ValueError(f"{key}: {name[:200]}: {error}") from None
+
+
+def _with_columns_read(contest: NewContest, names: dict[str, str]) -> NewContest:
+    """Only a file's name marks it as a spreadsheet, and the site is not told it. So it is read here, as `run` does."""
+    sheets = [field for field, name in names.items() if name.lower().endswith(SPREADSHEETS)]
+    if not sheets:
+        return contest
+    lists = {
+        field: GivenList(words.encode() if isinstance(words, str) else words, name)
+        for field, name in names.items()
+        if (words := getattr(contest, field)) is not None
+    }
+    try:
+        rules, _ = configure(get_game(contest.game), contest.settings, lists)
+    except BadInput as error:
+        raise ValueError(" ".join(error.message.splitlines())) from None
+    return contest.model_copy(update={field: list(getattr(rules, field)) for field in sheets})
 
 
 def _refuse_strays(given: dict[str, Any]) -> None:

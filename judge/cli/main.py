@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from judge.cli import local, remote, server, verifying
+from judge.cli import accounts, entering, local, managing, organising, rejudging, remote, results, server, verifying
 
 app = typer.Typer(
     help="Judge bots that play hidden-secret guessing games, and run contests for them.",
@@ -14,8 +14,18 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for commands in (local, server, remote, verifying):
+for commands in (local, remote, results, entering, verifying, server):
     app.add_typer(commands.app)
+
+contest = typer.Typer(help="Look at contests, and run your own.", no_args_is_help=True)
+contest.add_typer(organising.app)
+contest.add_typer(managing.app)
+contest.add_typer(rejudging.app, name="rejudge")
+user = typer.Typer(help="Manage a site's accounts.", no_args_is_help=True)
+user.add_typer(server.user_app)
+user.add_typer(accounts.user_app)
+for name, group in {"team": entering.team_app, "contest": contest, "user": user, "site": accounts.site_app}.items():
+    app.add_typer(group, name=name)
 
 
 def main() -> None:

@@ -1,32 +1,23 @@
-"""The commands that talk to a site: login, submit, status and leaderboard."""
+"""The main commands that talk to a site: login, submit, status, submissions, cancel and leaderboard."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from judge.errors import BadInput, TenguessError
+from judge.cli import remote_views as views
+from judge.cli.calling import DEFAULT_LAST, Call, Last, Live, SubmissionId, Token, Url, newest, site_command, told
+from judge.cli.files import read_upload
+from judge.cli.layout import say
+from judge.errors import BadInput
 
 if TYPE_CHECKING:
-    from judge.client import Client
     from judge.schemas import SubmissionInfo
 
 DEFAULT_CONTEST = "guess-the-word"
-MAX_UPLOAD_BYTES = 1024 * 1024
 EXIT_STATUS = {"rejected": 1, "cancelled": 1, "failed": 3}
-
-Url = Annotated[
-    str | None,
-    typer.Option("--url", envvar="TENGUESS_URL", help="The site's address. The default is that of the last login."),
-]
-Token = Annotated[
-    str | None,
-    typer.Option("--token", envvar="TENGUESS_TOKEN", help="An API token. The default is the one saved for the site."),
-]
-AsJson = Annotated[bool, typer.Option("--json", help="Print the site's answer as one JSON object.")]
 
 app = typer.Typer()
 
@@ -39,10 +30,9 @@ def login(
 ) -> None:
     """Check an API token and save it for the other commands."""
     from judge.cli import logins
-    from judge.cli.output import console, plain
     from judge.client import Client
 
-    with _told(as_json=False):
+    with told(as_json=False):
         address = logins.choose_site(site or url)
         token = (token or _ask_for_token(address)).strip()
         if not token:
@@ -50,83 +40,72 @@ def login(
         with Client(address, token) as client:
             account = client.account()
         path = logins.save(address, token)
-    console.print(plain(f"Signed in to {address} as {account.name}. The token is kept in {path}."), soft_wrap=True)
+    say(f"Signed in to {address} as {account.name}. The token is kept in {path}.")
 
 
-@app.command()
+@site_command(app)
 def submit(
+    call: Call,
     bot: Annotated[Path, typer.Argument(help="The bot's source file.", readable=False)],
     contest: Annotated[str, typer.Option(help="The contest's slug.")] = DEFAULT_CONTEST,
     language: Annotated[str | None, typer.Option(help="The bot's language, if not the one detected.")] = None,
     style: Annotated[str | None, typer.Option(help="The bot's style, if not the one detected.")] = None,
     wait: Annotated[bool, typer.Option(help="Wait for the result.")] = True,
-    url: Url = None,
-    token: Token = None,
-    as_json: AsJson = False,
+    idempotency_key: Annotated[
+        str | None, typer.Option(metavar="KEY", help="Uploads with one key are one submission. The default is random.")
+    ] = None,
 ) -> None:
     """Upload a bot, wait until it is judged, and show its rank."""
-    with _told(as_json), _connect(url, token) as client:
-        submission = client.submit(contest, bot.name, _read(bot), language=language, style=style)
-        _report(client, submission, wait=wait, as_json=as_json)
+    from judge.cli.waiting import upload
+
+    send = partial(call.client.submit, contest, bot.name, read_upload(bot), language=language, style=style)
+    _report(call, upload(lambda key: send(key=key), idempotency_key), wait=wait)
 
 
-@app.command()
+@site_command(app)
 def status(
+    call: Call,
     submission: Annotated[int | None, typer.Argument(metavar="[ID]", help="The default is your latest.")] = None,
     contest: Annotated[str | None, typer.Option(help="Take your latest submission to this contest.")] = None,
     wait: Annotated[bool, typer.Option(help="Wait for the result.")] = False,
-    url: Url = None,
-    token: Token = None,
-    as_json: AsJson = False,
 ) -> None:
     """Show how a submission is doing."""
-    with _told(as_json), _connect(url, token) as client:
-        if submission is None:
-            own = client.submissions(contest).submissions
-            if not own:
-                raise BadInput("no_submissions", "You have submitted nothing yet. Try: tenguess submit BOT")
-            submission = own[0].id
-        _report(client, client.submission(submission), wait=wait, as_json=as_json)
+    if submission is None:
+        own = call.client.submissions(contest)
+        if not own:
+            raise BadInput("no_submissions", "You have submitted nothing yet. Try: tenguess submit BOT")
+        submission = own[0].id
+    _report(call, call.client.submission(submission), wait=wait)
 
 
-@app.command()
+@site_command(app)
+def submissions(
+    call: Call,
+    contest: Annotated[str | None, typer.Option(help="Only those to this contest.")] = None,
+    last: Last = DEFAULT_LAST,
+) -> None:
+    """List your submissions, and your teams'."""
+    found = newest(partial(call.client.submissions, contest), last)
+    call.tell({"submissions": found}, lambda: views.show_submissions(found, by_entrant=False))
+
+
+@site_command(app)
+def cancel(call: Call, submission: SubmissionId) -> None:
+    """Take back a submission that is still queued. It then uses no quota."""
+    call.tell(call.client.cancel(submission), lambda: say(f"Submission {submission} is cancelled, and uses no quota."))
+
+
+@site_command(app, anonymous=True)
 def leaderboard(
+    call: Call,
     slug: Annotated[str | None, typer.Argument(metavar="[CONTEST]", help="The same as --contest.")] = None,
     contest: Annotated[str, typer.Option(help="The contest's slug.")] = DEFAULT_CONTEST,
-    url: Url = None,
-    token: Token = None,
-    as_json: AsJson = False,
+    live: Live = False,
+    provisional: Annotated[bool, typer.Option("--provisional", help="The provisional board, after the final.")] = False,
 ) -> None:
     """Show a contest's standings."""
-    from judge.cli import remote_views
-
-    with _told(as_json), _connect(url, token, anonymous=True) as client:
-        board = client.leaderboard(slug or contest)
-    if as_json:
-        remote_views.show_json(board)
-    else:
-        remote_views.show_leaderboard(board)
-
-
-@contextmanager
-def _told(as_json: bool) -> Iterator[None]:
-    from judge.cli.output import fail
-
-    try:
-        yield
-    except TenguessError as error:
-        fail(error.code, error.message, 2 if isinstance(error, BadInput) else 3, as_json=as_json)
-
-
-def _connect(url: str | None, token: str | None, *, anonymous: bool = False) -> "Client":
-    from judge.cli import logins
-    from judge.client import Client
-
-    address = logins.choose_site(url)
-    token = (token or "").strip() or logins.token_for(address)
-    if not token and not anonymous:
-        raise BadInput("no_token", f"You are not signed in to {address}. Run: tenguess login {address}")
-    return Client(address, token)
+    board = call.client.leaderboard(slug or contest, live=live, provisional=provisional)
+    call.tell(board, lambda: views.show_leaderboard(board))
 
 
 def _ask_for_token(address: str) -> str:
@@ -135,24 +114,10 @@ def _ask_for_token(address: str) -> str:
     return sys.stdin.buffer.readline(4096).decode(errors="replace")
 
 
-def _read(bot: Path) -> bytes:
-    try:
-        with bot.open("rb") as file:
-            data = file.read(MAX_UPLOAD_BYTES + 1)
-    except OSError as error:
-        raise BadInput("unreadable_file", f"Cannot read {bot}: {error.strerror}.") from error
-    if len(data) > MAX_UPLOAD_BYTES:
-        raise BadInput("too_large", f"{bot} is too large: no contest takes more than {MAX_UPLOAD_BYTES // 1024} KiB.")
-    return data
-
-
-def _report(client: "Client", submission: "SubmissionInfo", *, wait: bool, as_json: bool) -> None:
-    from judge.cli import remote_views
+def _report(call: Call, submission: "SubmissionInfo", *, wait: bool) -> None:
+    from judge.cli.waiting import watch
 
     if wait:
-        submission = remote_views.watch(client, submission)
-    if as_json:
-        remote_views.show_json(submission)
-    else:
-        remote_views.show_submission(submission, client.url)
+        submission = watch(call.client, submission)
+    call.tell(submission, lambda: views.show_submission(submission, call.client.url))
     raise typer.Exit(EXIT_STATUS.get(submission.status, 0))

@@ -1,111 +1,110 @@
-"""How a site's answers look in a terminal. All that a site sends goes through `plain`."""
+"""How submissions and standings look in a terminal."""
 
-import json
-import time
+from __future__ import annotations
 
-from pydantic import BaseModel
-from rich import box
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
-from rich.table import Table
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from judge.cli.output import console, errors, plain
-from judge.client import Client
-from judge.errors import JudgeFailure
-from judge.schemas import Leaderboard, SubmissionInfo, Summary
+from judge.cli.layout import count, places, say, span, table, when
 
-FIRST_PAUSE_SECONDS = 0.1
-LONGEST_PAUSE_SECONDS = 1.0
-OUTAGE_SECONDS = 60.0
-"""How long a wait outlasts a site that does not answer, as during its restart."""
+if TYPE_CHECKING:
+    from judge.schemas import Leaderboard, Row, SubmissionBrief, SubmissionInfo, Summary
 
-
-def watch(client: Client, submission: SubmissionInfo) -> SubmissionInfo:
-    """Shows progress until the submission is done."""
-    if submission.done:
-        return submission
-    resume = f"tenguess status {submission.id} --wait"
-    errors.print(f"Waiting for submission {submission.id}. If you stop, pick it up with: {resume}", soft_wrap=True)
-    columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    pause, heard, warned = FIRST_PAUSE_SECONDS, time.monotonic(), False
-    with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as bar:
-        task = bar.add_task(submission.status, total=submission.progress.total)
-        while not submission.done:
-            progress = submission.progress
-            if progress.no_worker and not warned:
-                errors.print(plain(_no_worker(submission), "yellow"), soft_wrap=True)
-                warned = True
-            bar.update(task, description=submission.status, completed=progress.played, total=progress.total)
-            time.sleep(pause)
-            pause = min(pause * 1.2, LONGEST_PAUSE_SECONDS)
-            try:
-                submission = client.submission(submission.id)
-                heard = time.monotonic()
-            except JudgeFailure as error:
-                if time.monotonic() - heard > OUTAGE_SECONDS:
-                    raise JudgeFailure(error.code, f"{error} The submission is stored. Run: {resume}") from error
-    return submission
-
-
-def show_json(answer: BaseModel) -> None:
-    print(json.dumps(answer.model_dump(mode="json")))
+_SPARE_COLUMNS = ("95% interval", "Solved", "Worst", "Bytes", "Language", "CPU/case", "Provisional")
 
 
 def show_submission(submission: SubmissionInfo, url: str) -> None:
-    upload = f"{submission.filename}, {submission.bytes:,} bytes"
-    _say(f"Submission {submission.id} ({upload}) to {submission.contest}: {submission.status}", "bold")
+    upload, progress = f"{submission.filename}, {submission.bytes:,} bytes", submission.progress
+    say(f"Submission {submission.id} ({upload}) to {submission.contest}: {submission.status}", "bold")
     for note in submission.notes:
-        _say(f"Note: {note}", "yellow")
+        say(f"Note: {note}", "yellow")
     if submission.message:
-        _say(submission.message, "red")
+        say(submission.message, "red")
     if not submission.done:
-        _say(f"{submission.progress.played:,} of {submission.progress.total:,} cases played.")
-    if submission.progress.no_worker:
-        _say(_no_worker(submission), "yellow")
+        place = f"Place {progress.place:,} in the queue. " if progress.place else ""
+        say(f"{place}{progress.played:,} of {progress.total:,} cases played.")
+    if progress.no_worker:
+        say(no_worker(submission), "yellow")
     if submission.summary:
-        _show_summary(submission.summary)
-        if submission.rank:
-            _say(f"Rank {submission.rank} of {submission.entrants}", "bold green")
-        else:
-            _say("Not ranked: an entrant's latest judged submission is the one that counts.")
-    _say(f"{url}/submissions/{submission.id}", "dim")
+        _show_summary("Provisional", submission.summary)
+    if submission.final:
+        _show_summary("Final", submission.final)
+    if submission.summary:
+        _show_standing(submission)
+    say(f"{url}/submissions/{submission.id}", "dim")
 
 
-def show_leaderboard(board: Leaderboard) -> None:
-    _say(f"{board.title} ({board.state})", "bold")
-    if not board.rows:
-        _say("Nothing has been judged yet.")
-        return
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
-    table.add_column("Rank", justify="right")
-    table.add_column("Name", overflow="fold")
-    for heading in ("Mean cost", "95% interval", "Solved", "Bytes"):
-        table.add_column(heading, justify="right", no_wrap=True)
-    for row in board.rows:
-        table.add_row(
-            str(row.rank or "-"),
-            plain(f"{row.name} (baseline)" if row.baseline else row.name),
-            f"{row.cost:.3f}",
-            _span(row.interval),
-            f"{row.solved:,} / {row.games:,}",
-            f"{row.bytes:,}",
-            style="dim" if row.baseline else None,
-        )
-    console.print(table)
-
-
-def _show_summary(summary: Summary) -> None:
-    _say(f"Mean cost {summary.cost:.3f} (95% interval {_span(summary.interval)}) over {summary.games:,} hidden cases")
-    for verdict, count in summary.verdicts.items():
-        _say(f"  {verdict.label:<14} {count:>7,}  {verdict.help}")
-
-
-def _no_worker(submission: SubmissionInfo) -> str:
+def no_worker(submission: SubmissionInfo) -> str:
     return f"No worker that runs {submission.language} is online. The submission will be played when one starts."
 
 
-def _span(interval: tuple[float, float]) -> str:
-    return f"{interval[0]:.2f} to {interval[1]:.2f}"
+def _show_summary(label: str, summary: Summary) -> None:
+    cases = count(summary.games, "hidden case")
+    say(f"{label}: mean cost {summary.cost:.3f} (95% interval {span(summary.interval)}) over {cases}")
+    for verdict, number in summary.verdicts.items():
+        say(f"  {verdict.label:<14} {number:>7,}  {verdict.help}")
 
 
-def _say(text: str, style: str | None = None) -> None:
-    console.print(plain(text), style=style, soft_wrap=True)
+def _show_standing(submission: SubmissionInfo) -> None:
+    if submission.rank:
+        sure = f" (rank range {places(submission.rank_range)}, at 95% confidence)" if submission.rank_range else ""
+        say(f"{'Final rank' if submission.final else 'Rank'} {submission.rank} of {submission.entrants}{sure}", "green")
+    if not submission.counted:
+        say("It does not count: an entrant's latest judged submission does, unless another is pinned.")
+    elif not submission.rank:
+        say("It counts, but has no rank on the public board, as during a freeze.")
+    if submission.pinned:
+        say(f"It is pinned, so a later submission does not replace it. To undo: tenguess unpin {submission.contest}")
+
+
+def show_submissions(submissions: Sequence[SubmissionBrief], *, by_entrant: bool) -> None:
+    rows = [
+        {
+            "ID": str(each.id),
+            **({"Entrant": each.name} if by_entrant else {"Contest": each.contest}),
+            "File": each.filename,
+            "Status": each.status,
+            "Mean cost": f"{each.summary.cost:.3f}" if each.summary else "",
+            "Language": each.language,
+            "Bytes": f"{each.bytes:,}",
+            "Submitted": when(each.submitted_at),
+        }
+        for each in submissions
+    ]
+    text = ("Entrant", "Contest", "File", "Status", "Language")
+    table(rows, "There are no submissions.", left=text, spare=("Language", "Bytes"))
+
+
+def show_leaderboard(board: Leaderboard) -> None:
+    state = "" if board.state == board.set.value else f" ({board.state})"
+    say(f"{board.title}{state}: {board.set} standings{', frozen' * board.frozen}", "bold")
+    if board.frozen:
+        say("Submissions made after the freeze are left out.", "yellow")
+    rows, baselines = [_cells(row) for row in board.rows], [row.baseline for row in board.rows]
+    table(rows, "Nothing has been judged yet.", left=("Name", "Language"), spare=_SPARE_COLUMNS, dim=baselines)
+    if games := max((row.games for row in board.rows), default=0):
+        say(f"On {count(games, 'case')}. Range is the ranks that a row could hold, at 95% confidence.", "dim")
+    if any(row.cost is None for row in board.rows):
+        say("An entry has no score when its final could not be played.", "dim")
+
+
+def _cells(row: Row) -> dict[str, str]:
+    return {
+        "Rank": str(row.rank or "-"),
+        "Range": places(row.rank_range).replace(" to ", "-") if row.rank_range else "",
+        "Name": f"{row.name} (baseline)" if row.baseline else row.name,
+        "Mean cost": "no score" if row.cost is None else f"{row.cost:.3f}",
+        "95% interval": span(row.interval) if row.interval else "",
+        "Solved": _share(row.solved, row.games) if row.games else "",
+        "Worst": "" if row.worst is None else str(row.worst),
+        "CPU/case": f"{1000 * row.cpu_seconds / row.games:,.1f} ms" if row.games else "",
+        "Language": row.language,
+        "Bytes": f"{row.bytes:,}",
+        "Provisional": str(row.provisional_rank or ""),
+        "ID": str(row.submission),
+    }
+
+
+def _share(solved: int, games: int) -> str:
+    """Rounded down: one lost case in 10,000 must not read as 100.0%."""
+    return f"{1000 * solved // games / 10:.1f}%"

@@ -1,4 +1,4 @@
-"""The commands that run a server: up, serve, worker, migrate and user."""
+"""The commands that run a server: up, serve, worker, migrate and user add."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +10,7 @@ import typer
 from judge.errors import BadInput, TenguessError
 
 if TYPE_CHECKING:
+    from judge.schemas import NewPassword
     from judge.settings import Settings
 
 Data = Annotated[
@@ -23,8 +24,7 @@ Workers = Annotated[
 ]
 
 app = typer.Typer()
-user_app = typer.Typer(help="Manage the accounts of a server.", no_args_is_help=True)
-app.add_typer(user_app, name="user")
+user_app = typer.Typer()
 
 
 @app.command()
@@ -71,7 +71,7 @@ def add_user(
     organiser: Annotated[bool, typer.Option("--organiser", help="Let the account run contests of its own.")] = False,
     data: Data = None,
 ) -> None:
-    """Make an account, and print an API token for it as the last line."""
+    """On the server: make an account, and print an API token for it as the last line."""
     with _settings(data=data) as settings:
         from judge import accounts
         from judge.cli.hosting import open_database
@@ -82,6 +82,20 @@ def add_user(
             user = accounts.add_user(session, name, role=role)
             token = accounts.issue_token(session, user, "tenguess user add")
         print(f"Added the {user.role} {user.name}. This API token is shown only once:\n{token}")
+
+
+def reset_password_here(name: str, data: Path) -> "NewPassword":
+    """For an admin who is locked out. Nobody is signed in, so the log has it as the account's own act."""
+    from judge.accounts import managing, users
+    from judge.cli.hosting import open_database
+    from judge.settings import load_settings
+
+    settings = load_settings(data=data)
+    if not settings.data.is_dir():
+        raise BadInput("bad_data_folder", f"There is no data folder {settings.data}.")
+    with open_database(settings) as database, database.write() as session:
+        user = users.require_user(session, name.encode(errors="replace").decode())
+        return managing.reset_password(session, user, user)
 
 
 @contextmanager

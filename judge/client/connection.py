@@ -1,20 +1,24 @@
-"""The HTTP client of a Tenguess site."""
+"""Requests to a site, and what its refusals and failures become."""
 
+import json
 import re
 from io import BytesIO
 from types import TracebackType
 from typing import IO, Any, Self, TypeVar
+from urllib.parse import quote
 
 import httpx
 from pydantic import BaseModel, ValidationError
 
 from judge.errors import BadInput, JudgeFailure
 from judge.games.rules import MIB
-from judge.schemas import Account, ContestTerms, Leaderboard, Refusal, SubmissionInfo, SubmissionList
+from judge.schemas import Refusal
 from judge.schemas.fields import SLUG
+from judge.schemas.refusals import TooMany
 
 TIMEOUT_SECONDS = 30
-ARCHIVE_WAIT_SECONDS = 600  # A site may write the whole archive before it sends the first byte.
+LONG_WAIT = httpx.Timeout(TIMEOUT_SECONDS, read=600)
+"""For what a site works at before it sends the first byte, such as an archive."""
 LARGEST_ANSWER = 64 * MIB
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -33,7 +37,7 @@ def site_url(text: str) -> str:
     return f"{url.scheme}://{url.netloc.decode()}".removesuffix(":443" if url.scheme == "https" else ":80")
 
 
-class Client:
+class Connection:
     """Raises BadInput when the site refuses a request, and JudgeFailure when it fails or cannot be reached."""
 
     def __init__(self, url: str, token: str | None = None) -> None:
@@ -51,36 +55,22 @@ class Client:
     ) -> None:
         self._http.close()
 
-    def account(self) -> Account:
-        return self._call(Account, "GET", "/account")
+    def get(self, model: type[Model], path: str, **query: str | int | None) -> Model:
+        given = {name: value for name, value in query.items() if value is not None}
+        return self.call(model, "GET", path, params={name: utf8(str(value)) for name, value in given.items()})
 
-    def submit(
-        self, contest: str, filename: str, data: bytes, *, language: str | None = None, style: str | None = None
-    ) -> SubmissionInfo:
-        fields = {name: _utf8(value) for name, value in (("language", language), ("style", style)) if value}
-        path = f"/contests/{_slug(contest)}/submissions"
-        return self._call(SubmissionInfo, "POST", path, data=fields, files={"file": (_utf8(filename), data)})
+    def send(self, model: type[Model], method: str, path: str, body: object) -> Model:
+        # As ASCII, so that an argument which is not UTF-8 reaches the site, and is refused there by its field.
+        headers = {"Content-Type": "application/json"}
+        return self.call(model, method, path, content=json.dumps(body), headers=headers, timeout=LONG_WAIT)
 
-    def submission(self, submission_id: int) -> SubmissionInfo:
-        return self._call(SubmissionInfo, "GET", f"/submissions/{submission_id}")
-
-    def submissions(self, contest: str | None = None) -> SubmissionList:
-        return self._call(SubmissionList, "GET", "/submissions", params={"contest": _slug(contest)} if contest else {})
-
-    def leaderboard(self, contest: str) -> Leaderboard:
-        return self._call(Leaderboard, "GET", f"/contests/{_slug(contest)}/leaderboard")
-
-    def terms(self, contest: str) -> ContestTerms:
-        return self._call(ContestTerms, "GET", f"/contests/{_slug(contest)}/terms")
-
-    def download_archive(self, contest: str, file: IO[bytes], limit: int) -> None:
-        path = f"/contests/{_slug(contest)}/archive.zip"
-        self._receive(file, limit, "GET", path, timeout=httpx.Timeout(TIMEOUT_SECONDS, read=ARCHIVE_WAIT_SECONDS))
-
-    def _call(self, model: type[Model], method: str, path: str, **options: Any) -> Model:
+    def call(self, model: type[Model], method: str, path: str, **options: Any) -> Model:
         body = BytesIO()
         response = self._receive(body, LARGEST_ANSWER, method, path, **options)
         return self._parsed(model, response, body)
+
+    def download(self, path: str, file: IO[bytes], limit: int, **query: bool) -> None:
+        self._receive(file, limit, "GET", path, params=query, timeout=LONG_WAIT)
 
     def _receive(self, file: IO[bytes], limit: int, method: str, path: str, **options: Any) -> httpx.Response:
         """Writes the body of a success to `file`, and raises for any other answer."""
@@ -100,7 +90,11 @@ class Client:
         if response.is_success:
             return response
         problem = self._parsed(Refusal, response, refusal).error
-        raise (JudgeFailure if response.is_server_error else BadInput)(problem.code, problem.message)
+        if response.is_server_error:
+            raise JudgeFailure(problem.code, problem.message)
+        if problem.retry_at:
+            raise TooMany(problem.code, problem.message, problem.retry_at, problem.field)
+        raise BadInput(problem.code, problem.message, problem.field)
 
     def _parsed(self, model: type[Model], response: httpx.Response, body: BytesIO) -> Model:
         try:
@@ -118,13 +112,20 @@ class Client:
         return BadInput("bad_url", f"{said}, and not as a Tenguess site does.")
 
 
-def _slug(text: str) -> str:
+def checked_slug(text: str) -> str:
     """A slug goes into a path, where `..` or `?` would choose another route."""
     if not SLUG.fullmatch(text):
         raise BadInput("unknown_contest", f"There is no contest called {text!r}. Give its slug, as in guess-the-word.")
     return text
 
 
-def _utf8(text: str) -> str:
+def name_in_path(name: str) -> str:
+    """A username, as one part of a path. None starts with a dot or holds a slash, which would choose another route."""
+    if "/" in name or not name.strip()[:1].isalnum():
+        raise BadInput("unknown_user", f"There is no account called {name[:60]!r}.")
+    return quote(utf8(name), safe="")
+
+
+def utf8(text: str) -> str:
     """A file name or an argument can hold bytes that are not UTF-8."""
     return text.encode(errors="replace").decode()

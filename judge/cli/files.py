@@ -1,0 +1,45 @@
+"""The files that client commands read and write."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from secrets import token_hex
+from typing import IO
+
+from judge.errors import BadInput
+
+MAX_UPLOAD_BYTES = 1024 * 1024
+
+
+def read_upload(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_UPLOAD_BYTES + 1)
+    except OSError as error:
+        raise BadInput("unreadable_file", f"Cannot read {path}: {error.strerror}.") from error
+    if len(data) > MAX_UPLOAD_BYTES:
+        raise BadInput("too_large", f"{path} is too large: no site takes more than {MAX_UPLOAD_BYTES // 1024} KiB.")
+    return data
+
+
+@contextmanager
+def new_file(path: Path, *, overwrite: bool = False, private: bool = False) -> Iterator[IO[bytes]]:
+    """Is made before the block runs. If that fails, nothing is left of it, and a file that it would replace stays."""
+    if overwrite and os.path.lexists(path) and not os.path.isfile(path):  # noqa: PTH113 - Path.is_file can raise.
+        raise BadInput("unwritable_file", f"{path} is not a plain file, and was left alone.")
+    draft = path.with_name(f".tenguess-{token_hex(8)}") if overwrite else path
+    try:
+        descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if private else 0o666)
+        try:
+            with os.fdopen(descriptor, "wb") as file:
+                yield file
+            if overwrite:
+                draft.replace(path)
+        except BaseException:
+            draft.unlink(missing_ok=True)
+            raise
+    except FileExistsError:
+        raise BadInput("file_exists", f"{path} already exists, and was left alone. Give another name.") from None
+    except OSError as error:
+        raise BadInput("unwritable_file", f"{path} cannot be written: {error.strerror}.") from None

@@ -1,0 +1,149 @@
+"""The `contest` commands that concern its entrants."""
+
+import re
+import unicodedata
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from judge.cli import organiser_views as views
+from judge.cli.calling import DEFAULT_LAST, Call, Last, Slug, newest, site_command
+from judge.cli.layout import say, when
+from judge.cli.remote_views import show_submissions
+from judge.errors import BadInput
+
+if TYPE_CHECKING:
+    from judge.schemas import EntrantInfo
+
+_NAMING = "A username, a name on the board, a roster id, or id:N from `contest entrants`."
+
+Entrant = Annotated[str, typer.Argument(metavar="ENTRANT", help=_NAMING)]
+OneEntrant = Annotated[str | None, typer.Option("--entrant", metavar="NAME", help=_NAMING)]
+Username = Annotated[str, typer.Argument(metavar="USERNAME", help="The account's name.")]
+
+app = typer.Typer()
+
+
+@site_command(app)
+def extend(
+    call: Call,
+    contest: Slug,
+    time: Annotated[str | None, typer.Argument(metavar="[TIME]", help="With a zone: 2030-06-01T18:00:00Z.")] = None,
+    entrant: OneEntrant = None,
+    shorten: Annotated[bool, typer.Option("--shorten", help="Needed to bring the deadline forward.")] = False,
+    take_back: Annotated[bool, typer.Option("--take-back", help="End the entrant's extension.")] = False,
+) -> None:
+    """Move the deadline before it passes, for all or for one entrant."""
+    organiser = call.client.organise(contest)
+    time = time and re.sub(" UTC$", "Z", time.strip())  # As these commands print a time.
+    if entrant is not None and (time is None) == take_back:
+        one = organiser.extend(_find(call, contest, entrant), time)
+        line = f"may submit until {when(one.ends_at)}. The final waits." if one.ends_at else "has no extension."
+        call.tell(one, lambda: say(f"{one.name} {line}"))
+    elif time is not None and not take_back:
+        found = organiser.move_deadline(time, shorten=shorten)
+        call.tell(found, lambda: say(f"The deadline is now {found.ends_at and when(found.ends_at)}."))
+    else:
+        raise BadInput("bad_usage", "Give either a time, or --take-back with --entrant.")
+
+
+@site_command(app)
+def entrants(call: Call, contest: Slug) -> None:
+    """List the entrants, with their usernames and roster ids."""
+    found = call.client.organise(contest).entrants()
+    call.tell(found, lambda: views.show_entrants(found.entrants))
+
+
+@site_command(app)
+def add(call: Call, contest: Slug, username: Username) -> None:
+    """Enter an account that exists."""
+    _tell(call, call.client.organise(contest).add(username), "is entered.")
+
+
+@site_command(app)
+def move(
+    call: Call,
+    contest: Slug,
+    username: Username,
+    team: Annotated[str | None, typer.Argument(metavar="[TEAM]", help="A team's name, new or not.")] = None,
+    alone: Annotated[bool, typer.Option("--alone", help="Put them on their own.")] = False,
+) -> None:
+    """Move a user to a team, or out of one."""
+    if (team is None) != alone:
+        raise BadInput("bad_usage", "Give either a team, or --alone.")
+    found = call.client.organise(contest).place(username, team)
+    members = ", ".join(member.username for member in found.members)
+    _tell(call, found, f"now has: {members}." if found.team else "is on their own.")
+
+
+@site_command(app)
+def disqualify(
+    call: Call, contest: Slug, entrant: Entrant, reason: Annotated[str, typer.Option(help="The entrant is shown it.")]
+) -> None:
+    """Take an entrant off the board, and stop their uploads."""
+    _tell(call, call.client.organise(contest).disqualify(_find(call, contest, entrant), reason), "is disqualified.")
+
+
+@site_command(app)
+def restore(call: Call, contest: Slug, entrant: Entrant) -> None:
+    """Undo a disqualification."""
+    _tell(call, call.client.organise(contest).restore(_find(call, contest, entrant)), "is in the contest.")
+
+
+@site_command(app)
+def roster(
+    call: Call,
+    contest: Slug,
+    path: Annotated[Path, typer.Argument(metavar="FILE", readable=False, help="The class, as a spreadsheet's CSV.")],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", readable=False, help="The default is CONTEST-passwords.csv."),
+    ] = None,
+) -> None:
+    """Make and enter a class's accounts, all or none, and save their passwords in a new file."""
+    from judge.cli.rosters import import_roster
+
+    import_roster(call, contest, path, output)
+
+
+@site_command(app)
+def submissions(call: Call, contest: Slug, entrant: OneEntrant = None, last: Last = DEFAULT_LAST) -> None:
+    """List everyone's submissions, or one entrant's."""
+    only = None if entrant is None else _find(call, contest, entrant)
+    found = newest(partial(call.client.organise(contest).submissions, only), last)
+    call.tell({"submissions": found}, lambda: show_submissions(found, by_entrant=True))
+
+
+@site_command(app)
+def flags(call: Call, contest: Slug) -> None:
+    """List the entries whose source or moves match another's."""
+    found = call.client.organise(contest).flags()
+    call.tell(found, lambda: views.show_flags(found.flags))
+
+
+def _tell(call: Call, entrant: "EntrantInfo", news: str) -> None:
+    call.tell(entrant, lambda: say(f"{entrant.name} {news}"))
+
+
+def _find(call: Call, contest: str, name: str) -> int:
+    """Entrants choose their names, so one that fits two is refused: a team could be called after a rival's account."""
+    everyone, wanted = call.client.organise(contest).entrants().entrants, _folded(name)
+    found = [each for each in everyone if wanted == f"id:{each.id}"]
+    found = found or [each for each in everyone if wanted and wanted in _names(each)]
+    if not found:
+        raise BadInput("unknown_entrant", f"No entrant is called {name!r}. See: tenguess contest entrants {contest}")
+    if len(found) > 1:
+        choices = " or ".join(f"id:{each.id} ({', '.join(one.username for one in each.members)})" for each in found)
+        raise BadInput("ambiguous_entrant", f"{name!r} fits more than one entrant. Give {choices}.")
+    return found[0].id
+
+
+def _names(entrant: "EntrantInfo") -> set[str]:
+    names = [name for member in entrant.members for name in (member.username, member.roster_id)]
+    return set(map(_folded, [entrant.name, *names]))
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(name.split())).casefold()

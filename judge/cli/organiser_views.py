@@ -1,0 +1,84 @@
+"""How that which only organisers and admins are told looks in a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from judge.cli.layout import count, facts, quoted, say, table, when
+
+if TYPE_CHECKING:
+    from judge.schemas import Account, ActInfo, Enrolled, EntrantInfo, Match, RejudgeInfo, Row
+
+
+def show_entrants(entrants: Sequence[EntrantInfo]) -> None:
+    rows = [
+        {
+            "ID": str(entrant.id),
+            "Name": entrant.name,
+            "Usernames": ", ".join(member.username for member in entrant.members),
+            "Roster ids": ", ".join(member.roster_id for member in entrant.members if member.roster_id),
+            "Extension": when(entrant.ends_at) if entrant.ends_at else "",
+            "Disqualified": entrant.disqualified or "",
+        }
+        for entrant in entrants
+    ]
+    table(rows, "Nobody has entered yet.", left=("Name", "Usernames", "Roster ids", "Extension", "Disqualified"))
+
+
+def show_passwords(people: Sequence[Enrolled]) -> None:
+    for person in people:
+        if person.password:
+            say(f"{person.password}  {person.username}")
+
+
+def show_flags(flags: Sequence[Match]) -> None:
+    if not flags:
+        say("No entry matches another.")
+    for match in flags:
+        kind = "source, up to names, comments and layout" if match.kind == "source" else "moves on every case"
+        say(f"The same {kind}{' (as a starter)' * match.starter}", "bold")
+        for each in match.submissions:
+            mark = " (baseline)" if each.baseline else " (counts)" * each.counted
+            say(f"  submission {each.submission}{mark}: {each.name}")
+
+
+def show_log(acts: Sequence[ActInfo], *, with_contest: bool) -> None:
+    if not acts:
+        say("Nothing is logged yet.")
+    for act in acts:
+        subject = f" ({act.subject})" if act.subject else ""
+        place = f" in {act.contest}" if with_contest and act.contest else ""
+        say(f"{when(act.at)}  {act.actor}: {act.act.replace('_', ' ')}{subject}{place}")
+        if act.detail:
+            quoted(act.detail)
+
+
+def show_accounts(accounts: Sequence[Account]) -> None:
+    rows = [{"Name": each.name, "Shown as": each.display_name, "Role": each.role} for each in accounts]
+    table(rows, "There is no such account.", left=("Name", "Shown as", "Role"))
+
+
+def show_rejudge(rejudge: RejudgeInfo, contest: str) -> None:
+    scope = f"submission {rejudge.submission}" if rejudge.submission else "everyone"
+    say(f"Rejudge of {scope}: {rejudge.state}", "bold")
+    played = f"{rejudge.finished:,} of {count(rejudge.submissions, 'submission')}"
+    facts({"Reason": rejudge.reason, "Rules changed": ", ".join(rejudge.changed_rules) or "none", "Played": played})
+    if rejudge.failed:
+        say(f"The judge failed on {count(rejudge.failed, 'submission')}.", "red")
+    if rejudge.state == "running":
+        say(f"For the preview, run: tenguess contest rejudge show {contest} --wait")
+    if rejudge.state == "ready":
+        rows = [
+            {"Name": each.name, "Now": _standing(each.before), "If applied": _standing(each.after)}
+            for each in rejudge.changes
+        ]
+        table(rows, "No rank or score would change.", left=("Name", "Now", "If applied"))
+        say(f"Nothing is live yet. Run: tenguess contest rejudge apply {contest} (or drop)")
+
+
+def _standing(row: Row | None) -> str:
+    if row is None:
+        return "not on the board"
+    cost = "no score" if row.cost is None else f"{row.cost:.3f}"
+    return f"{cost}, {f'rank {row.rank}' if row.rank else 'baseline'}, ID {row.submission}"

@@ -1,0 +1,92 @@
+"""The routes for running one contest."""
+
+from dataclasses import dataclass
+from typing import IO, Any
+
+from judge import schemas
+from judge.client.connection import LONG_WAIT, Connection, Model, name_in_path, utf8
+
+
+def as_body(contest: schemas.NewContest) -> dict[str, Any]:
+    return contest.model_dump(mode="json", exclude_unset=True)
+
+
+@dataclass(frozen=True)
+class Organiser:
+    """Times are sent as they were typed, for the site to check."""
+
+    site: Connection
+    path: str
+
+    def spec(self) -> schemas.NewContest:
+        return self._get(schemas.NewContest, "/spec")
+
+    def save(self, wanted: schemas.NewContest) -> schemas.ContestInfo:
+        return self._send(schemas.ContestInfo, "PUT", "", **as_body(wanted))
+
+    def move_deadline(self, ends_at: str, *, shorten: bool) -> schemas.ContestInfo:
+        return self._send(schemas.ContestInfo, "PUT", "/deadline", ends_at=ends_at, shorten=shorten)
+
+    def unfreeze(self) -> schemas.ContestInfo:
+        return self._send(schemas.ContestInfo, "POST", "/unfreeze")
+
+    def invitation(self, *, renew: bool = False) -> schemas.Invitation:
+        return self.site.call(schemas.Invitation, "POST" if renew else "GET", f"{self.path}/invitation")
+
+    def announce(self, text: str) -> schemas.AnnouncementInfo:
+        return self._send(schemas.AnnouncementInfo, "POST", "/announcements", text=text)
+
+    def answer(self, question: int, text: str, *, public: bool) -> schemas.QuestionInfo:
+        return self._send(schemas.QuestionInfo, "PUT", f"/questions/{question}/answer", text=text, public=public)
+
+    def entrants(self) -> schemas.EntrantList:
+        return self._get(schemas.EntrantList, "/entrants")
+
+    def add(self, username: str) -> schemas.EntrantInfo:
+        return self._send(schemas.EntrantInfo, "POST", "/entrants", username=username)
+
+    def extend(self, entrant: int, ends_at: str | None) -> schemas.EntrantInfo:
+        return self._send(schemas.EntrantInfo, "PUT", f"/entrants/{entrant}/deadline", ends_at=ends_at)
+
+    def disqualify(self, entrant: int, reason: str) -> schemas.EntrantInfo:
+        return self._send(schemas.EntrantInfo, "POST", f"/entrants/{entrant}/disqualify", reason=reason)
+
+    def restore(self, entrant: int) -> schemas.EntrantInfo:
+        return self._send(schemas.EntrantInfo, "POST", f"/entrants/{entrant}/restore")
+
+    def place(self, username: str, team: str | None) -> schemas.EntrantInfo:
+        return self._send(schemas.EntrantInfo, "PUT", f"/members/{name_in_path(username)}/team", team=team)
+
+    def import_roster(self, filename: str, data: bytes) -> schemas.RosterResult:
+        files = {"file": (utf8(filename), data)}
+        return self.site.call(schemas.RosterResult, "POST", f"{self.path}/roster", files=files, timeout=LONG_WAIT)
+
+    def submissions(self, entrant: int | None, before: int | None) -> list[schemas.SubmissionBrief]:
+        return self._get(schemas.SubmissionList, "/submissions", entrant=entrant, before=before).submissions
+
+    def start_rejudge(
+        self, reason: str, wanted: schemas.NewContest | None, submission: int | None
+    ) -> schemas.RejudgeInfo:
+        rules = as_body(wanted) if wanted else None
+        return self._send(schemas.RejudgeInfo, "POST", "/rejudge", reason=reason, contest=rules, submission=submission)
+
+    def rejudge(self) -> schemas.RejudgeInfo:
+        return self._get(schemas.RejudgeInfo, "/rejudge")
+
+    def end_rejudge(self, *, apply: bool) -> schemas.RejudgeInfo:
+        return self._send(schemas.RejudgeInfo, "POST", "/rejudge/apply" if apply else "/rejudge/drop")
+
+    def flags(self) -> schemas.MatchList:
+        return self.site.call(schemas.MatchList, "GET", f"{self.path}/flags", timeout=LONG_WAIT)
+
+    def log(self, before: int | None) -> list[schemas.ActInfo]:
+        return self._get(schemas.ActList, "/log", before=before).acts
+
+    def export(self, name: str, file: IO[bytes], limit: int, *, live: bool) -> None:
+        self.site.download(f"{self.path}/{name}", file, limit, live=live)
+
+    def _get(self, model: type[Model], path: str, **query: int | None) -> Model:
+        return self.site.get(model, self.path + path, **query)
+
+    def _send(self, model: type[Model], method: str, path: str, /, **body: object) -> Model:
+        return self.site.send(model, method, self.path + path, body)
