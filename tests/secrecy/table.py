@@ -1,0 +1,119 @@
+"""Every route of the site, with the roles that it may ever answer. A new route needs a line here.
+
+Parameters are filled in by themselves: those of a path by `Story.values`, and those of a query from QUERIES.
+"""
+
+from dataclasses import dataclass
+
+from tests.secrecy.roles import ADMIN, ANYONE, MANAGERS, NO_ONE, ORGANISERS, TEAM, USERS
+from tests.secrecy.story import IDLE, LATER, PLAIN, SLUG, SPEC
+
+QUERIES = {
+    "set": (None, "provisional", "final", "practice"),
+    "live": (None, "true"),
+    "order": ("worst", None),
+    "contest": (None, SLUG),
+    # These only shorten a list.
+    **dict.fromkeys(("before", "after", "offset", "search", "entrant"), (None,)),
+}
+IN_TURN = {"order"}
+"""These arrange what the others have chosen, so their values alternate and do not multiply the requests."""
+
+
+@dataclass(frozen=True)
+class Line:
+    may: frozenset
+    """Anyone else must be refused. In a contest by invitation, so must those who are not in it."""
+    json: dict | None = None
+    form: dict | None = None
+    file: tuple | None = None
+    stateless: bool = False
+    """It reads no contest, so one state is enough."""
+    opens: bool = False
+    """It can make the contest final, and then rightly answers with the key."""
+    succeeds: bool = True
+    """Whether someone gets through in some state, which shows that the refusals are not of a bad request."""
+
+
+API, PAGE = "/api/v1", "/contests/{slug}"
+CONTEST = API + PAGE
+BOT = "plain.py", PLAIN
+
+TABLE = {
+    "GET /healthz": Line(ANYONE, stateless=True),
+    "GET /openapi.json": Line(ANYONE, stateless=True),
+    "GET /static/{path}": Line(ANYONE, stateless=True),
+    f"GET {API}/games": Line(ANYONE, stateless=True),
+    f"GET {API}/languages": Line(ANYONE, stateless=True),
+    f"GET {API}/site": Line(ANYONE, stateless=True),
+    f"PUT {API}/site": Line(ADMIN, {"signup_open": False}, stateless=True),
+    f"GET {API}/account": Line(USERS),
+    f"GET {API}/users": Line(ADMIN, stateless=True),
+    f"PUT {API}/users/{{name}}/role": Line(ADMIN, {"role": "organiser"}, stateless=True),
+    f"POST {API}/users/{{name}}/reset-password": Line(MANAGERS, stateless=True),
+    f"GET {API}/log": Line(ORGANISERS),
+    f"GET {API}/contests": Line(ANYONE),
+    f"POST {API}/contests": Line(ORGANISERS, {"slug": "new", "title": "New", "game": "mastermind"}, stateless=True),
+    f"GET {CONTEST}": Line(ANYONE),
+    f"GET {CONTEST}/terms": Line(ANYONE),
+    f"GET {CONTEST}/lists/{{name}}.txt": Line(ANYONE),
+    f"GET {CONTEST}/leaderboard": Line(ANYONE),
+    f"GET {CONTEST}/announcements": Line(ANYONE),
+    f"GET {CONTEST}/archive.zip": Line(ANYONE),
+    f"GET {CONTEST}/questions": Line(ANYONE),
+    f"POST {CONTEST}/questions": Line(USERS, {"text": "Why?"}),
+    f"POST {CONTEST}/submissions": Line(USERS, file=BOT),
+    f"GET {CONTEST}/entry": Line(USERS),
+    f"POST {CONTEST}/join": Line(USERS, {"code": "wrong"}),
+    f"PUT {CONTEST}/entry/pin": Line(USERS, {"submission": None}),
+    f"PUT {CONTEST}/entry/team": Line(USERS, {"name": "Renamed"}),
+    f"POST {CONTEST}/entry/team/join": Line(USERS, {"code": "wrong"}, succeeds=False),
+    f"DELETE {CONTEST}/entry/team": Line(USERS),
+    f"GET {API}/submissions": Line(USERS),
+    f"GET {API}/submissions/{{id}}": Line(USERS),
+    f"POST {API}/submissions/{{id}}/cancel": Line(TEAM | {"rival"}),
+    f"GET {API}/submissions/{{id}}/source": Line(ANYONE),
+    f"GET {API}/submissions/{{id}}/cases": Line(ANYONE),
+    f"GET {API}/submissions/{{id}}/compare/{{other}}": Line(ANYONE),
+    f"GET {CONTEST}/spec": Line(MANAGERS),
+    f"PUT {CONTEST}": Line(MANAGERS, SPEC),
+    f"PUT {CONTEST}/deadline": Line(MANAGERS, {"ends_at": LATER}),
+    f"POST {CONTEST}/unfreeze": Line(MANAGERS, opens=True),
+    f"GET {CONTEST}/invitation": Line(MANAGERS),
+    f"POST {CONTEST}/invitation": Line(MANAGERS),
+    f"POST {CONTEST}/announcements": Line(MANAGERS, {"text": "News."}),
+    f"PUT {CONTEST}/questions/{{id}}/answer": Line(MANAGERS, {"text": "No."}),
+    f"GET {CONTEST}/entrants": Line(MANAGERS),
+    f"POST {CONTEST}/entrants": Line(MANAGERS, {"username": IDLE}),
+    f"PUT {CONTEST}/entrants/{{id}}/deadline": Line(MANAGERS, {"ends_at": LATER}),
+    f"POST {CONTEST}/entrants/{{id}}/disqualify": Line(MANAGERS, {"reason": "Copied."}),
+    f"POST {CONTEST}/entrants/{{id}}/restore": Line(MANAGERS),
+    f"PUT {CONTEST}/members/{{name}}/team": Line(MANAGERS, {"team": "Moved"}),
+    f"POST {CONTEST}/roster": Line(MANAGERS, file=("class.csv", "name\nNew Pupil\n")),
+    f"GET {CONTEST}/submissions": Line(MANAGERS),
+    f"GET {CONTEST}/rejudge": Line(MANAGERS),
+    f"POST {CONTEST}/rejudge": Line(MANAGERS, {"reason": "Again.", "submission": 1}),
+    f"POST {CONTEST}/rejudge/apply": Line(MANAGERS),
+    f"POST {CONTEST}/rejudge/drop": Line(MANAGERS),
+    f"GET {CONTEST}/flags": Line(MANAGERS),
+    f"GET {CONTEST}/log": Line(MANAGERS),
+    f"GET {CONTEST}/standings.json": Line(MANAGERS),
+    f"GET {CONTEST}/standings.csv": Line(MANAGERS),
+    f"GET {CONTEST}/sources.zip": Line(MANAGERS),
+    "GET /signup": Line(ANYONE, stateless=True),
+    # Hashing a password takes as long as fifty requests, so these two send a bad one.
+    "POST /signup": Line(ANYONE, form={"name": "new", "password": "short"}, stateless=True, succeeds=False),
+    "POST /login": Line(ANYONE, form={"name": IDLE, "password": "wrong"}, stateless=True, succeeds=False),
+    "GET /login": Line(ANYONE, stateless=True),
+    "POST /logout": Line(ANYONE, stateless=True),
+    "GET /setup/{token}": Line(NO_ONE, stateless=True, succeeds=False),
+    "POST /setup/{token}": Line(NO_ONE, stateless=True, succeeds=False),
+    "GET /account": Line(USERS, stateless=True),
+    "POST /account/tokens": Line(USERS, stateless=True),
+    "POST /account/tokens/{token_id}/revoke": Line(ADMIN, stateless=True),
+    "GET /": Line(ANYONE),
+    f"GET {PAGE}": Line(ANYONE),
+    f"POST {PAGE}": Line(USERS, file=BOT),
+    f"GET {PAGE}/leaderboard": Line(ANYONE),
+    "GET /submissions/{submission_id}": Line(USERS),
+}
