@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 
 from rich import box
 from rich.cells import cell_len
-from rich.padding import Padding
 from rich.table import Table
 
 from judge.cli.output import console, plain
@@ -19,7 +18,8 @@ def say(text: str, style: str = "") -> None:
 
 def quoted(text: str) -> None:
     """Indented, so that no line of somebody's message can pass for a heading of ours."""
-    console.print(Padding.indent(plain(text), 4))
+    for line in plain(text).wrap(console, max(console.width - 4, 20)):
+        say(f"    {line.plain}".rstrip())
 
 
 def facts(known: Mapping[str, object]) -> None:

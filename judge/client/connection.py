@@ -2,6 +2,8 @@
 
 import json
 import re
+import ssl
+from functools import cache
 from io import BytesIO
 from types import TracebackType
 from typing import IO, Any, Self, TypeVar
@@ -37,6 +39,12 @@ def site_url(text: str) -> str:
     return f"{url.scheme}://{url.netloc.decode()}".removesuffix(":443" if url.scheme == "https" else ":80")
 
 
+@cache
+def _trust() -> ssl.SSLContext:
+    """Reading the certificates takes longer than a request."""
+    return httpx.create_ssl_context()
+
+
 class Connection:
     """Raises BadInput when the site refuses a request, and JudgeFailure when it fails or cannot be reached."""
 
@@ -45,7 +53,9 @@ class Connection:
             raise BadInput("bad_token", "That is not an API token: a token is one word of plain ASCII.")
         self.url = site_url(url)
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        self._http = httpx.Client(base_url=f"{self.url}/api/v1", headers=headers, timeout=TIMEOUT_SECONDS)
+        self._http = httpx.Client(
+            base_url=f"{self.url}/api/v1", headers=headers, timeout=TIMEOUT_SECONDS, verify=_trust()
+        )
 
     def __enter__(self) -> Self:
         return self
