@@ -1,20 +1,20 @@
 """Making a class's accounts, and entering them in a contest."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
-from sqlalchemy import select, true
-from sqlalchemy.orm import Session
+from sqlalchemy import select
+from sqlalchemy.orm import Session, contains_eager, joinedload
 
 from judge.accounts import users
 from judge.accounts.audit import record
 from judge.contests import access, teams
 from judge.contests.entrants import describe_member
-from judge.contests.membership import enrol, member_of
 from judge.contests.roster_file import RosterRow
 from judge.errors import BadInput
 from judge.schemas import Enrolled
-from judge.store.models import Contest, Member, User
+from judge.store.models import Contest, Entrant, Member, User
 
 
 def import_roster(session: Session, actor: User, contest: Contest, rows: Sequence[RosterRow]) -> list[Enrolled]:
@@ -24,21 +24,26 @@ def import_roster(session: Session, actor: User, contest: Contest, rows: Sequenc
     """
     members: dict[int, tuple[Member, str | None]] = {}
     seen: dict[int, int] = {}
+    known = _Known(session, actor, contest)
     # Usernames that are asked for come first, so that none of them has just been made up for someone else.
     for row in sorted(rows, key=lambda row: not row.username):
         with _blaming(row):
-            user, password = _known_user(session, actor, contest, row, seen), None
+            user, password = known.user(row, seen), None
             if user is None:
                 user, password = _new_user(session, actor, row)
             elif row.display_name and access.may_reset(actor, user):
                 user.display_name = users.checked_display_name(row.display_name)
             if seen.setdefault(user.id, row.line) != row.line:
                 raise BadInput("bad_roster", f"It is the same person as row {seen[user.id]}.")
-            member = enrol(session, contest, user)
-            member.roster_name, member.roster_id = row.name or member.roster_name, row.roster_id or member.roster_id
-            if row.team and contest.team_size > 1:
-                teams.place(session, contest, member, row.team)
+            team = row.team if contest.team_size > 1 else ""
+            if (member := known.members.get(user.id)) is None:
+                member = _enter(session, contest, user, team)
+            elif team:
+                teams.place(session, contest, member, team)
+            member.roster_name = row.name or member.roster_name or ""
+            member.roster_id = row.roster_id or member.roster_id or ""
         members[row.line] = member, password
+    session.flush()
     for row in reversed(rows):
         if row.team:
             with _blaming(row):
@@ -60,29 +65,48 @@ def _blaming(row: RosterRow) -> Iterator[None]:
         raise BadInput("bad_roster", f"Row {row.line}: {error.message} Nothing was imported.", "file") from None
 
 
-def _known_user(session: Session, actor: User, contest: Contest, row: RosterRow, taken: Collection[int]) -> User | None:
-    named = users.find_user(session, row.username) if row.username else None
-    if named and named.made_by_id != actor.id and member_of(session, contest, named) is None:
-        # It may be a stranger's, who would get into the contest while the pupil got no password.
-        advice = "Choose another username, or add that account to the contest first."
-        raise BadInput("bad_roster", f"The account {named.name!r} exists, and no roster of yours made it. {advice}")
-    listed = select(User).join(Member).order_by(Member.id)
-    here = listed.where(Member.contest_id == contest.id)
-    if row.roster_id and (same := session.scalar(here.where(Member.roster_id == row.roster_id))):
-        if row.username and same is not named:
-            raise BadInput("bad_roster", f"The id {row.roster_id!r} already belongs to the account {same.name!r}.")
-        return same
-    if row.username:
-        return named
-    # The file may have gained its column of ids since the last import, or lost it.
-    namesakes = here.where(Member.roster_name == row.name, Member.roster_id == "" if row.roster_id else true())
-    found = [user for user in session.scalars(namesakes) if user.id not in taken]
-    if len(found) > 1:
-        raise BadInput("bad_roster", f"The contest has {len(found)} people of that name. Add their usernames.")
-    if found or not row.roster_id:
-        return found[0] if found else None
-    earlier = listed.where(User.made_by_id == actor.id, Member.roster_id == row.roster_id)
-    return session.scalar(earlier.where(Member.roster_name == row.name))
+class _Known:
+    """Who a row may be. Read once, since on SQLite an import holds the only write lock for as long as it takes."""
+
+    def __init__(self, session: Session, actor: User, contest: Contest) -> None:
+        self._session, self._actor = session, actor
+        listed = select(Member).join(User).options(contains_eager(Member.user)).order_by(Member.id)
+        here = session.scalars(listed.where(Member.contest_id == contest.id).options(joinedload(Member.entrant)))
+        self.members = {member.user_id: member for member in here}
+        self._by_id = {member.roster_id: member for member in self.members.values() if member.roster_id}
+        self._by_name: defaultdict[str, list[Member]] = defaultdict(list)
+        for member in self.members.values():
+            self._by_name[member.roster_name].append(member)
+        earlier = session.scalars(listed.where(User.made_by_id == actor.id, Member.roster_id != ""))
+        self._earlier = {(member.roster_id, member.roster_name): member.user for member in earlier}
+
+    def user(self, row: RosterRow, taken: Collection[int]) -> User | None:
+        named = users.find_user(self._session, row.username) if row.username else None
+        if named and named.made_by_id != self._actor.id and named.id not in self.members:
+            # It may be a stranger's, who would get into the contest while the pupil got no password.
+            advice = "Choose another username, or add that account to the contest first."
+            raise BadInput("bad_roster", f"The account {named.name!r} exists, and no roster of yours made it. {advice}")
+        if (same := self._by_id.get(row.roster_id)) and same.roster_id == row.roster_id:
+            if row.username and same.user is not named:
+                message = f"The id {row.roster_id!r} already belongs to the account {same.user.name!r}."
+                raise BadInput("bad_roster", message)
+            return same.user
+        if row.username:
+            return named
+        # The file may have gained its column of ids since the last import, or lost it.
+        namesakes = (member for member in self._by_name[row.name] if not (row.roster_id and member.roster_id))
+        found = [member.user for member in namesakes if member.user_id not in taken]
+        if len(found) > 1:
+            raise BadInput("bad_roster", f"The contest has {len(found)} people of that name. Add their usernames.")
+        return found[0] if found else self._earlier.get((row.roster_id, row.name))
+
+
+def _enter(session: Session, contest: Contest, user: User, team: str) -> Member:
+    """Straight into their team. With the contest's lock held alone, nobody else can be entering them."""
+    entrant = teams.team_called(session, contest, team) if team else Entrant(contest_id=contest.id, user=user)
+    member = Member(contest_id=contest.id, user=user, entrant=entrant)
+    session.add(member)
+    return member
 
 
 def _new_user(session: Session, actor: User, row: RosterRow) -> tuple[User, str]:

@@ -63,6 +63,12 @@ def place(session: Session, contest: Contest, member: Member, team_name: str | N
         _move(session, member, team or _make_team(Entrant(contest_id=contest.id), team_name))
 
 
+def team_called(session: Session, contest: Contest, name: str) -> Entrant:
+    """It is made if there is none."""
+    name = checked_display_name(name, "team")
+    return find_team(session, contest, name) or _make_team(Entrant(contest_id=contest.id), name)
+
+
 def require_room(contest: Contest, team: Entrant) -> None:
     if len(team.members) > contest.team_size:
         raise Conflict("team_full", f"{team.team} is full: a team has at most {contest.team_size} members.", "team")

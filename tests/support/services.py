@@ -94,13 +94,19 @@ class Postgres(Service):
             return False
         return True
 
+    def new_database(self, name=None):
+        """The URL of a new, empty database, which lasts as long as the server."""
+        name = name or f"test_{next(self.numbers)}"
+        self.execute(f"CREATE DATABASE {name}")
+        return self.url(name)
+
     @contextmanager
     def database(self):
-        """The URL of a new, empty database."""
+        """The same for the length of a block."""
         name = f"test_{next(self.numbers)}"
-        self.execute(f"CREATE DATABASE {name}")
+        url = self.new_database(name)
         try:
-            yield self.url(name)
+            yield url
         finally:
             self.execute(f"DROP DATABASE {name} WITH (FORCE)")
 

@@ -7,8 +7,10 @@ import pytest
 from judge.contests.messages import MAX_UNANSWERED
 from judge.store.models import Role
 from tests.support.cup import refused
+from tests.support.rows import add_contest
 
 on_sqlite = pytest.mark.parametrize("backend", ["sqlite"])
+on_postgresql = pytest.mark.parametrize("backend", ["postgresql"])
 
 
 def roster(cup, text, who="root"):
@@ -27,6 +29,7 @@ def form(cup, path, **fields):
     return cup.web.post(path, data={"csrf": token, **fields})
 
 
+@on_postgresql
 def test_a_roster_makes_accounts_that_can_sign_in_and_can_be_imported_again(cup):
     text = "Name;ID;Display name\r\nZoë Lee;007;Owl\r\nZoë Lee;008;\r\n"
     (name, password), (namesake, _) = imported(cup, text, "username", "password")
@@ -50,6 +53,7 @@ def test_a_roster_that_gains_or_loses_a_column_makes_no_second_account(cup):
         assert imported(cup, text, *fields) == [("ada.l", "Ada L", "1")]
 
 
+@on_sqlite
 def test_a_bad_row_is_named_and_nothing_is_imported(cup):
     cup.set(team_size=2)
     cup.user("stranger")
@@ -63,6 +67,15 @@ def test_a_bad_row_is_named_and_nothing_is_imported(cup):
         assert response.json()["error"]["message"].startswith(told)
     assert [user["name"] for user in cup.get("//users")["users"]] == ["root", "stranger"]
     assert (cup.get("/entrants")["entrants"], cup.acts()) == ([], [])
+
+
+@on_sqlite
+def test_a_pupil_keeps_their_account_in_the_next_contest(cup):
+    text = "name,id,team\nAda,1,Ignored\n"
+    imported(cup, text)
+    add_contest(cup.database, "next")
+    cup.slug = "next"
+    assert imported(cup, text, "username", "password", "team") == [("ada", None, None)]
 
 
 @on_sqlite
@@ -109,6 +122,7 @@ def test_an_admin_gives_roles_and_closes_sign_up(cup):
     assert [act["act"] for act in cup.get("//log")["acts"]] == ["signup_opened", "signup_closed", "role_changed"]
 
 
+@on_postgresql
 def test_a_question_is_answered_privately_or_to_all(cup):
     private, public = (cup.do("POST", "/questions", "ada", text=text)["id"] for text in ("Mine?", "Ours?"))
 

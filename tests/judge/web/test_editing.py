@@ -84,7 +84,7 @@ def test_what_is_locked_by_the_first_submission(cup):
         ({"starts_at": soon(days=1)}, "too_late", "starts_at"),
     ]:
         assert refused(cup.edit(title="Lost", **fields)) == (409, code, field)
-    assert refused(cup.edit(game="wordle")) == (422, "bad_field", "game")
+    assert refused(cup.edit(game="wordle", settings={})) == (422, "bad_field", "game")
     assert cup.edit(settings={"list_size": 100}).status_code == 200  # The default, written out.
     assert (cup.get()["title"], cup.acts()) == ("test", [])
     assert cup.edit(title="New", languages=["java"]).json()["title"] == "New"

@@ -10,8 +10,10 @@ from judge.store.models import utc_now
 from tests.support.cup import refused, soon
 
 on_sqlite = pytest.mark.parametrize("backend", ["sqlite"])
+on_postgresql = pytest.mark.parametrize("backend", ["postgresql"])
 
 
+@on_postgresql
 def test_what_was_received_in_time_plays_the_final_though_nothing_ran_at_the_deadline(cup):
     cup.judged("ada", 2, final=2)
     cup.judged("bob", 6, final=4)
@@ -87,6 +89,7 @@ def test_a_failed_final_is_tried_again_and_then_has_no_score_and_comes_last(cup)
 
 
 @pytest.mark.parametrize(("failures", "cost"), [(1, 3), (2, 9)])
+@on_postgresql
 def test_a_submission_that_we_fail_on_after_the_deadline_is_tried_once_more(cup, failures, cost):
     cup.judged("ada", 9)
     cup.submit("ada", 3)
@@ -132,6 +135,7 @@ def test_a_freeze_holds_the_final_state_back_until_it_is_lifted(cup):
     assert (cup.board(), cup.acts()) == ([(1, "ada", 3)], ["freeze_lifted"])
 
 
+@on_postgresql
 def test_a_pin_counts_in_place_of_the_latest_and_plays_the_final(cup):
     first, second, others = cup.judged("ada", 7, final=8), cup.judged("ada", 4), cup.judged("bob", 6)
     waiting = cup.submit("ada", 5)

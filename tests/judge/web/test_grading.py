@@ -13,6 +13,7 @@ from tests.support.playing import statements
 from tests.support.rows import FIRST_FIT, add_entrant, add_submission
 
 on_sqlite = pytest.mark.parametrize("backend", ["sqlite"])
+on_postgresql = pytest.mark.parametrize("backend", ["postgresql"])
 OTHER = solution("master.guess(words[0])").encode()
 
 
@@ -24,6 +25,7 @@ def table(content):
     return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
 
 
+@on_postgresql
 def test_the_exports(cup):
     cup.set(sizes=Sizes(practice=1, provisional=100))
     people = b"name,id,username,display name\nAda L,007,ada,=1+1\nBob K,8,bob,../..\\x\nCy M,9,cy,Cy\n"
@@ -50,6 +52,7 @@ def test_the_exports(cup):
         )
 
 
+@on_postgresql
 def test_copies_are_flagged(cup):
     baseline(cup, "simple", bot(9, source=OTHER))
     cup.submit("ada", 2)
@@ -103,7 +106,8 @@ def test_two_submissions_side_by_side(cup):
 
 @on_sqlite
 def test_the_number_of_queries_does_not_grow_with_the_rows(cup):
-    paths = ["/leaderboard", "/entrants", "/submissions", "/flags", "/log", "/questions", "/standings.csv", "/sources.zip", "/rejudge"]
+    paths = ["/leaderboard", "/entrants", "/submissions", "/flags", "/log", "/questions", "/rejudge"]
+    paths += ["/standings.csv", "/sources.zip"]
 
     def queries(*names):
         for name in names:

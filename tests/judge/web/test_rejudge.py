@@ -6,6 +6,7 @@ from tests.support.cup import refused
 from tests.support.playing import reject_next
 
 on_sqlite = pytest.mark.parametrize("backend", ["sqlite"])
+on_postgresql = pytest.mark.parametrize("backend", ["postgresql"])
 
 
 def start(cup, **rules):
@@ -21,6 +22,7 @@ def apply(cup):
     return cup.board()
 
 
+@on_postgresql
 def test_under_the_same_rules(cup):
     first = cup.judged("ada", 5)
     rejected = cup.submit("bob", 3)
@@ -67,6 +69,7 @@ def test_new_rules_reach_those_who_upload_during_the_rejudge(cup):
     assert "`provisional_games`" in cup.news()[0]
 
 
+@on_postgresql
 def test_new_rules_that_are_applied_after_the_final_leave_nobody_without_a_score(cup):
     cup.judged("ada", 5)
     start(cup, final_games=3)

@@ -5,6 +5,7 @@ import pytest
 from tests.support.cup import refused, soon
 
 on_sqlite = pytest.mark.parametrize("backend", ["sqlite"])
+on_postgresql = pytest.mark.parametrize("backend", ["postgresql"])
 
 
 def team(cup, name, first, *others):
@@ -14,6 +15,7 @@ def team(cup, name, first, *others):
     return code
 
 
+@on_postgresql
 def test_a_team_is_one_entrant(cup):
     assert refused(cup.send("PUT", "/entry/team", "ada", name="Owls")) == (409, "no_teams", "team_size")
     cup.set(team_size=2)
