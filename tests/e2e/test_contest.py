@@ -7,7 +7,13 @@ from zipfile import ZipFile
 
 import pytest
 
-from judge.store.models import Contest
+from judge.accounts import add_user, issue_token
+from judge.cli.contest_file import read_contest_file
+from judge.contests.entries import Upload, read_upload
+from judge.contests.lifecycle import create_contest
+from judge.contests.membership import enrol
+from judge.contests.specs import draft_contest
+from judge.scheduling import start_judging
 from tests.support.commands import Person, run, sign_up
 from tests.support.in_process import json_of
 from tests.support.rows import FIRST_FIT
@@ -83,6 +89,9 @@ def test_a_contest_from_opening_to_final(quick, tmp_path):
         ada, bob, cy = (sign_up(site, name) for name in ("ada", "bob", "cy"))
         created = organiser.json("contest", "save", "cup.toml")
         assert (created["state"], created["key"]) == ("open", None)
+        assert "No worker that runs python is online" in ada("submit", "fit.py", "--contest", "cup", "--no-wait")
+        ada("cancel", ada.json("status")["id"])
+        assert ada.json("status", status=1)["status"] == "cancelled"
 
         with Running(quick, tmp_path, "worker"):
             adas = ada.json("submit", "random.py", "--contest", "cup")["id"]
@@ -140,22 +149,18 @@ def test_a_contest_from_opening_to_final(quick, tmp_path):
 
 @pytest.mark.parametrize("backend", ["sqlite"])
 def test_the_final_is_played_though_the_server_was_down_at_the_deadline(quick, database, tmp_path):
-    with Site(quick, tmp_path, "serve") as site:
-        organiser, ada = sign_up(site, "olga", "--organiser"), sign_up(site, "ada")
-        organiser("contest", "save", "cup.toml")
-        waiting = ada("submit", "fit.py", "--contest", "cup", "--no-wait")
-        assert "No worker that runs python is online" in waiting
-        ada("cancel", ada.json("status")["id"])
-        assert ada.json("status", status=1)["status"] == "cancelled"
-        adas = ada.json("submit", "random.py", "--contest", "cup", "--no-wait")["id"]
-        assert site.stop() == 0
-
-    # No site runs, so the deadline is moved in the database: a short one could pass before the site had stopped.
+    # What a site leaves behind when it is stopped with an upload waiting.
     with database.write() as session:
-        session.query(Contest).filter_by(slug="cup").one().ends_at = datetime.now(UTC)
+        contest = create_contest(session, draft_contest(read_contest_file(tmp_path / "cup.toml")))
+        ada = add_user(session, "ada")
+        token, entrant = issue_token(session, ada, "test"), enrol(session, contest, ada).entrant
+        upload = read_upload(contest, Upload(RANDOM, "random.py"), datetime.now(UTC), contest.limits.source_bytes)
+        upload.entrant, upload.user_id = entrant, ada.id
+        start_judging(session, upload)
+        contest.ends_at = datetime.now(UTC)
 
     with Site(quick, tmp_path) as site:
         wait_for_state(site, "final")
-        result = Person(site.url, ada.token).json("status", adas)
+        result = Person(site.url, token).json("status")
         assert (result["rank"], result["final"]["games"]) == (1, 40)
         assert verified(f"{site.url}/contests/cup")["verified"]
