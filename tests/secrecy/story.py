@@ -110,7 +110,7 @@ class Story:
         return {
             "contests": [SLUG],
             "submissions": list(self.submissions.values()),
-            "compare": [self.submissions.get("rival", self.submissions["baseline"])],
+            "compare": [self.submissions.get("rival") or self.submissions["baseline"]],
             "entrants": [self.entrant],
             "questions": [self.question],
             "members": [IDLE],

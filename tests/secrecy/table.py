@@ -29,6 +29,8 @@ class Line:
     file: tuple | None = None
     stateless: bool = False
     """It reads no contest, so one state is enough."""
+    fewer: dict | None = None
+    """Values in place of those in QUERIES, where the rest cannot show more."""
     opens: bool = False
     """It can make the contest final, and then rightly answers with the key."""
     succeeds: bool = True
@@ -74,7 +76,7 @@ TABLE = {
     f"POST {API}/submissions/{{id}}/cancel": Line(TEAM | {"rival"}),
     f"GET {API}/submissions/{{id}}/source": Line(ANYONE),
     f"GET {API}/submissions/{{id}}/cases": Line(ANYONE),
-    f"GET {API}/submissions/{{id}}/compare/{{other}}": Line(ANYONE),
+    f"GET {API}/submissions/{{id}}/compare/{{other}}": Line(ANYONE, fewer={"set": (None, "final")}),
     f"GET {CONTEST}/spec": Line(MANAGERS),
     f"PUT {CONTEST}": Line(MANAGERS, SPEC),
     f"PUT {CONTEST}/deadline": Line(MANAGERS, {"ends_at": LATER}),

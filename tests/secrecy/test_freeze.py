@@ -43,7 +43,7 @@ def test_a_freeze_hides_uploads_pins_newcomers_and_the_final_until_it_is_lifted(
     story.upload("outsider", "newcomer", PLAIN)
     story.play()
     story.upload("outsider", "waiting", PLAIN)
-    del story.submissions["newcomer"]  # It can differ in nothing from `late`.
+    del story.submissions["newcomer"], story.submissions["baseline"]  # They are asked for as `late` and `rival` are.
     story.do("owner", "PUT", f"{CONTEST}/entry/pin", json={"submission": story.submissions["first"]})
     assert differences(story, quiet) == set()
 
@@ -60,7 +60,6 @@ def test_a_freeze_hides_uploads_pins_newcomers_and_the_final_until_it_is_lifted(
     assert [url for url in shown if unpacked(story.ask("organiser", "GET", url).body) == frozen[url]] == []
     counted = {row["submission"] for row in story.do("nobody", "GET", f"{CONTEST}/leaderboard")["rows"]}
     assert {name for name, number in story.submissions.items() if number in counted} == {
-        "baseline",
         "first",
         "rival",
         "waiting",

@@ -55,7 +55,7 @@ def test_nothing_comes_out_early(story):
     story.move_to(FREEZE)
     story.upload("teammate", "late")
     story.play()
-    walker.walk("frozen", Scene("open"), ("rival",), ("nobody", "teammate"), "^GET")
+    walker.walk("frozen", Scene("open"), (), ("nobody", "rival", "teammate"), "^GET")
 
     story.move_to(END)
     story.sweep()
@@ -63,7 +63,7 @@ def test_nothing_comes_out_early(story):
     judging = Scene("judging", played=True)
     with story.aside():  # Without a freeze, the state alone holds back the results of the final.
         story.edit(freeze_at=None)
-        walker.walk("judging", judging, ("owner",), ("nobody", "rival", "organiser"), "^GET")
+        walker.walk("judging", judging, ("owner",), ("nobody",), "^GET")
     story.sweep()
     assert story.contest().decided_at
     walker.walk("decided but frozen", judging, ("rival", "owner", "organiser"))
@@ -93,9 +93,10 @@ def test_nothing_comes_out_early(story):
 
 def test_the_walk_finds_a_new_page_a_leak_and_a_missing_refusal(story, monkeypatch):
     walker = Walker(story)
+    walker.routes = {route: [] for route in ("GET /api/v1/contests", "GET /api/v1/contests/{slug}/entrants")}
     monkeypatch.setattr(access, "visible_key", lambda contest: contest.key.hex())
     monkeypatch.setattr(access, "managed_contest", lambda session, _, slug: access.find_contest(session, slug))
-    walker.walk("broken", Scene("upcoming"), ("rival",), (), "^GET .*/(terms|entrants|contests)$")
+    walker.walk("broken", Scene("upcoming"), (), ("rival",))
     assert "broken: rival: GET /api/v1/contests gives away key" in walker.faults
     assert f"broken: rival: GET {CONTEST}/entrants is not refused: 200" in walker.faults
     assert f"broken: rival: GET {CONTEST}/entrants gives away owner's roster id" in walker.faults

@@ -1,7 +1,7 @@
 """Asking every route, as every role.
 
 A request takes some milliseconds, so in each scene a few roles try every value of the parameters and the others take
-turns at them. With SECRECY_WALK=all in the environment, all roles try all combinations in every scene.
+turns at them. With SECRECY_WALK=all in the environment, all roles try all combinations.
 """
 
 import os
@@ -39,12 +39,11 @@ def routes_of(app):
 
 def urls(story, route, queries, turn=0):
     """For each value of the path's parameters, its addresses with each query. `turn` decides which comes first."""
-    template = route.split()[1]
+    template, known = route.split()[1], QUERIES if EVERYTHING else QUERIES | (TABLE[route].fewer or {})
+    in_turn = () if EVERYTHING else IN_TURN
     for number, values in enumerate(product(*map(story.values, _PARAMETER.findall(template))), turn):
         path = re.sub(r"\{\w+\}", "{}", template).format(*values)
-        choices = [
-            _rotated(QUERIES[name], number)[: 1 if name in IN_TURN and not EVERYTHING else None] for name in queries
-        ]
+        choices = [_rotated(known[name], number)[: 1 if name in in_turn else None] for name in queries]
         pairs = ([pair for pair in zip(queries, chosen, strict=True) if pair[1]] for chosen in product(*choices))
         yield [f"{path}?{urlencode(query)}" if query else path for query in pairs]
 
@@ -70,7 +69,7 @@ class Walker:
         expected = canaries(self.story, scene)
         search = searcher({name: texts for name, (texts, _) in expected.items()})
         seen = defaultdict(set)
-        for role, route, url, answer, wrote in self._answers(roles, "" if EVERYTHING else only):
+        for role, route, url, answer, wrote in self._answers(roles, only):
             where = f"{title}: {role}: {route.split()[0]} {url}"
             may = TABLE[route].may & scene.viewers if _IN_A_CONTEST.search(route) else TABLE[route].may
             if role not in may and not answer.refused and (answer.status != 422 or "?" not in url):
@@ -99,6 +98,8 @@ class Walker:
             if (line.stateless and self.walks) or not re.search(only, route):
                 continue
             for turn, (role, thorough) in enumerate(roles.items(), self.walks):
+                if only and role not in line.may and not EVERYTHING:  # The whole walks ask for these refusals.
+                    continue
                 paths = list(urls(story, route, queries, turn))
                 if not (EVERYTHING or (thorough and role in line.may)):
                     paths = [paths[turn % len(paths)][:1]]
