@@ -65,7 +65,7 @@ def show(compared: Compared) -> None:
     console.print()
     console.print(_standings(compared))
     for pair in compared.pairs:
-        _pair(game, pair)
+        show_pair(game, pair)
 
 
 def _standings(compared: Compared) -> Table:
@@ -84,7 +84,7 @@ def _standings(compared: Compared) -> Table:
     return table
 
 
-def _pair(game: Game, pair: Pair) -> None:
+def show_pair(game: Game, pair: Pair) -> None:
     result = pair.comparison
     low, high = result.interval
     console.print(Text.assemble("\n", plain(result.sentence(pair.first, pair.second), "bold")), soft_wrap=True)

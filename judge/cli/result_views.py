@@ -27,7 +27,7 @@ def show_cases(found: CaseList) -> None:
 def show_comparison(found: ComparisonInfo, game_name: str) -> None:
     """As `compare` shows two files."""
     from judge.cli.comparing import Difference, Pair
-    from judge.cli.comparison_report import _pair
+    from judge.cli.comparison_report import show_pair
     from judge.ranking.paired import Comparison
 
     say(f"Two submissions on the same {count(found.games, f'{found.set} case')}", "bold")
@@ -43,7 +43,7 @@ def show_comparison(found: ComparisonInfo, game_name: str) -> None:
         Difference(each.first.index, each.first.secret, _outcome(each.first), _outcome(each.second))
         for each in found.differences
     ]
-    _pair(game, Pair(found.first.name, found.second.name, comparison, differences))
+    show_pair(game, Pair(found.first.name, found.second.name, comparison, differences))
     if differences and found.differences_set != found.set:
         say(f"\nThese are {found.differences_set} cases, because the {found.set} ones are hidden.", "dim")
 

@@ -11,8 +11,9 @@ from judge.accounts.codes import new_code
 from judge.contests.messages import post_announcement
 from judge.contests.rejudging import require_no_open_rejudge, start_afresh
 from judge.contests.specs import changed_rules, copy_scoring, require_same_contest
-from judge.contests.states import is_frozen, is_over_for, written
+from judge.contests.states import is_frozen, is_over_for, state_at, written
 from judge.errors import BadInput
+from judge.schemas import ContestState
 from judge.schemas.refusals import Conflict
 from judge.store.models import Contest, Entrant, Member, Submission, User, utc_now
 
@@ -46,7 +47,9 @@ def save_contest(session: Session, actor: User, contest: Contest, draft: Contest
     if changed := changed + rules:
         record(session, actor, contest, "contest_edited", ", ".join(changed))
     if contest.ends_at != draft.ends_at:
-        move_deadline(session, actor, contest, draft.ends_at, shorten=not entered)
+        move_deadline(
+            session, actor, contest, draft.ends_at, shorten=state_at(contest, utc_now()) is ContestState.UPCOMING
+        )
         changed.append("ends_at")
     return changed
 
@@ -58,7 +61,7 @@ def has_entries(session: Session, contest: Contest) -> bool:
 
 def _require_fair(contest: Contest, draft: Contest, rules: list[str], changed: list[str]) -> None:
     if rules:
-        reason = "this affects scores, so it now changes only with a rejudge of everyone"
+        reason = "this affects scores, so it now changes only with a rejudge of everyone, under the new rules"
         raise Conflict("rejudge_needed", f"{', '.join(rules)}: {reason}.", rules[0])
     if "starts_at" in changed:
         raise Conflict("too_late", "starts_at: the contest has begun, so its start stays.", "starts_at")

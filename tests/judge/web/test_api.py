@@ -325,6 +325,6 @@ def test_a_fault_of_ours_shows_no_traceback(settings, database):
 def test_openapi_and_the_manual_have_the_same_routes(web):
     schema = web.get("/openapi.json").json()
     routes = {f"{method.upper()} {path}" for path, methods in schema["paths"].items() for method in methods}
-    assert routes == set(re.findall(r"^\| `((?:GET|POST) \S+)` \|", DOCS, re.MULTILINE))
+    assert routes == set(re.findall(r"^\| `((?:GET|POST|PUT|DELETE) \S+)` \|", DOCS, re.MULTILINE))
     assert "HTTPValidationError" not in schema["components"]["schemas"]
     assert web.get("/docs").status_code == 404
