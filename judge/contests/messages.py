@@ -32,6 +32,11 @@ def announcements(session: Session, contest: Contest, before: int | None = None)
     return [AnnouncementInfo.model_validate(announcement, from_attributes=True) for announcement in found]
 
 
+def latest_announcement(session: Session, contest: Contest) -> Announcement | None:
+    own = select(Announcement).where(Announcement.contest_id == contest.id)
+    return session.scalar(own.order_by(Announcement.id.desc()).limit(1))
+
+
 def ask(session: Session, user: User, contest: Contest, text: str) -> QuestionInfo:
     asker = session.get_one(User, user.id, with_for_update={"key_share": True})
     own = select(func.count()).where(Question.contest_id == contest.id, Question.user_id == user.id)

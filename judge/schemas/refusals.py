@@ -35,6 +35,20 @@ class TooMany(BadInput):
         self.retry_at = retry_at
 
 
+_STATUSES: dict[type, int] = {
+    NotSignedIn: 401,
+    Forbidden: 403,
+    NotFound: 404,
+    Conflict: 409,
+    TooLarge: 413,
+    TooMany: 429,
+}
+
+
+def status_of(error: BadInput) -> int:
+    return _STATUSES.get(type(error), 422)
+
+
 class Problem(BaseModel):
     code: str = Field(description="Stable, for programs.")
     message: str = Field(description="Names the cause, for people.")

@@ -5,16 +5,16 @@ from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import Depends, FastAPI
+from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from judge.queue import Queue
 from judge.settings import Settings
 from judge.store.database import Database
-from judge.web import account_pages, api, contest_pages, errors
+from judge.web import api, errors
 from judge.web.backend import Backend
 from judge.web.guards import BodyLimit, HeadAsGet, SecurityHeaders
-from judge.web.visitors import check_csrf
+from judge.web.pages import pages_router
 
 
 def create_app(settings: Settings) -> FastAPI:
@@ -30,8 +30,7 @@ def create_app(settings: Settings) -> FastAPI:
     )
     app.state.backend = Backend(settings, Database(settings), Queue(settings))
     app.include_router(api.router)
-    for pages in (account_pages, contest_pages):
-        app.include_router(pages.router, dependencies=[Depends(check_csrf)], include_in_schema=False)
+    app.include_router(pages_router())
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     errors.install(app)
     app.add_middleware(HeadAsGet)

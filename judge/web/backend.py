@@ -7,6 +7,7 @@ after the answer had been sent.
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated
 
@@ -19,6 +20,7 @@ from judge.scheduling import wake_workers
 from judge.settings import Settings, prepare_data_folder
 from judge.store.database import Database
 from judge.store.models import Contest, User
+from judge.web.live import Hub
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,10 @@ class Backend:
     settings: Settings
     database: Database
     queue: Queue
+
+    @cached_property
+    def hub(self) -> Hub:
+        return Hub(self.database)
 
     @contextmanager
     def queueing(self) -> Iterator[Session]:

@@ -18,22 +18,21 @@ from starlette.requests import ClientDisconnect
 from judge.errors import BadInput
 from judge.schemas import Problem, Refusal
 from judge.schemas.fields import field_of, reason_of
-from judge.schemas.refusals import Conflict, Forbidden, NotFound, NotSignedIn, TooLarge, TooMany
+from judge.schemas.refusals import NotSignedIn, TooMany, status_of
 from judge.store.models import utc_now
 from judge.web.guards import SECURITY_HEADERS
 from judge.web.rendering import come_back, page, see_other
 from judge.web.visitors import Visitor, guest, identify
 
 MAX_MESSAGE = 2000
-STATUSES: dict[type[BadInput], int] = {
-    NotSignedIn: 401,
-    Forbidden: 403,
-    NotFound: 404,
-    Conflict: 409,
-    TooLarge: 413,
-    TooMany: 429,
+HEADINGS = {
+    403: "Not allowed",
+    404: "Not found",
+    413: "Too large",
+    429: "Not so fast",
+    500: "Our fault",
+    503: "Back in a moment",
 }
-HEADINGS = {403: "Not allowed", 404: "Not found", 413: "Too large", 500: "Our fault", 503: "Back in a moment"}
 DATABASE_ERRORS = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
 
 log = structlog.get_logger()
@@ -49,15 +48,13 @@ def install(app: FastAPI) -> None:
     app.exception_handler(Exception)(_our_fault)
 
 
-def status_of(error: BadInput) -> int:
-    return STATUSES.get(type(error), 422)
-
-
 def _bad_input(request: Request, error: BadInput) -> Response:
     if isinstance(error, NotSignedIn):
         if not _wants_json(request):
             return see_other(f"/login{come_back(request)}")
         return _answer(request, 401, error.code, error.message, {"WWW-Authenticate": "Bearer"})
+    if error.code == "invitation_needed" and not _wants_json(request):
+        return see_other(f"/contests/{request.path_params['slug']}/join")
     retry_at = error.retry_at if isinstance(error, TooMany) else None
     wait = {"Retry-After": str(max(1, math.ceil((retry_at - utc_now()).total_seconds())))} if retry_at else {}
     return _answer(request, status_of(error), error.code, error.message, wait, error.field, retry_at)

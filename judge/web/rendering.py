@@ -1,37 +1,58 @@
-"""Templates, and the ways in which they write numbers, times and Markdown."""
+"""Templates, and the answers that are made from them."""
 
-from datetime import datetime
-from functools import lru_cache
 from typing import Any
+from urllib.parse import quote, unquote
 
-import nh3
 from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markdown_it import MarkdownIt
-from markupsafe import Markup
 
 from judge.accounts import MIN_PASSWORD
-from judge.games.rules import KIB, MIB
+from judge.contests.access import may_organise
+from judge.errors import BadInput
+from judge.schemas.refusals import status_of
+from judge.web.formats import FILTERS
 from judge.web.visitors import Visitor, own_path, remember_guest
 
+NOTICE_COOKIE = "tenguess_notice"
+MAX_NOTICE = 300
 
-def page(request: Request, visitor: Visitor, template: str, *, status: int = 200, **values: Any) -> HTMLResponse:
+
+def page(
+    request: Request,
+    visitor: Visitor,
+    template: str,
+    *,
+    status: int = 200,
+    refusal: BadInput | None = None,
+    **values: Any,
+) -> HTMLResponse:
+    """`refusal` is why the form on this page was not taken. It sets the status, and `parts.problem` shows it."""
+    whole = "hx-request" not in request.headers
     shared = {
         "user": visitor.user,
+        "may_organise": may_organise(visitor.user),
         "csrf_token": visitor.csrf_token,
         "site_url": str(request.base_url).rstrip("/"),
+        "path": request.scope["path"],
         "come_back": come_back(request),
-        "error": None,
+        "refusal": refusal,
+        "notice": unquote(request.cookies.get(NOTICE_COOKIE, ""))[:MAX_NOTICE] if whole else "",
     }
     html = _templates.get_template(template).render(shared | values)
-    response = HTMLResponse(html.encode(errors="replace"), status)
+    response = HTMLResponse(html.encode(errors="replace"), status_of(refusal) if refusal else status)
     remember_guest(request, response, visitor)
+    if shared["notice"]:
+        response.delete_cookie(NOTICE_COOKIE)
     return response
 
 
-def see_other(path: str) -> RedirectResponse:
-    return RedirectResponse(path, 303)
+def see_other(path: str, notice: str = "") -> RedirectResponse:
+    """`notice` says on the next page what has just been done."""
+    response = RedirectResponse(path, 303)
+    if notice:
+        response.set_cookie(NOTICE_COOKIE, quote(notice[:MAX_NOTICE], errors="replace"), max_age=60, httponly=True)
+    return response
 
 
 def come_back(request: Request) -> str:
@@ -44,25 +65,6 @@ def come_back(request: Request) -> str:
     return "" if own_path(here) == "/" else f"?next={here}"
 
 
-@lru_cache(maxsize=64)
-def _markdown(text: str) -> Markup:
-    return Markup(nh3.clean(MarkdownIt("commonmark", {"html": False}).enable("table").render(text)))
-
-
-def _time(time: datetime) -> str:
-    return f"{time.day} {time:%b %Y, %H:%M} UTC"
-
-
-def _share(part: int, whole: int) -> str:
-    """Rounded down, so that 100% means every case."""
-    return f"{1000 * part // whole / 10:g}%"
-
-
-def _size(size: int) -> str:
-    unit, name = next(pair for pair in ((MIB, "MiB"), (KIB, "KiB"), (1, "bytes")) if size % pair[0] == 0)
-    return f"{size // unit:,} {name}"
-
-
 _templates = Environment(
     loader=PackageLoader("judge.web"),
     autoescape=True,
@@ -72,12 +74,4 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.globals["MIN_PASSWORD"] = MIN_PASSWORD
-_templates.filters.update(
-    markdown=_markdown,
-    time=_time,
-    share=_share,
-    size=_size,
-    count="{:,}".format,
-    cost="{:.3f}".format,
-    span="{0[0]:.2f} to {0[1]:.2f}".format,
-)
+_templates.filters.update(FILTERS)

@@ -4,7 +4,7 @@ from judge.store.models.accounts import Role, Site, Token, TokenKind, User
 from judge.store.models.base import Base, name_key, utc_now
 from judge.store.models.contests import Contest, Entrant, Member, Quotas, Rejudge, RejudgeState, Scoring, TieBreak
 from judge.store.models.messages import Act, Announcement, Question
-from judge.store.models.work import Batch, BatchState, Evaluation, Status, Submission, Worker
+from judge.store.models.work import Batch, BatchState, Evaluation, Status, Submission, Trial, Worker
 
 __all__ = [
     "Act",
@@ -28,6 +28,7 @@ __all__ = [
     "TieBreak",
     "Token",
     "TokenKind",
+    "Trial",
     "User",
     "Worker",
     "name_key",

@@ -35,6 +35,8 @@ class User(Base):
     role: Mapped[Role] = mapped_column(Choice(Role), default=Role.ENTRANT)
     made_by_id: Mapped[int | None] = mapped_column(Id, ForeignKey("users.id"))
     """The organiser whose roster made the account."""
+    deleted_at: Mapped[datetime | None]
+    """The row stays, without a name, for the results that it has in contests."""
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
 
     @validates("name")

@@ -51,6 +51,8 @@ class Contest(Scoring, Base):
     game: Mapped[str]
     game_version: Mapped[int]
     key: Mapped[bytes]
+    for_trials: Mapped[bool] = mapped_column(default=False)
+    """Such a contest is shown to nobody. See `Trial`."""
     languages: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
     quotas: Mapped[Quotas] = mapped_column(Record(Quotas), default=Quotas)
     invitation: Mapped[str | None]

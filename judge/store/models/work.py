@@ -10,7 +10,7 @@ from judge.games import CaseSet
 from judge.ranking import Tally
 from judge.store.columns import Choice, Counts, Id
 from judge.store.models.base import Base, table, utc_now
-from judge.store.models.contests import Entrant, Rejudge, Scoring
+from judge.store.models.contests import Contest, Entrant, Rejudge, Scoring
 
 
 class Status(StrEnum):
@@ -152,3 +152,21 @@ class Worker(Base):
     heartbeat_at: Mapped[datetime]
     alive_until: Mapped[datetime]
     """It counts as dead from then on, unless another heartbeat comes."""
+
+
+class Trial(Scoring, Base):
+    """A bot that is tried out, on the practice set or on its author's own list and secret. It counts for nothing.
+
+    Its submission is in the game's contest `for_trials`, so the queue plays it like any other, and no query about the
+    real contest meets it.
+    """
+
+    __tablename__ = "trials"
+
+    submission_id: Mapped[int] = mapped_column(Id, ForeignKey("submissions.id"), primary_key=True, autoincrement=False)
+    contest_id: Mapped[int] = mapped_column(Id, ForeignKey("contests.id"))
+    """The real contest, whose rules it began from."""
+    secret: Mapped[str | None]
+
+    submission: Mapped[Submission] = relationship()
+    contest: Mapped[Contest] = relationship()

@@ -26,6 +26,7 @@ def upgrade() -> None:
         sa.Column("password_hash", sa.Text(), nullable=True),
         sa.Column("role", sa.Text(), nullable=False),
         sa.Column("made_by_id", ID, nullable=True),
+        sa.Column("deleted_at", MOMENT, nullable=True),
         sa.Column("created_at", MOMENT, nullable=False),
         sa.ForeignKeyConstraint(["made_by_id"], ["users.id"], name="fk_users_made_by_id"),
         sa.PrimaryKeyConstraint("id", name="pk_users"),
@@ -52,6 +53,7 @@ def upgrade() -> None:
         sa.Column("game", sa.Text(), nullable=False),
         sa.Column("game_version", sa.Integer(), nullable=False),
         sa.Column("key", sa.LargeBinary(), nullable=False),
+        sa.Column("for_trials", sa.Boolean(), nullable=False),
         sa.Column("languages", sa.JSON(), nullable=True),
         sa.Column("quotas", sa.JSON(), nullable=False),
         sa.Column("invitation", sa.Text(), nullable=True),
@@ -244,6 +246,22 @@ def upgrade() -> None:
     )
     op.create_index("ix_evaluations_rejudge_id", "evaluations", ["rejudge_id"], unique=False)
     op.create_index("ix_evaluations_submission_id", "evaluations", ["submission_id"], unique=False)
+    op.create_table(
+        "trials",
+        sa.Column("submission_id", ID, autoincrement=False, nullable=False),
+        sa.Column("contest_id", ID, nullable=False),
+        sa.Column("secret", sa.Text(), nullable=True),
+        sa.Column("rules", sa.JSON(), nullable=False),
+        sa.Column("limits", sa.JSON(), nullable=False),
+        sa.Column("sizes", sa.JSON(), nullable=False),
+        sa.Column("isolated", sa.Boolean(), nullable=False),
+        sa.Column("every_secret", sa.Boolean(), nullable=False),
+        sa.Column("tie_break", sa.Text(), nullable=False),
+        sa.Column("warnings", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["contest_id"], ["contests.id"], name="fk_trials_contest_id"),
+        sa.ForeignKeyConstraint(["submission_id"], ["submissions.id"], name="fk_trials_submission_id"),
+        sa.PrimaryKeyConstraint("submission_id", name="pk_trials"),
+    )
     op.create_table(
         "batches",
         sa.Column("id", ID, nullable=False),

@@ -1,28 +1,22 @@
-"""The front page, a contest with its leaderboard, and a submission."""
+"""A contest's rules, and submitting to it."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Form, Request, Response, UploadFile
+from fastapi import APIRouter, Request, Response, UploadFile
 
-from judge.contests import access, reports, standings, submitting
+from judge.contests import access, reports, submitting
 from judge.contests.descriptions import describe_contest
 from judge.contests.entries import Upload
-from judge.contests.games import installed_game, require_game
+from judge.contests.games import require_game
 from judge.contests.languages import accepted_languages
-from judge.contests.membership import entrant_of
 from judge.errors import BadInput
-from judge.games import Cell, Game, all_games
 from judge.games.starters import starter
-from judge.outcomes import Move, Reply
-from judge.schemas import CaseResult
 from judge.web.backend import TheBackend, backend_of
-from judge.web.errors import status_of
+from judge.web.forms import Text
 from judge.web.guards import Received
 from judge.web.rendering import page, see_other
 from judge.web.visitors import SignedIn, TheVisitor, Visitor
-
-Text = Annotated[str, Form()]
 
 router = APIRouter()
 
@@ -34,13 +28,6 @@ class Draft:
     source: str = ""
     language: str = ""
     style: str = ""
-
-
-@router.get("/")
-def home(request: Request, visitor: TheVisitor, backend: TheBackend) -> Response:
-    with backend.database.read() as session:
-        listed = [describe_contest(contest, visitor.user) for contest in access.visible_contests(session, visitor.user)]
-    return page(request, visitor, "home.html", contests=listed, games={game.name: game for game in all_games()})
 
 
 @router.get("/contests/{slug}")
@@ -65,42 +52,8 @@ def upload(
     try:
         submission_id = submitting.submit(backend.database, backend.queue, user, slug, _chosen(file, draft), received)
     except BadInput as error:
-        return _contest_page(request, visitor, slug, draft, status=status_of(error), error=error.message)
+        return _contest_page(request, visitor, slug, draft, refusal=error)
     return see_other(f"/submissions/{submission_id}")
-
-
-@router.get("/contests/{slug}/leaderboard")
-def leaderboard(slug: str, request: Request, visitor: TheVisitor, backend: TheBackend) -> Response:
-    with backend.database.read() as session:
-        found = access.visible_contest(session, visitor.user, slug)
-        rows = standings.leaderboard(session, access.visible_view(visitor.user, found)).rows
-        own = visitor.user and entrant_of(session, found, visitor.user)
-    info = describe_contest(found, visitor.user)
-    return page(
-        request,
-        visitor,
-        "leaderboard.html",
-        contest=info,
-        game=installed_game(found),
-        rows=rows,
-        own_entrant=own and own.id,
-    )
-
-
-@router.get("/submissions/{submission_id}")
-def submission(
-    submission_id: int, request: Request, visitor: TheVisitor, user: SignedIn, backend: TheBackend
-) -> Response:
-    with backend.database.read() as session:
-        sight = access.detailed_sight(session, user, submission_id)
-        found = sight.submission
-        info = reports.describe_submission(session, sight)
-        entered = describe_contest(found.entrant.contest, user)
-        source = reports.source_text(sight)
-        game = installed_game(found.entrant.contest)
-    worst_first = sorted(info.practice, key=lambda case: (case.verdict.is_fault, case.cost), reverse=True)
-    practice = [(case, _drawn(game, case)) for case in worst_first] if game else []
-    return page(request, visitor, "submission.html", submission=info, contest=entered, practice=practice, source=source)
 
 
 def _contest_page(request: Request, visitor: Visitor, slug: str, draft: Draft, **values: Any) -> Response:
@@ -136,7 +89,3 @@ def _chosen(file: UploadFile | None, draft: Draft) -> Upload:
     if not draft.source.strip():
         raise BadInput("empty_file", "Choose a file, or paste the bot's source.")
     return Upload(draft.source.encode(), "pasted", draft.language, draft.style)
-
-
-def _drawn(game: Game, case: CaseResult) -> list[tuple[tuple[Cell, ...], Reply]]:
-    return [(game.cells(case.secret, Move(guess, reply)), reply) for guess, reply in case.moves]

@@ -1,8 +1,8 @@
 """Signing up, in and out, the first admin, and API tokens."""
 
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from judge import accounts
 from judge.accounts.managing import require_signup_open
@@ -10,11 +10,9 @@ from judge.errors import BadInput
 from judge.schemas.refusals import NotFound
 from judge.store.models import User
 from judge.web.backend import TheBackend, backend_of
-from judge.web.errors import status_of
+from judge.web.forms import Text
 from judge.web.rendering import page, see_other
 from judge.web.visitors import SignedIn, TheVisitor, Visitor, own_path, sign_in, sign_out
-
-Text = Annotated[str, Form()]
 
 router = APIRouter()
 
@@ -24,7 +22,7 @@ def signup_form(request: Request, visitor: TheVisitor) -> Response:
     if visitor.user:
         return _onwards(request)
     _require_signup(request)
-    return page(request, visitor, "signup.html", name="")
+    return page(request, visitor, "account/signup.html", name="")
 
 
 @router.post("/signup")
@@ -36,13 +34,13 @@ def signup(
         with backend.database.write() as session:
             user = accounts.add_user(session, name, password=password)
     except BadInput as error:
-        return page(request, visitor, "signup.html", status=status_of(error), error=error.message, name=name)
+        return page(request, visitor, "account/signup.html", refusal=error, name=name)
     return _welcome(request, user)
 
 
 @router.get("/login")
 def login_form(request: Request, visitor: TheVisitor) -> Response:
-    return _onwards(request) if visitor.user else page(request, visitor, "login.html", name="")
+    return _onwards(request) if visitor.user else page(request, visitor, "account/login.html", name="")
 
 
 @router.post("/login")
@@ -52,7 +50,7 @@ def login(request: Request, visitor: TheVisitor, backend: TheBackend, name: Text
     try:
         user = accounts.check_password(found, password)
     except BadInput as error:
-        return page(request, visitor, "login.html", status=status_of(error), error=error.message, name=name)
+        return page(request, visitor, "account/login.html", refusal=error, name=name)
     return _welcome(request, user)
 
 
@@ -67,7 +65,7 @@ def logout(request: Request) -> Response:
 def setup_form(token: str, request: Request, visitor: TheVisitor, backend: TheBackend) -> Response:
     with backend.database.read() as session:
         accounts.check_setup_token(session, token)
-    return page(request, visitor, "setup.html", name="")
+    return page(request, visitor, "account/setup.html", name="")
 
 
 @router.post("/setup/{token}")
@@ -82,7 +80,7 @@ def setup(
     except NotFound:
         raise
     except BadInput as error:
-        return page(request, visitor, "setup.html", status=status_of(error), error=error.message, name=name)
+        return page(request, visitor, "account/setup.html", refusal=error, name=name)
     return _welcome(request, user)
 
 
@@ -99,7 +97,7 @@ def make_token(
         with backend.database.write() as session:
             token = accounts.issue_token(session, user, label)
     except BadInput as error:
-        return _account_page(request, visitor, user, status=status_of(error), error=error.message, label=label)
+        return _account_page(request, visitor, user, refusal=error, label=label)
     # No redirect: the token would have to travel in the address, or be stored.
     return _account_page(request, visitor, user, new_token=token)
 
@@ -115,7 +113,7 @@ def _account_page(request: Request, visitor: Visitor, user: User, **values: Any)
     with backend_of(request).database.read() as session:
         tokens = accounts.api_tokens(session, user)
     values = {"tokens": tokens, "new_token": None, "label": "", **values}
-    return page(request, visitor, "account.html", **values)
+    return page(request, visitor, "account/account.html", **values)
 
 
 def _require_signup(request: Request) -> None:

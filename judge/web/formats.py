@@ -1,0 +1,65 @@
+"""The ways in which pages write numbers, times and Markdown. Templates have each as a filter."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import lru_cache
+
+import nh3
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from judge.games.rules import KIB, MIB
+
+_SPANS = ((86_400, "day"), (3_600, "hour"), (60, "minute"), (1, "second"))
+
+
+@lru_cache(maxsize=256)
+def markdown(text: str, under: int = 2) -> Markup:
+    """`under` is the level of the heading that it stands under. HTML stays text, and a picture becomes a link."""
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
+    tokens = parser.parse(text)
+    headings = [token for token in tokens if token.type in ("heading_open", "heading_close")]
+    top = min((int(token.tag[1]) for token in headings), default=1)
+    for token in headings:
+        token.tag = f"h{min(6, int(token.tag[1]) - top + under + 1)}"
+    html = nh3.clean(parser.renderer.render(tokens, parser.options, {}))
+    return Markup(html.replace("<pre>", '<pre tabindex="0">'))  # What scrolls must be in reach of the keyboard.
+
+
+def time(moment: datetime, relative: bool = False) -> Markup:
+    """In UTC, until site.js puts it in the reader's zone. `relative` then writes "in 2 hours" or "3 days ago"."""
+    written = f"{moment.day} {moment:%b %Y, %H:%M} UTC"
+    return Markup('<time datetime="{}"{}>{}</time>').format(
+        moment.isoformat(timespec="seconds"), " data-relative" * relative, written
+    )
+
+
+def share(part: int, whole: int) -> str:
+    """Rounded down, so that 100% means every case."""
+    return f"{1000 * part // whole / 10:g}%"
+
+
+def size(count: int) -> str:
+    unit, name = next(pair for pair in ((MIB, "MiB"), (KIB, "KiB"), (1, "bytes")) if count % pair[0] == 0)
+    return f"{count // unit:,} {name}"
+
+
+def plural(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def duration(seconds: float) -> str:
+    unit, name = next((pair for pair in _SPANS if seconds >= 2 * pair[0]), _SPANS[-1])
+    return plural(round(seconds / unit), name)
+
+
+def places(span: tuple[int, int]) -> str:
+    return str(span[0]) if span[0] == span[1] else f"{span[0]}\N{EN DASH}{span[1]}"
+
+
+FILTERS: dict[str, Callable[..., str]] = {
+    **{function.__name__: function for function in (markdown, time, share, size, plural, duration, places)},
+    "count": "{:,}".format,
+    "cost": "{:.3f}".format,
+    "span": "{0[0]:.2f} to {0[1]:.2f}".format,
+}

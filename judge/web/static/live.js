@@ -1,0 +1,86 @@
+// Keeps a page up to date. An element with data-live="ADDRESS OF EVENTS" and data-stamp makes the page live: when an
+// event brings another stamp, the page is fetched again and each [data-part] that has changed is swapped in, by its id.
+// It ends when the fetched page is no longer live. Where events do not get through, it polls.
+
+import { localise } from "./times.js";
+
+const POLL_MS = 3000;
+const FIRST_EVENT_MS = 5000; // A proxy that buffers lets the stream open, and then delivers nothing.
+
+const parts = (page) => [...page.querySelectorAll("[data-part]")];
+const liveIn = (page) => page.querySelector("[data-live]")?.dataset;
+const shown = new Map(parts(document).map((part) => [part.id, part.innerHTML]));
+let live = liveIn(document) && { ...liveIn(document) };
+let events, timer, polling, fetching, again;
+
+function swap(page) {
+  for (const part of parts(page)) {
+    const old = document.getElementById(part.id);
+    // A part that has not changed is left alone, so that what the reader has opened or selected stays.
+    if (!old || shown.get(part.id) === part.innerHTML) continue;
+    shown.set(part.id, part.innerHTML);
+    const focused = old.contains(document.activeElement) && document.activeElement.id;
+    const ticked = [...old.querySelectorAll("input[id]:checked, details[id][open]")].map(({ id }) => id);
+    old.replaceChildren(...part.childNodes);
+    for (const element of ticked.map((id) => document.getElementById(id))) {
+      if (element) element[element.matches("details") ? "open" : "checked"] = true;
+    }
+    if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+    localise(old);
+    htmx.process(old);
+  }
+  document.dispatchEvent(new Event("live:swapped"));
+}
+
+async function refresh() {
+  if (fetching) return void (again = true);
+  fetching = true;
+  try {
+    const address = location.href;
+    const response = await fetch(address, { redirect: "manual", headers: { "HX-Request": "true" } });
+    if (response.status >= 500 || response.status === 429) throw new Error("The site is busy or away.");
+    if (!response.ok) return location.reload(); // Signed out, most likely: let the site say so.
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    if (address !== location.href) return void (again = true);
+    swap(page);
+    live = liveIn(page) && { ...liveIn(page) };
+    if (!live) stop();
+  } catch {
+    setTimeout(refresh, POLL_MS);
+  } finally {
+    fetching = false;
+    if (again) setTimeout(refresh);
+    again = false;
+  }
+}
+
+function stop() {
+  events?.close();
+  clearTimeout(timer);
+}
+
+function poll() {
+  stop();
+  polling = true;
+  timer = setTimeout(() => refresh().then(start), POLL_MS);
+}
+
+function start() {
+  stop();
+  // A browser has six connections to a site, so a tab in the background must not keep one.
+  if (!live || document.hidden) return;
+  if (polling || !window.EventSource) return poll();
+  events = new EventSource(live.live);
+  timer = setTimeout(poll, FIRST_EVENT_MS);
+  events.onmessage = ({ data }) => {
+    clearTimeout(timer);
+    if (live && data !== live.stamp) refresh();
+  };
+  events.onerror = () => events.readyState === EventSource.CLOSED && poll();
+}
+
+document.addEventListener("visibilitychange", start);
+document.addEventListener("htmx:afterSwap", () => shown.clear());
+addEventListener("pagehide", stop);
+addEventListener("pageshow", ({ persisted }) => persisted && start());
+start();
