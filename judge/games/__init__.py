@@ -1,6 +1,6 @@
 """The rules of the games, and their cases."""
 
-from judge.games.base import Answer, Baseline, Case, Cell, Game, InvalidMove, Lists, Mark, quote
+from judge.games.base import Answer, Baseline, Case, Cell, Entry, Game, InvalidMove, Lists, Mark, Scene, Shape, quote
 from judge.games.cases import KEY_BYTES, PRACTICE_KEY, CaseSet, batches, key_from_text, make_cases
 from judge.games.draws import Draws
 from judge.games.registry import all_games, get_game
@@ -15,6 +15,7 @@ __all__ = [
     "CaseSet",
     "Cell",
     "Draws",
+    "Entry",
     "Game",
     "InvalidMove",
     "Limits",
@@ -22,6 +23,8 @@ __all__ = [
     "Mark",
     "Option",
     "Rules",
+    "Scene",
+    "Shape",
     "Sizes",
     "all_games",
     "batches",

@@ -62,11 +62,38 @@ class Mark(StrEnum):
     MISS = "miss"
 
 
+class Shape(StrEnum):
+    BOX = "box"
+    PEG = "peg"
+    KEY = "key"
+    """A small peg without text: black for a hit, white for near, and an empty hole for a miss."""
+
+
 class Cell(NamedTuple):
-    """One box in the picture of a move."""
+    """One piece in the picture of a move."""
 
     text: str
     mark: Mark = Mark.PLAIN
+    shape: Shape = Shape.BOX
+    colour: int = 0
+    """A peg's: from 1 to 9, or 0 for none."""
+
+
+class Scene(StrEnum):
+    """How a whole case is drawn."""
+
+    ROWS = "rows"
+    GALLOWS = "gallows"
+    """The clue and each reply are the word so far, with `_` for a blank, and the cost builds the gallows."""
+
+
+class Entry(StrEnum):
+    """What a person taps to make a move. Typing always works too."""
+
+    LIST = "list"
+    """One of the legal guesses."""
+    SIGNS = "signs"
+    """One sign after another, on a keyboard of those that the legal guesses are made of."""
 
 
 @dataclass(frozen=True)
@@ -107,6 +134,10 @@ class Game(ABC):
     own_lists: tuple[str, ...] = ()
     """Which lists an organiser may give: "words", "guesses", both or neither."""
     cost_unit: str = "guesses"
+    scene: Scene = Scene.ROWS
+    entry: Entry = Entry.LIST
+    how_to_play: str = ""
+    """For a person who plays by hand: what to do, and how to read a reply. The summary stands in for it."""
     has_args_style: bool = False
     """Whether a bot can be a program that is started for each move. It needs `arguments` and shared lists."""
 
@@ -141,7 +172,23 @@ class Game(ABC):
 
     def cells(self, secret: str, move: Move) -> tuple[Cell, ...]:
         """A picture of the guess, for someone who may know the secret. The reply is shown beside it."""
-        return tuple(Cell(letter) for letter in move.guess)
+        return self.told_cells(move)
+
+    def told_cells(self, move: Move) -> tuple[Cell, ...]:
+        """A picture of the guess, for someone who knows only the reply."""
+        return tuple(map(self.sign_cell, move.guess))
+
+    def sign_cell(self, sign: str) -> Cell:
+        """One sign of a guess, before any reply."""
+        return Cell(sign)
+
+    def reply_cells(self, move: Move) -> tuple[Cell, ...]:
+        """A picture of the reply, or nothing if `told_cells` shows all of it."""
+        return (Cell(str(move.reply)),)
+
+    def reading(self, move: Move) -> str:
+        """The reply in a few words."""
+        return f"Reply: {move.reply}"
 
     def arguments(self, case: Case, moves: Sequence[Move]) -> list[str]:
         """What a bot in the args style is started with. None of them holds white space."""

@@ -68,6 +68,10 @@ class GuessTheWord(Game):
     )
     options = (LIST_SIZE, WORD_LENGTH, ALPHABET)
     own_lists = ("words",)
+    how_to_play = (
+        "One of these words is the secret. Pick one, and the Master says how many of its letters are in the right "
+        "place, but not which."
+    )
 
     def check(self, rules: Rules) -> None:
         size, alphabet = LIST_SIZE.number(rules), ALPHABET.text(rules)
@@ -113,3 +117,8 @@ class GuessTheWord(Game):
             return super().cells(secret, move)
         pairs = zip(move.guess, secret, strict=True)
         return tuple(Cell(letter, Mark.HIT if letter == wanted else Mark.MISS) for letter, wanted in pairs)
+
+    def reading(self, move: Move) -> str:
+        if move.reply == NOT_IN_LIST:
+            return "Not in the list"
+        return f"{move.reply or 'No'} {'letter' if move.reply in (0, 1) else 'letters'} in the right place"

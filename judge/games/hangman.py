@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from string import ascii_lowercase
 
-from judge.games.base import Answer, Baseline, Case, Cell, Game, InvalidMove, Lists, Mark, quote
+from judge.games.base import Answer, Baseline, Case, Cell, Entry, Game, InvalidMove, Lists, Mark, Scene, quote
 from judge.games.rules import Limits, Rules, Sizes
 from judge.games.shipped import english
 from judge.outcomes import Move
@@ -64,6 +64,9 @@ class Hangman(Game):
     sizes = Sizes(practice=10, provisional=200, final=1_000, batch=25, final_batch=50)
     own_lists = ("words",)
     cost_unit = "misses"
+    scene = Scene.GALLOWS
+    entry = Entry.SIGNS
+    how_to_play = "Name a letter, and the Master shows where it stands in the secret word. Only a miss costs you."
     has_args_style = True
 
     def shared_lists(self, rules: Rules) -> Lists:
@@ -99,8 +102,14 @@ class Hangman(Game):
         revealed = (f"{position}{_capital(letter)}" for position, letter in enumerate(mask, 1) if letter != BLANK)
         return [str(len(mask)), "".join(map(_capital, missed)) or "0", *revealed]
 
-    def cells(self, secret: str, move: Move) -> tuple[Cell, ...]:
-        return (Cell(move.guess, Mark.HIT if move.guess in secret else Mark.MISS),)
+    def told_cells(self, move: Move) -> tuple[Cell, ...]:
+        return (Cell(move.guess, Mark.HIT if move.guess in str(move.reply) else Mark.MISS),)
+
+    def reading(self, move: Move) -> str:
+        times = str(move.reply).count(move.guess)
+        return {0: "Not in the word", 1: "In the word once", 2: "In the word twice"}.get(
+            times, f"In the word {times} times"
+        )
 
     def advise(self, lists: Lists, fitting: Sequence[str], moves: Sequence[Move]) -> str:
         named = {move.guess for move in moves}

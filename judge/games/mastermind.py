@@ -5,7 +5,7 @@ from itertools import product
 from operator import eq
 
 from judge.errors import BadInput
-from judge.games.base import Answer, Baseline, Case, Cell, Game, InvalidMove, Lists, Mark, quote
+from judge.games.base import Answer, Baseline, Case, Cell, Entry, Game, InvalidMove, Lists, Mark, Shape, quote
 from judge.games.rules import MOST_WORDS, Option, Rules
 from judge.outcomes import Move
 from submissions import EXAMPLES
@@ -50,6 +50,11 @@ class Mastermind(Game):
         Baseline("Knuth", _FOLDER / "baselines/knuth.py", "Guesses the code whose largest reply group is smallest."),
     )
     options = (PEGS, COLOURS)
+    entry = Entry.SIGNS
+    how_to_play = (
+        "Set four pegs. A black key peg means that one of them is exactly right, and a white one that a colour is "
+        "right but in the wrong place."
+    )
 
     def check(self, rules: Rules) -> None:
         codes = COLOURS.number(rules) ** PEGS.number(rules)
@@ -70,4 +75,15 @@ class Mastermind(Game):
 
     def cells(self, secret: str, move: Move) -> tuple[Cell, ...]:
         pairs = zip(move.guess, secret, strict=True)
-        return tuple(Cell(peg, Mark.HIT if peg == wanted else Mark.PLAIN) for peg, wanted in pairs)
+        return tuple(self.sign_cell(peg)._replace(mark=Mark.HIT if peg == own else Mark.PLAIN) for peg, own in pairs)
+
+    def sign_cell(self, sign: str) -> Cell:
+        return Cell(sign, shape=Shape.PEG, colour=int(sign))
+
+    def reply_cells(self, move: Move) -> tuple[Cell, ...]:
+        exact, misplaced = map(int, str(move.reply).split())
+        marks = [Mark.HIT] * exact + [Mark.NEAR] * misplaced + [Mark.MISS] * (len(move.guess) - exact - misplaced)
+        return tuple(Cell("", mark, Shape.KEY) for mark in marks)
+
+    def reading(self, move: Move) -> str:
+        return "{} exact, {} misplaced".format(*str(move.reply).split())

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from judge.errors import BadInput
-from judge.games.base import Answer, Baseline, Case, Cell, Game, InvalidMove, Lists, Mark, quote, unequal_lengths
+from judge.games.base import Answer, Baseline, Case, Cell, Entry, Game, InvalidMove, Lists, Mark, quote, unequal_lengths
 from judge.games.rules import Rules
 from judge.games.shipped import english
 from judge.outcomes import Move
@@ -50,6 +50,11 @@ class Wordle(Game):
     )
     rules = Rules(limit=6)
     own_lists = ("words", "guesses")
+    entry = Entry.SIGNS
+    how_to_play = (
+        "Guess a word of five letters. A green letter is in the right place, a yellow one with a dashed edge belongs "
+        "elsewhere, and a grey one is not needed."
+    )
 
     def check(self, rules: Rules) -> None:
         length = len(rules.words[0]) if rules.words else WORD_LENGTH
@@ -85,5 +90,16 @@ class Wordle(Game):
                 marks += ABSENT
         return Answer(marks, hit=guess == case.secret)
 
-    def cells(self, secret: str, move: Move) -> tuple[Cell, ...]:
+    def told_cells(self, move: Move) -> tuple[Cell, ...]:
         return tuple(Cell(letter, _MARKS[mark]) for letter, mark in zip(move.guess, str(move.reply), strict=True))
+
+    def reply_cells(self, move: Move) -> tuple[Cell, ...]:
+        return ()
+
+    def reading(self, move: Move) -> str:
+        pairs = list(zip(map(str.upper, move.guess), str(move.reply), strict=True))
+        found = {
+            words: ", ".join(letter for letter, mark in pairs if mark == wanted)
+            for wanted, words in ((EXACT, "in place"), (MISPLACED, "elsewhere"))
+        }
+        return "; ".join(f"{letters} {words}" for words, letters in found.items() if letters) or "None of these letters"

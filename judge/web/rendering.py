@@ -12,6 +12,7 @@ from judge.contests.access import may_organise
 from judge.errors import BadInput
 from judge.schemas.refusals import status_of
 from judge.web.formats import FILTERS
+from judge.web.pictures import picture
 from judge.web.visitors import Visitor, own_path, remember_guest
 
 NOTICE_COOKIE = "tenguess_notice"
@@ -74,4 +75,5 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.globals["MIN_PASSWORD"] = MIN_PASSWORD
+_templates.globals["picture"] = picture
 _templates.filters.update(FILTERS)

@@ -1,0 +1,43 @@
+"""Moves as their game draws them. templates/replay/parts.html turns these into HTML, and shows how to call it."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from judge.games import Cell, Game, Scene
+from judge.outcomes import Move, Reply
+
+LONGEST_GUESS = 48
+MOST_ROWS = 40
+"""In a compact picture."""
+
+
+class Row(NamedTuple):
+    guess: str
+    cells: tuple[Cell, ...]
+    reply: tuple[Cell, ...]
+    """Empty where the guess's own cells say it all."""
+    reading: str
+    """The reply in words."""
+
+
+class Picture(NamedTuple):
+    scene: Scene
+    rows: list[Row]
+    left_out: int
+
+
+def row(game: Game | None, secret: str | None, move: Move) -> Row:
+    """Without the secret, it shows only what the player was told."""
+    if game and 0 < len(move.guess) <= LONGEST_GUESS:
+        with suppress(Exception):  # Moves that were made under another version of the rules are still shown, plainly.
+            cells = game.told_cells(move) if secret is None else game.cells(secret, move)
+            return Row(move.guess, cells, game.reply_cells(move), game.reading(move))
+    guess = move.guess[:LONGEST_GUESS] + "\N{HORIZONTAL ELLIPSIS}" * (len(move.guess) > LONGEST_GUESS)
+    return Row(guess, (Cell(guess),), (Cell(str(move.reply)),), f"Reply: {move.reply}")
+
+
+def picture(game: Game | None, secret: str | None, moves: Iterable[tuple[str, Reply]]) -> Picture:
+    made = [Move(*move) for move in moves]
+    rows = [row(game, secret, move) for move in made[:MOST_ROWS]]
+    return Picture(game.scene if game else Scene.ROWS, rows, len(made) - len(rows))
