@@ -2,8 +2,10 @@
 
 import socket
 import sys
+from typing import cast
 
 import uvicorn
+from fastapi import FastAPI
 
 from judge.cli.child import child_process, report_ready
 from judge.settings import Settings
@@ -17,6 +19,10 @@ class _Server(uvicorn.Server):
         await super().startup(sockets)
         if self.started:
             report_ready()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        cast(FastAPI, self.config.app).state.backend.hub.close()
+        await super().shutdown(sockets)
 
 
 def run(settings: Settings) -> int:

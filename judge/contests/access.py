@@ -210,8 +210,15 @@ def sight_of(session: Session, viewer: Viewer, submission_id: int) -> Sight:
     if not (_may_see(session, viewer, contest) and _on_the_board(session, submission)):
         raise _unknown_submission()
     shipped = submission.entrant.baseline is not None and sees_task(viewer, contest)
-    moves = _EVERY_SET if final else _PRACTICE if shipped else frozenset()
+    moves = public_moves(viewer, contest, submission.entrant.baseline is not None)
     return Sight(submission, False, False, shipped or sources_are_open(contest), totals, moves, frozenset())
+
+
+def public_moves(viewer: Viewer, contest: Contest, baseline: bool) -> frozenset[CaseSet]:
+    """The sets whose moves anyone may see, of a submission on the public board."""
+    if is_final(contest):
+        return _EVERY_SET
+    return _PRACTICE if baseline and sees_task(viewer, contest) else frozenset()
 
 
 def detailed_sight(session: Session, viewer: User, submission_id: int) -> Sight:

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, false, func, or_, select, true
+from sqlalchemy import ColumnElement, Select, SQLColumnExpression, and_, false, func, or_, select, true
 from sqlalchemy.orm import Session, aliased, contains_eager
 
 from judge.contests.states import is_frozen
@@ -53,16 +54,20 @@ def replayed_by(rejudge: Rejudge) -> Select[int]:
     return select(own.submission_id).where(own.rejudge_id == rejudge.id, own.case_set == CaseSet.PRACTICE)
 
 
+def preference(pinned: SQLColumnExpression[bool]) -> tuple[ColumnElement[Any], ...]:
+    """The order of an entrant's judged submissions in which the first counts."""
+    return pinned.desc(), Submission.created_at.desc(), Submission.id.desc()
+
+
 def counted(session: Session, view: View, only: Entrant | None = None) -> list[Evaluation]:
     """The provisional evaluation of each entrant's counted submission, in the order they were submitted.
 
     That is the pinned one or else the latest judged. Never the best: that would reward resubmitting until a lucky run.
     """
     pinned = Submission.pinned_in_public if view.frozen_at else Submission.pinned
-    order = pinned.desc(), Submission.created_at.desc(), Submission.id.desc()
     judged = view.select(CaseSet.PROVISIONAL).where(Evaluation.status == Status.JUDGED)
     judged = judged.where(Submission.status != Status.CANCELLED, Entrant.id == only.id if only else true())
-    age = func.row_number().over(partition_by=Entrant.id, order_by=order).label("age")
+    age = func.row_number().over(partition_by=Entrant.id, order_by=preference(pinned)).label("age")
     aged = judged.with_only_columns(Evaluation.id, age).subquery()
     chosen = (
         select(Evaluation)

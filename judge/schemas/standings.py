@@ -40,6 +40,22 @@ class Leaderboard(BaseModel):
     rows: list[Row]
 
 
+class Score(BaseModel):
+    submitted_at: datetime
+    cost: float = Field(description="The mean cost on the provisional set.")
+
+
+class Trail(BaseModel):
+    entrant: int
+    name: str
+    rank: int | None
+    scores: list[Score] = Field(description="Oldest first, up to the one that counts. Of more than 40, an even sample.")
+
+
+class History(BaseModel):
+    leaders: list[Trail] = Field(description="The first five entrants of the board.")
+
+
 class Side(BaseModel):
     submission: int
     name: str

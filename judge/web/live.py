@@ -5,11 +5,13 @@ stays silent about what a freeze hides. All readers of one topic share one look 
 """
 
 import asyncio
+import resource
 from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 
+import structlog
 from fastapi.responses import Response, StreamingResponse
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
@@ -19,73 +21,102 @@ from judge.errors import BadInput
 from judge.store.database import Database
 
 MAX_STREAMS = 2_000
-"""Pages beyond these poll."""
+"""Pages beyond these poll. See also `most_streams`."""
 STREAM_SECONDS = 300
 """A stream then ends and the browser opens another, so that who may see what is asked again."""
 PING_SECONDS = 15
+"""The stamp is repeated this often. That keeps proxies from hanging up, and mends a page that fell between two looks."""
 
 Look = Callable[[Session], object]
 """Returns what the live part shows, or anything whose `repr` changes when that does."""
+
+log = structlog.get_logger()
 
 
 def stamp(seen: object) -> str:
     return sha256(repr(seen).encode(errors="replace")).hexdigest()[:16]
 
 
+def most_streams() -> int:
+    """Each holds a socket, and spectators must not use up the open files that uploads and the database need."""
+    files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    return MAX_STREAMS if files == resource.RLIM_INFINITY else min(MAX_STREAMS, files // 2)
+
+
 @dataclass
 class _Topic:
     stamp: str = ""
     readers: set[asyncio.Event] = field(default_factory=set)
+    watcher: asyncio.Task[None] = field(init=False)
+
+    def wake(self) -> None:
+        for reader in self.readers:
+            reader.set()
 
 
 class Hub:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._topics: dict[Hashable, _Topic] = {}
-        self._watchers: set[asyncio.Task[None]] = set()
         self._streams = 0
+        self._closed = False
 
     def stream(self, name: Hashable, look: Look, every_seconds: float) -> Response:
         """Check access first. `name` must differ between readers for whom `look` would."""
-        if self._streams >= MAX_STREAMS:
+        if self._streams >= most_streams():
             return Response(status_code=204)  # This tells a browser not to try again.
         events = self._events(name, look, every_seconds)
         return StreamingResponse(events, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
+    def close(self) -> None:
+        """Ends every stream, for a server that waits for its answers to end before it stops."""
+        self._closed = True
+        for name, topic in list(self._topics.items()):
+            self._end(name, topic)
+
     async def _events(self, name: Hashable, look: Look, every_seconds: float) -> AsyncIterator[str]:
+        if self._closed:
+            return
         changed, clock = asyncio.Event(), asyncio.get_running_loop().time
-        if name not in self._topics:
-            self._topics[name] = _Topic()
-            watcher = asyncio.create_task(self._watch(name, look, every_seconds))
-            self._watchers.add(watcher)  # The loop keeps only a weak reference.
-            watcher.add_done_callback(self._watchers.discard)
-        topic, sent, end = self._topics[name], "", clock() + STREAM_SECONDS
+        if (topic := self._topics.get(name)) is None:
+            topic = self._topics[name] = _Topic()
+            topic.watcher = asyncio.create_task(self._watch(name, topic, look, every_seconds))
+        end = clock() + STREAM_SECONDS
         topic.readers.add(changed)
         self._streams += 1
         try:
             while clock() < end and self._topics.get(name) is topic:
                 changed.clear()
-                news, sent = topic.stamp != sent, topic.stamp
-                yield f"data: {sent}\n\n" if news else ":\n\n"
+                if topic.stamp:
+                    yield f"data: {topic.stamp}\n\n"
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(changed.wait(), min(PING_SECONDS, end - clock()))
+                    async with asyncio.timeout(min(PING_SECONDS, end - clock())):
+                        await changed.wait()
         finally:
             topic.readers.discard(changed)
             self._streams -= 1
+            if not topic.readers:
+                self._end(name, topic)
 
-    async def _watch(self, name: Hashable, look: Look, every_seconds: float) -> None:
-        topic, clock = self._topics[name], asyncio.get_running_loop().time
+    async def _watch(self, name: Hashable, topic: _Topic, look: Look, every_seconds: float) -> None:
+        clock = asyncio.get_running_loop().time
         try:
-            while topic.readers:
+            while True:
                 began = clock()
                 with suppress(SQLAlchemyError):
                     if (seen := await run_in_threadpool(self._look, look)) != topic.stamp:
                         topic.stamp = seen
-                        _wake(topic)
+                        topic.wake()
                 await asyncio.sleep(max(every_seconds, 4 * (clock() - began)))  # A slow look is made less often.
-        finally:
+        except Exception:
+            log.exception("A live page cannot be watched.")
+            self._end(name, topic)
+
+    def _end(self, name: Hashable, topic: _Topic) -> None:
+        if self._topics.get(name) is topic:
             del self._topics[name]
-            _wake(topic)
+            topic.watcher.cancel()
+            topic.wake()
 
     def _look(self, look: Look) -> str:
         with self._database.read() as session:
@@ -93,8 +124,3 @@ class Hub:
                 return stamp(look(session))
             except BadInput as refusal:
                 return stamp(refusal.code)
-
-
-def _wake(topic: _Topic) -> None:
-    for reader in topic.readers:
-        reader.set()

@@ -60,6 +60,7 @@ TABLE = {
     f"GET {CONTEST}/terms": Line(ANYONE),
     f"GET {CONTEST}/lists/{{name}}.txt": Line(ANYONE),
     f"GET {CONTEST}/leaderboard": Line(ANYONE),
+    f"GET {CONTEST}/history": Line(ANYONE),
     f"GET {CONTEST}/announcements": Line(ANYONE),
     f"GET {CONTEST}/archive.zip": Line(ANYONE),
     f"GET {CONTEST}/questions": Line(ANYONE),

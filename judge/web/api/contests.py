@@ -8,10 +8,12 @@ from fastapi.responses import PlainTextResponse
 from judge.contests import access, lifecycle, messages
 from judge.contests.descriptions import describe_contest, terms_of
 from judge.contests.games import list_file
+from judge.contests.history import history
 from judge.contests.specs import draft_contest
 from judge.contests.standings import leaderboard
 from judge.games import CaseSet
 from judge.schemas import AnnouncementList, ContestInfo, ContestList, ContestTerms, Leaderboard, NewContest
+from judge.schemas.standings import History
 from judge.web.api.common import PREFIX, Before, Live, Organiser, Viewer, refusals
 from judge.web.backend import TheBackend
 
@@ -75,6 +77,14 @@ def get_leaderboard(
     with backend.database.read() as session:
         view = access.visible_view(viewer, access.visible_contest(session, viewer, slug), live)
         return leaderboard(session, view, CaseSet(case_set) if case_set else None)
+
+
+@router.get("/{slug}/history")
+def get_history(slug: str, viewer: Viewer, backend: TheBackend, live: Live = False) -> History:
+    """The provisional scores of the board's leaders over time."""
+    with backend.database.read() as session:
+        view = access.visible_view(viewer, access.visible_contest(session, viewer, slug), live)
+        return history(session, view, leaderboard(session, view).rows)
 
 
 @router.get("/{slug}/announcements")

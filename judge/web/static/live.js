@@ -1,17 +1,20 @@
 // Keeps a page up to date. An element with data-live="ADDRESS OF EVENTS" and data-stamp makes the page live: when an
 // event brings another stamp, the page is fetched again and each [data-part] that has changed is swapped in, by its id.
 // It ends when the fetched page is no longer live. Where events do not get through, it polls.
+// data-spread="MS" is for a page with many readers: each waits up to that long, so that they do not all ask at once.
 
 import { localise } from "./times.js";
 
 const POLL_MS = 3000;
+const POLLS = 20; // Events are then tried again: the site may only have been restarting.
 const FIRST_EVENT_MS = 5000; // A proxy that buffers lets the stream open, and then delivers nothing.
 
 const parts = (page) => [...page.querySelectorAll("[data-part]")];
 const liveIn = (page) => page.querySelector("[data-live]")?.dataset;
 const shown = new Map(parts(document).map((part) => [part.id, part.innerHTML]));
 let live = liveIn(document) && { ...liveIn(document) };
-let events, timer, polling, fetching, again;
+let events, timer, due, fetching, again;
+let pollsLeft = 0;
 
 function swap(page) {
   for (const part of parts(page)) {
@@ -32,7 +35,13 @@ function swap(page) {
   document.dispatchEvent(new Event("live:swapped"));
 }
 
+function refreshIn(ms) {
+  due ??= setTimeout(refresh, ms);
+}
+
 async function refresh() {
+  clearTimeout(due);
+  due = undefined;
   if (fetching) return void (again = true);
   fetching = true;
   try {
@@ -46,10 +55,10 @@ async function refresh() {
     live = liveIn(page) && { ...liveIn(page) };
     if (!live) stop();
   } catch {
-    setTimeout(refresh, POLL_MS);
+    refreshIn(POLL_MS);
   } finally {
     fetching = false;
-    if (again) setTimeout(refresh);
+    if (again) refreshIn(0);
     again = false;
   }
 }
@@ -61,7 +70,7 @@ function stop() {
 
 function poll() {
   stop();
-  polling = true;
+  pollsLeft = (pollsLeft || POLLS) - 1;
   timer = setTimeout(() => refresh().then(start), POLL_MS);
 }
 
@@ -69,12 +78,12 @@ function start() {
   stop();
   // A browser has six connections to a site, so a tab in the background must not keep one.
   if (!live || document.hidden) return;
-  if (polling || !window.EventSource) return poll();
+  if (pollsLeft || !window.EventSource) return poll();
   events = new EventSource(live.live);
   timer = setTimeout(poll, FIRST_EVENT_MS);
   events.onmessage = ({ data }) => {
     clearTimeout(timer);
-    if (live && data !== live.stamp) refresh();
+    if (live && data !== live.stamp) refreshIn(Math.random() * (live.spread ?? 0));
   };
   events.onerror = () => events.readyState === EventSource.CLOSED && poll();
 }

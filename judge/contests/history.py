@@ -1,0 +1,47 @@
+"""How the leaders of a board came by their scores."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlalchemy import Select, and_, false, func, or_, select
+from sqlalchemy.orm import Session
+
+from judge.contests.counting import View
+from judge.contests.memo import Memo
+from judge.games import CaseSet
+from judge.schemas.standings import History, Row, Score, Trail
+from judge.store.models import Entrant, Evaluation, Status, Submission
+
+LEADERS = 5
+MAX_SCORES = 40
+"""For each leader. Of more, an even sample is taken that has the first and the last."""
+
+_scores: Memo[tuple[int, datetime | None], dict[int, list[Score]]] = Memo(64)
+
+
+def history(session: Session, view: View, rows: Sequence[Row]) -> History:
+    """`rows` are the board of that view. A trail ends at the submission that counts, so what a pin hides stays so."""
+    leaders = [row for row in rows if not row.baseline and row.games][:LEADERS]
+    up_to = (and_(Entrant.id == row.entrant, Submission.created_at <= row.submitted_at) for row in leaders)
+    judged = view.select(CaseSet.PROVISIONAL).where(or_(false(), *up_to))
+    judged = judged.where(Evaluation.status == Status.JUDGED, Submission.status != Status.CANCELLED)
+    totals = session.execute(judged.with_only_columns(func.sum(Evaluation.id), func.max(Evaluation.finished_at))).one()
+    key, version = (view.contest.id, view.frozen_at), (tuple(totals), [row.submission for row in leaders])
+    scores = _scores.get({key: version}, lambda _: {key: _sample(session, judged)})[key]
+    trails = [Trail(entrant=row.entrant, name=row.name, rank=row.rank, scores=scores[row.entrant]) for row in leaders]
+    return History(leaders=trails)
+
+
+def _sample(session: Session, judged: Select[Evaluation]) -> dict[int, list[Score]]:
+    place = func.row_number().over(partition_by=Entrant.id, order_by=(Submission.created_at, Submission.id))
+    count = func.count().over(partition_by=Entrant.id)
+    placed = judged.with_only_columns(Evaluation.id, place.label("place"), count.label("total")).subquery()
+    # Cut into equal runs, of which each gives its last.
+    ends_run = placed.c.place * (MAX_SCORES - 1) % placed.c.total < MAX_SCORES - 1
+    query = select(Submission.entrant_id, Submission.created_at, Evaluation.tally).join_from(Evaluation, Submission)
+    query = query.join(placed, placed.c.id == Evaluation.id).where(or_(placed.c.place == 1, ends_run))
+    scores = defaultdict(list)
+    for entrant, submitted_at, tally in session.execute(query.order_by(placed.c.place)):
+        scores[entrant].append(Score(submitted_at=submitted_at, cost=tally.cost))
+    return dict(scores)
