@@ -59,3 +59,5 @@ class Outcome:
     moves: tuple[Move, ...] = ()
     detail: str = ""
     log: str = ""
+    log_marks: tuple[int, ...] = ()
+    """For each move, how many characters of `log` came before it. Empty without a log, and as hidden as the log."""

@@ -6,7 +6,7 @@ from typing import Literal
 from sqlalchemy.orm import Session
 
 from judge.contests.access import Sight, is_final
-from judge.contests.games import require_game
+from judge.contests.games import installed_game, require_game
 from judge.errors import BadInput
 from judge.games import PRACTICE_KEY, Case, CaseSet, make_cases
 from judge.ranking.paired import compare, most_different
@@ -35,11 +35,13 @@ def list_cases(
     evaluation = judged_evaluation(session, sight, case_set)
     if evaluation is None:
         return CaseList(set=case_set, total=0, cases=[])
-    indexes: Sequence[int] = range(evaluation.cases)
-    if order == "worst":
-        indexes = sorted(indexes, key=read_costs(session, [evaluation])[0].__getitem__, reverse=True)
+    indexes = worst_first(session, evaluation) if order == "worst" else range(evaluation.cases)
     cases = results(session, sight, evaluation, indexes[offset : offset + size])
     return CaseList(set=case_set, total=evaluation.cases, cases=cases)
+
+
+def worst_first(session: Session, evaluation: Evaluation) -> Sequence[int]:
+    return sorted(range(evaluation.cases), key=read_costs(session, [evaluation])[0].__getitem__, reverse=True)
 
 
 def judged_evaluation(session: Session, sight: Sight, case_set: CaseSet) -> Evaluation | None:
@@ -60,6 +62,7 @@ def results(session: Session, sight: Sight, evaluation: Evaluation, indexes: Seq
             moves=list(outcome.moves),
             detail=outcome.detail if logs else "",
             log=outcome.log if logs else "",
+            log_marks=list(outcome.log_marks) if logs else [],
         )
         for index, case, outcome in zip(indexes, cases, read_some_outcomes(session, evaluation, indexes), strict=True)
     ]
@@ -98,7 +101,7 @@ def compare_submissions(session: Session, first: Sight, second: Sight, case_set:
         verdict=comparison.verdict,
         cases_needed=comparison.cases_needed,
         sentence=comparison.sentence(*names),
-        differences=_differences(session, first, second, shown) if shown else [],
+        differences=_differences(session, first, second, shown) if shown and installed_game(contest) else [],
         differences_set=shown,
     )
 

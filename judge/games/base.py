@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from judge.games.draws import Draws
 from judge.games.rules import Limits, Option, Rules, Sizes
@@ -17,6 +17,8 @@ from judge.outcomes import Move, Reply
 
 SAMPLE = 100
 LONGEST_QUOTE = 80
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -209,7 +211,7 @@ class Game(ABC):
         """
         if len(fitting) <= 2:
             return fitting[0]
-        cases = [Case(lists, word, self.clue(word), 0) for word in _spread(fitting, SAMPLE)]
+        cases = [Case(lists, word, self.clue(word), 0) for word in spread(fitting, SAMPLE)]
 
         def uncertainty(guess: str) -> float:
             answers = (self.answer(case, moves, guess) for case in cases)
@@ -217,11 +219,12 @@ class Game(ABC):
             # The 1 is the guess that it takes to name a secret once it is known, which a hit saves.
             return sum(size * (1 + math.log2(size)) for size in groups.values())
 
-        guesses = dict.fromkeys((*_spread(fitting, SAMPLE // 2), *_spread(lists.allowed, SAMPLE)))
+        guesses = dict.fromkeys((*spread(fitting, SAMPLE // 2), *spread(lists.allowed, SAMPLE)))
         return min((guess for guess in guesses if guess in lists.legal), key=uncertainty)
 
 
-def _spread(items: Sequence[str], most: int) -> Sequence[str]:
+def spread(items: Sequence[Item], most: int) -> Sequence[Item]:
+    """An even sample."""
     return items if len(items) <= most else [items[index * len(items) // most] for index in range(most)]
 
 

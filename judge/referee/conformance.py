@@ -10,7 +10,7 @@ from functools import partial
 from hashlib import sha256
 
 from judge.errors import BotRejected, JudgeFailure
-from judge.games import Case, CaseSet, Game, InvalidMove, Mark, key_from_text, make_cases
+from judge.games import Case, CaseSet, Cell, Game, InvalidMove, Mark, Shape, key_from_text, make_cases
 from judge.games.rules import MOST_MOVES
 from judge.games.settings import configure
 from judge.games.starters import starter
@@ -147,12 +147,17 @@ def _play(game: Game, case: Case, strategy: Strategy) -> tuple[list[Move], bool]
         _require(answer.cost >= 0, "a move has a negative cost")
         _require(answer == game.answer(case, moves, guess), f"{guess!r} got two different answers")
         moves.append(Move(guess, reply))
-        cells = game.cells(case.secret, moves[-1])
-        _require(all(isinstance(cell.text, str) and cell.mark in set(Mark) for cell in cells), "a cell is not valid")
+        cells = (*game.cells(case.secret, moves[-1]), *game.told_cells(moves[-1]), *game.reply_cells(moves[-1]))
+        _require(all(map(_is_cell, cells)), "a cell is not valid")
+        _require(isinstance(game.reading(moves[-1]), str), "the reading of a reply is not text")
         if answer.hit:
             return moves, True
         cost += answer.cost
     return moves, False
+
+
+def _is_cell(cell: Cell) -> bool:
+    return isinstance(cell.text, str) and cell.mark in set(Mark) and cell.shape in set(Shape) and 0 <= cell.colour <= 9
 
 
 def _always_ends(game: Game) -> None:

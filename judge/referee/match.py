@@ -45,11 +45,13 @@ def play_case(bot: Conversation, case: Case, terms: Terms, allowed: Time, grace:
             ending = ending._replace(detail=_afterwards(fault, bot.stdio))
     if log.size or not survived:
         bot.link.drain_log()
-    return Played(Outcome(ending.verdict, ending.cost, tuple(moves), ending.detail, log.take()), clock.stop(), survived)
+    marks = log.marks(len(moves))
+    outcome = Outcome(ending.verdict, ending.cost, tuple(moves), ending.detail, log.take(), marks)
+    return Played(outcome, clock.stop(), survived)
 
 
 def _play(bot: Conversation, case: Case, terms: Terms, moves: list[Move]) -> _Ending:
-    game, penalty = terms.game, terms.rules.penalty
+    game, penalty, log = terms.game, terms.rules.penalty, bot.link.log
     cost, remark = 0, ""
     bot.begin(case)
     while True:
@@ -61,6 +63,8 @@ def _play(bot: Conversation, case: Case, terms: Terms, moves: list[Move]) -> _En
         except InvalidMove as error:
             return _Ending(Verdict.INVALID_MOVE, penalty, detail=str(error))
         moves.append(Move(guess, answer.reply))
+        if log.size:
+            log.mark()
         cost += answer.cost
         remark = remark or answer.remark
         if answer.hit:

@@ -73,12 +73,16 @@ def read_outcomes(session: Session, evaluation: Evaluation) -> list[Outcome]:
 def read_some_outcomes(session: Session, evaluation: Evaluation, indexes: Sequence[int]) -> list[Outcome]:
     """Those of the given cases, which must have been played. Only the batches that hold them are unpacked."""
     spans = select(Batch.id, Batch.first_case, Batch.cases).where(Batch.evaluation_id == evaluation.id)
+    wanted = {
+        batch_id: held
+        for batch_id, first, cases in session.execute(spans)
+        if (held := [index for index in indexes if first <= index < first + cases])
+    }
+    rows = select(Batch.id, Batch.first_case, Batch.format, Batch.costs, Batch.outcomes).where(Batch.id.in_(wanted))
     found: dict[int, Outcome] = {}
-    for batch_id, first, cases in session.execute(spans).all():
-        if wanted := [index for index in indexes if first <= index < first + cases]:
-            packed = select(Batch.format, Batch.costs, Batch.outcomes).where(Batch.id == batch_id)
-            outcomes = unpack(Packed._make(session.execute(packed).one()))
-            found |= {index: outcomes[index - first] for index in wanted}
+    for batch_id, first, *packed in session.execute(rows):
+        outcomes = unpack(Packed._make(packed))
+        found |= {index: outcomes[index - first] for index in wanted[batch_id]}
     return [found[index] for index in indexes]
 
 

@@ -32,6 +32,9 @@ class CaseResult(BaseModel):
     moves: list[tuple[str, Reply]]
     detail: str
     log: str
+    log_marks: list[int] = Field(
+        default=[], description="For each move, how many characters of `log` came before it. Empty without a log."
+    )
 
 
 class CaseList(BaseModel):

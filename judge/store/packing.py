@@ -28,7 +28,7 @@ class Packed(NamedTuple):
 
 def pack(outcomes: Sequence[Outcome]) -> Packed:
     # Like values side by side compress far better than a record for each case.
-    columns = {
+    columns: dict[str, Sequence[object]] = {
         "verdicts": [outcome.verdict for outcome in outcomes],
         "lengths": [len(outcome.moves) for outcome in outcomes],
         "guesses": [move.guess for outcome in outcomes for move in outcome.moves],
@@ -36,6 +36,8 @@ def pack(outcomes: Sequence[Outcome]) -> Packed:
         "details": [outcome.detail for outcome in outcomes],
         "logs": [outcome.log for outcome in outcomes],
     }
+    if any(outcome.log_marks for outcome in outcomes):
+        columns["log_marks"] = [outcome.log_marks for outcome in outcomes]
     text = json.dumps(columns, separators=(",", ":"), ensure_ascii=False).encode(errors="surrogatepass")
     costs = struct.pack(f"<{len(outcomes)}i", *(outcome.cost for outcome in outcomes))
     return Packed(FORMAT, zlib.compress(costs), zlib.compress(text))
@@ -54,10 +56,11 @@ def unpack(packed: Packed) -> list[Outcome]:
     costs = unpack_costs(packed.format, packed.costs)
     columns = json.loads(zlib.decompress(packed.outcomes))
     moves = map(Move, columns["guesses"], columns["replies"])
-    rows = zip(columns["verdicts"], costs, columns["lengths"], columns["details"], columns["logs"], strict=True)
+    marks = columns.get("log_marks") or [()] * len(costs)
+    rows = zip(columns["verdicts"], costs, columns["lengths"], columns["details"], columns["logs"], marks, strict=True)
     return [
-        Outcome(Verdict(verdict), cost, tuple(islice(moves, length)), detail, log)
-        for verdict, cost, length, detail, log in rows
+        Outcome(Verdict(verdict), cost, tuple(islice(moves, length)), detail, log, tuple(own_marks))
+        for verdict, cost, length, detail, log, own_marks in rows
     ]
 
 
@@ -66,10 +69,11 @@ def moves_digest(outcomes: Sequence[Outcome]) -> bytes:
 
 
 def keep_worst_logs(outcomes: Sequence[Outcome]) -> list[Outcome]:
-    """The outcomes with `log` and `detail` emptied, but for the worst few that have either."""
+    """The outcomes with `log`, its marks and `detail` emptied, but for the worst few that have either."""
     talkative = [index for index, outcome in enumerate(outcomes) if outcome.log or outcome.detail]
     worst = nlargest(HIDDEN_LOGS, talkative, key=lambda index: (outcomes[index].verdict.is_fault, outcomes[index].cost))
     emptied = set(talkative).difference(worst)
     return [
-        replace(outcome, detail="", log="") if index in emptied else outcome for index, outcome in enumerate(outcomes)
+        replace(outcome, detail="", log="", log_marks=()) if index in emptied else outcome
+        for index, outcome in enumerate(outcomes)
     ]

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 from judge.games import Cell, Game, Scene
+from judge.games.by_hand import Hand, deal
 from judge.outcomes import Move, Reply
 
 LONGEST_GUESS = 48
@@ -41,3 +43,9 @@ def picture(game: Game | None, secret: str | None, moves: Iterable[tuple[str, Re
     made = [Move(*move) for move in moves]
     rows = [row(game, secret, move) for move in made[:MOST_ROWS]]
     return Picture(game.scene if game else Scene.ROWS, rows, len(made) - len(rows))
+
+
+@cache
+def sample(game: Game) -> Hand:
+    """A case that was played by the game's own advice, to show what the game looks like."""
+    return deal(game, seed=1).by_advice()

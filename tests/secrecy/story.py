@@ -116,6 +116,9 @@ class Story:
             "members": [IDLE],
             "users": [IDLE],
             "lists": ["words"],
+            "play": ["hangman"],
+            "cases": ["practice", "provisional", "final"],
+            "case_set": [0],
             "tokens": [1],  # The admin's.
             "setup": ["spent"],
             "static": ["site.css"],

@@ -13,6 +13,8 @@ QUERIES = {
     "live": (None, "true"),
     "order": ("worst", None),
     "contest": (None, SLUG),
+    "hand": (None,),
+    "help": ("hint",),
     # These only shorten a list.
     **dict.fromkeys(("before", "after", "offset", "search", "entrant"), (None,)),
 }
@@ -77,6 +79,7 @@ TABLE = {
     f"POST {API}/submissions/{{id}}/cancel": Line(TEAM | {"rival"}),
     f"GET {API}/submissions/{{id}}/source": Line(ANYONE),
     f"GET {API}/submissions/{{id}}/cases": Line(ANYONE),
+    f"GET {API}/submissions/{{id}}/cases/{{case_set}}/{{index}}": Line(ANYONE),
     f"GET {API}/submissions/{{id}}/compare/{{other}}": Line(ANYONE, fewer={"set": (None, "final")}),
     f"GET {CONTEST}/spec": Line(MANAGERS),
     f"PUT {CONTEST}": Line(MANAGERS, SPEC),
@@ -114,6 +117,11 @@ TABLE = {
     "GET /account": Line(USERS, stateless=True),
     "POST /account/tokens": Line(USERS, stateless=True),
     "POST /account/tokens/{token_id}/revoke": Line(ADMIN, stateless=True),
+    "GET /play": Line(ANYONE, stateless=True),
+    "GET /play/{name}": Line(ANYONE, stateless=True),
+    "POST /play/{name}": Line(ANYONE, form={"guess": "e"}, stateless=True),
+    "GET /submissions/{submission_id}/cases": Line(ANYONE, fewer={"set": (None, "provisional", "final")}),
+    "GET /submissions/{submission_id}/cases/{case_set}/{index}": Line(ANYONE),
     "GET /": Line(ANYONE),
     f"GET {PAGE}": Line(ANYONE),
     f"POST {PAGE}": Line(USERS, file=BOT),

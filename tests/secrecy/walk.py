@@ -19,7 +19,7 @@ from tests.secrecy.table import IN_TURN, QUERIES, TABLE
 
 EVERYTHING = os.environ.get("SECRECY_WALK") == "all"
 
-_PARAMETER = re.compile(r"(\w+)/\{\w+\}")
+_PARAMETER = re.compile(r"(\w+)\}?/(?=\{\w+\})")
 _IN_A_CONTEST = re.compile(r"/(contests|submissions)/\{")
 
 

@@ -5,10 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Header, Query, Response, UploadFile
 from fastapi.responses import PlainTextResponse
 
-from judge.contests import access, cases, reports, submitting
+from judge.contests import access, cases, replays, reports, submitting
 from judge.contests.entries import Upload
 from judge.games import CaseSet
 from judge.schemas import CaseList, ComparisonInfo, SubmissionInfo, SubmissionList
+from judge.schemas.replays import Replay
 from judge.schemas.specs import MAX_CASES
 from judge.web.api.common import PREFIX, Before, Caller, Viewer, refusals
 from judge.web.backend import TheBackend
@@ -85,6 +86,13 @@ def list_cases(
     """A page of secrets and moves. The hidden sets open when the contest is final."""
     with backend.database.read() as session:
         return cases.list_cases(session, access.sight_of(session, viewer, id), case_set, order, offset)
+
+
+@router.get("/submissions/{id}/cases/{case_set}/{index}", responses=refusals(409))
+def replay_case(id: int, case_set: CaseSet, index: int, viewer: Viewer, backend: TheBackend) -> Replay:
+    """One case move by move: the secrets that still fit, a good move at each step, and why it went as it did."""
+    with backend.database.read() as session:
+        return replays.replay_case(session, access.sight_of(session, viewer, id), case_set, index)
 
 
 @router.get("/submissions/{id}/compare/{other}", responses=refusals(409))

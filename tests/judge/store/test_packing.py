@@ -10,7 +10,8 @@ from tests.support.rows import KEY, first_fit_moves
 
 texts = st.text(st.characters(exclude_categories=()), max_size=8)
 moves = st.lists(st.builds(Move, texts, st.integers() | texts), max_size=4).map(tuple)
-outcomes = st.builds(Outcome, st.sampled_from(Verdict), st.integers(0, 2**31 - 1), moves, texts, texts)
+marks = st.lists(st.integers(0, 20_000), max_size=4).map(tuple)
+outcomes = st.builds(Outcome, st.sampled_from(Verdict), st.integers(0, 2**31 - 1), moves, texts, texts, marks)
 
 
 @given(st.lists(outcomes, max_size=6))
@@ -54,13 +55,14 @@ def test_a_hidden_case_takes_under_50_bytes():
 
 def test_logs_are_kept_for_the_three_worst_cases_that_have_one():
     played = [
-        Outcome(Verdict.SOLVED, 3, (Move("a", 1),), log="easy"),
+        Outcome(Verdict.SOLVED, 3, (Move("a", 1),), log="easy", log_marks=(2,)),
         Outcome(Verdict.OUT_OF_GUESSES, 20),
-        Outcome(Verdict.SOLVED, 9, log="hard"),
+        Outcome(Verdict.SOLVED, 9, log="hard", log_marks=(3,)),
         Outcome(Verdict.SOLVED, 8, detail="late", log="fair"),
         Outcome(Verdict.GAVE_UP, 20, log="lost"),
         Outcome(Verdict.CRASHED, 20, detail="why"),
     ]
     kept = keep_worst_logs(played)
     assert [outcome.detail + outcome.log for outcome in kept] == ["", "", "hard", "", "lost", "why"]
+    assert [outcome.log_marks for outcome in kept[:3]] == [(), (), (3,)]
     assert [(o.verdict, o.cost, o.moves) for o in kept] == [(o.verdict, o.cost, o.moves) for o in played]

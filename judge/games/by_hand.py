@@ -1,0 +1,128 @@
+"""A case that a person plays, of which nothing is stored.
+
+There is no secret to hide, since none is chosen: each reply is that of a secret drawn afresh from all that fit the
+replies so far. To the player that is exactly a secret drawn once at the start. So the whole state is public, and one
+who edits it fools only themselves.
+"""
+
+import json
+import secrets
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from zlib import crc32
+
+from judge.errors import BadInput
+from judge.games.base import Case, Game, InvalidMove, Lists, quote
+from judge.games.cases import CaseSet, key_from_text, make_cases
+from judge.games.review import MOST_MOVES, Prospect, candidates, good_move, narrowed, prospect
+from judge.outcomes import Move
+
+LONGEST_STATE = 8_000
+SEEDS = 2**32
+
+
+@dataclass(frozen=True)
+class Hand:
+    game: Game
+    seed: int
+    """Decides the lists and the clue."""
+    fitting: Sequence[Case]
+    counts: tuple[int, ...]
+    """How many secrets fitted at the start, and after each move."""
+    moves: tuple[Move, ...] = ()
+    cost: int = 0
+    solved: bool = False
+
+    @property
+    def lists(self) -> Lists:
+        return self.fitting[0].lists
+
+    @property
+    def clue(self) -> str:
+        return self.fitting[0].clue
+
+    @property
+    def over(self) -> bool:
+        return self.solved or self.cost >= self.game.rules.limit or len(self.moves) >= MOST_MOVES
+
+    @property
+    def state(self) -> str:
+        text = json.dumps([self.seed, self.moves, int(self.solved)], separators=(",", ":"))
+        return urlsafe_b64encode(text.encode()).decode().rstrip("=")
+
+    def ending(self) -> Case:
+        """The case to reveal once it is over. It is the same each time that it is asked for."""
+        return self.fitting[crc32(self.state.encode()) % len(self.fitting)]
+
+    def hint(self) -> Prospect:
+        return prospect(self.game, self.fitting, self.moves, self._advice())
+
+    def _advice(self) -> str:
+        return good_move(self.game, self.fitting, self.moves, self.cost + 1 >= self.game.rules.limit)
+
+    def guess(self, typed: str) -> "Hand":
+        """Raises BadInput for a guess that could only be a slip."""
+        return self._against(secrets.choice(self.fitting), self._checked(typed))
+
+    def by_advice(self) -> "Hand":
+        """The same case, played to its end by following every hint."""
+        case, hand = self.ending(), deal(self.game, self.seed)
+        while not hand.over:
+            hand = hand._against(case, hand._advice())
+        return hand
+
+    def _against(self, case: Case, guess: str) -> "Hand":
+        answer = self.game.answer(case, self.moves, guess)
+        return self._after(Move(guess, answer.reply), answer.hit)
+
+    def _after(self, move: Move, hit: bool) -> "Hand":
+        fitting = narrowed(self.game, self.fitting, self.moves, move, hit)
+        if not fitting:
+            raise ValueError("no secret gives these replies")
+        answer = self.game.answer(fitting[0], self.moves, move.guess)
+        counts, moves = (*self.counts, len(fitting)), (*self.moves, move)
+        return replace(self, fitting=fitting, counts=counts, moves=moves, cost=self.cost + answer.cost, solved=hit)
+
+    def _checked(self, typed: str) -> str:
+        if self.over:
+            raise BadInput("case_over", "This case is over.")
+        written = "".join(typed.split())
+        if not written:
+            raise BadInput("bad_guess", "Choose or type a guess first.", "guess")
+        forms = [self.game.spelling(form) for form in (written, written.lower(), written.upper())]
+        guess = next((form for form in forms if form in self.lists.legal), forms[0])
+        if guess not in self.lists.legal:
+            try:
+                self.game.answer(self.fitting[0], self.moves, guess)
+            except InvalidMove as error:
+                raise BadInput("bad_guess", str(error), "guess") from None
+            raise BadInput("bad_guess", f"{quote(guess)} is not in the list.", "guess")
+        if any(move.guess == guess for move in self.moves):
+            raise BadInput("bad_guess", f"You have already tried {quote(guess)}.", "guess")
+        return guess
+
+
+def deal(game: Game, seed: int | None = None) -> Hand:
+    seed = secrets.randbelow(SEEDS) if seed is None else seed
+    dealt = next(make_cases(game, game.rules, key_from_text(f"by hand {seed}"), CaseSet.PRACTICE, [0]))
+    fitting = candidates(game, dealt.lists, dealt.clue)
+    return Hand(game, seed, fitting, (len(fitting),))
+
+
+def resume(game: Game, state: str) -> Hand:
+    """Raises BadInput unless `state` is that of a case which could have been played."""
+    try:
+        if len(state) > LONGEST_STATE:
+            raise ValueError("too long")
+        seed, moves, solved = json.loads(urlsafe_b64decode(state + "=="))
+        if type(seed) is not int:
+            raise ValueError("no seed")
+        hand = deal(game, seed)
+        for number, (guess, reply) in enumerate(moves, 1):
+            if not isinstance(guess, str) or type(reply) is not game.reply_type:
+                raise ValueError("no move")
+            hand = hand._after(Move(hand._checked(guess), reply), solved == 1 and number == len(moves))
+    except (ValueError, TypeError, RecursionError, BadInput):
+        raise BadInput("bad_state", "That address holds no case of this game, so here is a new one.") from None
+    return hand

@@ -1,0 +1,191 @@
+"""A played case, move by move: the secrets that still fit, and how each move compares with the game's advice.
+
+Anyone may ask for a review, so its work is bounded whatever the list and the number of moves. Counting and advising
+each have an allowance. When one is spent, the later moves go without.
+"""
+
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from judge.games.base import SAMPLE, Answer, Case, Game, InvalidMove, Lists, spread
+from judge.outcomes import Move
+
+COUNTING_WORK = 400_000
+ADVISING_WORK = 250_000
+"""Both are in replies worked out, for a short word."""
+MOST_SECONDS = 2.0
+"""Of CPU, for a game whose replies are slow. No new pass over the secrets starts after it."""
+MOST_MOVES = 150
+WEIGHED = 2_000
+SHOWN_WORDS = 100
+WEAK_RATIO = 1.25
+WEAK_RISK = 0.15
+
+
+class Flaw(StrEnum):
+    NOT_IN_LIST = "not_in_list"
+    REPEATED = "repeated"
+    KNEW = "knew"
+    RULED_OUT = "ruled_out"
+    POINTLESS = "pointless"
+    WEAK = "weak"
+
+
+@dataclass(frozen=True)
+class Prospect:
+    """What a guess promises, over the secrets that fit before it."""
+
+    guess: str
+    left: float
+    """The mean number of secrets that fit after it. A hit leaves none."""
+    risk: float
+    """The chance that it adds to the cost."""
+    can_hit: bool
+
+    def far_behind(self, other: "Prospect") -> bool:
+        if min(self.risk, other.risk) < 1:  # Where some moves are free, avoiding the cost comes first.
+            return self.risk > other.risk + WEAK_RISK
+        return self.left > other.left * WEAK_RATIO
+
+
+@dataclass(frozen=True)
+class Fitting:
+    count: int
+    words: tuple[str, ...]
+    """Some of them, the secret included."""
+    dropped: tuple[str, ...] = ()
+    """Some of those that the last reply ruled out."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """What was not worked out is null."""
+
+    cost: int | None = None
+    """Of the case so far, this move included."""
+    fitting: Fitting | None = None
+    """After the move."""
+    own: Prospect | None = None
+    advice: Prospect | None = None
+    flaw: Flaw | None = None
+    probe: bool = False
+    """The guess was one of the secrets that had been ruled out."""
+
+
+@dataclass(frozen=True)
+class Review:
+    clue: str
+    start: Fitting
+    steps: tuple[Step, ...]
+    next_advice: Prospect | None
+    """A good move, if the case ended before the rules ended it."""
+
+
+class _Allowance:
+    def __init__(self, work: int, case: Case) -> None:
+        self._left = work // (1 + len(case.secret) // 16)
+        self._deadline = time.thread_time() + MOST_SECONDS
+
+    def spend(self, work: int) -> bool:
+        self._left -= work
+        return self._left >= 0 and time.thread_time() < self._deadline
+
+
+def candidates(game: Game, lists: Lists, clue: str) -> list[Case]:
+    return [Case(lists, word, clue, 0) for word in lists.words if game.clue(word) == clue]
+
+
+def narrowed(game: Game, cases: Sequence[Case], before: Sequence[Move], move: Move, hit: bool) -> list[Case]:
+    """A player is told of a hit, even in a game where a miss can get the same reply."""
+    told = (move.reply, hit)
+    return [case for case in cases if game.answer(case, before, move.guess)[:2] == told]
+
+
+def prospect(game: Game, cases: Sequence[Case], moves: Sequence[Move], guess: str) -> Prospect:
+    answers = [game.answer(case, moves, guess) for case in spread(cases, WEIGHED)]
+    groups = Counter(answer.reply for answer in answers if not answer.hit)
+    left = sum(size * size for size in groups.values()) * len(cases) / len(answers) ** 2
+    risk = sum(answer.cost > 0 for answer in answers) / len(answers)
+    can_hit = groups.total() < len(answers) or any(case.secret == guess for case in cases)
+    return Prospect(guess, left, risk, can_hit)
+
+
+def good_move(game: Game, cases: Sequence[Case], moves: Sequence[Move], last_chance: bool) -> str:
+    lists, secrets = cases[0].lists, [case.secret for case in spread(cases, WEIGHED)]
+    guess = game.advise(lists, secrets, moves)
+    # What the last guess would tell is of no use, so it had better be one that can win.
+    return secrets[0] if last_chance and guess not in secrets and secrets[0] in lists.legal else guess
+
+
+def review(game: Game, limit: int, case: Case, moves: Sequence[Move]) -> Review:
+    counting, advising = _Allowance(COUNTING_WORK, case), _Allowance(ADVISING_WORK, case)
+    cases = candidates(game, case.lists, case.clue)
+    start, secrets = _shown(cases, cases, case), frozenset(case.lists.words)
+    steps: list[Step] = []
+    cost, over = 0, False
+
+    def advice_after(before: Sequence[Move]) -> Prospect | None:
+        work = min(len(cases), SAMPLE) * SAMPLE * 3 // 2 + 2 * min(len(cases), WEIGHED)
+        if not (cases and advising.spend(work)):
+            return None
+        return prospect(game, cases, before, good_move(game, cases, before, cost + 1 >= limit))
+
+    for number, move in enumerate(moves[:MOST_MOVES]):
+        before = moves[:number]
+        if (answer := _confirmed(game, case, before, move)) is None:
+            break
+        advice = advice_after(before)
+        own = prospect(game, cases, before, move.guess) if advice else None
+        probe = bool(cases) and move.guess in secrets and all(each.secret != move.guess for each in cases)
+        over = answer.hit or cost + answer.cost >= limit
+        flaw = _plain_flaw(case, before, move, answer, len(cases))
+        if not flaw and own and advice and answer.cost and not answer.hit:
+            flaw = _weighed_flaw(own, advice, len(cases), probe, over)
+        cost += answer.cost
+        after = narrowed(game, cases, before, move, answer.hit) if counting.spend(len(cases)) else []
+        steps.append(Step(cost, _shown(cases, after, case) if after else None, own, advice, flaw, probe))
+        cases = after
+    next_advice = None if over or len(steps) < len(moves) else advice_after(moves)
+    return Review(case.clue, start, (*steps, *[Step()] * (len(moves) - len(steps))), next_advice)
+
+
+def _confirmed(game: Game, case: Case, before: Sequence[Move], move: Move) -> Answer | None:
+    """None if today's rules would not have given the stored reply, as after a change of the game's version."""
+    try:
+        answer = game.answer(case, before, move.guess)
+    except InvalidMove:
+        return None
+    return answer if answer.reply == move.reply else None
+
+
+def _plain_flaw(case: Case, before: Sequence[Move], move: Move, answer: Answer, fitted: int) -> Flaw | None:
+    if answer.hit or not answer.cost:
+        return None
+    if move.guess not in case.lists.legal:
+        return Flaw.NOT_IN_LIST
+    if any(earlier.guess == move.guess for earlier in before):
+        return Flaw.REPEATED
+    return Flaw.KNEW if fitted == 1 else None
+
+
+def _weighed_flaw(own: Prospect, advice: Prospect, fitted: int, probe: bool, last: bool) -> Flaw | None:
+    # A word that is ruled out can be the best guess, for what its reply tells. So it is a flaw only if it tells little.
+    if probe and (last or own.far_behind(advice)):
+        return Flaw.RULED_OUT
+    if own.left >= fitted and fitted <= WEIGHED:
+        return Flaw.POINTLESS
+    if last and own.can_hit and advice.risk == 1:
+        return None
+    return Flaw.WEAK if own.far_behind(advice) or (last and advice.can_hit and advice.risk == 1) else None
+
+
+def _shown(before: Sequence[Case], after: Sequence[Case], case: Case) -> Fitting:
+    words = [each.secret for each in after[:SHOWN_WORDS]]
+    if case.secret not in words:
+        words[-1] = case.secret
+    room, kept = SHOWN_WORDS - len(words), set(words)
+    dropped = [each.secret for each in before[:SHOWN_WORDS] if each.secret not in kept][:room]
+    return Fitting(len(after), tuple(words), tuple(dropped))

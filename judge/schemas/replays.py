@@ -1,0 +1,19 @@
+"""One case, gone through move by move."""
+
+from pydantic import BaseModel, Field
+
+from judge.games import CaseSet
+from judge.games.diagnosis import Diagnosis
+from judge.games.review import Review
+from judge.schemas.submissions import CaseResult
+
+
+class Replay(BaseModel):
+    set: CaseSet
+    case: CaseResult
+    review: Review
+    diagnosis: Diagnosis
+    place: int = Field(description="Its place in the set with the worst first, from 1.")
+    total: int
+    previous: int | None = Field(description="The index of the case before it in that order.")
+    next: int | None

@@ -1,0 +1,72 @@
+"""A submission's cases, and the replay of one."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request, Response
+from sqlalchemy.orm import Session
+
+from judge.contests import access, cases, replays
+from judge.games import CaseSet
+from judge.outcomes import Move
+from judge.schemas import CaseList
+from judge.schemas.specs import MAX_CASES
+from judge.web import pictures
+from judge.web.backend import TheBackend
+from judge.web.frames import contest_frame
+from judge.web.rendering import page
+from judge.web.visitors import TheVisitor
+
+PAGE_SIZE = 25
+
+router = APIRouter()
+
+
+@router.get("/submissions/{submission_id}/cases")
+def case_list(
+    submission_id: int,
+    request: Request,
+    visitor: TheVisitor,
+    backend: TheBackend,
+    case_set: Annotated[CaseSet, Query(alias="set")] = CaseSet.PRACTICE,
+    offset: Annotated[int, Query(ge=0, le=MAX_CASES)] = 0,
+) -> Response:
+    with backend.database.read() as session:
+        sight = access.sight_of(session, visitor.user, submission_id)
+        around = _around(session, sight, visitor.user)
+        listed = CaseList(set=case_set, total=0, cases=[])
+        if around["game"] and case_set in sight.moves:
+            listed = cases.list_cases(session, sight, case_set, "worst", offset, PAGE_SIZE)
+    return page(request, visitor, "replay/cases.html", listed=listed, offset=offset, **around)
+
+
+@router.get("/submissions/{submission_id}/cases/{case_set}/{index}")
+def case_replay(
+    submission_id: int, case_set: CaseSet, index: int, request: Request, visitor: TheVisitor, backend: TheBackend
+) -> Response:
+    with backend.database.read() as session:
+        sight = access.sight_of(session, visitor.user, submission_id)
+        replay = replays.replay_case(session, sight, case_set, index)
+        around = _around(session, sight, visitor.user)
+    case = replay.case
+    return page(
+        request,
+        visitor,
+        "replay/case.html",
+        replay=replay,
+        rows=[pictures.row(around["game"], case.secret, Move(*move)) for move in case.moves],
+        logs=replays.log_parts(case),
+        sees_log=case_set in sight.logs,
+        **around,
+    )
+
+
+def _around(session: Session, sight: access.Sight, viewer: access.Viewer) -> dict[str, Any]:
+    entrant = sight.submission.entrant
+    return contest_frame(session, entrant.contest, viewer) | {
+        "number": sight.submission.id,
+        "entrant": entrant.name,
+        "details": sight.details,
+        "open_sets": sight.moves,
+        "limit": entrant.contest.rules.limit,
+        "page_size": PAGE_SIZE,
+    }
