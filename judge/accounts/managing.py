@@ -18,7 +18,8 @@ def describe_account(user: User) -> Account:
 
 def list_accounts(session: Session, search: str = "", after: str = "") -> list[Account]:
     """One page, by name. `after` is the last name of the previous page."""
-    query = select(User).where(User.name_key.contains(name_key(search), autoescape=True))
+    found = User.name_key.contains(name_key(search), autoescape=True)
+    query = select(User).where(found | User.display_name.icontains(search, autoescape=True), User.deleted_at.is_(None))
     query = query.where(User.name_key > name_key(after)).order_by(User.name_key).limit(PAGE_SIZE)
     return [describe_account(user) for user in session.scalars(query)]
 
@@ -29,6 +30,10 @@ def set_role(session: Session, actor: User, user: User, role: Role) -> None:
     require_other_admin(session, user)
     record(session, actor, None, "role_changed", f"From {user.role} to {role}.", user)
     user.role = role
+
+
+def is_last_admin(session: Session, user: User) -> bool:
+    return list(session.scalars(select(User.id).where(User.role == Role.ADMIN).limit(2))) == [user.id]
 
 
 def require_other_admin(session: Session, user: User) -> None:

@@ -4,10 +4,11 @@ import secrets
 from datetime import timedelta
 from hashlib import sha256
 
-from sqlalchemy import ColumnElement, and_, delete, or_, select
+from sqlalchemy import ColumnElement, Select, and_, delete, or_, select
 from sqlalchemy.orm import Session
 
 from judge.errors import BadInput
+from judge.schemas.accounts import TokenInfo
 from judge.schemas.fields import MAX_ID
 from judge.schemas.refusals import Conflict, NotFound, NotSignedIn
 from judge.store.models import Token, TokenKind, User, utc_now
@@ -22,7 +23,7 @@ def issue_token(session: Session, user: User, label: str) -> str:
     """A new API token. This is the only time that its text is known."""
     label = " ".join(label.split()) or "unnamed"
     if len(label) > MAX_LABEL or not label.isprintable():
-        raise BadInput("bad_label", f"A token's label is plain text of at most {MAX_LABEL} characters.")
+        raise BadInput("bad_label", f"A token's label is plain text of at most {MAX_LABEL} characters.", "label")
     if len(api_tokens(session, user)) >= MAX_API_TOKENS:
         raise Conflict("too_many_tokens", f"An account has at most {MAX_API_TOKENS} API tokens. Revoke one first.")
     return mint(session, TokenKind.API, user, label=label)
@@ -33,6 +34,10 @@ def api_tokens(session: Session, user: User) -> list[Token]:
     return list(session.scalars(own.order_by(Token.id.desc())))
 
 
+def describe_tokens(session: Session, user: User) -> list[TokenInfo]:
+    return [TokenInfo.model_validate(token, from_attributes=True) for token in api_tokens(session, user)]
+
+
 def revoke_token(session: Session, user: User, token_id: int) -> None:
     own = delete(Token).where(Token.id == token_id, Token.user_id == user.id, Token.kind == TokenKind.API)
     if not 0 < token_id <= MAX_ID or session.scalar(own.returning(Token.id)) is None:
@@ -40,7 +45,7 @@ def revoke_token(session: Session, user: User, token_id: int) -> None:
 
 
 def user_for_token(session: Session, text: str) -> User:
-    user = session.scalar(select(User).join(Token).where(matches(TokenKind.API, text)))
+    user = session.scalar(_owner(TokenKind.API, text))
     if user is None:
         raise NotSignedIn("bad_token", "The API token is not valid on this site. Make a new one on the account page.")
     return user
@@ -52,7 +57,7 @@ def start_session(session: Session, user: User) -> str:
 
 
 def user_for_session(session: Session, text: str) -> User | None:
-    return session.scalar(select(User).join(Token).where(matches(TokenKind.SESSION, text)))
+    return session.scalar(_owner(TokenKind.SESSION, text))
 
 
 def end_session(session: Session, text: str) -> None:
@@ -73,6 +78,11 @@ def matches(kind: TokenKind, text: str) -> ColumnElement[bool]:
     """The condition for the live token with this text. One kind never stands in for another."""
     alive = or_(Token.expires_at.is_(None), Token.expires_at > utc_now())
     return and_(Token.digest == _digest(text), Token.kind == kind, alive)
+
+
+def _owner(kind: TokenKind, text: str) -> Select[User]:
+    """A sign-in that was under way while its account was deleted leaves a token behind."""
+    return select(User).join(Token).where(matches(kind, text), User.deleted_at.is_(None))
 
 
 def _digest(text: str) -> bytes:

@@ -21,6 +21,7 @@ MAX_DISPLAY_NAME = 60
 MIN_PASSWORD = 8
 MAX_PASSWORD = 256
 NAME_PUNCTUATION = " .-_'"
+DELETED = "Deleted account"
 
 # Unicode files these under letters and marks, but they draw nothing, so with one a name could pass for another's.
 _INVISIBLE = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]")
@@ -38,7 +39,7 @@ def add_user(session: Session, name: str, *, role: Role = Role.ENTRANT, password
     name = _tidy(name)
     _check_name(name)
     # Hashed before the first statement, which on SQLite takes the only write lock.
-    password_hash = None if password is None else _hash(_new_password(password))
+    password_hash = None if password is None else new_password_hash(password)
     user = User(name=name, display_name=name, password_hash=password_hash, role=role)
     try:
         with session.begin_nested():
@@ -49,7 +50,16 @@ def add_user(session: Session, name: str, *, role: Role = Role.ENTRANT, password
 
 
 def find_user(session: Session, name: str) -> User | None:
-    return session.scalar(select(User).where(User.name_key == name_key(_tidy(name))))
+    return session.scalar(select(User).where(User.name_key == name_key(_tidy(name)), User.deleted_at.is_(None)))
+
+
+def is_named(user: User, name: str) -> bool:
+    return user.name_key == name_key(_tidy(name))
+
+
+def visible(name: str) -> str:
+    """Without the characters that draw nothing."""
+    return _tidy(_INVISIBLE.sub("", name).translate(dict.fromkeys(map(ord, _JOINERS))))
 
 
 def require_user(session: Session, name: str) -> User:
@@ -114,19 +124,20 @@ def _tidy(name: str) -> str:
 
 def _check_name(name: str) -> None:
     if not 1 <= len(name) <= MAX_NAME:
-        raise BadInput("bad_name", f"A name has 1 to {MAX_NAME} characters.")
+        raise BadInput("bad_name", f"A name has 1 to {MAX_NAME} characters.", "name")
     for character in name:
         allowed = unicodedata.category(character)[0] in "LMN" or character in NAME_PUNCTUATION
         if not allowed or _INVISIBLE.match(character):
-            raise BadInput("bad_name", f"A name cannot hold {character!r}. Use letters, digits, spaces and . - _ '")
+            message = f"A name cannot hold {character!r}. Use letters, digits, spaces and . - _ '"
+            raise BadInput("bad_name", message, "name")
     if not name[0].isalnum():
-        raise BadInput("bad_name", "A name starts with a letter or a digit.")
+        raise BadInput("bad_name", "A name starts with a letter or a digit.", "name")
 
 
-def _new_password(password: str) -> str:
+def new_password_hash(password: str, field: str = "password") -> str:
     if not MIN_PASSWORD <= len(password) <= MAX_PASSWORD:
-        raise BadInput("bad_password", f"A password has {MIN_PASSWORD} to {MAX_PASSWORD} characters.")
-    return password
+        raise BadInput("bad_password", f"A password has {MIN_PASSWORD} to {MAX_PASSWORD} characters.", field)
+    return _hash(password)
 
 
 def _hash(password: str) -> str:

@@ -8,12 +8,13 @@ from sqlalchemy.orm import Session, joinedload
 
 from judge.accounts.users import find_user, unknown_user
 from judge.contests.counting import View, counted_id
+from judge.contests.erased import is_erased
 from judge.contests.states import state_at, written
 from judge.games import CaseSet
 from judge.schemas import ContestState
 from judge.schemas.fields import MAX_ID, MAX_SLUG
 from judge.schemas.refusals import Conflict, Forbidden, NotFound, NotSignedIn
-from judge.store.models import Act, Contest, Entrant, Member, Question, Role, Submission, User, utc_now
+from judge.store.models import Act, Contest, Entrant, Member, Question, Role, Submission, Trial, User, utc_now
 
 Viewer = User | None
 Lock = Literal["shared", "alone"] | None
@@ -21,6 +22,7 @@ Lock = Literal["shared", "alone"] | None
 
 _EVERY_SET = frozenset(CaseSet)
 _PRACTICE = frozenset({CaseSet.PRACTICE})
+_REAL = Contest.for_trials.is_(False)
 
 
 def require_admin(user: User) -> None:
@@ -65,9 +67,20 @@ def visible_acts(viewer: User) -> ColumnElement[bool]:
     return true() if viewer.role is Role.ADMIN else Act.actor_id == viewer.id
 
 
+def visible_failures(viewer: User) -> ColumnElement[bool]:
+    """The condition on `Contest` for those whose failures they see."""
+    require_organiser(viewer)
+    return true() if viewer.role is Role.ADMIN else Contest.organiser_id == viewer.id
+
+
+def sees_hosts(viewer: User) -> bool:
+    """The names of workers, and the causes of failures, which can also quote a hidden case."""
+    return viewer.role is Role.ADMIN
+
+
 def find_contest(session: Session, slug: str, lock: Lock = None) -> Contest:
     """For the site's own use, and for those who bring an invitation. Routes ask `visible_contest`."""
-    query = select(Contest).where(Contest.slug == slug)
+    query = select(Contest).where(Contest.slug == slug, _REAL)
     if lock:
         query = query.with_for_update(read=lock == "shared", key_share=lock == "alone")
     contest = session.scalar(query.execution_options(populate_existing=bool(lock)))
@@ -77,7 +90,12 @@ def find_contest(session: Session, slug: str, lock: Lock = None) -> Contest:
 
 
 def visible_contests(session: Session, viewer: Viewer) -> list[Contest]:
-    return list(session.scalars(select(Contest).where(_shown_to(viewer)).order_by(Contest.id)))
+    return list(session.scalars(select(Contest).where(_REAL, _shown_to(viewer)).order_by(Contest.id)))
+
+
+def is_shut_out(session: Session, viewer: Viewer, contest: Contest) -> bool:
+    """Whether they need its invitation."""
+    return not _may_see(session, viewer, contest)
 
 
 def visible_contest(session: Session, viewer: Viewer, slug: str, lock: Lock = None) -> Contest:
@@ -184,6 +202,8 @@ class Sight:
             raise Forbidden("hidden_cases", f"These {case_set} cases are hidden until the contest is final.")
 
     def require_source(self) -> None:
+        if is_erased(self.submission.entrant):
+            raise Forbidden("hidden_source", "This source went when its owner deleted their account.")
         if not self.source:
             message = "This source is its owner's. It opens after the final only if the organiser said so beforehand."
             raise Forbidden("hidden_source", message)
@@ -195,13 +215,14 @@ def sight_of(session: Session, viewer: Viewer, submission_id: int) -> Sight:
     query = select(Submission).where(Submission.id == submission_id)
     query = query.options(entrant.joinedload(Entrant.contest), entrant.joinedload(Entrant.user))
     submission = session.scalar(query) if 0 < submission_id <= MAX_ID else None
-    if submission is None:
+    if submission is None or submission.entrant.contest.for_trials:
         raise _unknown_submission()
     contest = submission.entrant.contest
     own = select(Entrant.id).where(Entrant.id == submission.entrant_id)
     owner = viewer is not None and session.scalar(own.where(owned_by(viewer))) is not None
+    kept = not is_erased(submission.entrant)
     if runs(viewer, contest):
-        return Sight(submission, owner, True, True, _EVERY_SET, _EVERY_SET, _EVERY_SET)
+        return Sight(submission, owner, True, kept, _EVERY_SET, _EVERY_SET, _EVERY_SET)
     final = is_final(contest)
     totals = _EVERY_SET if final else _EVERY_SET - {CaseSet.FINAL}
     if owner:
@@ -211,7 +232,7 @@ def sight_of(session: Session, viewer: Viewer, submission_id: int) -> Sight:
         raise _unknown_submission()
     shipped = submission.entrant.baseline is not None and sees_task(viewer, contest)
     moves = public_moves(viewer, contest, submission.entrant.baseline is not None)
-    return Sight(submission, False, False, shipped or sources_are_open(contest), totals, moves, frozenset())
+    return Sight(submission, False, False, shipped or (kept and sources_are_open(contest)), totals, moves, frozenset())
 
 
 def public_moves(viewer: Viewer, contest: Contest, baseline: bool) -> frozenset[CaseSet]:
@@ -233,6 +254,15 @@ def own_submission(session: Session, viewer: User, submission_id: int) -> Submis
     if not sight.owner:
         raise _unknown_submission()
     return sight.submission
+
+
+def own_trial(session: Session, viewer: User, trial_id: int) -> Trial:
+    """For its author alone: not for a teammate, an organiser or an admin."""
+    own = select(Trial).join(Submission).where(Trial.submission_id == trial_id, Submission.user_id == viewer.id)
+    trial = session.scalar(own) if 0 < trial_id <= MAX_ID else None
+    if trial is None or not _may_see(session, viewer, trial.contest):
+        raise NotFound("unknown_trial", "You have no try with that id. A try is kept for an hour.")
+    return trial
 
 
 def _on_the_board(session: Session, submission: Submission) -> bool:

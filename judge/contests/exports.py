@@ -15,6 +15,7 @@ from judge.archive.writing import Entry, write_archive
 from judge.contests import access
 from judge.contests.counting import View, counted
 from judge.contests.descriptions import terms_of
+from judge.contests.erased import erased, is_erased
 from judge.contests.spreadsheets import as_csv
 from judge.contests.standings import Standing, final_standings, leaderboard, provisional_standings
 from judge.games import CaseSet
@@ -30,7 +31,7 @@ def write_sources(session: Session, view: View, file: IO[bytes]) -> None:
     """Every upload as it was sent, in a folder for each entrant, with an index."""
     counting = {evaluation.submission_id for evaluation in counted(session, view)}
     entrant = contains_eager(Submission.entrant)
-    query = select(Submission).join(Entrant).where(view.submissions, Entrant.baseline.is_(None))
+    query = select(Submission).join(Entrant).where(view.submissions, Entrant.baseline.is_(None), ~erased())
     query = query.options(
         entrant.joinedload(Entrant.user), entrant.selectinload(Entrant.members).joinedload(Member.user)
     )
@@ -75,7 +76,8 @@ def open_contest_archive(session: Session, contest: Contest, folder: Path) -> IO
     provisional = provisional_standings(session, view)
     pairs = list(zip(provisional, final_standings(session, view, provisional), strict=True))
     played = [each.evaluation and each.evaluation.finished_at for pair in pairs for each in pair]
-    contents = [part.model_dump_json() for part in (terms, *boards)], played, access.sources_are_open(contest)
+    sources = access.sources_are_open(contest) and [each.submission.filename for each in provisional]
+    contents = [part.model_dump_json() for part in (terms, *boards)], played, sources
     path = folder / f"{contest.slug}.{sha256(repr(contents).encode()).hexdigest()}.zip"
     with _writing:
         if not path.exists():
@@ -89,7 +91,7 @@ def open_contest_archive(session: Session, contest: Contest, folder: Path) -> IO
 
 def _entry(session: Session, contest: Contest, first: Standing, last: Standing) -> Entry:
     submission, evaluations = first.submission, filter(None, (last.evaluation, first.evaluation))
-    is_open = access.sources_are_open(contest)
+    is_open = access.sources_are_open(contest) and not is_erased(submission.entrant)
     return Entry(
         submission=submission.id,
         outcomes={evaluation.case_set: read_outcomes(session, evaluation) for evaluation in evaluations},

@@ -11,6 +11,7 @@ from sqlalchemy import Select, func, or_, select, update
 from sqlalchemy.orm import Session
 
 from judge.contests.counting import View, counted, finals
+from judge.contests.erased import erased, is_erased
 from judge.contests.quotas import PENDING
 from judge.games import CaseSet
 from judge.scheduling import offered_languages
@@ -37,7 +38,7 @@ def outstanding(session: Session, view: View, unsettled: frozenset[int] = frozen
     unplayed, playing = [], bool(unsettled)
     for evaluation in counted(session, view):
         tries = tried.get(evaluation.submission_id, [])
-        if evaluation.submission.entrant_id in unsettled:
+        if evaluation.submission.entrant_id in unsettled or is_erased(evaluation.submission.entrant):
             continue
         if not tries or (tries[-1].status is Status.FAILED and len(tries) < TRIES):
             unplayed.append(evaluation.submission)
@@ -82,7 +83,7 @@ def _failed_too_late(contest: Contest) -> Select[Submission]:
     failed = (
         select(Submission).join(Entrant).where(Entrant.contest_id == contest.id, Submission.status == Status.FAILED)
     )
-    late = failed.where(Submission.finished_at >= contest.ends_at, tries.scalar_subquery() < TRIES)
+    late = failed.where(Submission.finished_at >= contest.ends_at, tries.scalar_subquery() < TRIES, ~erased())
     return late.order_by(Submission.id)
 
 

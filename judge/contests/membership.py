@@ -6,6 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, joinedload
 
 from judge.accounts.codes import is_code
+from judge.accounts.own import lock_account
 from judge.contests import access
 from judge.contests.counting import View, counted_id
 from judge.contests.quotas import usage
@@ -29,7 +30,7 @@ def entrant_of(session: Session, contest: Contest, user: User) -> Entrant | None
 def enrol(session: Session, contest: Contest, user: User) -> Member:
     """The user's membership. If they have none, they get one as a lone entrant."""
     # One user's requests take turns, or two first ones would each make the entrant.
-    session.execute(select(User.id).where(User.id == user.id).with_for_update(key_share=True))
+    lock_account(session, user)
     if member := member_of(session, contest, user):
         return member
     member = Member(contest_id=contest.id, user_id=user.id, entrant=Entrant(contest_id=contest.id, user_id=user.id))
@@ -40,10 +41,14 @@ def enrol(session: Session, contest: Contest, user: User) -> Member:
 
 def join(session: Session, user: User, slug: str, code: str) -> Contest:
     contest = access.find_contest(session, slug, "shared")
-    if contest.invitation and not is_code(code, contest.invitation):
-        raise Forbidden("bad_invitation", "That is not this contest's invitation code.", "code")
+    require_invitation(contest, code)
     enrol(session, contest, user)
     return contest
+
+
+def require_invitation(contest: Contest, code: str) -> None:
+    if contest.invitation and not is_code(code, contest.invitation):
+        raise Forbidden("bad_invitation", "That is not this contest's invitation code.", "code")
 
 
 def hindrance(contest: Contest, entrant: Entrant | None, time: datetime) -> BadInput | None:
@@ -51,6 +56,10 @@ def hindrance(contest: Contest, entrant: Entrant | None, time: datetime) -> BadI
     if is_over_for(contest, entrant, time):
         message = f"{contest.title} closed at {written(deadline_of(contest, entrant))}."
         return Conflict("contest_closed", message, "ends_at")
+    return disqualification(entrant)
+
+
+def disqualification(entrant: Entrant | None) -> Forbidden | None:
     if entrant and entrant.disqualified:
         return Forbidden("disqualified", f"You are disqualified from this contest: {entrant.disqualified}")
     return None

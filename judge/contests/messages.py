@@ -4,6 +4,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session, joinedload
 
 from judge.accounts.audit import record
+from judge.accounts.own import lock_account
 from judge.contests import access
 from judge.schemas import AnnouncementInfo, NewAnswer, QuestionInfo
 from judge.schemas.fields import MAX_ID
@@ -38,7 +39,7 @@ def latest_announcement(session: Session, contest: Contest) -> Announcement | No
 
 
 def ask(session: Session, user: User, contest: Contest, text: str) -> QuestionInfo:
-    asker = session.get_one(User, user.id, with_for_update={"key_share": True})
+    asker = lock_account(session, user)
     own = select(func.count()).where(Question.contest_id == contest.id, Question.user_id == user.id)
     if session.execute(own.where(Question.answer.is_(None))).scalar_one() >= MAX_UNANSWERED:
         message = f"You have {MAX_UNANSWERED} questions waiting. You can ask again when one has been answered."

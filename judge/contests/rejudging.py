@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from judge.accounts.audit import record
 from judge.contests.counting import View, replayed_by
+from judge.contests.erased import erased
 from judge.contests.finals import AT_A_TIME, outstanding
 from judge.contests.messages import post_announcement
 from judge.contests.specs import changed_rules, copy_scoring, require_same_contest
@@ -58,7 +59,7 @@ def start_rejudge(
 
 def _of_contest(contest: Contest) -> Select[Submission]:
     own = select(Submission).join(Entrant).where(Entrant.contest_id == contest.id)
-    return own.where(Submission.status != Status.CANCELLED)
+    return own.where(Submission.status != Status.CANCELLED, ~erased())
 
 
 def scope_of(rejudge: Rejudge) -> Select[Submission]:
@@ -132,6 +133,12 @@ def start_afresh(session: Session, contest: Contest, after: int = 0) -> None:
     for submission in _lock(session, _of_contest(contest).where(Submission.id > after)):
         _retire(session, Evaluation.submission_id == submission.id)
         start_judging(session, submission)
+    # Those without a source cannot play again, and their old results cannot be ranked beside the new.
+    for submission in _lock(
+        session, select(Submission).join(Entrant).where(Entrant.contest_id == contest.id, erased())
+    ):
+        _retire(session, Evaluation.submission_id == submission.id)
+        submission.status = Status.CANCELLED
 
 
 def _lock(session: Session, submissions: Select[Submission]) -> Sequence[Submission]:

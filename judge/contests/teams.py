@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from judge.accounts.codes import new_code, tidy_code
 from judge.accounts.users import checked_display_name
 from judge.contests.membership import enrol, hindrance
+from judge.contests.names import require_unreserved
 from judge.schemas.refusals import Conflict, Forbidden, NotFound
 from judge.store.models import Contest, Entrant, Member, Submission, User, name_key, utc_now
 
@@ -17,6 +18,7 @@ def name_team(session: Session, user: User, contest: Contest, name: str) -> None
     """A lone entrant becomes a team, and keeps their submissions. A team gets a new name."""
     entrant = _own_member(session, contest, user).entrant
     name = checked_display_name(name, "name")
+    require_unreserved(session, name, "name")
     if find_team(session, contest, name) not in (None, entrant):
         raise Conflict("name_taken", f"There is already a team called {name!r}.", "name")
     _make_team(entrant, name)
@@ -96,12 +98,12 @@ def _make_team(entrant: Entrant, name: str) -> Entrant:
     return entrant
 
 
-def _has_submitted(session: Session, entrant: Entrant) -> bool:
-    return session.scalar(select(Submission.id).where(Submission.entrant_id == entrant.id).limit(1)) is not None
+def has_submitted(session: Session, entrant_id: int) -> bool:
+    return session.scalar(select(Submission.id).where(Submission.entrant_id == entrant_id).limit(1)) is not None
 
 
 def _require_free(session: Session, member: Member) -> None:
-    if _has_submitted(session, member.entrant):
+    if has_submitted(session, member.entrant.id):
         advice = "Ask the organiser to move you." if member.entrant.team else "Name a team, and let the others join it."
         raise Conflict("has_submitted", f"You cannot change teams once your entry has a submission. {advice}")
 
@@ -109,7 +111,7 @@ def _require_free(session: Session, member: Member) -> None:
 def _move(session: Session, member: Member, target: Entrant) -> None:
     old = member.entrant
     last = len(old.members) == 1
-    if last and _has_submitted(session, old):
+    if last and has_submitted(session, old.id):
         raise Conflict("has_submitted", f"The submissions of {old.name} would be left with nobody.", "team")
     session.add(target)
     member.entrant = target

@@ -1,5 +1,6 @@
 """Accounts, and what an admin sets for the whole site."""
 
+from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -18,6 +19,38 @@ class Account(BaseModel):
 
 class AccountList(BaseModel):
     users: list[Account]
+
+
+class NewDisplayName(Wanted):
+    display_name: str = Field(description="What leaderboards show: 1 to 60 characters.", examples=["Ada"])
+
+
+class PasswordChange(Wanted):
+    old_password: str = Field(default="", description="Needed unless the account has none.")
+    new_password: str = Field(description="8 to 256 characters.")
+
+
+class Consent(Wanted):
+    password: str = ""
+    name: str = Field(default="", description="The account's name, in place of a password if it has none.")
+
+
+class NewToken(Wanted):
+    label: str = Field(description="Tells it from your others: at most 60 characters.", examples=["laptop"])
+
+
+class TokenInfo(BaseModel):
+    id: int
+    label: str
+    created_at: datetime
+
+
+class IssuedToken(TokenInfo):
+    token: str = Field(description="It is shown this once.")
+
+
+class TokenList(BaseModel):
+    tokens: list[TokenInfo] = Field(description="Newest first.")
 
 
 class NewRole(Wanted):

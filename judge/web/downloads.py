@@ -12,6 +12,8 @@ from fastapi.responses import StreamingResponse
 from judge.contests import access, exports
 from judge.contests.counting import View
 from judge.contests.grading import grades, grades_csv
+from judge.contests.own_data import write_own_data
+from judge.store.models import User
 from judge.web.backend import Backend, Desk
 
 _CHUNK = 256 * 1024
@@ -37,6 +39,14 @@ def archive(backend: Backend, viewer: access.Viewer, slug: str) -> Response:
     with backend.database.read() as session:
         contest = access.visible_contest(session, viewer, slug)
         return _zip(exports.open_contest_archive(session, contest, backend.scratch()), f"{contest.slug}.zip")
+
+
+def own_data(backend: Backend, user: User) -> Response:
+    with ExitStack() as until_sent, backend.database.read() as session:
+        file = until_sent.enter_context(TemporaryFile(dir=backend.scratch()))
+        write_own_data(session, user, file)
+        until_sent.pop_all()
+    return _zip(file, "tenguess-account.zip")
 
 
 def saved_as(name: str) -> dict[str, str]:

@@ -22,17 +22,20 @@ from judge.schemas.refusals import NotSignedIn, TooMany, status_of
 from judge.store.models import utc_now
 from judge.web.guards import SECURITY_HEADERS
 from judge.web.rendering import come_back, page, see_other
-from judge.web.visitors import Visitor, guest, identify
+from judge.web.visitors import Visitor, guest, identify, whereabouts
 
 MAX_MESSAGE = 2000
-HEADINGS = {
-    403: "Not allowed",
-    404: "Not found",
-    413: "Too large",
-    429: "Not so fast",
-    500: "Our fault",
-    503: "Back in a moment",
+EXPLAINED = {
+    403: ("Not allowed", "If you should be able to do this, check which account you use, or ask the organiser."),
+    404: ("Not found", "Check the address for a typo, or start again from the contests."),
+    409: ("Not right now", "Things may have changed since you opened the page. Reload it to see how they stand."),
+    413: ("Too large", "Nothing was saved. Go back and send something smaller."),
+    429: ("Not so fast", "Nothing was lost. Wait a little, and try again."),
+    500: ("Our fault", "It is nothing that you did. Try again, and tell the organiser if it happens twice."),
+    503: ("Back in a moment", "What you sent before is safe. If this lasts, tell the organiser."),
 }
+"""For a browser: a heading for each status, and what to do next."""
+OTHERWISE = "That did not work", "Nothing was changed. Go back, check the address or the form, and try again."
 DATABASE_ERRORS = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
 
 log = structlog.get_logger()
@@ -51,13 +54,20 @@ def install(app: FastAPI) -> None:
 def _bad_input(request: Request, error: BadInput) -> Response:
     if isinstance(error, NotSignedIn):
         if not _wants_json(request):
-            return see_other(f"/login{come_back(request)}")
+            return _send_on(request, f"/login{come_back(request)}")
         return _answer(request, 401, error.code, error.message, {"WWW-Authenticate": "Bearer"})
-    if error.code == "invitation_needed" and not _wants_json(request):
-        return see_other(f"/contests/{request.path_params['slug']}/join")
+    if error.code == "invitation_needed" and "slug" in request.path_params and not _wants_json(request):
+        return _send_on(request, f"/contests/{request.path_params['slug']}/join")
     retry_at = error.retry_at if isinstance(error, TooMany) else None
     wait = {"Retry-After": str(max(1, math.ceil((retry_at - utc_now()).total_seconds())))} if retry_at else {}
     return _answer(request, status_of(error), error.code, error.message, wait, error.field, retry_at)
+
+
+def _send_on(request: Request, path: str) -> Response:
+    """htmx would follow a redirect by itself, and put the whole page where a part belongs."""
+    if "hx-current-url" in request.headers:
+        return Response(status_code=204, headers={"HX-Redirect": path})
+    return see_other(path)
 
 
 def _invalid(request: Request, error: RequestValidationError) -> Response:
@@ -122,10 +132,18 @@ def _answer(
         refusal = Refusal(error=Problem(code=code, message=message, field=field, retry_at=retry_at))
         response = JSONResponse(refusal.model_dump(mode="json", exclude_none=True), status)
     else:
-        heading = HEADINGS.get(status, "That did not work")
-        response = page(
-            request, _visitor(request, status), "error.html", status=status, heading=heading, message=message
-        )
+        heading, advice = EXPLAINED.get(status, OTHERWISE)
+        if code in ("bad_csrf", "bad_setup_link", "contest_not_open"):  # Their messages say what to do.
+            advice = ""
+        told: dict[str, Any] = {
+            "heading": heading,
+            "message": message,
+            "advice": advice,
+            "retry_at": retry_at,
+            "number": status,
+        }
+        back = "/" if request.method == "GET" else whereabouts(request)
+        response = page(request, _visitor(request, status), "error.html", status=status, back=back, **told)
     response.headers.update(headers or {})
     return response
 

@@ -13,7 +13,7 @@ from judge.errors import BadInput
 from judge.schemas.refusals import status_of
 from judge.web.formats import FILTERS
 from judge.web.pictures import picture
-from judge.web.visitors import Visitor, own_path, remember_guest
+from judge.web.visitors import Visitor, own_path, remember_guest, whereabouts
 
 NOTICE_COOKIE = "tenguess_notice"
 MAX_NOTICE = 300
@@ -58,12 +58,11 @@ def see_other(path: str, notice: str = "") -> RedirectResponse:
 
 def come_back(request: Request) -> str:
     """The query that makes the sign-in or sign-up page lead back to where the visitor was."""
-    here = request.scope["path"]
-    if here in ("/login", "/signup"):
-        here = request.query_params.get("next", "/")
-    elif request.method != "GET" or here.startswith("/setup/"):
-        here = "/"
-    return "" if own_path(here) == "/" else f"?next={here}"
+    if request.scope["path"] in ("/login", "/signup"):
+        here = own_path(request.query_params.get("next", "/"))
+    else:
+        here = whereabouts(request)
+    return "" if here == "/" else f"?next={quote(here)}"
 
 
 _templates = Environment(

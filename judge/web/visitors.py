@@ -17,7 +17,7 @@ SESSION_COOKIE = "tenguess_session"
 GUEST_COOKIE = "tenguess_guest"
 
 # Only what this site's own paths are made of: `//host`, `/\host` and `/<tab>/host` all lead a browser elsewhere.
-_OWN_PATH = re.compile(r"(?:/[A-Za-z0-9_-]{1,64}){1,4}")
+_OWN_PATH = re.compile(r"(?:/[\w-][\w.-]{0,63}){1,8}(?:\?[\w.=&%+*~-]{1,500})?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -84,8 +84,19 @@ def sign_out(request: Request, response: Response) -> None:
 
 
 def own_path(target: str) -> str:
-    """`target` if it is a path on this site, and otherwise the front page."""
+    """`target` if it is a path on this site, with or without a query, and otherwise the front page."""
     return target if _OWN_PATH.fullmatch(target) else "/"
+
+
+def whereabouts(request: Request) -> str:
+    """The page that the visitor is on: for a form or a part of a page, the one that asked."""
+    path, query = request.scope["path"], request.scope["query_string"].decode(errors="replace")
+    if request.method != "GET" or "hx-current-url" in request.headers:
+        asker = request.headers.get("hx-current-url") or request.headers.get("referer", "")
+        path, _, query = re.sub(r"^\w+://[^/]*|#.*", "", asker).partition("?")
+    if path.startswith(("/setup/", "/login", "/signup")):
+        return "/"
+    return f"{path}?{query}" if _OWN_PATH.fullmatch(f"{path}?{query}") else own_path(path)
 
 
 def _secret(request: Request) -> str | None:

@@ -18,7 +18,8 @@ class Answer:
 
     @property
     def refused(self):
-        return self.status in (401, 403, 404) or self.headers.get(b"location", b"").startswith(b"/login")
+        sent_to = self.headers.get(b"location", b"")
+        return self.status in (401, 403, 404) or sent_to.startswith(b"/login") or sent_to.endswith(b"/join")
 
     @property
     def ok(self):

@@ -47,8 +47,8 @@ def canaries(story, scene):
         found["invitation"] = [contest.invitation], MANAGERS
     for role in PUPILS:
         found[f"{role}'s username"] = [f"login.{role}"], MANAGERS | {role}
-        found[f"{role}'s roster name"] = [f"Roster {role}"], MANAGERS
-        found[f"{role}'s roster id"] = [f"number-{role}"], MANAGERS
+        found[f"{role}'s roster name"] = [f"Roster {role}"], MANAGERS | {role}  # In the download of their own data.
+        found[f"{role}'s roster id"] = [f"number-{role}"], MANAGERS | {role}
     if contest.rules.words:  # Then every secret is on a list that is public from the start.
         return found | {"list": (contest.rules.words, after_start)}
     cases = {

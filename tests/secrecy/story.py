@@ -120,6 +120,7 @@ class Story:
             "cases": ["practice", "provisional", "final"],
             "case_set": [0],
             "tokens": [1],  # The admin's.
+            "join": ["wrong"],
             "setup": ["spent"],
             "static": ["site.css"],
         }[segment]

@@ -11,12 +11,13 @@ from tests.secrecy.story import IDLE, LATER, PLAIN, SLUG, SPEC
 QUERIES = {
     "set": (None, "provisional", "final", "practice"),
     "live": (None, "true"),
+    "submission": (None,),  # It only fills a field.
     "order": ("worst", None),
     "contest": (None, SLUG),
     "hand": (None,),
     "help": ("hint",),
     # These only shorten a list.
-    **dict.fromkeys(("before", "after", "offset", "search", "entrant"), (None,)),
+    **dict.fromkeys(("before", "asked_before", "after", "offset", "search", "entrant"), (None,)),
 }
 IN_TURN = {"order"}
 """These arrange what the others have chosen, so their values alternate and do not multiply the requests."""
@@ -35,12 +36,15 @@ class Line:
     """Values in place of those in QUERIES, where the rest cannot show more."""
     opens: bool = False
     """It can make the contest final, and then rightly answers with the key."""
+    door: bool = False
+    """It is the way into a contest by invitation, so it answers those who are outside."""
     succeeds: bool = True
     """Whether someone gets through in some state, which shows that the refusals are not of a bad request."""
 
 
 API, PAGE = "/api/v1", "/contests/{slug}"
 CONTEST = API + PAGE
+DESK = f"{PAGE}/organise"
 BOT = "plain.py", PLAIN
 
 TABLE = {
@@ -51,7 +55,15 @@ TABLE = {
     f"GET {API}/languages": Line(ANYONE, stateless=True),
     f"GET {API}/site": Line(ANYONE, stateless=True),
     f"PUT {API}/site": Line(ADMIN, {"signup_open": False}, stateless=True),
+    f"GET {API}/site/status": Line(ORGANISERS, stateless=True),
     f"GET {API}/account": Line(USERS),
+    f"PUT {API}/account/display-name": Line(USERS, {"display_name": "Renamed"}, stateless=True),
+    f"PUT {API}/account/password": Line(USERS, {"new_password": "short"}, stateless=True, succeeds=False),
+    f"GET {API}/account/tokens": Line(USERS, stateless=True),
+    f"POST {API}/account/tokens": Line(USERS, {"label": "new"}, stateless=True),
+    f"DELETE {API}/account/tokens/{{id}}": Line(ADMIN, stateless=True),
+    f"GET {API}/account/data.zip": Line(USERS),
+    f"POST {API}/account/delete": Line(USERS, {"name": "login.outsider"}, stateless=True),
     f"GET {API}/users": Line(ADMIN, stateless=True),
     f"PUT {API}/users/{{name}}/role": Line(ADMIN, {"role": "organiser"}, stateless=True),
     f"POST {API}/users/{{name}}/reset-password": Line(MANAGERS, stateless=True),
@@ -106,6 +118,43 @@ TABLE = {
     f"GET {CONTEST}/standings.json": Line(MANAGERS),
     f"GET {CONTEST}/standings.csv": Line(MANAGERS),
     f"GET {CONTEST}/sources.zip": Line(MANAGERS),
+    "GET /organise": Line(ORGANISERS),
+    "GET /organise/new": Line(ORGANISERS, stateless=True),
+    "POST /organise/new": Line(ORGANISERS, form={"title": "New", "game": "mastermind"}, stateless=True),
+    "POST /organise/statement": Line(ORGANISERS, form={"statement": "New."}, stateless=True),
+    f"GET {DESK}": Line(MANAGERS),
+    f"GET {DESK}/edit": Line(MANAGERS),
+    f"GET {DESK}/entrants": Line(MANAGERS),
+    f"GET {DESK}/entrants/{{id}}": Line(MANAGERS),
+    f"GET {DESK}/submissions": Line(MANAGERS),
+    f"GET {DESK}/questions": Line(MANAGERS),
+    f"GET {DESK}/flags": Line(MANAGERS),
+    f"GET {DESK}/rejudge": Line(MANAGERS),
+    f"GET {DESK}/rejudge/events": Line(MANAGERS),
+    f"GET {DESK}/log": Line(MANAGERS),
+    f"GET {DESK}/submissions/{{id}}/compare/{{other}}": Line(MANAGERS),
+    f"GET {DESK}/standings.csv": Line(MANAGERS),
+    f"GET {DESK}/standings.json": Line(MANAGERS),
+    f"GET {DESK}/sources.zip": Line(MANAGERS),
+    f"POST {DESK}/unfreeze": Line(MANAGERS),
+    f"POST {DESK}/invitation": Line(MANAGERS),
+    f"POST {DESK}/rejudge/apply": Line(MANAGERS),
+    f"POST {DESK}/rejudge/drop": Line(MANAGERS),
+    # These show no more than the pages above, and one guard stands before all of them in every state.
+    f"GET {DESK}/roster": Line(MANAGERS, stateless=True),
+    f"GET {DESK}/exports": Line(MANAGERS, stateless=True),
+    f"POST {DESK}/edit": Line(MANAGERS, form={"title": "Renamed", "team_size": "2"}, stateless=True),
+    f"POST {DESK}/deadline": Line(MANAGERS, form={"ends_at": LATER[:16]}, stateless=True),
+    f"POST {DESK}/roster": Line(MANAGERS, file=("class.csv", "name\nNew Pupil\n"), stateless=True),
+    f"POST {DESK}/announcements": Line(MANAGERS, form={"text": "News."}, stateless=True),
+    f"POST {DESK}/questions/{{id}}/answer": Line(MANAGERS, form={"text": "No."}, stateless=True),
+    f"POST {DESK}/rejudge": Line(MANAGERS, form={"reason": "Again."}, stateless=True),
+    f"POST {DESK}/entrants": Line(MANAGERS, form={"username": IDLE}, stateless=True),
+    f"POST {DESK}/entrants/{{id}}/deadline": Line(MANAGERS, form={"ends_at": LATER[:16]}, stateless=True),
+    f"POST {DESK}/entrants/{{id}}/disqualify": Line(MANAGERS, form={"reason": "Copied."}, stateless=True),
+    f"POST {DESK}/entrants/{{id}}/restore": Line(MANAGERS, stateless=True),
+    f"POST {DESK}/entrants/{{id}}/move": Line(MANAGERS, form={"member": "login.owner"}, stateless=True),
+    f"POST {DESK}/entrants/{{id}}/password": Line(MANAGERS, form={"member": "login.owner"}, stateless=True),
     "GET /signup": Line(ANYONE, stateless=True),
     # Hashing a password takes as long as fifty requests, so these two send a bad one.
     "POST /signup": Line(ANYONE, form={"name": "new", "password": "short"}, stateless=True, succeeds=False),
@@ -115,6 +164,28 @@ TABLE = {
     "GET /setup/{token}": Line(NO_ONE, stateless=True, succeeds=False),
     "POST /setup/{token}": Line(NO_ONE, stateless=True, succeeds=False),
     "GET /account": Line(USERS, stateless=True),
+    "POST /account/name": Line(USERS, form={"display_name": "Renamed"}, stateless=True),
+    "POST /account/password": Line(USERS, form={"new_password": "short"}, stateless=True, succeeds=False),
+    "GET /account/data.zip": Line(USERS, stateless=True),  # The API's twin is asked in every state.
+    "GET /account/delete": Line(USERS, stateless=True),
+    "POST /account/delete": Line(USERS, form={"name": "login.outsider"}, stateless=True),
+    "GET /reference": Line(ANYONE, stateless=True),
+    "GET /organise/site": Line(ORGANISERS, stateless=True),
+    "GET /organise/site/events": Line(ORGANISERS, stateless=True),
+    "GET /organise/log": Line(ORGANISERS, stateless=True),
+    "GET /organise/users": Line(ADMIN, stateless=True),
+    "POST /organise/users/{name}/role": Line(ADMIN, form={"role": "organiser"}, stateless=True),
+    "POST /organise/users/{name}/reset-password": Line(ADMIN, stateless=True),
+    "POST /organise/signup": Line(ADMIN, form={"state": "closed"}, stateless=True),
+    f"GET {PAGE}/join": Line(USERS, door=True),
+    f"GET {PAGE}/join/{{code}}": Line(ANYONE),
+    f"POST {PAGE}/join": Line(USERS, form={"code": "wrong"}),
+    f"GET {PAGE}/team": Line(USERS),
+    f"POST {PAGE}/team": Line(USERS, form={"name": "Renamed"}),
+    f"POST {PAGE}/team/join": Line(USERS, form={"code": "wrong"}, succeeds=False),
+    f"POST {PAGE}/team/leave": Line(USERS),
+    f"GET {PAGE}/news": Line(ANYONE),
+    f"POST {PAGE}/news": Line(USERS, form={"text": "Why?"}),
     "POST /account/tokens": Line(USERS, stateless=True),
     "POST /account/tokens/{token_id}/revoke": Line(ADMIN, stateless=True),
     "GET /play": Line(ANYONE, stateless=True),
@@ -125,6 +196,10 @@ TABLE = {
     "GET /": Line(ANYONE),
     f"GET {PAGE}": Line(ANYONE),
     f"POST {PAGE}": Line(USERS, file=BOT),
-    f"GET {PAGE}/leaderboard": Line(ANYONE),
+    f"GET {PAGE}/leaderboard": Line(ANYONE, fewer={"set": (None, "provisional")}),
+    f"GET {PAGE}/leaderboard/projector": Line(ANYONE),
+    f"GET {PAGE}/leaderboard/events": Line(ANYONE, fewer={"set": (None,)}),
+    f"GET {PAGE}/compare": Line(ANYONE, fewer={"set": (None, "final")}),
+    f"GET {PAGE}/archive.zip": Line(ANYONE),
     "GET /submissions/{submission_id}": Line(USERS),
 }

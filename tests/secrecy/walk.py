@@ -71,7 +71,8 @@ class Walker:
         seen = defaultdict(set)
         for role, route, url, answer, wrote in self._answers(roles, only):
             where = f"{title}: {role}: {route.split()[0]} {url}"
-            may = TABLE[route].may & scene.viewers if _IN_A_CONTEST.search(route) else TABLE[route].may
+            inside = _IN_A_CONTEST.search(route) and not TABLE[route].door
+            may = TABLE[route].may & scene.viewers if inside else TABLE[route].may
             if role not in may and not answer.refused and (answer.status != 422 or "?" not in url):
                 self.faults.append(f"{where} is not refused: {answer.status}")
             if wrote and (not answer.ok or route.startswith("GET")):

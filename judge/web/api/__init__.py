@@ -2,10 +2,10 @@
 
 from fastapi import APIRouter
 
-from judge.web.api import contests, entries, exports, organising, site, submissions
+from judge.web.api import account, contests, entries, exports, organising, site, submissions, trials
 from judge.web.api.common import PREFIX, refusals
 
 router = APIRouter()
 router.include_router(site.health)
-for part in (site, contests, submissions, entries, organising, exports):
+for part in (site, account, contests, submissions, trials, entries, organising, exports):
     router.include_router(part.router, prefix=PREFIX, responses=refusals(422, 503))

@@ -10,6 +10,7 @@ from judge.accounts.users import require_user
 from judge.contests import access
 from judge.contests.games import describe_games
 from judge.contests.languages import describe_languages
+from judge.contests.site_status import site_status
 from judge.schemas import (
     Account,
     AccountList,
@@ -22,6 +23,7 @@ from judge.schemas import (
     SiteChange,
     SiteInfo,
 )
+from judge.schemas.monitoring import SiteStatus
 from judge.store.models import Contest, Role
 from judge.web.api.common import Admin, Before, Caller, refusals
 from judge.web.backend import TheBackend
@@ -66,17 +68,18 @@ def change_site(wanted: SiteChange, caller: Admin, backend: TheBackend) -> SiteI
     return get_site(backend)
 
 
-@router.get("/account", responses=refusals(401))
-def get_account(caller: Caller) -> Account:
-    """Whose token this is."""
-    return managing.describe_account(caller)
+@router.get("/site/status", responses=refusals(401, 403))
+def get_site_status(caller: Caller, backend: TheBackend) -> SiteStatus:
+    """For admins and organisers: the workers, the queue, and what the judge failed on."""
+    with backend.database.read() as session:
+        return site_status(session, caller)
 
 
 @router.get("/users", responses=refusals(401, 403))
 def list_users(
     _: Admin,
     backend: TheBackend,
-    search: Annotated[str, Query(max_length=100, description="A part of the name.")] = "",
+    search: Annotated[str, Query(max_length=100, description="A part of the name or the display name.")] = "",
     after: Annotated[str, Query(max_length=100, description="The last name of the previous page.")] = "",
 ) -> AccountList:
     """For admins: a page of accounts, by name."""

@@ -2,6 +2,7 @@
 
 import "./live.js";
 import "./times.js";
+import "./trouble.js";
 
 const root = document.documentElement;
 

@@ -1,0 +1,58 @@
+"""What people do to their own accounts."""
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from judge.accounts.tokens import matches
+from judge.accounts.users import DELETED, check_password, is_named, new_password_hash
+from judge.schemas.refusals import Forbidden, NotSignedIn
+from judge.store.database import Database
+from judge.store.models import Role, Token, TokenKind, User, utc_now
+
+
+def change_password(database: Database, user: User, old: str, new: str, cookie: str = "") -> None:
+    """Every session ends but the one with this cookie. No lock is held while it hashes."""
+    if user.password_hash:
+        _require_password(user, old, "old_password")
+    hashed = new_password_hash(new, "new_password")
+    with database.write() as session:
+        # A reset or a deletion that came in between must not be undone with the password from before it.
+        same = User.id == user.id, User.password_hash == user.password_hash, User.deleted_at.is_(None)
+        if session.scalar(update(User).where(*same).values(password_hash=hashed).returning(User.id)) is None:
+            raise _wrong_password("old_password")
+        sessions = delete(Token).where(Token.user_id == user.id, Token.kind == TokenKind.SESSION)
+        session.execute(sessions.where(~matches(TokenKind.SESSION, cookie)))
+
+
+def require_consent(user: User, password: str, name: str) -> None:
+    """To the deletion of the account: its password, or its name if it has none."""
+    if user.password_hash:
+        _require_password(user, password, "password")
+    elif not is_named(user, name):
+        raise Forbidden("wrong_name", "This account has no password, so give its name to confirm.", "name")
+
+
+def lock_account(session: Session, user: User) -> User:
+    """For a request that adds to an account. It may have been deleted since the request was let in."""
+    own = select(User).where(User.id == user.id, User.deleted_at.is_(None))
+    if found := session.scalar(own.with_for_update(key_share=True)):
+        return found
+    raise NotSignedIn("bad_token", "This account has been deleted.")
+
+
+def erase_account(session: Session, user: User) -> None:
+    """No name to sign in with holds a `#`, so this one is free, and so is the old one from now on."""
+    session.execute(delete(Token).where(Token.user_id == user.id))
+    user.name, user.display_name = f"deleted #{user.id}", f"{DELETED} #{user.id}"
+    user.password_hash, user.role, user.made_by_id, user.deleted_at = None, Role.ENTRANT, None, utc_now()
+
+
+def _require_password(user: User, password: str, field: str) -> None:
+    try:
+        check_password(user, password)
+    except NotSignedIn:
+        raise _wrong_password(field) from None
+
+
+def _wrong_password(field: str) -> Forbidden:
+    return Forbidden("wrong_password", "That is not your current password.", field)

@@ -1,0 +1,67 @@
+"""The caller's own account."""
+
+from fastapi import APIRouter, Response
+
+from judge.accounts import managing, own, tokens
+from judge.contests import erasing, names
+from judge.schemas.accounts import Account, Consent, IssuedToken, NewDisplayName, NewToken, PasswordChange, TokenList
+from judge.web import downloads
+from judge.web.api.common import Caller, refusals
+from judge.web.backend import TheBackend
+
+router = APIRouter(prefix="/account", tags=["Account"], responses=refusals(401))
+
+
+@router.get("")
+def get_account(caller: Caller) -> Account:
+    """Whose token this is."""
+    return managing.describe_account(caller)
+
+
+@router.put("/display-name", responses=refusals(409, 413))
+def set_display_name(wanted: NewDisplayName, caller: Caller, backend: TheBackend) -> Account:
+    """It cannot be a baseline's name, or the one that someone else signs in with."""
+    with backend.database.write() as session:
+        return managing.describe_account(names.set_display_name(session, caller, wanted.display_name))
+
+
+@router.put("/password", responses=refusals(403, 413))
+def change_password(wanted: PasswordChange, caller: Caller, backend: TheBackend) -> Account:
+    """Every browser is signed out. API tokens go on working."""
+    own.change_password(backend.database, caller, wanted.old_password, wanted.new_password)
+    return managing.describe_account(caller)
+
+
+@router.get("/tokens")
+def list_tokens(caller: Caller, backend: TheBackend) -> TokenList:
+    """The caller's API tokens, without their text."""
+    with backend.database.read() as session:
+        return TokenList(tokens=tokens.describe_tokens(session, caller))
+
+
+@router.post("/tokens", status_code=201, responses=refusals(409, 413))
+def make_token(wanted: NewToken, caller: Caller, backend: TheBackend) -> IssuedToken:
+    """An account has at most 50."""
+    with backend.database.write() as session:
+        text = tokens.issue_token(session, own.lock_account(session, caller), wanted.label)
+        return IssuedToken(**dict(tokens.describe_tokens(session, caller)[0]), token=text)
+
+
+@router.delete("/tokens/{id}", responses=refusals(404))
+def revoke_token(id: int, caller: Caller, backend: TheBackend) -> TokenList:
+    """The answer has those that are left."""
+    with backend.database.write() as session:
+        tokens.revoke_token(session, caller, id)
+    return list_tokens(caller, backend)
+
+
+@router.get("/data.zip", response_class=Response, responses={200: {"content": {"application/zip": {}}}})
+def download_own_data(caller: Caller, backend: TheBackend) -> Response:
+    """The account, its memberships, questions, trials and submissions, with the results that the caller may see."""
+    return downloads.own_data(backend, caller)
+
+
+@router.post("/delete", status_code=204, responses=refusals(403, 409, 413))
+def delete_account(given: Consent, caller: Caller, backend: TheBackend) -> None:
+    """For good. Results stay in their contests, without the name. The page `/account/delete` lists all that goes."""
+    erasing.delete_account(backend.database, caller, given.password, given.name, backend.scratch())

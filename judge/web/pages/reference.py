@@ -1,0 +1,25 @@
+"""The API reference. It is drawn from the app's own OpenAPI document, so it needs nothing from another site."""
+
+from collections.abc import Callable
+
+from fastapi import APIRouter, Request, Response
+from markupsafe import Markup
+
+from judge.web.reference import groups_of, models_of
+from judge.web.rendering import page
+from judge.web.visitors import TheVisitor
+
+router = APIRouter()
+
+
+@router.get("/reference")
+def reference(request: Request, visitor: TheVisitor) -> Response:
+    app = request.app
+
+    def drawn_once(name: str, caller: Callable[..., Markup]) -> Markup:
+        """For the template to wrap around what is the same for every visitor."""
+        if not hasattr(app.state, name):
+            setattr(app.state, name, caller(groups_of(app.openapi()), models_of(app.openapi())))
+        return Markup(getattr(app.state, name))
+
+    return page(request, visitor, "people/reference.html", drawn_once=drawn_once)

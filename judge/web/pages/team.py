@@ -1,0 +1,64 @@
+"""A contest's Team tab."""
+
+from collections.abc import Callable
+from functools import partial
+
+from fastapi import APIRouter, Request, Response
+from sqlalchemy.orm import Session
+
+from judge.contests import access, membership, teams
+from judge.errors import BadInput
+from judge.store.models import Contest, User, utc_now
+from judge.web.backend import backend_of
+from judge.web.forms import Text
+from judge.web.frames import contest_frame
+from judge.web.rendering import page, see_other
+from judge.web.visitors import SignedIn, TheVisitor, Visitor
+
+router = APIRouter(prefix="/contests/{slug}/team")
+
+Change = Callable[[Session, User, Contest], None]
+
+
+@router.get("")
+def team(slug: str, request: Request, visitor: TheVisitor, user: SignedIn) -> Response:
+    return _team_page(request, visitor, user, slug, None, {})
+
+
+@router.post("")
+def name_team(slug: str, request: Request, visitor: TheVisitor, user: SignedIn, name: Text = "") -> Response:
+    return _make(request, visitor, user, slug, partial(teams.name_team, name=name), "Your team is saved.", name=name)
+
+
+@router.post("/join")
+def join_team(slug: str, request: Request, visitor: TheVisitor, user: SignedIn, code: Text = "") -> Response:
+    return _make(request, visitor, user, slug, partial(teams.join_team, code=code), "You are in the team.", code=code)
+
+
+@router.post("/leave")
+def leave_team(slug: str, request: Request, visitor: TheVisitor, user: SignedIn) -> Response:
+    return _make(request, visitor, user, slug, teams.leave_team, "You now take part on your own.")
+
+
+def _make(
+    request: Request, visitor: Visitor, user: User, slug: str, change: Change, notice: str, **typed: str
+) -> Response:
+    try:
+        with backend_of(request).database.write() as session:
+            change(session, user, access.visible_contest(session, user, slug, "alone"))
+    except BadInput as error:
+        return _team_page(request, visitor, user, slug, error, typed)
+    return see_other(f"/contests/{slug}/team", notice)
+
+
+def _team_page(
+    request: Request, visitor: Visitor, user: User, slug: str, refusal: BadInput | None, typed: dict[str, str]
+) -> Response:
+    with backend_of(request).database.read() as session:
+        contest = access.visible_contest(session, user, slug)
+        entrant = membership.entrant_of(session, contest, user)
+        hindrance = membership.hindrance(contest, entrant, utc_now())
+        values = contest_frame(session, contest, user) | {"name": "", "code": ""} | typed
+        values["submitted"] = entrant is not None and teams.has_submitted(session, entrant.id)
+    fixed = hindrance and ("You are disqualified." if hindrance.code == "disqualified" else "The deadline has passed.")
+    return page(request, visitor, "people/team.html", refusal=refusal, fixed=fixed, **values)
