@@ -5,6 +5,7 @@ from pathlib import Path
 
 from judge.errors import BotRejected, JudgeFailure
 from judge.games import CaseSet, get_game, make_cases
+from judge.games.chosen import with_secret
 from judge.outcomes import Outcome
 from judge.referee import Terms, build, play_batch, play_practice
 from judge.sandbox import Sandbox
@@ -35,7 +36,8 @@ def play(job: Job, sandbox: Sandbox, cache: Path, on_outcome: Callable[[Outcome]
         raise BotRejected(error.code, error.message) from error
     terms = Terms(game, job.rules, job.limits, isolated=job.isolated)
     program = build(source, terms, sandbox, cache)
-    cases = list(make_cases(game, job.rules, job.key, job.case_set, job.indexes, every_secret=job.every_secret))
+    drawn = make_cases(game, job.rules, job.key, job.case_set, job.indexes, every_secret=job.every_secret)
+    cases = with_secret(game, drawn, job.secret)
     if job.case_set is CaseSet.PRACTICE:
         practice = play_practice(program, terms, cases, sandbox, on_outcome)
         result = practice.result

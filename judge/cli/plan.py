@@ -5,7 +5,8 @@ from pathlib import Path
 
 from judge.cli.run_options import DEFAULT_GAME, RunOptions
 from judge.errors import BadInput
-from judge.games import PRACTICE_KEY, Case, CaseSet, Game, Rules, Sizes, batches, get_game, key_from_text, make_cases
+from judge.games import PRACTICE_KEY, Case, CaseSet, Sizes, batches, get_game, key_from_text, make_cases
+from judge.games.chosen import rules_for_secret, with_secret
 from judge.games.settings import GivenList, configure
 from judge.games.solvability import warn_if_unsolvable
 from judge.games.wordlists import LARGEST_FILE, normalise, read_case
@@ -34,9 +35,7 @@ class Plan:
     def cases(self, indexes: range) -> list[Case]:
         game = self.terms.game
         cases = make_cases(game, self.terms.rules, self.key, self.case_set, indexes, every_secret=self.every_secret)
-        if self.secret is None:
-            return list(cases)
-        return [replace(case, secret=self.secret, clue=game.clue(self.secret)) for case in cases]
+        return with_secret(game, cases, self.secret)
 
 
 def make_plan(options: RunOptions) -> Plan:
@@ -136,23 +135,8 @@ def _seed_key(options: RunOptions) -> bytes:
 
 def _for_secret(plan: Plan, secret: str, games: int, list_name: str) -> Plan:
     secret = normalise(secret)
-    rules = _with_secret(plan.terms.game, plan.terms.rules, plan.key, secret, list_name)
+    rules = rules_for_secret(plan.terms.game, plan.terms.rules, plan.key, secret, list_name)
     return replace(plan, terms=replace(plan.terms, rules=rules), games=games, secret=secret)
-
-
-def _with_secret(game: Game, rules: Rules, key: bytes, secret: str, list_name: str) -> Rules:
-    """Rules under which `secret` can be played. Where lists are dealt, it takes the place of a dealt secret."""
-    if lists := game.shared_lists(rules):
-        if secret not in lists.words:
-            raise BadInput("bad_secret", f"The secret {secret[:60]!r} is not in {list_name}.")
-        return rules
-    dealt = next(make_cases(game, rules, key, CaseSet.PROVISIONAL, [0]))
-    words = dealt.lists.words
-    if secret not in words:
-        words = tuple(secret if word == dealt.secret else word for word in words)
-    for _, problem in game.misfits(rules, words):
-        raise BadInput("bad_secret", f"The secret {secret[:60]!r} {problem}.")
-    return replace(rules, words=words, options={})
 
 
 def _name_and_value(setting: str) -> tuple[str, str]:

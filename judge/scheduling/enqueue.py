@@ -10,7 +10,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from judge.games import CaseSet, Sizes, batches
-from judge.store.models import Batch, BatchState, Evaluation, Rejudge, Status, Submission
+from judge.store.models import Batch, BatchState, Evaluation, Rejudge, Status, Submission, Trial
 
 
 class Priority(IntEnum):
@@ -30,11 +30,22 @@ def start_judging(session: Session, submission: Submission) -> None:
     start_evaluation(session, submission, CaseSet.PRACTICE)
 
 
+def start_trial(session: Session, trial: Trial) -> None:
+    """Queue a trial's cases, which take the place of a practice set. Nothing follows them."""
+    session.add(trial)
+    session.flush()
+    start_evaluation(session, trial.submission, CaseSet.PRACTICE, trial=trial)
+
+
 def start_evaluation(
-    session: Session, submission: Submission, case_set: CaseSet, rejudge: Rejudge | None = None
+    session: Session,
+    submission: Submission,
+    case_set: CaseSet,
+    rejudge: Rejudge | None = None,
+    trial: Trial | None = None,
 ) -> Evaluation:
     entrant = submission.entrant
-    spans = _spans((rejudge or entrant.contest).sizes, case_set)
+    spans = _spans((trial or rejudge or entrant.contest).sizes, case_set)
     if rejudge:
         priority = Priority.REJUDGE
     elif case_set is CaseSet.FINAL:

@@ -18,7 +18,7 @@ from sqlalchemy.orm import Session, aliased
 from judge.games import PRACTICE_KEY, CaseSet, Limits, Rules
 from judge.scheduling.enqueue import Priority
 from judge.store.database import database_now
-from judge.store.models import Batch, BatchState, Evaluation, Status, Submission, Worker
+from judge.store.models import Batch, BatchState, Evaluation, Status, Submission, Trial, Worker
 
 SPARE_SLOTS = 1
 """A batch is never interrupted, and one of a final can take minutes. So a worker whose slots are all busy has this
@@ -51,6 +51,8 @@ class Job:
     key: bytes = field(repr=False)
     case_set: CaseSet
     indexes: range
+    secret: str | None = None
+    """The one that a trial's author chose."""
 
 
 def lease_next(session: Session, worker: str, languages: Collection[str], seconds: float) -> Job | None:
@@ -74,7 +76,8 @@ def lease_next(session: Session, worker: str, languages: Collection[str], second
     batch.lease_expires_at = database_now(session) + timedelta(seconds=seconds)
     batch.state, batch.worker, batch.lease = BatchState.LEASED, worker, secrets.token_hex(16)
     batch.attempts += 1
-    contest, scoring = submission.entrant.contest, evaluation.scoring
+    trial = session.get_one(Trial, submission.id) if submission.entrant.contest.for_trials else None
+    contest, scoring = (trial.contest, trial) if trial else (submission.entrant.contest, evaluation.scoring)
     hidden = evaluation.case_set is not CaseSet.PRACTICE
     return Job(
         lease=Lease(submission.id, batch.id, batch.lease),
@@ -92,6 +95,7 @@ def lease_next(session: Session, worker: str, languages: Collection[str], second
         key=contest.key if hidden else PRACTICE_KEY,
         case_set=evaluation.case_set,
         indexes=range(batch.first_case, batch.first_case + batch.cases),
+        secret=trial.secret if trial else None,
     )
 
 

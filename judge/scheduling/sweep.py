@@ -11,10 +11,12 @@ from judge.scheduling.leases import end_lease, lock_batch
 from judge.scheduling.roster import REMEMBERED, live_workers, offered_languages, unserved_message, wake_workers
 from judge.scheduling.settling import abort, give_up_if_spent
 from judge.store.database import Database, database_now
-from judge.store.models import Batch, BatchState, Evaluation, Status, Token, Worker
+from judge.store.models import Batch, BatchState, Evaluation, Status, Submission, Token, Trial, Worker
 
 TIME_TO_JOIN = timedelta(seconds=30)
 """How much later than the first worker the others may report, when several hosts start together."""
+TRIALS_KEPT = timedelta(hours=1)
+_TRIALS_AT_ONCE = 10_000
 
 log = structlog.get_logger()
 
@@ -63,8 +65,15 @@ def fail_unserved(database: Database) -> None:
 
 
 def tidy(database: Database) -> None:
-    """Delete expired tokens, and workers that are long gone."""
+    """Delete expired tokens, workers that are long gone, and old trials."""
     with database.write() as session:
         now = database_now(session)
         session.execute(delete(Token).where(Token.expires_at < now))
         session.execute(delete(Worker).where(Worker.heartbeat_at < now - REMEMBERED))
+        old = select(Trial.submission_id).join(Submission).where(Submission.finished_at < now - TRIALS_KEPT)
+        ids = session.scalars(old.limit(_TRIALS_AT_ONCE)).all()
+        played = Evaluation.submission_id.in_(ids)
+        session.execute(delete(Batch).where(Batch.evaluation_id.in_(select(Evaluation.id).where(played))))
+        session.execute(delete(Evaluation).where(played))
+        session.execute(delete(Trial).where(Trial.submission_id.in_(ids)))
+        session.execute(delete(Submission).where(Submission.id.in_(ids)))

@@ -51,6 +51,8 @@ class Language:
     aliases: tuple[str, ...] = ()
     conda_package: str = ""
     """The conda-forge package of a toolchain that Debian does not have."""
+    editor_mode: str = ""
+    """Ace's name for it, where that is not its id."""
     signature: str = ""
     """The function style's entry point, as an entrant writes it."""
     time_factor: float = 1.0

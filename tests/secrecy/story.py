@@ -69,6 +69,7 @@ class Story:
         self.file = sqlite3.connect(self.database.engine.url.database, isolation_level=None)
         self.file.execute("PRAGMA synchronous=OFF")
         self.tokens, self.cookies, self.submissions = {}, {}, {}
+        self.trial = 0
         self.sign_in("admin", Role.ADMIN)
         self.sign_in("organiser", Role.ORGANISER)
         self.sign_in("stranger", Role.ORGANISER)
@@ -111,6 +112,8 @@ class Story:
             "contests": [SLUG],
             "submissions": list(self.submissions.values()),
             "compare": [self.submissions.get("rival") or self.submissions["baseline"]],
+            "try": [self.trial],
+            "trials": [self.trial],
             "entrants": [self.entrant],
             "questions": [self.question],
             "members": [IDLE],

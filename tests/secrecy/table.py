@@ -16,6 +16,7 @@ QUERIES = {
     "contest": (None, SLUG),
     "hand": (None,),
     "help": ("hint",),
+    "language": (None,),  # It only chooses a starter.
     # These only shorten a list.
     **dict.fromkeys(("before", "asked_before", "after", "offset", "search", "entrant"), (None,)),
 }
@@ -201,5 +202,18 @@ TABLE = {
     f"GET {PAGE}/leaderboard/events": Line(ANYONE, fewer={"set": (None,)}),
     f"GET {PAGE}/compare": Line(ANYONE, fewer={"set": (None, "final")}),
     f"GET {PAGE}/archive.zip": Line(ANYONE),
-    "GET /submissions/{submission_id}": Line(USERS),
+    "GET /submissions/{submission_id}": Line(ANYONE),
+    "GET /submissions/{submission_id}/events": Line(USERS, stateless=True),  # It sends only hashes.
+    "GET /submissions/{submission_id}/source": Line(ANYONE),
+    "GET /submissions/{submission_id}/edit": Line(ANYONE),
+    "POST /submissions/{submission_id}/cancel": Line(TEAM | {"rival"}),
+    "POST /submissions/{submission_id}/pin": Line(TEAM | {"rival"}),
+    f"GET {PAGE}/submissions": Line(USERS),
+    f"GET {PAGE}/submissions/events": Line(USERS, stateless=True),
+    f"GET {PAGE}/lists/{{name}}.txt": Line(ANYONE),
+    f"POST {PAGE}/try": Line(USERS, file=BOT),
+    f"GET {PAGE}/try/{{trial_id}}": Line(frozenset({"owner"})),
+    f"POST {CONTEST}/trials": Line(USERS, file=BOT),
+    f"GET {API}/trials/{{id}}": Line(frozenset({"owner"})),
+    "POST /editor/read": Line(ANYONE, file=BOT, stateless=True),
 }

@@ -7,7 +7,7 @@ from fastapi import APIRouter
 from judge.contests import access
 from tests.secrecy.canaries import Scene
 from tests.secrecy.story import CONTEST, END, FREEZE, SPEC, START, tattler
-from tests.secrecy.table import QUERIES, TABLE
+from tests.secrecy.table import BOT, QUERIES, TABLE
 from tests.secrecy.walk import Walker, routes_of
 
 OUTSIDE = "nobody", "outsider", "stranger"
@@ -43,6 +43,7 @@ def test_nothing_comes_out_early(story):
     story.upload("owner", "early")
     story.upload("owner", "rejected", tattler("rejected", raises_from=1))
     story.upload("rival", "rival")
+    story.trial = story.do("owner", "POST", f"{CONTEST}/trials", file=BOT)["id"]
     story.play()
     listed = story.do("organiser", "GET", f"{CONTEST}/submissions")["submissions"]
     assert [each["status"] for each in listed[:3]] == ["judged", "rejected", "judged"]

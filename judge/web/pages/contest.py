@@ -1,91 +1,172 @@
-"""A contest's rules, and submitting to it."""
+"""A contest's rules beside the editor: submitting a bot, and trying it out."""
 
-from dataclasses import dataclass
-from typing import Any
+import secrets
+from dataclasses import replace
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response, UploadFile
+from fastapi import APIRouter, Depends, Request, Response, UploadFile
+from fastapi.responses import JSONResponse, PlainTextResponse
 
-from judge.contests import access, reports, submitting
-from judge.contests.descriptions import describe_contest
+from judge.contests import access, drafts, reports, submitting, trials
+from judge.contests.drafts import Draft
 from judge.contests.entries import Upload
-from judge.contests.games import require_game
+from judge.contests.games import installed_game, list_file
 from judge.contests.languages import accepted_languages
+from judge.contests.trials import OwnCase
 from judge.errors import BadInput
+from judge.games import Game
+from judge.games.settings import options_of
 from judge.games.starters import starter
+from judge.schemas.refusals import NotFound, NotSignedIn
+from judge.store.models import User
 from judge.web.backend import TheBackend, backend_of
 from judge.web.forms import Text
+from judge.web.frames import contest_frame
 from judge.web.guards import Received
 from judge.web.rendering import page, see_other
+from judge.web.sources import linked
 from judge.web.visitors import SignedIn, TheVisitor, Visitor
+from submissions.languages import STYLES, Language, all_languages
 
 router = APIRouter()
 
 
-@dataclass(frozen=True)
-class Draft:
-    """What was typed into the upload form. A refusal hands it back."""
+def _draft(
+    file: UploadFile | None = None, source: Text = "", language: Text = "", style: Text = "", form_key: Text = ""
+) -> Draft:
+    chosen = Upload(file.file.read(), file.filename) if file and file.filename else None
+    return Draft(source.replace("\r\n", "\n"), language, style, chosen, form_key)  # A browser sends breaks as CRLF.
 
-    source: str = ""
-    language: str = ""
-    style: str = ""
+
+def _own_case(words: Text = "", secret: Text = "") -> OwnCase:
+    return OwnCase(words.replace("\r\n", "\n"), secret)
+
+
+TheDraft = Annotated[Draft, Depends(_draft)]
+TheCase = Annotated[OwnCase, Depends(_own_case)]
 
 
 @router.get("/contests/{slug}")
-def contest(slug: str, request: Request, visitor: TheVisitor) -> Response:
-    return _contest_page(request, visitor, slug, Draft())
+def contest(slug: str, request: Request, visitor: TheVisitor, language: str = "") -> Response:
+    return _contest_page(request, visitor, slug, Draft(language=language), OwnCase())
 
 
 @router.post("/contests/{slug}")
 def upload(
-    slug: str,
-    request: Request,
-    visitor: TheVisitor,
-    user: SignedIn,
-    backend: TheBackend,
-    received: Received,
-    file: UploadFile | None = None,
-    source: Text = "",
-    language: Text = "",
-    style: Text = "",
+    slug: str, request: Request, visitor: TheVisitor, received: Received, draft: TheDraft, own: TheCase
 ) -> Response:
-    draft = Draft(source.replace("\r\n", "\n"), language, style)  # A browser sends every line break as CRLF.
+    backend = backend_of(request)
     try:
-        submission_id = submitting.submit(backend.database, backend.queue, user, slug, _chosen(file, draft), received)
+        user, sent = _sender(visitor), drafts.upload_of(draft)
+        submission_id = submitting.submit(backend.database, backend.queue, user, slug, sent, received)
     except BadInput as error:
-        return _contest_page(request, visitor, slug, draft, refusal=error)
-    return see_other(f"/submissions/{submission_id}")
+        return _contest_page(request, visitor, slug, draft, own, refusal=error)
+    return see_other(f"/submissions/{submission_id}", "" if draft.file else _language_notice(draft, sent))
 
 
-def _contest_page(request: Request, visitor: Visitor, slug: str, draft: Draft, **values: Any) -> Response:
+@router.post("/contests/{slug}/try")
+def try_out(
+    slug: str, request: Request, visitor: TheVisitor, received: Received, draft: TheDraft, own: TheCase
+) -> Response:
+    backend = backend_of(request)
+    try:
+        user, sent = _sender(visitor), drafts.upload_of(draft)
+        trial_id = trials.try_out(backend.database, backend.queue, user, slug, sent, own, received)
+    except BadInput as error:
+        return _contest_page(request, visitor, slug, draft, own, refusal=error)
+    return see_other(f"/contests/{slug}/try/{trial_id}")
+
+
+@router.get("/contests/{slug}/try/{trial_id}")
+def trial(slug: str, trial_id: int, request: Request, visitor: TheVisitor, user: SignedIn) -> Response:
+    """The editor's script asks for the result alone. Without scripts it comes in the whole page, with its source."""
+    with backend_of(request).database.read() as session:
+        found = access.own_trial(session, user, trial_id)
+        if found.contest.slug != slug:
+            raise NotFound("unknown_trial", "That try was made in another contest.")
+        info = trials.describe_trial(session, found)
+        if "hx-request" in request.headers:
+            values = {"trial": info, "game": installed_game(found.contest), "linked": linked, "names": _names()}
+            return page(request, visitor, "submit/trial.html", **values)
+        draft = Draft(drafts.text_of(found.submission.source), info.language)
+    words = found.rules.words if found.rules.words != found.contest.rules.words else None
+    return _contest_page(request, visitor, slug, draft, OwnCase(" ".join(words or ()), found.secret or ""), trial=info)
+
+
+@router.get("/submissions/{submission_id}/edit")
+def edit_again(submission_id: int, request: Request, visitor: TheVisitor) -> Response:
+    with backend_of(request).database.read() as session:
+        sight = access.sight_of(session, visitor.user, submission_id)
+        draft = Draft(reports.source_text(sight), sight.submission.language)
+    slug = sight.submission.entrant.contest.slug
+    return _contest_page(request, visitor, slug, draft, OwnCase(), origin=sight.submission)
+
+
+@router.post("/editor/read")
+def read_draft(draft: TheDraft) -> Response:
+    """For the editor, so that it shows a file or a paste as the judge will read it. Nothing is stored."""
+    text = drafts.text_of(draft.file.data) if draft.file else draft.source
+    language = drafts.language_of(text, draft.file.filename if draft.file else "", draft.language)
+    return JSONResponse({"text": text, "language": language and language.id})
+
+
+@router.get("/contests/{slug}/lists/{name}.txt")
+def word_list(slug: str, name: str, visitor: TheVisitor, backend: TheBackend) -> Response:
+    with backend.database.read() as session:
+        found = access.visible_contest(session, visitor.user, slug)
+    access.require_task(visitor.user, found)
+    return PlainTextResponse(list_file(found, name))
+
+
+def _sender(visitor: Visitor) -> User:
+    """Not a dependency, whose refusal would lead to the sign-in page and lose the draft."""
+    if visitor.user is None:
+        raise NotSignedIn("not_signed_in", "Sign up or sign in first.")
+    return visitor.user
+
+
+def _names() -> dict[str, str]:
+    return {language.id: language.name for language in all_languages()}
+
+
+def _language_notice(draft: Draft, sent: Upload) -> str:
+    names = _names()
+    if sent.language in (None, draft.language) or draft.language not in names:
+        return ""
+    return f"This is {names[sent.language or '']} and not {names[draft.language]}, so that is how it is judged."
+
+
+def _contest_page(request: Request, visitor: Visitor, slug: str, draft: Draft, own: OwnCase, **values: Any) -> Response:
     with backend_of(request).database.read() as session:
         found = access.visible_contest(session, visitor.user, slug)
-        own = reports.own_submissions(session, visitor.user, found) if visitor.user else []
+        frame = contest_frame(session, found, visitor.user)
         languages = accepted_languages(session, found)
-    game = require_game(found)
+    game: Game | None = frame["game"]
+    if draft.file and len(draft.file.data) <= found.limits.source_bytes and (text := drafts.text_of(draft.file.data)):
+        # A browser cannot be handed a file back, so it gets the text.
+        language = drafts.language_of(text, draft.file.filename, draft.language)
+        draft = replace(draft, source=text, language=language.id if language else draft.language)
+    selected = next((each for each in languages if each.id == draft.language), next(iter(languages), None))
     return page(
         request,
         visitor,
-        "contest.html",
-        contest=describe_contest(found, visitor.user),
-        game=game,
-        limits=found.limits,
-        changed=found.rules != game.rules,
+        "submit/contest.html",
+        **frame | {"trial": None, "origin": None} | values,
+        changed=game is not None and found.rules != game.rules,
+        helps={option.name: option.help for option in options_of(game)} if game else {},
+        starters={each.id: starter(game, each).read_text(encoding="utf-8") for each in languages} if game else {},
         languages=languages,
-        styles=list(
-            dict.fromkeys(
-                style for language in languages for style in language.styles if style != "args" or game.has_args_style
-            )
-        ),
-        starters=[(language, starter(game, language).read_text(encoding="utf-8")) for language in languages],
-        submissions=own,
+        selected=selected,
+        styles=_styles(game, languages),
+        sees_task=access.sees_task(visitor.user, found),
         draft=draft,
-        **values,
+        own=own,
+        form_key=secrets.token_hex(16),
+        linked=linked,
+        names=_names(),
     )
 
 
-def _chosen(file: UploadFile | None, draft: Draft) -> Upload:
-    if file is not None and file.filename:
-        return Upload(file.file.read(), file.filename, draft.language, draft.style)
-    if not draft.source.strip():
-        raise BadInput("empty_file", "Choose a file, or paste the bot's source.")
-    return Upload(draft.source.encode(), "pasted", draft.language, draft.style)
+def _styles(game: Game | None, languages: list[Language]) -> list[str]:
+    offered = {style for language in languages for style in language.styles}
+    return [style for style in STYLES if style in offered and (style != "args" or (game and game.has_args_style))]

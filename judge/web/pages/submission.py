@@ -1,35 +1,170 @@
-"""A submission, from the queue to its result."""
+"""A submission, from the queue to its result, and an entrant's own submissions."""
 
-from fastapi import APIRouter, Request, Response
+from functools import partial
+from typing import Annotated
 
-from judge.contests import access, reports
-from judge.contests.descriptions import describe_contest
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.responses import PlainTextResponse
+from sqlalchemy.orm import Session
+
+from judge.contests import access, cases, reports, submitting
 from judge.contests.games import installed_game
-from judge.games import Cell, Game
-from judge.outcomes import Move, Reply
-from judge.schemas import CaseResult
+from judge.contests.scorecards import baseline_summaries, baselines_waiting, scorecards
+from judge.contests.states import state_at
+from judge.games import CaseSet
+from judge.scheduling import progress
+from judge.schemas import CaseResult, ContestState
+from judge.schemas.fields import MAX_ID
+from judge.schemas.refusals import NotFound, NotSignedIn
+from judge.store.models import Submission, User, utc_now
+from judge.web import live, result_charts
 from judge.web.backend import TheBackend
-from judge.web.rendering import page
+from judge.web.forms import Text
+from judge.web.frames import contest_frame
+from judge.web.rendering import page, see_other
+from judge.web.sources import highlighted, linked
 from judge.web.visitors import SignedIn, TheVisitor
+from submissions.languages import all_languages
+
+WORST_SHOWN = 3
+PLAYING_SECONDS, RESTING_SECONDS = 0.3, 3.0
+"""How often a stream looks for a change."""
 
 router = APIRouter()
 
 
 @router.get("/submissions/{submission_id}")
-def submission(
-    submission_id: int, request: Request, visitor: TheVisitor, user: SignedIn, backend: TheBackend
+def submission(submission_id: int, request: Request, visitor: TheVisitor, backend: TheBackend) -> Response:
+    with backend.database.read() as session:
+        sight = _sight(session, visitor.user, submission_id)
+        found, contest = sight.submission, sight.submission.entrant.contest
+        # Before the rest is read, so that a change in between is fetched and not missed.
+        stamp = live.stamp(_look(session, submission_id)) if sight.details and _may_change(session, found) else None
+        frame = contest_frame(session, contest, visitor.user)
+        info = reports.describe_submission(session, sight) if sight.details else None
+        cards = scorecards(session, sight)
+        own = reports.own_submissions(session, visitor.user, contest) if visitor.user and sight.owner else []
+        practice = info.practice if info else _public_practice(session, sight)
+        # A live page asks only for the parts that change.
+        source = reports.source_text(sight) if sight.source and "hx-request" not in request.headers else None
+    baselines = cards[-1].baselines if cards else {}
+    return page(
+        request,
+        visitor,
+        "submit/submission.html",
+        **frame,
+        sight=sight,
+        info=info,
+        stamp=stamp,
+        cards=[(card, result_charts.histogram(card.summary, card.baselines)) for card in cards],
+        history=result_charts.history(own, baselines),
+        previous=next((each for each in own if each.id < submission_id and each.summary), None),
+        practice=practice,
+        worst=sorted(practice, key=lambda case: (case.verdict.is_fault, case.cost), reverse=True)[:WORST_SHOWN],
+        source=source and highlighted(source, found.language),
+        linked=linked,
+        names={language.id: language.name for language in all_languages()},
+    )
+
+
+@router.get("/submissions/{submission_id}/events")
+def events(submission_id: int, user: SignedIn, backend: TheBackend) -> Response:
+    with backend.database.read() as session:
+        settled = access.detailed_sight(session, user, submission_id).submission.status.is_settled
+    look = partial(_look, submission_id=submission_id)
+    every = RESTING_SECONDS if settled else PLAYING_SECONDS
+    return backend.hub.stream(("submission", submission_id, settled), look, every)
+
+
+@router.get("/submissions/{submission_id}/source")
+def plain_source(submission_id: int, visitor: TheVisitor, backend: TheBackend) -> Response:
+    with backend.database.read() as session:
+        return PlainTextResponse(reports.source_text(_sight(session, visitor.user, submission_id)))
+
+
+@router.post("/submissions/{submission_id}/cancel")
+def cancel(submission_id: int, user: SignedIn, backend: TheBackend) -> Response:
+    with backend.database.write() as session:
+        submitting.cancel(session, access.own_submission(session, user, submission_id))
+    return see_other(f"/submissions/{submission_id}", "Cancelled. It uses none of your quota.")
+
+
+@router.post("/submissions/{submission_id}/pin")
+def pin(submission_id: int, user: SignedIn, backend: TheBackend, undo: Text = "", to_list: Text = "") -> Response:
+    with backend.database.write() as session:
+        found = access.own_submission(session, user, submission_id)
+        contest = found.entrant.contest
+        if found.pinned or not undo:  # An old page must not take away the pin of another.
+            submitting.pin(session, user, contest, None if undo else submission_id)
+    done = "is not pinned" if undo else "is pinned. It counts in place of your latest, until you unpin it"
+    back = f"/contests/{contest.slug}/submissions" if to_list else f"/submissions/{submission_id}"
+    return see_other(back, f"Submission {submission_id} {done}.")
+
+
+@router.get("/contests/{slug}/submissions")
+def own_submissions(
+    slug: str,
+    request: Request,
+    visitor: TheVisitor,
+    user: SignedIn,
+    backend: TheBackend,
+    before: Annotated[int | None, Query(ge=1, le=MAX_ID)] = None,
 ) -> Response:
     with backend.database.read() as session:
-        sight = access.detailed_sight(session, user, submission_id)
-        found = sight.submission
-        info = reports.describe_submission(session, sight)
-        entered = describe_contest(found.entrant.contest, user)
-        source = reports.source_text(sight)
-        game = installed_game(found.entrant.contest)
-    worst_first = sorted(info.practice, key=lambda case: (case.verdict.is_fault, case.cost), reverse=True)
-    practice = [(case, _drawn(game, case)) for case in worst_first] if game else []
-    return page(request, visitor, "submission.html", submission=info, contest=entered, practice=practice, source=source)
+        contest = access.visible_contest(session, user, slug)
+        frame = contest_frame(session, contest, user)
+        own = reports.own_submissions(session, user, contest, before=before)
+        baselines = baseline_summaries(session, contest, CaseSet.PROVISIONAL)
+    waiting = before is None and not all(each.done for each in own)
+    return page(
+        request,
+        visitor,
+        "submit/submissions.html",
+        **frame,
+        submissions=own,
+        history=result_charts.history(own, baselines),
+        stamp=live.stamp([each.status for each in own]) if waiting else None,
+        before=before,
+        more=len(own) == reports.PAGE_SIZE,
+        names={language.id: language.name for language in all_languages()},
+    )
 
 
-def _drawn(game: Game, case: CaseResult) -> list[tuple[tuple[Cell, ...], Reply]]:
-    return [(game.cells(case.secret, Move(guess, reply)), reply) for guess, reply in case.moves]
+@router.get("/contests/{slug}/submissions/events")
+def own_events(slug: str, user: SignedIn, backend: TheBackend) -> Response:
+    with backend.database.read() as session:
+        contest = access.visible_contest(session, user, slug)
+
+    def look(session: Session) -> object:
+        return [each.status for each in reports.own_submissions(session, user, contest)]
+
+    return backend.hub.stream(("submissions", contest.id, user.id), look, 1)
+
+
+def _sight(session: Session, viewer: User | None, submission_id: int) -> access.Sight:
+    """An owner whose session has ended is sent to sign in. So is anyone else, whether the submission exists or not."""
+    try:
+        return access.sight_of(session, viewer, submission_id)
+    except NotFound:
+        if viewer is None:
+            raise NotSignedIn("not_signed_in", "Sign in first.") from None
+        raise
+
+
+def _public_practice(session: Session, sight: access.Sight) -> list[CaseResult]:
+    shown = CaseSet.PRACTICE in sight.moves and installed_game(sight.submission.entrant.contest)
+    return cases.list_cases(session, sight, CaseSet.PRACTICE).cases if shown else []
+
+
+def _may_change(session: Session, found: Submission) -> bool:
+    contest = found.entrant.contest
+    judging = state_at(contest, utc_now()) is ContestState.JUDGING
+    return not found.status.is_settled or judging or baselines_waiting(session, contest) > 0
+
+
+def _look(session: Session, submission_id: int) -> object:
+    """Of a final it tells only when it has become public."""
+    found = session.get_one(Submission, submission_id)
+    contest = found.entrant.contest
+    playing = None if found.status.is_settled else progress(session, found)
+    return found.status, playing, baselines_waiting(session, contest), state_at(contest, utc_now())

@@ -1,0 +1,167 @@
+"""Trying a bot out: on the practice set, or on its author's own list and secret. It uses no quota and counts nowhere.
+
+A trial is a submission to a hidden contest. Its entrant there has no member, so it is among nobody's submissions.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from sqlalchemy import select
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+
+from judge.contests import access
+from judge.contests.entries import Upload, read_upload
+from judge.contests.games import require_game
+from judge.contests.languages import require_accepted
+from judge.contests.membership import disqualification, entrant_of
+from judge.contests.reports import summarise
+from judge.errors import BadInput
+from judge.games import PRACTICE_KEY, CaseSet, make_cases
+from judge.games.chosen import rules_for_secret, with_secret
+from judge.games.settings import GivenList, configure
+from judge.games.wordlists import normalise
+from judge.queue import Queue
+from judge.scheduling import latest_evaluation, progress, read_outcomes, wake_workers
+from judge.scheduling.enqueue import start_trial
+from judge.schemas import CaseResult, Progress
+from judge.schemas.refusals import TooMany
+from judge.schemas.trials import TrialInfo
+from judge.store.database import Database
+from judge.store.models import Contest, Entrant, Submission, Trial, User
+
+RATES = ((10, timedelta(minutes=1), "a minute"), (120, timedelta(hours=1), "an hour"))
+"""For one user, over all contests. No span may be longer than `sweep.TRIALS_KEPT`."""
+MOST_PENDING = 3
+MAX_LIST_BYTES = 256 * 1024
+
+
+@dataclass(frozen=True)
+class OwnCase:
+    """As it was typed. With both blank, the practice set is played."""
+
+    words: str = ""
+    secret: str = ""
+
+
+def try_out(
+    database: Database, queue: Queue, user: User, slug: str, upload: Upload, own: OwnCase, received: datetime
+) -> int:
+    """The id of the trial, which is committed and queued. It can be had after the deadline too."""
+    with database.read() as session:
+        contest = access.visible_contest(session, user, slug)
+        access.require_task(user, contest)
+        if refusal := disqualification(entrant_of(session, contest, user)):
+            raise refusal
+        _require_room(session, user, received)
+    submission = read_upload(contest, replace(upload, idempotency_key=None), received, contest.limits.source_bytes)
+    trial = _draft(contest, own, submission)
+    with database.write() as session:
+        # One user's requests take turns, or several at once would each find room.
+        session.execute(select(User.id).where(User.id == user.id).with_for_update(key_share=True))
+        _require_room(session, user, received)
+        require_accepted(session, contest, submission.language)
+        submission.entrant, submission.user_id = _hidden_entrant(session, contest, user), user.id
+        start_trial(session, trial)
+    wake_workers(database, queue)
+    return submission.id
+
+
+def _require_room(session: Session, user: User, now: datetime) -> None:
+    own = select(Submission.created_at, Submission.status).join(Trial).where(Submission.user_id == user.id)
+    rows = session.execute(own.order_by(Submission.created_at)).all()
+    for most, span, name in reversed(RATES):
+        if len(rows) >= most and (free_at := rows[-most].created_at + span) > now:
+            wait = int((free_at - now).total_seconds()) + 1
+            raise TooMany("too_many_trials", f"You can try {most} bots {name}. Try again in {wait:,} s.", free_at)
+    if sum(not row.status.is_settled for row in rows) >= MOST_PENDING:
+        raise TooMany("too_many_trials", f"You have {MOST_PENDING} tries waiting. Try again when one is played.", None)
+
+
+def _draft(contest: Contest, own: OwnCase, submission: Submission) -> Trial:
+    game, rules, sizes = require_game(contest), contest.rules, contest.sizes
+    secret, list_name = normalise(own.secret) or None, "the contest's list"
+    if own.words.strip():
+        data, list_name = own.words.encode(errors="replace"), "your list"
+        if len(data) > MAX_LIST_BYTES:
+            raise BadInput("bad_words", f"Your list is larger than the limit of {MAX_LIST_BYTES // 1024} KiB.", "words")
+        costs = {"limit": rules.limit, "penalty": rules.penalty}
+        try:
+            rules, notes = configure(game, costs, {"words": GivenList(data, "Your list")})
+        except BadInput as error:
+            raise BadInput(error.code, error.message, "words") from None
+        submission.notes = [*submission.notes, *notes]
+    if secret:
+        rules, sizes = rules_for_secret(game, rules, PRACTICE_KEY, secret, list_name), replace(sizes, practice=1)
+    return Trial(
+        submission=submission,
+        contest_id=contest.id,
+        secret=secret,
+        rules=rules,
+        limits=contest.limits,
+        sizes=sizes,
+        isolated=contest.isolated,
+    )
+
+
+def _hidden_entrant(session: Session, contest: Contest, user: User) -> Entrant:
+    slug = f"~{contest.game}"  # No organiser can choose a slug with this sign.
+    hidden = select(Contest).where(Contest.slug == slug)
+    if session.scalar(hidden) is None:
+        game = require_game(contest)
+        with suppress(IntegrityError), session.begin_nested():  # Someone else's first try may come at the same moment.
+            session.add(
+                Contest(
+                    slug=slug,
+                    title=f"Tries of {game.title}",
+                    game=game.name,
+                    game_version=game.version,
+                    key=PRACTICE_KEY,
+                    for_trials=True,
+                    rules=game.rules,
+                    limits=game.limits,
+                    sizes=game.sizes,
+                )
+            )
+    home = session.scalars(hidden).one()
+    entrant = session.scalar(select(Entrant).where(Entrant.contest_id == home.id, Entrant.user_id == user.id))
+    return entrant or Entrant(contest=home, user_id=user.id)
+
+
+def describe_trial(session: Session, trial: Trial) -> TrialInfo:
+    submission = trial.submission
+    evaluation, now = latest_evaluation(session, submission, CaseSet.PRACTICE), progress(session, submission)
+    outcomes = read_outcomes(session, evaluation) if evaluation else []
+    game = require_game(trial.contest)
+    drawn = make_cases(game, trial.rules, PRACTICE_KEY, CaseSet.PRACTICE, range(len(outcomes)))
+    return TrialInfo(
+        id=submission.id,
+        contest=trial.contest.slug,
+        language=submission.language,
+        style=submission.style,
+        own_case=trial.secret is not None or trial.rules != trial.contest.rules,
+        submitted_at=submission.created_at,
+        status=submission.status.value,
+        message=submission.message or "",
+        notes=submission.notes,
+        progress=Progress(
+            played=len(outcomes),
+            total=trial.sizes.practice,
+            no_worker=bool(now and not now.has_worker),
+            place=None if now is None or now.ahead is None else now.ahead + 1,
+        ),
+        summary=summarise(evaluation, trial.contest),
+        cases=[
+            CaseResult(
+                index=index,
+                secret=case.secret,
+                verdict=outcome.verdict,
+                cost=outcome.cost,
+                moves=list(outcome.moves),
+                detail=outcome.detail,
+                log=outcome.log,
+            )
+            for index, (case, outcome) in enumerate(zip(with_secret(game, drawn, trial.secret), outcomes, strict=True))
+        ],
+    )

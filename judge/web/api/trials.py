@@ -1,0 +1,41 @@
+"""Trying a bot out."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Response, UploadFile
+
+from judge.contests import access, trials
+from judge.contests.entries import Upload
+from judge.schemas.trials import TrialInfo
+from judge.web.api.common import PREFIX, Caller, refusals
+from judge.web.backend import TheBackend
+from judge.web.guards import Received
+
+router = APIRouter(tags=["Submissions"], responses=refusals(401, 403, 404, 409))
+
+
+@router.post("/contests/{slug}/trials", status_code=202, responses=refusals(413, 429))
+def create_trial(
+    slug: str,
+    file: UploadFile,
+    caller: Caller,
+    backend: TheBackend,
+    received: Received,
+    response: Response,
+    language: Annotated[str | None, Form(description="Overrides the language that is detected.")] = None,
+    style: Annotated[str | None, Form(description="Overrides the style that is detected.")] = None,
+    words: Annotated[str, Form(description="A list of possible secrets, in place of the contest's.")] = "",
+    secret: Annotated[str, Form(description="Plays this one secret.")] = "",
+) -> TrialInfo:
+    """Plays a bot on the practice set, or on the caller's own list or secret. It uses no quota and counts nowhere."""
+    upload, own = Upload(file.file.read(), file.filename or "", language, style), trials.OwnCase(words, secret)
+    trial_id = trials.try_out(backend.database, backend.queue, caller, slug, upload, own, received)
+    response.headers["Location"] = f"{PREFIX}/trials/{trial_id}"
+    return get_trial(trial_id, caller, backend)
+
+
+@router.get("/trials/{id}")
+def get_trial(id: int, caller: Caller, backend: TheBackend) -> TrialInfo:
+    """For its author alone. It is kept for an hour after it was played."""
+    with backend.database.read() as session:
+        return trials.describe_trial(session, access.own_trial(session, caller, id))
