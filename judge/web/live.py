@@ -25,7 +25,7 @@ MAX_STREAMS = 2_000
 STREAM_SECONDS = 300
 """A stream then ends and the browser opens another, so that who may see what is asked again."""
 PING_SECONDS = 15
-"""The stamp is repeated this often. That keeps proxies from hanging up, and mends a page that fell between two looks."""
+"""The stamp is repeated this often. It keeps a proxy from hanging up, and mends a page made between two looks."""
 
 Look = Callable[[Session], object]
 """Returns what the live part shows, or anything whose `repr` changes when that does."""

@@ -17,6 +17,11 @@ QUERIES = {
     "hand": (None,),
     "help": ("hint",),
     "language": (None,),  # It only chooses a starter.
+    # Head to head: by their ids, the owner's early and late submissions against the rival's.
+    "first": ("5", "8"),
+    "second": ("7",),
+    "pick": (None,),
+    "page": (None,),
     # These only shorten a list.
     **dict.fromkeys(("before", "asked_before", "after", "offset", "search", "entrant"), (None,)),
 }

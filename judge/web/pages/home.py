@@ -1,10 +1,17 @@
 """The front page."""
 
+from dataclasses import dataclass
+from datetime import datetime
+
 from fastapi import APIRouter, Request, Response
 
 from judge.contests import access
-from judge.contests.descriptions import describe_contest
-from judge.games import all_games
+from judge.contests.games import installed_game
+from judge.contests.leaders import Podium, podiums
+from judge.contests.states import is_frozen, state_at
+from judge.games import Game
+from judge.schemas import ContestState
+from judge.store.models import Contest, utc_now
 from judge.web.backend import TheBackend
 from judge.web.rendering import page
 from judge.web.visitors import TheVisitor
@@ -12,8 +19,52 @@ from judge.web.visitors import TheVisitor
 router = APIRouter()
 
 
+@dataclass(frozen=True)
+class Listing:
+    """Far less than `describe_contest` works out, since there may be hundreds."""
+
+    slug: str
+    title: str
+    game: Game | None
+    state: ContestState
+    frozen: bool
+    private: bool
+    starts_at: datetime | None
+    ends_at: datetime | None
+    podium: Podium
+
+
 @router.get("/")
 def home(request: Request, visitor: TheVisitor, backend: TheBackend) -> Response:
     with backend.database.read() as session:
-        listed = [describe_contest(contest, visitor.user) for contest in access.visible_contests(session, visitor.user)]
-    return page(request, visitor, "home.html", contests=listed, games={game.name: game for game in all_games()})
+        contests = access.visible_contests(session, visitor.user)
+        tops = podiums(session, contests)
+    listings = [_listing(contest, tops[contest.id]) for contest in contests]
+    by_state = {state.value: [each for each in listings if each.state is state] for state in ContestState}
+    lasting = [each for each in by_state["open"] if each.ends_at is None]
+    closing = sorted((each for each in by_state["open"] if each.ends_at), key=lambda each: each.ends_at or utc_now())
+    over = by_state["judging"] + by_state["final"]
+    return page(
+        request,
+        visitor,
+        "board/home.html",
+        running=closing + lasting,
+        start=next(iter(lasting + closing), None),
+        upcoming=sorted(by_state["upcoming"], key=lambda each: each.starts_at or utc_now()),
+        finished=sorted(over, key=lambda each: each.ends_at or utc_now(), reverse=True),
+    )
+
+
+def _listing(contest: Contest, podium: Podium) -> Listing:
+    now = utc_now()
+    return Listing(
+        slug=contest.slug,
+        title=contest.title,
+        game=installed_game(contest),
+        state=state_at(contest, now),
+        frozen=is_frozen(contest, now),
+        private=contest.invitation is not None,
+        starts_at=contest.starts_at,
+        ends_at=contest.ends_at,
+        podium=podium,
+    )

@@ -1,0 +1,1 @@
+"""A contest's leaderboard, and two of its rows head to head."""

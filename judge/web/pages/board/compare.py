@@ -1,0 +1,92 @@
+"""Two submissions head to head."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request, Response
+from sqlalchemy.orm import Session
+
+from judge.contests import access, cases, reports
+from judge.contests.counting import View
+from judge.contests.standings import leaderboard
+from judge.errors import BadInput
+from judge.games import CaseSet
+from judge.schemas.refusals import NotFound
+from judge.store.models import Contest
+from judge.web.backend import TheBackend
+from judge.web.frames import contest_frame
+from judge.web.pages.board.histograms import bins
+from judge.web.pages.board.scales import Scale
+from judge.web.rendering import page
+from judge.web.visitors import TheVisitor
+
+OFFERED_ROWS = 200
+
+router = APIRouter()
+
+
+@router.get("/contests/{slug}/compare")
+def compare(
+    slug: str,
+    request: Request,
+    visitor: TheVisitor,
+    backend: TheBackend,
+    first: int | None = None,
+    second: int | None = None,
+    pick: Annotated[list[int] | None, Query()] = None,
+    case_set: Annotated[CaseSet | None, Query(alias="set")] = None,
+) -> Response:
+    """`pick` is what the board's tick boxes send."""
+    chosen = [number for number in (first, second, *(pick or ())) if number is not None]
+    result, refusal = {"match": None}, None
+    with backend.database.read() as session:
+        contest = access.visible_contest(session, visitor.user, slug)
+        frame = contest_frame(session, contest, visitor.user)
+        if len(chosen) >= 2:
+            try:
+                result = _compared(session, visitor.user, contest, chosen, case_set)
+            except BadInput as error:
+                refusal = error
+        offers = _offers(session, visitor.user, contest, chosen)
+    return page(
+        request, visitor, "board/compare.html", refusal=refusal, **frame, **result, offers=offers, chosen=chosen
+    )
+
+
+def _compared(
+    session: Session, viewer: access.Viewer, contest: Contest, chosen: list[int], case_set: CaseSet | None
+) -> dict[str, Any]:
+    if len(chosen) > 2:
+        raise BadInput("bad_field", f"You ticked {len(chosen)} rows. Choose two of them.", "second")
+    if chosen[0] == chosen[1]:
+        raise BadInput("bad_field", "That is the same bot twice. Choose two different ones.", "second")
+    first, second = (_sight(session, viewer, contest, number) for number in chosen)
+    match = cases.compare_submissions(session, first, second, case_set)
+    evaluations = (cases.judged_evaluation(session, sight, match.set) for sight in (first, second))
+    tallies = [evaluation.tally for evaluation in evaluations if evaluation]
+    reach = max(map(abs, match.interval))
+    return {"match": match, "tallies": tallies, "bins": bins(*tallies), "scale": Scale.around([-reach, reach])}
+
+
+def _sight(session: Session, viewer: access.Viewer, contest: Contest, number: int) -> access.Sight:
+    """One that is hidden, one of another contest and one that never was are refused alike."""
+    try:
+        sight = access.sight_of(session, viewer, number)
+    except NotFound:
+        sight = None
+    if sight is None or sight.submission.entrant.contest_id != contest.id:
+        message = "One of the two is not on this leaderboard. A newer bot may have taken its place, so choose again."
+        raise NotFound("unknown_submission", message)
+    return sight
+
+
+def _offers(session: Session, viewer: access.Viewer, contest: Contest, chosen: list[int]) -> dict[str, dict[int, str]]:
+    """The submissions to choose from, with their labels, in groups."""
+    own = reports.own_submissions(session, viewer, contest) if viewer else []
+    wanted = {*chosen, *(each.id for each in own)}
+    board = {
+        row.submission: f"{row.name} (baseline)" if row.baseline else f"{row.rank}. {row.name}"
+        for place, row in enumerate(leaderboard(session, View.public(contest)).rows)
+        if place < OFFERED_ROWS or row.submission in wanted
+    }
+    others = {each.id: f"#{each.id} {each.filename}" for each in own if each.summary and each.id not in board}
+    return {"On the leaderboard": board, "Your other submissions": others}

@@ -1,0 +1,57 @@
+"""Which rows of a board one page shows."""
+
+import math
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from judge.schemas import Row
+from judge.web.pages.board.scales import Scale
+
+PAGE_SIZE = 50
+MAX_SEARCH = 100
+MOVERS = 8
+
+
+@dataclass(frozen=True)
+class Sheet:
+    rows: Sequence[Row]
+    found: int
+    number: int
+    pages: int
+    own: Row | None
+    """The reader's row, if it is not among `rows`."""
+    own_page: int
+    """Where that is when nothing is searched for."""
+    scale: Scale | None
+    """None if no row has a score."""
+
+
+def sheet_of(rows: Sequence[Row], search: str, number: int, entrant: int | None, size: int = PAGE_SIZE) -> Sheet:
+    """A page past the last is the last, since a live board can shrink under its reader."""
+    wanted = _plain(search)
+    found = [row for row in rows if wanted in _plain(row.name)] if wanted else rows
+    pages = max(1, math.ceil(len(found) / size))
+    number = min(max(1, number), pages)
+    shown = found[(number - 1) * size : number * size]
+    place = next((place for place, row in enumerate(rows) if row.entrant == entrant), None)
+    own = None if place is None or any(row.entrant == entrant for row in shown) else rows[place]
+    intervals = [row.interval for row in shown or filter(None, [own]) if row.interval]
+    scale = Scale.of_intervals(intervals) if intervals else None
+    return Sheet(shown, len(found), number, pages, own, (place or 0) // size + 1, scale)
+
+
+def places_gained(row: Row) -> int:
+    return row.provisional_rank - row.rank if row.rank and row.provisional_rank else 0
+
+
+def movers(rows: Sequence[Row]) -> list[Row]:
+    """Those whom the final moved furthest, in the board's order."""
+    moved = [place for place, row in enumerate(rows) if places_gained(row)]
+    return [rows[place] for place in sorted(sorted(moved, key=lambda place: -abs(places_gained(rows[place])))[:MOVERS])]
+
+
+def _plain(text: str) -> str:
+    """Without case or accents."""
+    letters = unicodedata.normalize("NFKD", " ".join(text.split()).casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))

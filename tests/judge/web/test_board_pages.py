@@ -1,0 +1,199 @@
+"""The front page, the leaderboard and the head to head, in this process."""
+
+import re
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import select, update
+
+from judge import accounts
+from judge.contests import access, history
+from judge.contests.counting import View
+from judge.contests.leaders import podiums
+from judge.contests.standings import leaderboard
+from judge.store.models import Contest, Submission, TieBreak, User, utc_now
+from judge.web.visitors import SESSION_COOKIE
+from tests.support.playing import play_all, solved, statements
+from tests.support.rows import FIRST_FIT, add_contest, add_entrant, add_submission
+
+sqlite = pytest.mark.parametrize("backend", ["sqlite"])
+BOARD, COMPARE = "/contests/test/leaderboard", "/contests/test/compare"
+
+
+def sign_in(cup, name):
+    cup.user(name)
+    with cup.database.write() as session:
+        cup.web.cookies[SESSION_COOKIE] = accounts.start_session(session, accounts.find_user(session, name))
+
+
+def enter(database, contest, name, cost, **options):
+    submission = add_submission(database, add_entrant(database, contest, name, **options))
+    play_all(database, [solved(cost)])
+    return submission
+
+
+def links(cup, path=BOARD):
+    return dict(re.findall(r'<a href="([^"]+)" id="row-\d+"><bdi>(.*?)</bdi>', cup.web.get(path).text))
+
+
+def test_the_front_pages_leaders_follow_the_public_board_through_a_contests_life(cup, database):
+    def leaders():
+        with database.read() as session:
+            contest = access.find_contest(session, "test")
+            podium = podiums(session, session.scalars(select(Contest)).all())[contest.id]
+            rows = [row for row in leaderboard(session, View.public(contest)).rows if not row.baseline]
+        assert [(each.rank, each.name, each.cost) for each in podium.leaders] == [
+            (row.rank, row.name, row.cost) for row in rows[:3]
+        ]
+        assert (podium.entrants, podium.baseline.name) == (len(rows), "shipped")
+        return " ".join(f"{each.rank}{each.name}" for each in podium.leaders)
+
+    enter(database, 1, "shipped", 1, baseline=True)
+    enter(database, add_contest(database, "other"), "elsewhere", 1)
+    assert leaders() == ""
+    early = cup.judged("ada", 2, final=9)
+    cup.judged("bob", 4, source=FIRST_FIT + b"# longer\n")
+    cup.judged("cat", 4)
+    cup.judged("ada", 7)
+    cup.judged("dan", 6)
+    assert leaders() == "1bob 1cat 3dan"
+    cup.set(tie_break=TieBreak.BYTES)
+    assert leaders() == "1cat 2bob 3dan"
+    cup.do("PUT", "/entry/pin", "ada", submission=early)
+    assert leaders() == "1ada 2cat 3bob"
+    cup.do("POST", f"/entrants/{cup.entrant('cat')}/disqualify", reason="Copied.")
+    with database.write() as session:
+        session.execute(update(User).where(User.name == "bob").values(display_name="rob"))
+    assert leaders() == "1ada 2rob 3dan"
+    cup.set(freeze_at=utc_now())
+    cup.judged("dan", 1)
+    cup.do("PUT", "/entry/pin", "ada", submission=None)
+    cup.close()
+    cup.settle()
+    assert leaders() == "1ada 2rob 3dan"
+    cup.do("POST", "/unfreeze")
+    assert leaders() == "1dan 2rob 3ada"
+    assert "Won by <strong><bdi>dan" in cup.web.get("/").text
+    cup.set(invitation="code")
+    assert "dan" not in cup.web.get("/").text
+
+
+def test_a_history_is_a_bounded_sample_that_stops_at_a_freeze_and_at_a_pin(cup, monkeypatch):
+    def costs(query=""):
+        return [[score["cost"] for score in trail["scores"]] for trail in cup.get(f"/history{query}")["leaders"]]
+
+    monkeypatch.setattr(history, "MAX_SCORES", 3)
+    assert costs() == []
+    sent = [cup.judged("ada", cost) for cost in (9, 8, 7, 6)]
+    assert costs() == [[9, 8, 6]]
+    cup.do("PUT", "/entry/pin", "ada", submission=sent[1])
+    assert costs() == [[9, 8]]
+    cup.set(freeze_at=utc_now())
+    cup.judged("bob", 2)
+    assert (costs("?live=true"), costs()) == ([[2], [9, 8]], [[9, 8]])
+
+
+@sqlite
+def test_queries_do_not_grow_with_contests_entrants_or_submissions(cup, database):
+    first, second = cup.judged("ada", 5), cup.judged("ada", 4)
+    sign_in(cup, "ada")
+
+    def queries():
+        counts = []
+        for path in ("/", BOARD, f"{BOARD}/projector", f"{COMPARE}?first={first}&second={second}"):
+            with statements(database) as seen:
+                assert cup.web.get(path).status_code == 200
+            counts.append(len(seen))
+        return counts
+
+    few = queries()
+    for number in range(3):
+        enter(database, 1, f"entrant {number}", 3)
+        enter(database, add_contest(database, f"more-{number}"), f"other {number}", 3)
+    cup.judged("ada", 6)
+    assert queries() == few
+    assert all(kept < cold for kept, cold in zip(queries()[:2], few, strict=False))
+
+
+@sqlite
+def test_rows_link_only_to_what_the_viewer_may_see(cup, database):
+    shipped, ada, bob = enter(database, 1, "shipped", 6, baseline=True), cup.judged("ada", 4), cup.judged("bob", 5)
+    practice = {f"/submissions/{shipped}/cases?set=practice": "shipped"}
+    assert links(cup) == practice
+    sign_in(cup, "ada")
+    assert links(cup) == practice | {f"/submissions/{ada}": "ada"}
+    assert {cup.web.get(link).status_code for link in links(cup)} == {200}
+    cup.close()
+    assert "<strong>Judging</strong>" in cup.web.get(BOARD).text
+    cup.settle()
+    assert links(cup)[f"/submissions/{bob}/cases?set=final"] == "bob"
+    assert links(cup, f"{BOARD}?set=provisional")[f"/submissions/{bob}/cases?set=provisional"] == "bob"
+    assert {cup.web.get(link).status_code for link in links(cup)} == {200}
+
+
+@sqlite
+def test_a_missing_score_and_a_missing_game_break_no_page(cup):
+    ada, bob, cat = cup.judged("ada", 4), cup.judged("bob", 5), cup.judged("cat", 6)
+    cup.close()
+    for _ in range(3):
+        cup.advance()
+        while job := cup.lease():
+            cup.fail(job) if job.lease.submission_id == ada else cup.finish(job)
+    assert cup.board() == [(1, "bob", 5), (2, "cat", 6), (3, "ada", None)]
+    cup.set(game="gone")
+    for path, shown in {
+        "/": "Won by <strong><bdi>bob",
+        BOARD: "down from 1",
+        f"{BOARD}?search=ada": "No score",
+        f"{BOARD}/projector": "No score",
+        f"{COMPARE}?first={bob}&second={cat}": "no longer installed",
+    }.items():
+        assert shown in cup.web.get(path).text, path
+    assert links(cup) == {}
+
+
+@sqlite
+def test_a_comparison_that_cannot_be_made_says_why_and_keeps_the_choice(cup, database):
+    old, ada, bob = cup.judged("ada", 3), cup.judged("ada", 4), cup.judged("bob", 5)
+    elsewhere = enter(database, add_contest(database, "other"), "eve", 1)
+    for query, status, reason in [
+        (f"first={bob}&second={bob}", 422, "the same bot twice"),
+        (f"pick={bob}&pick={ada}&pick={old}", 422, "You ticked 3 rows"),
+        (f"first={bob}&second={ada}&set=final", 403, "hidden until the contest is final"),
+        (f"pick={bob}", 200, "Choose two here"),
+        *((f"first={bob}&second={other}", 404, "not on this leaderboard") for other in (old, elsewhere, 10**30)),
+    ]:
+        response = cup.web.get(f"{COMPARE}?{query}")
+        assert response.status_code == status, query
+        assert reason in response.text
+        assert f'<option value="{bob}" selected>' in response.text
+    assert "so they stay hidden" in cup.web.get(f"{COMPARE}?pick={ada}&pick={bob}").text
+    sign_in(cup, "ada")
+    own = cup.web.get(f"{COMPARE}?first={old}&second={ada}").text
+    assert f"/submissions/{old}/cases/practice/0" in own
+    assert "/cases/provisional/" not in own
+    assert own.count(" selected>") == 2
+
+
+@sqlite
+def test_the_page_and_its_events_have_one_stamp_which_a_freeze_holds_still(cup, database, monkeypatch):
+    def stamps(query=""):
+        hub = cup.web.app.state.backend.hub
+        monkeypatch.setattr(hub, "stream", lambda name, look, _: [repr(name), hub._look(look)])
+        topic, sent = cup.web.get(f"{BOARD}/events{query}").json()
+        assert f'data-stamp="{sent}"' in cup.web.get(f"{BOARD}{query}").text
+        return topic, sent
+
+    empty = stamps()
+    cup.judged("ada", 5)
+    assert stamps() != empty
+    with database.write() as session:
+        session.execute(update(Submission).values(created_at=utc_now() - timedelta(hours=1)))
+    cup.set(freeze_at=utc_now())
+    assert cup.web.get(f"{BOARD}/events?live=true").status_code == 403
+    sign_in(cup, "root")
+    frozen, behind = stamps(), stamps("?live=true")
+    cup.judged("ada", 2)
+    assert stamps() == frozen
+    assert stamps("?live=true") != behind
+    assert frozen[0] != behind[0]
