@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime
+from typing import NamedTuple
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -20,10 +21,15 @@ from judge.store.models import Contest, Entrant, Member, Submission, User, utc_n
 _PLAIN_FIELDS = ("title", "statement", "starts_at", "freeze_at", "team_size", "open_sources", "languages", "quotas")
 
 
-def save_contest(session: Session, actor: User, contest: Contest, draft: Contest) -> list[str]:
-    """Make the contest what the draft says, keeping its key and its invitation code. Returns what changed."""
+def save_contest(
+    session: Session, actor: User, contest: Contest, draft: Contest, *, keep_rules: bool = False
+) -> list[str]:
+    """Make the contest what the draft says, keeping its key and its invitation code. Returns what changed.
+
+    `keep_rules` leaves out what affects scores, for a rejudge to bring in.
+    """
     require_same_contest(contest, draft)
-    rules = changed_rules(contest, draft)
+    rules = [] if keep_rules else changed_rules(contest, draft)
     changed = [field for field in _PLAIN_FIELDS if getattr(contest, field) != getattr(draft, field)]
     entered = has_entries(session, contest)
     if entered or contest.decided_at:
@@ -52,6 +58,23 @@ def save_contest(session: Session, actor: User, contest: Contest, draft: Contest
         )
         changed.append("ends_at")
     return changed
+
+
+class Plan(NamedTuple):
+    at_once: list[str]
+    by_rejudge: list[str]
+
+
+def plan_changes(session: Session, actor: User, contest: Contest, draft: Contest) -> Plan:
+    """The fields that saving would change, or its refusal. It is tried and undone, so the two cannot disagree."""
+    by_rejudge = changed_rules(contest, draft) if contest.decided_at or has_entries(session, contest) else []
+    if by_rejudge:
+        require_no_open_rejudge(session, contest)
+    with session.begin_nested() as trial:
+        at_once = save_contest(session, actor, contest, draft, keep_rules=bool(by_rejudge))
+        trial.rollback()
+    session.refresh(contest)
+    return Plan(at_once, by_rejudge)
 
 
 def has_entries(session: Session, contest: Contest) -> bool:

@@ -1,8 +1,9 @@
 """An organiser's view of the entrants, and what they do to one. Each act needs the contest's lock alone."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session, joinedload
 
 from judge.accounts.audit import record
@@ -14,7 +15,7 @@ from judge.errors import BadInput
 from judge.schemas import EntrantInfo, MemberInfo
 from judge.schemas.fields import MAX_ID
 from judge.schemas.refusals import Conflict, NotFound
-from judge.store.models import Contest, Entrant, Member, User, utc_now
+from judge.store.models import Contest, Entrant, Member, Submission, User, utc_now
 
 
 def all_entrants(session: Session, contest: Contest) -> list[Entrant]:
@@ -22,6 +23,22 @@ def all_entrants(session: Session, contest: Contest) -> list[Entrant]:
     query = select(Entrant).where(Entrant.contest_id == contest.id, Entrant.baseline.is_(None)).order_by(Entrant.id)
     query = query.options(joinedload(Entrant.user), joinedload(Entrant.members).joinedload(Member.user))
     return list(session.scalars(query).unique())
+
+
+def search_entrants(session: Session, contest: Contest, search: str) -> list[Entrant]:
+    """By name, those that have `search` in any of their names or ids. SQLite folds the case of ASCII alone."""
+
+    def names(entrant: Entrant) -> list[str]:
+        return [entrant.name, *(name for member in entrant.members for _, name in describe_member(member))]
+
+    wanted = search.strip().casefold()
+    found = (each for each in all_entrants(session, contest) if any(wanted in name.casefold() for name in names(each)))
+    return sorted(found, key=lambda entrant: entrant.name.casefold())
+
+
+def submission_counts(session: Session, entrants: Sequence[Entrant]) -> dict[int, int]:
+    own = Submission.entrant_id.in_([entrant.id for entrant in entrants])
+    return dict(session.execute(select(Submission.entrant_id, func.count()).where(own).group_by("entrant_id")).all())
 
 
 def describe_entrant(entrant: Entrant) -> EntrantInfo:

@@ -1,9 +1,15 @@
 """From what an organiser writes to a contest, and back."""
 
+import re
 import secrets
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from itertools import chain, count
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from judge.accounts.codes import new_code
 from judge.contests.games import installed_game
@@ -16,6 +22,8 @@ from judge.schemas import GivenLimits, GivenQuotas, LimitsInfo, NewContest
 from judge.store.models import Contest, Quotas, Scoring, TieBreak
 from submissions.errors import ExplainedError
 from submissions.languages import get_language
+
+_SUGGESTED_LENGTH = 40
 
 
 def draft_contest(wanted: NewContest) -> Contest:
@@ -49,6 +57,14 @@ def draft_contest(wanted: NewContest) -> Contest:
         ends_at=wanted.ends_at,
         freeze_at=wanted.freeze_at,
     )
+
+
+def suggest_slug(session: Session, title: str, fallback: str) -> str:
+    """One that is free. `fallback` stands in for a title that has no Latin letter or digit."""
+    plain = re.sub("[\u0300-\u036f'\u2019]", "", unicodedata.normalize("NFKD", title).lower())
+    stem = "-".join(re.findall("[a-z0-9]+", plain))[:_SUGGESTED_LENGTH].rstrip("-") or fallback
+    taken = set(session.scalars(select(Contest.slug).where(Contest.slug.startswith(stem))))
+    return next(slug for slug in chain([stem], (f"{stem}-{number}" for number in count(2))) if slug not in taken)
 
 
 @contextmanager
@@ -148,7 +164,9 @@ def spec_of(contest: Contest) -> NewContest:
 def changed_rules(old: Contest, new: Scoring) -> list[str]:
     """The fields that affect scores and differ, by the names that the organiser writes."""
     game = installed_game(old)
-    defaults = {option.name: option.default for option in game.options} if game else {}
+    # With an own list, giving an option its default value is a change: `list_size` then deals from the list.
+    implied = game.options if game and not (old.rules.words and new.rules.words) else ()
+    defaults = {option.name: option.default for option in implied}
 
     def fields(scoring: Scoring) -> dict[str, object]:
         rules, sizes = scoring.rules, scoring.sizes

@@ -1,0 +1,155 @@
+"""Creating a contest and changing it. Both go from the form to a preview of the whole, and only then save."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.responses import HTMLResponse
+from sqlalchemy import select
+
+from judge.contests import access, attention, editing, lifecycle, rejudging
+from judge.contests.descriptions import describe_contest
+from judge.contests.games import installed_game, require_game
+from judge.contests.specs import suggest_slug
+from judge.errors import BadInput
+from judge.games import Game, Rules, all_games, get_game
+from judge.games.settings import options_of
+from judge.schemas import Reason
+from judge.schemas.refusals import Conflict
+from judge.schemas.specs import MAX_STATEMENT
+from judge.store.models import Contest, User, utc_now
+from judge.web.backend import TheBackend
+from judge.web.formats import markdown
+from judge.web.forms import Text, checked
+from judge.web.pages.organise.desk import PREFIX, TheForm, TheVisit, Visit, form_values, texts_of
+from judge.web.pages.organise.lists import KINDS, MAX_LIST_BYTES, list_of, take_uploads
+from judge.web.pages.organise.spec_form import defaults_of, draft_of, fields_of
+from judge.web.rendering import page, see_other
+from judge.web.visitors import SignedIn, TheVisitor
+from submissions.languages import all_languages
+
+FIRST_GAME = "guess-the-word"
+
+router = APIRouter()
+
+
+def _organiser(user: SignedIn) -> User:
+    access.require_organiser(user)
+    return user
+
+
+Organiser = Annotated[User, Depends(_organiser)]
+
+
+@router.get("/organise")
+def my_contests(request: Request, visitor: TheVisitor, user: Organiser, backend: TheBackend) -> Response:
+    with backend.database.read() as session:
+        found = attention.contests_run_by(session, user)
+        counts = attention.counts_of(session, found)
+    contests = [(describe_contest(contest, user), installed_game(contest)) for contest in found]
+    return page(request, visitor, "organise/contests.html", contests=contests, counts=counts)
+
+
+@router.post("/organise/statement")
+def preview_statement(_: Organiser, statement: Text = "") -> Response:
+    return HTMLResponse(markdown(statement.replace("\r\n", "\n")[:MAX_STATEMENT]))
+
+
+@router.get("/organise/new")
+def new_contest(request: Request, visitor: TheVisitor, _: Organiser) -> Response:
+    typed = {"game": FIRST_GAME}
+    return page(request, visitor, "organise/new.html", **form_values(typed, None), **_form(typed, all_games(), None))
+
+
+@router.post("/organise/new")
+def create_from_form(
+    request: Request, visitor: TheVisitor, user: Organiser, backend: TheBackend, form: TheForm
+) -> Response:
+    typed, refusal, preview = texts_of(form), None, None
+    step = typed.get("step")
+    try:
+        if step != "back":
+            game = get_game(typed.get("game", ""))
+            take_uploads(form, typed, game, None)
+            with backend.database.read() as session:
+                slug = typed.get("slug", "").strip() or suggest_slug(session, typed.get("title", ""), game.name)
+            draft = draft_of(typed | {"slug": slug}, game, None)
+            if draft.ends_at and draft.ends_at <= utc_now():
+                raise BadInput("bad_field", "ends_at: it must be in the future.", "ends_at")
+            if step == "save":
+                with backend.queueing() as session:
+                    lifecycle.create_contest(session, draft, user)
+                return see_other(PREFIX.format(slug=slug), "Your contest is ready. This is where you run it.")
+            with backend.database.read() as session:
+                if session.scalar(select(Contest.id).where(Contest.slug == slug)):
+                    raise Conflict("slug_taken", f"slug: another contest already has {slug!r}.", "slug")
+            typed["slug"], preview = slug, _preview(draft, user, None)
+    except BadInput as error:
+        refusal = error
+    values = form_values(typed, refusal) | _form(typed, all_games(), None, preview)
+    return page(request, visitor, "organise/new.html", **values)
+
+
+@router.get(f"{PREFIX}/edit")
+def edit_contest(visit: TheVisit) -> Response:
+    with visit.desk.reading() as (_, contest):
+        game = installed_game(contest)
+    visit.typed.update(fields_of(contest, game) if game else {})
+    return _edit_page(visit)
+
+
+@router.post(f"{PREFIX}/edit")
+def save_from_form(visit: TheVisit, form: TheForm) -> Response:
+    desk, step = visit.desk, visit.text("step")
+    if step == "back":
+        return _edit_page(visit)
+    with desk.reading() as (_, stored):
+        game = require_game(stored)
+    preview = None
+    try:
+        take_uploads(form, visit.typed, game, stored.rules)
+        draft = draft_of(visit.typed | {"slug": stored.slug}, game, stored.rules)
+        with desk.acting() as (session, contest):
+            plan = editing.plan_changes(session, desk.user, contest, draft)
+            preview = _preview(draft, desk.user, plan)
+            if plan.by_rejudge and step == "rejudge":
+                reason = checked(Reason, reason=visit.text("reason")).reason
+                editing.save_contest(session, desk.user, contest, draft, keep_rules=True)
+                rejudging.start_rejudge(session, desk.user, contest, reason, draft, None)
+                return visit.done("/rejudge", "The rejudge has begun. The new rules count once you apply it.")
+            # If the first entry came after the preview, the preview is shown again, and now asks for a rejudge.
+            if not plan.by_rejudge and step == "save":
+                changed = editing.save_contest(session, desk.user, contest, draft)
+                return visit.done("", "Your changes are saved." if changed else "Nothing had changed.")
+    except BadInput as refusal:
+        return _edit_page(visit, refusal, preview)
+    return _edit_page(visit, None, preview)
+
+
+def _edit_page(visit: Visit, refusal: BadInput | None = None, preview: dict[str, Any] | None = None) -> Response:
+    with visit.desk.reading() as (session, contest):
+        game = installed_game(contest)
+        values = _form(visit.typed, [game] if game else [], contest.rules, preview)
+        return visit.show(session, contest, "edit", refusal, entered=editing.has_entries(session, contest), **values)
+
+
+def _form(
+    typed: dict[str, str], games: Sequence[Game], stored: Rules | None, preview: dict[str, Any] | None = None
+) -> dict[str, Any]:
+    games = sorted(games, key=lambda game: game.name != FIRST_GAME)
+    return {
+        "games": games,
+        "chosen": next((game for game in games if game.name == typed.get("game")), games[0] if games else None),
+        "options": {game.name: options_of(game) for game in games},
+        "defaults": {game.name: defaults_of(game) for game in games},
+        "languages": all_languages(),
+        "lists": {kind: list_of(typed, kind, stored) for kind in KINDS},
+        "max_list_bytes": MAX_LIST_BYTES,
+        "editing": stored is not None,
+        "preview": preview,
+    }
+
+
+def _preview(draft: Contest, user: User, plan: editing.Plan | None) -> dict[str, Any]:
+    draft.organiser_id = user.id  # Before its start, a statement is told to the organiser alone.
+    return {"contest": describe_contest(draft, user), "plan": plan}

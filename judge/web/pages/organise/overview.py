@@ -1,0 +1,69 @@
+"""The first page of a contest's desk: what needs attention, the deadline and the freeze, and how people get in."""
+
+from functools import partial
+
+from fastapi import APIRouter, Response
+from sqlalchemy.orm import Session
+
+from judge.contests import attention, editing
+from judge.errors import BadInput
+from judge.scheduling import offered_languages
+from judge.schemas import NewDeadline
+from judge.store.models import Contest
+from judge.web.forms import checked
+from judge.web.pages.organise.desk import PREFIX, TheVisit, Visit
+from judge.web.pages.organise.times import read_time, time_fields
+
+router = APIRouter(prefix=PREFIX)
+
+
+@router.get("")
+def overview(visit: TheVisit) -> Response:
+    return _page(visit)
+
+
+def _page(visit: Visit, refusal: BadInput | None = None) -> Response:
+    with visit.desk.reading() as (session, contest):
+        return visit.show(
+            session,
+            contest,
+            "overview",
+            refusal,
+            time_fields("ends_at", contest.ends_at),
+            counts=attention.counts_of(session, [contest])[contest.slug],
+            attention=attention.attention_of(session, contest),
+            has_workers=bool(offered_languages(session)),
+            invitation=contest.invitation,
+            unfrozen_at=contest.unfrozen_at,
+        )
+
+
+@router.post("/deadline")
+def move_deadline(visit: TheVisit) -> Response:
+    def move(session: Session, contest: Contest) -> Response:
+        if (ends_at := read_time(visit.typed, "ends_at")) is None:
+            raise BadInput("bad_field", "ends_at: give a day and a time.", "ends_at")
+        wanted = checked(NewDeadline, ends_at=ends_at, shorten=bool(visit.text("shorten")))
+        moved = wanted.ends_at != contest.ends_at
+        editing.move_deadline(session, visit.desk.user, contest, wanted.ends_at, shorten=wanted.shorten)
+        return visit.done("", "The deadline has been moved." if moved else "The deadline stays as it was.")
+
+    return visit.act(move, partial(_page, visit))
+
+
+@router.post("/unfreeze")
+def unfreeze(visit: TheVisit) -> Response:
+    def lift(session: Session, contest: Contest) -> Response:
+        editing.unfreeze(session, visit.desk.user, contest)
+        return visit.done("", "The freeze is lifted. Everyone now sees the latest results.")
+
+    return visit.act(lift, partial(_page, visit))
+
+
+@router.post("/invitation")
+def renew_invitation(visit: TheVisit) -> Response:
+    def renew(session: Session, contest: Contest) -> Response:
+        editing.renew_invitation(session, visit.desk.user, contest)
+        return visit.done("", "There is a new code. The old code and its link no longer work.")
+
+    return visit.act(renew, partial(_page, visit))

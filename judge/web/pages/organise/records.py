@@ -1,0 +1,84 @@
+"""What an organiser looks through or takes away: submissions, flags, exports and the log."""
+
+from fastapi import APIRouter, Response
+
+from judge.accounts import audit
+from judge.contests import access, entrants, reports
+from judge.contests.flags import flags
+from judge.contests.grading import grades
+from judge.schemas.refusals import NotFound
+from judge.store.models import Act
+from judge.web import downloads
+from judge.web.pages.organise.desk import PREFIX, Number, TheVisit
+
+SHOWN_LINES = 2_000
+
+router = APIRouter(prefix=PREFIX)
+
+
+@router.get("/submissions")
+def list_submissions(visit: TheVisit, entrant: Number = None, before: Number = None) -> Response:
+    with visit.desk.reading() as (session, contest):
+        return visit.show(
+            session,
+            contest,
+            "submissions",
+            entrant=entrants.find_entrant(session, contest, entrant) if entrant else None,
+            submissions=reports.contest_submissions(session, contest, entrant, before=before),
+            size=reports.PAGE_SIZE,
+            before=before,
+        )
+
+
+@router.get("/flags")
+def list_flags(visit: TheVisit) -> Response:
+    with visit.desk.reading() as (session, contest):
+        return visit.show(session, contest, "flags", flags=sorted(flags(session, contest), key=lambda it: it.starter))
+
+
+@router.get("/submissions/{id}/compare/{other}")
+def compare_sources(id: int, other: int, visit: TheVisit) -> Response:
+    with visit.desk.reading() as (session, contest):
+        sights = [access.sight_of(session, visit.desk.user, number) for number in (id, other)]
+        if any(sight.submission.entrant.contest_id != contest.id for sight in sights):
+            raise NotFound("unknown_submission", "This contest has no such submission.")
+        first, second = sources = [reports.source_text(sight).splitlines() for sight in sights]
+        return visit.show(
+            session,
+            contest,
+            "sources",
+            sides=[(sight.submission, lines) for sight, lines in zip(sights, sources, strict=True)],
+            shared=(set(map(str.strip, first)) & set(map(str.strip, second))) - {""},
+            most=SHOWN_LINES,
+        )
+
+
+@router.get("/exports")
+def list_exports(visit: TheVisit) -> Response:
+    with visit.desk.reading() as (session, contest):
+        return visit.show(session, contest, "exports")
+
+
+@router.get("/standings.csv")
+def export_spreadsheet(visit: TheVisit, live: bool = False) -> Response:
+    return downloads.spreadsheet(visit.desk, live)
+
+
+@router.get("/standings.json")
+def export_standings(visit: TheVisit, live: bool = False) -> Response:
+    with visit.desk.reading() as (session, contest):
+        found = grades(session, access.visible_view(visit.desk.user, contest, live))
+    name = f"{contest.slug}-{'frozen-' * found.frozen}{found.set}.json"
+    return Response(found.model_dump_json(indent=2), media_type="application/json", headers=downloads.saved_as(name))
+
+
+@router.get("/sources.zip")
+def export_sources(visit: TheVisit, live: bool = False) -> Response:
+    return downloads.sources(visit.desk, live)
+
+
+@router.get("/log")
+def show_log(visit: TheVisit, before: Number = None) -> Response:
+    with visit.desk.reading() as (session, contest):
+        acts = audit.read_log(session, Act.contest_id == contest.id, before)
+        return visit.show(session, contest, "contest_log", acts=acts, size=audit.PAGE_SIZE, before=before)

@@ -1,0 +1,101 @@
+"""Starting a rejudge, watching it, and applying or dropping it."""
+
+from functools import partial
+
+from fastapi import APIRouter, Response
+from sqlalchemy.orm import Session
+
+from judge.contests import access, rejudging
+from judge.contests.counting import View
+from judge.contests.previews import describe_rejudge
+from judge.contests.standings import leaderboard
+from judge.errors import BadInput
+from judge.schemas import NewRejudge, RejudgeInfo
+from judge.schemas.refusals import Conflict
+from judge.store.models import Contest
+from judge.web import live
+from judge.web.forms import checked
+from judge.web.pages.organise.desk import PREFIX, Number, TheVisit, Visit
+
+LOOK_SECONDS = 0.5
+
+router = APIRouter(prefix=f"{PREFIX}/rejudge")
+
+
+@router.get("")
+def show_rejudge(visit: TheVisit, submission: Number = None) -> Response:
+    return _page(visit, None, submission)
+
+
+def _page(visit: Visit, refusal: BadInput | None, submission: int | None = None) -> Response:
+    with visit.desk.reading() as (session, contest):
+        rejudge = _latest(session, contest)
+        rows = leaderboard(session, View(contest)).rows if rejudge and rejudge.preview else []
+        return visit.show(
+            session,
+            contest,
+            "rejudge",
+            refusal,
+            {"submission": str(submission or "")},
+            rejudge=rejudge,
+            now={row.entrant: row for row in rows},
+            stamp=live.stamp(_progress(rejudge)),
+        )
+
+
+def _latest(session: Session, contest: Contest) -> RejudgeInfo | None:
+    return describe_rejudge(session, contest) if rejudging.latest_rejudge(session, contest) else None
+
+
+def _progress(rejudge: RejudgeInfo | None) -> object:
+    return rejudge and (rejudge.id, rejudge.state, rejudge.submissions, rejudge.finished, rejudge.failed)
+
+
+@router.get("/events")
+def rejudge_events(visit: TheVisit) -> Response:
+    slug = visit.desk.slug
+
+    def look(session: Session) -> object:
+        return _progress(_latest(session, access.find_contest(session, slug)))
+
+    return visit.desk.backend.hub.stream(("rejudge", slug), look, LOOK_SECONDS)
+
+
+@router.post("")
+def start(visit: TheVisit) -> Response:
+    def do(session: Session, contest: Contest) -> Response:
+        number = visit.text("submission").strip().removeprefix("#")
+        if number and not (number.isdecimal() and len(number) < 20):
+            raise BadInput("bad_field", "submission: give its number, or leave this empty.", "submission")
+        wanted = checked(NewRejudge, reason=visit.text("reason"), submission=int(number) if number else None)
+        rejudging.start_rejudge(session, visit.desk.user, contest, wanted.reason, None, wanted.submission)
+        return visit.done("/rejudge", "")
+
+    return visit.act(do, partial(_page, visit))
+
+
+@router.post("/apply")
+def apply(visit: TheVisit) -> Response:
+    def do(session: Session, contest: Contest) -> Response:
+        _require_the_one_shown(session, contest, visit)
+        rejudging.apply_rejudge(session, visit.desk.user, contest)
+        return visit.done("/rejudge", "The rejudge is applied. Its results are now the ones that count.")
+
+    return visit.act(do, partial(_page, visit))
+
+
+@router.post("/drop")
+def drop(visit: TheVisit) -> Response:
+    def do(session: Session, contest: Contest) -> Response:
+        _require_the_one_shown(session, contest, visit)
+        rejudging.drop_rejudge(session, visit.desk.user, contest)
+        return visit.done("/rejudge", "The rejudge is dropped. No result has changed.")
+
+    return visit.act(do, partial(_page, visit))
+
+
+def _require_the_one_shown(session: Session, contest: Contest, visit: Visit) -> None:
+    """A page that was left open must not decide a rejudge that its reader has never seen."""
+    latest = rejudging.latest_rejudge(session, contest)
+    if latest and visit.text("rejudge") not in ("", str(latest.id)):
+        raise Conflict("other_rejudge", "Another rejudge has begun since you opened the page. Look at it first.")
