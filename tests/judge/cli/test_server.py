@@ -35,7 +35,12 @@ def test_up_leaves_nothing_running(site, how):
     site.wait_for_output("The worker is ready")
     site.wait_for(lambda: site.child("workers.worker").children())
     family = site.family()
-    assert site.stop(how) == (-how if how == signal.SIGKILL else 0)
+    with site.http.stream("GET", "/contests/guess-the-word/leaderboard/events") as stream:
+        events = stream.iter_text()
+        assert next(events).startswith("data: ")
+        assert site.stop(how) == (-how if how == signal.SIGKILL else 0)
+        if how != signal.SIGKILL:
+            assert all(event.startswith("data: ") for event in events)  # A stream that was cut off would raise.
     wait_for(lambda: not any(map(is_alive, family)), site.output)
     assert "Traceback" not in site.output()
 
