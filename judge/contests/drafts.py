@@ -16,7 +16,7 @@ from submissions.recognition import choose_language
 LOOKED_AT = 10_000
 """The characters of a source from which its language is told."""
 _CLEAR_LEAD = 3
-"""In signs. C and C++ share some, and between them the writer's choice should stand."""
+"""In signs, or one less over a language that shows none. Between C and C++, which share some, the choice stands."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def language_of(text: str, filename: str, selected: str) -> Language | None:
     signs = {each.id: each.syntax.likeness(unfence(text[:LOOKED_AT], each).text) for each in all_languages()}
     leaders = [each for each in all_languages() if signs[each.id] == max(signs.values())]
     lead = signs[leaders[0].id] - signs[chosen.id]
-    return leaders[0] if len(leaders) == 1 and (lead >= _CLEAR_LEAD or not signs[chosen.id]) else chosen
+    return leaders[0] if len(leaders) == 1 and lead >= _CLEAR_LEAD - (not signs[chosen.id]) else chosen
 
 
 def text_of(data: bytes) -> str:

@@ -27,6 +27,7 @@ const editor = ace.edit(holder, {
   useWorker: false,
   enableKeyboardAccessibility: true,
   textInputAriaLabel: "Your bot's source",
+  wrap: true,
   showPrintMargin: false,
   showFoldWidgets: false,
   displayIndentGuides: false,
