@@ -62,7 +62,7 @@ def _pieces(text: str, language: str) -> Iterator[tuple[str, str]]:
             if time.monotonic() > deadline or not head.startswith(piece, done):
                 break
             done += len(piece)
-            yield next((colour for family, colour in _COLOURS if kind in family), ""), piece
+            yield next((colour for family, colour in _COLOURS if kind[: len(family)] == family), ""), piece
     yield "", text[done:]
 
 

@@ -73,7 +73,7 @@ def test_a_newcomer_goes_from_the_front_page_to_a_rank(stage):
     expect(page.locator("table.own tbody tr")).to_have_count(1)
 
 
-def test_an_entrant_edits_tries_submits_and_pins(stage):
+def test_an_entrant_edits_tries_and_submits(stage):
     slug = stage.contest(stage.person("boss", Role.ORGANISER), title=MARKUP, statement=MARKUP)
     ada = stage.person(display_name=unique(MARKUP))
     page = stage.visit(f"/contests/{slug}", ada)
@@ -134,7 +134,12 @@ def test_an_entrant_edits_tries_submits_and_pins(stage):
     expect(page.locator("#L5")).to_contain_text("words[-1]")
     inspect(page)
 
-    page.get_by_role("link", name="All your submissions").click()
+
+def test_an_entrant_pins_and_cancels_and_a_spectator_sees_only_totals(stage):
+    slug = stage.contest(stage.person("boss", Role.ORGANISER), title=MARKUP)
+    ada = stage.person(display_name=unique(MARKUP))
+    first, _ = (stage.judged(ada, slug, filename=f"{MARKUP}.py")["id"] for _ in range(2))
+    page = stage.visit(f"/contests/{slug}/submissions", ada)
     press(page, f"Pin {first}")
     expect(page.locator("tr.counted")).to_contain_text(re.compile(rf"#{first} .*Pinned", re.DOTALL))
     inspect(page)

@@ -86,8 +86,8 @@ def trial(slug: str, trial_id: int, request: Request, visitor: TheVisitor, user:
             raise NotFound("unknown_trial", "That try was made in another contest.")
         info = trials.describe_trial(session, found)
         if "hx-request" in request.headers:
-            values = {"trial": info, "game": installed_game(found.contest), "linked": linked, "names": _names()}
-            return page(request, visitor, "submit/trial.html", **values)
+            game = installed_game(found.contest)
+            return page(request, visitor, "submit/trial.html", trial=info, game=game, linked=linked, names=_names())
         draft = Draft(drafts.text_of(found.submission.source), info.language)
     words = found.rules.words if found.rules.words != found.contest.rules.words else None
     return _contest_page(request, visitor, slug, draft, OwnCase(" ".join(words or ()), found.secret or ""), trial=info)
@@ -141,6 +141,7 @@ def _contest_page(request: Request, visitor: Visitor, slug: str, draft: Draft, o
         found = access.visible_contest(session, visitor.user, slug)
         frame = contest_frame(session, found, visitor.user)
         languages = accepted_languages(session, found)
+    values = {"trial": None, "origin": None, **values}
     game: Game | None = frame["game"]
     if draft.file and len(draft.file.data) <= found.limits.source_bytes and (text := drafts.text_of(draft.file.data)):
         # A browser cannot be handed a file back, so it gets the text.
@@ -151,7 +152,8 @@ def _contest_page(request: Request, visitor: Visitor, slug: str, draft: Draft, o
         request,
         visitor,
         "submit/contest.html",
-        **frame | {"trial": None, "origin": None} | values,
+        **frame,
+        **values,
         changed=game is not None and found.rules != game.rules,
         helps={option.name: option.help for option in options_of(game)} if game else {},
         starters={each.id: starter(game, each).read_text(encoding="utf-8") for each in languages} if game else {},
