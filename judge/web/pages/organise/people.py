@@ -38,8 +38,18 @@ def _list_page(visit: Visit, refusal: BadInput | None, search: str = "", offset:
         found = entrants.search_entrants(session, contest, search)
         offset = min(offset, max(0, len(found) - 1) // PAGE_SIZE * PAGE_SIZE)
         shown = found[offset : offset + PAGE_SIZE]
-        listed = {"entrants": shown, "sent": entrants.submission_counts(session, shown), "total": len(found)}
-        return visit.show(session, contest, "entrants", refusal, search=search, offset=offset, size=PAGE_SIZE, **listed)
+        return visit.show(
+            session,
+            contest,
+            "entrants",
+            refusal,
+            entrants=shown,
+            sent=entrants.submission_counts(session, shown),
+            total=len(found),
+            search=search,
+            offset=offset,
+            size=PAGE_SIZE,
+        )
 
 
 @router.post("")
