@@ -1,13 +1,11 @@
 """The sweeper's loop. `tenguess up` and `tenguess serve` start this module."""
 
-import sys
 import time
 from contextlib import closing
 
 import structlog
 from sqlalchemy.exc import SQLAlchemyError
 
-from judge.cli.child import child_process
 from judge.contests.advancing import advance_contests
 from judge.queue import Queue
 from judge.scheduling.sweep import sweep, tidy
@@ -36,7 +34,3 @@ def run(settings: Settings) -> int:
                     log.error("The database failed. The sweeper keeps trying.", cause=str(error))
                 failing = True
             time.sleep(settings.sweep_seconds)
-
-
-if __name__ == "__main__":
-    sys.exit(child_process(run))

@@ -7,7 +7,6 @@ import os
 import secrets
 import signal
 import socket
-import sys
 import threading
 from contextlib import closing
 
@@ -15,10 +14,9 @@ import structlog
 from celery.worker import state
 from sqlalchemy.exc import SQLAlchemyError
 
-from judge.cli.child import child_process
 from judge.errors import JudgeFailure
 from judge.queue import Queue
-from judge.referee import prove_languages
+from judge.referee import Proof, prove_languages
 from judge.sandbox import Sandbox
 from judge.scheduling import wake_workers
 from judge.scheduling.leases import SPARE_SLOTS, retire_worker
@@ -35,9 +33,10 @@ HOST_PREFIX = f"{socket.gethostname()}:"
 log = structlog.get_logger()
 
 
-def run(settings: Settings) -> int:
+def run(settings: Settings, proved: dict[str, Proof]) -> int:
+    """`proved` has the languages that were proved a moment ago."""
     os.chdir("/")  # Celery looks for modules in the working folder, where a user's file could stand in for one.
-    languages = _working_languages(settings)
+    languages = _working_languages(settings, proved)
     if not languages:
         raise JudgeFailure("no_languages", "No language works in the sandbox. `tenguess doctor` says what is missing.")
     crew = Crew(f"{HOST_PREFIX}{os.getpid()}:{secrets.token_hex(2)}", settings, languages)
@@ -59,9 +58,10 @@ def run(settings: Settings) -> int:
     return int(pool.exitcode or 0)
 
 
-def _working_languages(settings: Settings) -> dict[str, str]:
+def _working_languages(settings: Settings, proved: dict[str, Proof]) -> dict[str, str]:
     wanted = [get_language(name) for name in settings.languages.split(",")] if settings.languages else all_languages()
-    proofs = prove_languages(wanted, Sandbox.open(), settings.cache)
+    rest = [language for language in wanted if language.id not in proved]
+    proofs = proved | prove_languages(rest, Sandbox.open(), settings.cache)
     for name, proof in proofs.items():
         if not proof.runtime:
             log.info("A language is not offered.", language=name, cause=proof.problem)
@@ -101,7 +101,3 @@ def _retire(crew: Crew) -> None:
             retire_worker(session, crew.name)
     except SQLAlchemyError as error:
         log.warning("Could not hand back the leases. They will expire.", cause=str(error))
-
-
-if __name__ == "__main__":
-    sys.exit(child_process(run))

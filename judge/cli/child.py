@@ -3,40 +3,48 @@
 The tie is a socket pair. The kernel closes the supervisor's end however it dies, and the child then stops itself.
 """
 
+import gc
 import logging
 import os
 import signal
-import sys
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
 
 import structlog
 
 from judge.errors import BadInput, TenguessError
-from judge.settings import Settings, load_settings
 
-SUPERVISED = "--supervised"
-"""The argument that says that standard input is the tie."""
 GRACE_SECONDS = 6
-_TIE = 0
+TIE = 0
+"""The descriptor of a supervised child's end."""
 
 
-def module_command(module: str) -> list[str]:
-    # -P keeps the working folder off the path, where a user's own `judge.py` or `workers/` would hide ours.
-    return [sys.executable, "-P", "-m", module]
+@contextmanager
+def loading() -> Iterator[None]:
+    """For a block of large imports. They leave next to no garbage, and looking for it takes a third of their time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()  # Later collections skip these objects too, and so leave their pages shared between forks.
+        gc.enable()
 
 
-def child_process(run: Callable[[Settings], int]) -> int:
-    """Call `run` with the settings in the environment, and return the exit status. SIGINT asks a child to stop."""
+def child_process(module: str, *arguments: object, supervised: bool = False) -> int:
+    """Call the module's `run`, and return the exit status. SIGINT asks a child to stop."""
     try:
         # A shell starts background jobs with SIGINT ignored, and Python would leave it so.
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        if SUPERVISED in sys.argv:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start a thread for each core as it loads.
+        with loading():
+            run: Callable[..., int] = import_module(module).run
+        if supervised:
             threading.Thread(target=_stop_with_supervisor, name="tie", daemon=True).start()
         configure_logs()
-        return run(load_settings())
+        return run(*arguments)
     except KeyboardInterrupt:
         return 0
     except TenguessError as error:
@@ -46,7 +54,7 @@ def child_process(run: Callable[[Settings], int]) -> int:
 
 def report_ready() -> None:
     with suppress(OSError):
-        os.write(_TIE, b"\n")
+        os.write(TIE, b"\n")
 
 
 def configure_logs() -> None:
@@ -64,13 +72,13 @@ def configure_logs() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(processor=lines, foreign_pre_chain=stamps))
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
-    for ours in ("judge", "workers", "__main__"):
+    for ours in ("judge", "workers"):
         logging.getLogger(ours).setLevel(logging.INFO)
 
 
 def _stop_with_supervisor() -> None:
     with suppress(OSError):
-        os.read(_TIE, 1)
+        os.read(TIE, 1)
     os.kill(os.getpid(), signal.SIGINT)
     time.sleep(GRACE_SECONDS)
-    os.killpg(os.getpid(), signal.SIGKILL)  # The supervisor made this process the leader of a group of its own.
+    os.killpg(os.getpid(), signal.SIGKILL)  # A supervised child is the leader of a group of its own.

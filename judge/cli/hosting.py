@@ -3,22 +3,25 @@
 import errno
 import os
 import socket
+import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import NoReturn
 
-from judge.accounts import setup_token
-from judge.cli.child import configure_logs, module_command
+from judge.cli.child import child_process, configure_logs, loading
 from judge.cli.supervisor import Child, supervise
-from judge.contests.lifecycle import open_default_contests
 from judge.errors import BadInput, JudgeFailure
-from judge.queue import check_broker
-from judge.referee import prove_languages
-from judge.sandbox import Sandbox
-from judge.settings import Settings, prepare_data_folder
-from judge.store.database import Database
-from judge.store.migrate import migrate
-from submissions.languages import DEFAULT_LANGUAGE, get_language
+
+with loading():
+    from judge.accounts import setup_token
+    from judge.contests.lifecycle import open_default_contests
+    from judge.queue import check_broker
+    from judge.referee import Proof, prove_languages
+    from judge.sandbox import Sandbox
+    from judge.settings import Settings, prepare_data_folder
+    from judge.store.database import Database
+    from judge.store.migrate import migrate
+    from submissions.languages import DEFAULT_LANGUAGE, get_language
 
 BACKLOG = 2048
 
@@ -35,38 +38,42 @@ def host_site(settings: Settings, *, upgrade: bool) -> None:
     configure_logs()
     prepare_data_folder(settings)
     with _listen(settings.host, settings.port) as listener:
+        proved = {}
         if settings.workers:
-            _check_judging(settings)
+            proved = _check_judging(settings)
             check_broker(settings)
         with open_database(settings, upgrade=upgrade) as database, database.write() as session:
             open_default_contests(session, settings.games.replace(",", " ").split() if settings.games else None)
             token = setup_token(session)
-        environment = os.environ | settings.environment()
-        others = [Child("sweeper", "workers.sweeper", environment)]
+        others = [Child("sweeper", "workers.sweeper", settings, without=[listener])]
         if settings.workers:
-            others.append(Child("worker", "workers.worker", environment))
-        site = Child("site", "judge.cli.site", environment, listener)
-        supervise(site, others, lambda: _announce(settings, listener, token))
+            others.append(Child("worker", "workers.worker", settings, proved, without=[listener]))
+
+        def on_ready() -> None:
+            proved.clear()  # The first worker has its copy. One that is started again proves everything anew.
+            _announce(settings, listener, token)
+
+        supervise(Child("site", "judge.cli.site", settings, listener), others, on_ready)
 
 
 def become_worker(settings: Settings) -> NoReturn:
     if settings.workers == 0:
         raise BadInput("bad_setting", "A worker needs --workers of 1 or more.")
     prepare_data_folder(settings)
-    _check_judging(settings)
+    proved = _check_judging(settings)
     check_broker(settings)
     with open_database(settings):
         pass
-    command = module_command("workers.worker")
-    os.execve(command[0], command, os.environ | settings.environment())
+    sys.exit(child_process("workers.worker", settings, proved))
 
 
-def _check_judging(settings: Settings) -> None:
+def _check_judging(settings: Settings) -> dict[str, Proof]:
     """A site that cannot judge must not start. One language is enough to show that; the worker proves the rest."""
     first = get_language((settings.languages or DEFAULT_LANGUAGE).split(",")[0])
     proof = prove_languages([first], Sandbox.open(), settings.cache)[first.id]
     if not proof.runtime:
         raise JudgeFailure("language_broken", proof.problem)
+    return {first.id: proof}
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,13 +1,12 @@
 """The site's process. It serves on a socket that its supervisor holds, so a restart refuses no connection."""
 
 import socket
-import sys
 from typing import cast
 
 import uvicorn
 from fastapi import FastAPI
 
-from judge.cli.child import child_process, report_ready
+from judge.cli.child import report_ready
 from judge.settings import Settings
 from judge.web import create_app
 
@@ -25,7 +24,7 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def run(settings: Settings) -> int:
+def run(settings: Settings, listener: socket.socket) -> int:
     config = uvicorn.Config(
         create_app(settings),
         log_config=None,
@@ -34,9 +33,5 @@ def run(settings: Settings) -> int:
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
     server = _Server(config)
-    server.run([socket.socket(fileno=int(sys.argv[1]))])
+    server.run([listener])
     return 0 if server.started else 3
-
-
-if __name__ == "__main__":
-    sys.exit(child_process(run))

@@ -11,11 +11,14 @@ from pathlib import Path
 import httpx
 import psutil
 
+from tests.support.commands import run
 from tests.support.waiting import PATIENCE, wait_for
 
 TENGUESS = Path(sys.executable).with_name("tenguess")
 LEAN = {"languages": "python", "games": "guess-the-word"}
 """Settings that spare a test's site the compilers and the other games' baselines."""
+NO_CONTESTS = {"games": ","}
+"""Spares a site that makes its own contests the baselines of the default ones."""
 
 
 def tenguess(*arguments, settings=None, env=None, under=(), **options):
@@ -69,11 +72,11 @@ class Running:
         root = psutil.Process(self.process.pid)
         return [root, *root.children(recursive=True)]
 
-    def child(self, module):
-        """The supervised process that runs `module`, or None."""
+    def child(self, name):
+        """The supervised "site", "worker" or "sweeper", or None."""
         for child in psutil.Process(self.process.pid).children():
             with suppress(psutil.Error):
-                if module in child.cmdline():
+                if child.name() == f"tg-{name}":
                     return child
         return None
 
@@ -120,9 +123,17 @@ class Site(Running):
 
     def add_user(self, name, *, admin=False):
         """The new user's API token."""
-        added = tenguess("user", "add", name, *["--admin"] * admin, settings=self.settings)
-        assert added.returncode == 0, added.stderr
+        added = run("user", "add", name, *["--admin"] * admin, env=self.settings.environment())
+        assert added.exit_code == 0, added.output
         return added.stdout.splitlines()[-1]
+
+    def add_contest(self, token, slug="small", **fields):
+        """By default it has Guess the Word, 10 cases and short lists, so its baselines cost little."""
+        contest = {"slug": slug, "title": slug, "game": "guess-the-word", "settings": {"list_size": 10}}
+        contest |= {"practice_games": 2, "provisional_games": 10} | fields
+        response = self.http.post("/api/v1/contests", json=contest, headers=bearer(token))
+        assert response.status_code == 201, response.text
+        return slug
 
     def submit(self, token, source, *, contest="guess-the-word", filename="bot.py"):
         """The new submission's id."""

@@ -2,12 +2,16 @@ import time
 
 PATIENCE = 120
 """Only there to end a test that would hang. No test depends on how long anything takes."""
+LONGEST_PAUSE = 0.3
+"""Looking is work too, and takes the cores from what is waited for."""
 
 
 def wait_for(condition, explain=lambda: ""):
     """The first true value of `condition()`."""
     deadline = time.monotonic() + PATIENCE
+    pause = 0.02
     while not (value := condition()):
         assert time.monotonic() < deadline, f"Gave up waiting.\n{explain()}"
-        time.sleep(0.05)
+        time.sleep(pause)
+        pause = min(1.3 * pause, LONGEST_PAUSE)
     return value

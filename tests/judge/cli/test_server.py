@@ -8,10 +8,10 @@ import pytest
 from judge.errors import BadInput
 from judge.settings import Settings, load_settings
 from tests.support.rows import FIRST_FIT
-from tests.support.servers import Running, Site, bearer, is_alive, tenguess
+from tests.support.servers import NO_CONTESTS, Running, Site, is_alive, tenguess
 from tests.support.waiting import wait_for
 
-MODULES = ("judge.cli.site", "workers.worker", "workers.sweeper")
+CHILDREN = ("site", "worker", "sweeper")
 NO_NAMESPACES = ("bwrap", "--unshare-user", "--disable-userns", "--uid", "1000", "--dev-bind", "/", "/")
 embedded = pytest.mark.parametrize("backend", ["sqlite"])
 
@@ -23,17 +23,18 @@ def refusal(*arguments, status=2, **options):
     return done.stderr
 
 
-def small_contest(site, token):
-    contest = {"slug": "small", "title": "Small", "game": "guess-the-word", "provisional_games": 10}
-    assert site.http.post("/api/v1/contests", json=contest, headers=bearer(token)).status_code == 201
-    return "small"
+@pytest.fixture
+def settings(settings):
+    return settings.model_copy(update=NO_CONTESTS)
 
 
 @embedded
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda how: how.name)
 def test_up_leaves_nothing_running(site, how):
     site.wait_for_output("The worker is ready")
-    site.wait_for(lambda: site.child("workers.worker").children())
+    site.wait_for(lambda: site.child("worker").children())
+    listening = [name for name in CHILDREN if site.child(name).net_connections("tcp")]
+    assert listening == ["site"]
     family = site.family()
     with site.http.stream("GET", "/contests/guess-the-word/leaderboard/events") as stream:
         events = stream.iter_text()
@@ -55,12 +56,12 @@ def test_up_restarts_what_dies_and_ignores_the_modules_in_its_working_folder(set
         assert site.setup_link is None
         site.wait_for_output("The worker is ready")
         family = site.family()[1:]
-        for module in MODULES:
-            site.child(module).kill()
+        for name in CHILDREN:
+            site.child(name).kill()
         wait_for(lambda: not any(map(is_alive, family)))
-        submission = site.submit(token, FIRST_FIT, contest=small_contest(site, token))
+        submission = site.submit(token, FIRST_FIT, contest=site.add_contest(token))
         assert site.result(token, submission)["summary"]["games"] == 10
-        site.wait_for(lambda: all(map(site.child, MODULES)))
+        site.wait_for(lambda: all(map(site.child, CHILDREN)))
         assert "the wrong module" not in site.output()
 
 
@@ -68,9 +69,9 @@ def test_up_restarts_what_dies_and_ignores_the_modules_in_its_working_folder(set
 def test_serve_and_a_worker_share_no_disk(server_settings, tmp_path):
     elsewhere = server_settings.model_copy(update={"data": tmp_path / "elsewhere"})
     with Running(elsewhere, tmp_path, "worker"), Site(server_settings, tmp_path, "serve") as site:
-        assert site.child("workers.worker") is None
+        assert site.child("worker") is None
         token = site.add_user("ada", admin=True)
-        submission = site.submit(token, FIRST_FIT, contest=small_contest(site, token))
+        submission = site.submit(token, FIRST_FIT, contest=site.add_contest(token))
         assert site.result(token, submission)["summary"]["games"] == 10
 
 
