@@ -31,7 +31,7 @@ def run(*command, cwd):
 
 def as_repository(folder):
     for package in PACKAGES:
-        shutil.copytree(ROOT / package, folder / package)
+        shutil.copytree(ROOT / package, folder / package, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, folder)
     run("git", "init", cwd=folder)
@@ -62,10 +62,13 @@ def test_up_and_run_work_when_installed(origin, tmp_path, monkeypatch):
     assert json.loads(run(servers.TENGUESS, "run", "bot.py", "--games", "20", "--json", cwd=tmp_path))["summary"][
         "solved"
     ]
-    with servers.Site(Settings(data=tmp_path / "data", workers=1, **servers.LEAN), tmp_path) as site:
-        token = site.add_user("entrant")
-        assert site.result(token, site.submit(token, STARTER))["summary"]["games"] == 1_000
-        page = site.http.get("/contests/guess-the-word/leaderboard").text
+    with servers.Site(
+        Settings(data=tmp_path / "data", workers=1, **servers.LEAN | servers.NO_CONTESTS), tmp_path
+    ) as site:
+        token = site.add_user("entrant", admin=True)
+        submission = site.submit(token, STARTER, contest=site.add_contest(token))
+        assert site.result(token, submission)["summary"]["games"] == 10
+        page = site.http.get("/contests/small/leaderboard").text
         assert "entrant" in page
         assert site.http.get(re.search(r'stylesheet" href="([^"]+)', page)[1]).status_code == 200
 

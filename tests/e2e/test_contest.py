@@ -43,7 +43,7 @@ def quick(server_settings, tmp_path, monkeypatch):
     for name, source in {"random.py": RANDOM, "fit.py": FIRST_FIT, "weak.py": ONE_GUESS}.items():
         (tmp_path / name).write_bytes(source)
     (tmp_path / "cup.toml").write_text(CUP)
-    return server_settings.model_copy(update={"games": ",", "grace_seconds": 0, "sweep_seconds": 0.1})
+    return server_settings.model_copy(update={"games": ",", "grace_seconds": 0, "sweep_seconds": 0.3})
 
 
 def bring_deadline_forward(organiser, seconds):

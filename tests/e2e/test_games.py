@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from judge.contests.lifecycle import create_contest
+from judge.contests.specs import draft_contest
 from judge.games.registry import BUILT_IN
-from judge.settings import Settings
+from judge.schemas import NewContest
 from submissions import EXAMPLES
 from tests.support.bots import run_json
 from tests.support.servers import Site, tenguess
@@ -29,7 +31,17 @@ def plug_in(tmp_path, monkeypatch):
     return target
 
 
-def test_every_game_can_be_entered_and_its_baselines_are_ranked(plug_in, tmp_path):
+def open_short_contests(database):
+    """In place of the built-in games' default ones. With so high a limit, a sound bot solves every case."""
+    with database.write() as session:
+        for name in BUILT_IN:
+            sizes = {"practice_games": 2, "provisional_games": 20}
+            contest = NewContest(slug=name, title=name, game=name, settings={"limit": 30}, **sizes)
+            create_contest(session, draft_contest(contest))
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])
+def test_every_game_can_be_entered_and_its_baselines_are_ranked(plug_in, settings, database, tmp_path):
     checked = tenguess("check-game", "bulls-and-cows")
     assert (checked.returncode, checked.stdout.count("  ok  ")) == (0, 6), checked.stdout
     assert tenguess("init", "--game", "bulls-and-cows", cwd=tmp_path).returncode == 0
@@ -37,7 +49,8 @@ def test_every_game_can_be_entered_and_its_baselines_are_ranked(plug_in, tmp_pat
     bots["hangman"] = (EXAMPLES / "hangman/solved/golfed.py").read_bytes()
     bots["bulls-and-cows"] = (tmp_path / "bot.py").read_bytes()
 
-    with Site(Settings(data=tmp_path / "data", workers=2, languages="python"), tmp_path) as site:
+    open_short_contests(database)
+    with Site(settings.model_copy(update={"games": None}), tmp_path) as site:
         token = site.add_user("ada")
         games = {game["name"]: game for game in site.http.get("/api/v1/games").json()["games"]}
         assert list(games) == [*BUILT_IN, "bulls-and-cows"]
@@ -54,7 +67,7 @@ def test_every_game_can_be_entered_and_its_baselines_are_ranked(plug_in, tmp_pat
         assert (results[name]["status"], board["ada"]["rank"], board["ada"]["bytes"]) == ("judged", 1, len(bots[name]))
         assert all(board[baseline]["solved"] > 0.9 * board[baseline]["games"] for baseline in games[name]["baselines"])
     hangman = boards["hangman"]
-    assert (results["hangman"]["style"], hangman["ada"]["games"]) == ("args", 200)
+    assert (results["hangman"]["style"], hangman["ada"]["games"]) == ("args", 20)
     assert hangman["ada"]["cost"] == hangman["most words"]["cost"]
 
 

@@ -5,8 +5,9 @@ import pytest
 from judge.games.starters import starter
 from judge.settings import Settings
 from submissions.languages import all_languages, get_language
+from tests.support import bots
 from tests.support.bots import GAME
-from tests.support.servers import Site, bearer
+from tests.support.servers import NO_CONTESTS, Site, bearer
 
 
 def languages_of(site):
@@ -18,24 +19,33 @@ def languages_of(site):
 
 
 def test_every_language_is_proved_and_judged_and_compiled_once(tmp_path):
-    settings = Settings(data=tmp_path / "data", workers=2, games="guess-the-word")
+    settings = Settings(data=tmp_path / "data", workers=2, **NO_CONTESTS)
+    # The starters are compiled once for all tests, by whichever comes first.
+    bots.compiled.mkdir(exist_ok=True)
+    settings.data.mkdir()
+    settings.cache.symlink_to(bots.compiled)
     with Site(settings, tmp_path) as site:
         listed = languages_of(site)
         assert list(listed) == [language.id for language in all_languages()]
         assert all(language["versions"] and not language["install"] for language in listed.values())
 
-        token = site.add_user("ada")
-        proved = set(settings.cache.glob("*.program"))
-        bots = {language.id: starter(GAME, language) for language in all_languages()}
-        # A further line end makes each differ from the starter that the worker compiled as its proof.
-        ids = {name: site.submit(token, bot.read_bytes() + b"\n", filename=bot.name) for name, bot in bots.items()}
+        token = site.add_user("ada", admin=True)
+        contest = site.add_contest(token, settings={}, provisional_games=30)
+
+        def submit(language):
+            bot = starter(GAME, language)
+            return site.submit(token, bot.read_bytes(), contest=contest, filename=bot.name)
+
+        ids = {language.id: submit(language) for language in all_languages()}
         results = {name: site.result(token, submission) for name, submission in ids.items()}
+
+        settings.cache.unlink()
+        assert site.result(token, submit(get_language("c")))["status"] == "judged"
+        assert len(list(settings.cache.glob("*.program"))) == 1
 
     for name, result in results.items():
         assert (result["status"], result["language"], result["notes"]) == ("judged", name, []), result["message"]
         assert result["summary"] == results["python"]["summary"]
-    compiled = [name for name, result in results.items() if get_language(name).styles[result["style"]].compile]
-    assert len(set(settings.cache.glob("*.program")) - proved) == len(compiled)
 
 
 @pytest.mark.parametrize("backend", ["sqlite"])
@@ -49,4 +59,4 @@ def test_a_language_that_no_worker_has_is_refused_with_the_reason(site):
     refused = site.http.post(path, files=upload, headers=bearer(site.add_user("ada")))
     assert (refused.status_code, refused.json()["error"]["code"]) == (422, "language_unavailable")
     assert java["install"] in refused.json()["error"]["message"]
-    assert "Java" not in site.http.get("/contests/guess-the-word").text
+    assert "Java" not in site.http.get("/contests/guess-the-word").raise_for_status().text

@@ -5,10 +5,10 @@ from collections import Counter
 
 import pytest
 
-from judge.games import CaseSet, get_game, make_cases
+from judge.games import CaseSet, Sizes, get_game, make_cases
 from judge.store.models import Contest
-from tests.support.rows import FIRST_FIT, first_fit_moves
-from tests.support.servers import tenguess
+from tests.support.rows import FIRST_FIT, add_contest, first_fit_moves
+from tests.support.servers import Site, tenguess
 
 ONE_GUESS = b"def findSecretWord(words, master):\n    master.guess(words[0])\n"
 
@@ -23,7 +23,17 @@ def expected_summary(database):
     return {"games": 1000, "solved": 1000 - Counter(costs)[20], "cost": pytest.approx(sum(costs) / 1000)}
 
 
-def test_upload_judge_and_rank(site, database, tmp_path):
+@pytest.fixture
+def site(server_settings, request, backend, tmp_path):
+    """On SQLite it starts from nothing. test_contest.py ranks baselines on PostgreSQL, so there they are left out."""
+    if backend == "postgresql":
+        add_contest(request.getfixturevalue("database"), "guess-the-word", sizes=Sizes())
+    with Site(server_settings, tmp_path) as site:
+        yield site
+
+
+def test_upload_judge_and_rank(site, database, backend, tmp_path):
+    baselines = ("random", "fewest zeros", "minimax", "information") if backend == "sqlite" else ()
     assert site.http.get("/healthz").status_code == 200
     assert site.http.get(site.setup_link).status_code == 200
 
@@ -40,19 +50,18 @@ def test_upload_judge_and_rank(site, database, tmp_path):
 
     def full_board():
         rows = site.http.get("/api/v1/contests/guess-the-word/leaderboard").json()["rows"]
-        return len(rows) == 6 and {row["name"]: row for row in rows}
+        return len(rows) == 2 + len(baselines) and {row["name"]: row for row in rows}
 
     board = site.wait_for(full_board)
     assert {name: (row["rank"], row["baseline"], row["games"]) for name, row in board.items()} == {
         "ada": (1, False, 1000),
         "bob": (2, False, 1000),
-        "random": (None, True, 1000),
-        "fewest zeros": (None, True, 1000),
-        "minimax": (None, True, 1000),
-        "information": (None, True, 1000),
+        **dict.fromkeys(baselines, (None, True, 1000)),
     }
     assert {name: board["ada"][name] for name in expected} == expected
-    assert board["minimax"]["cost"] < board["random"]["cost"] < board["bob"]["cost"]
-    assert "minimax" in site.http.get("/contests/guess-the-word/leaderboard").text
+    if baselines:
+        assert board["minimax"]["cost"] < board["random"]["cost"] < board["bob"]["cost"]
+    page = site.http.get("/contests/guess-the-word/leaderboard").text
+    assert all(name in page for name in board)
     assert site.stop() == 0
     assert "Traceback" not in site.output()

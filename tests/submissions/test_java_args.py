@@ -8,12 +8,12 @@ from typing import NamedTuple
 import pytest
 
 from judge.games import Case, Lists, get_game
-from judge.referee import build, play_batch
+from judge.referee import play_batch
 from judge.referee.build import COMPILER_QUOTA
 from judge.referee.clock import Time
 from judge.referee.link import Link
 from judge.sandbox import Unconfined
-from tests.support.bots import sandbox, source_of, terms
+from tests.support.bots import built, sandbox, terms
 
 HANGMAN = get_game("hangman")
 ACTOR = r"""
@@ -82,7 +82,7 @@ class Ran(NamedTuple):
 
 @cache
 def actor():
-    return build(source_of(ACTOR, "bot.java", "args", HANGMAN), terms(HANGMAN), sandbox())
+    return built(ACTOR, "bot.java", "args", terms(HANGMAN))
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from judge.games import Case, Lists
 from judge.games.base import Answer
 from judge.referee import build, play_batch
 from judge.sandbox import Unconfined
-from tests.support.bots import GAME, WORDS, case, play, sandbox, source_of, terms
+from tests.support.bots import GAME, WORDS, built, case, play, sandbox, source_of, terms
 
 DRAWS = (
     "new Random().nextLong()",
@@ -135,7 +135,7 @@ class Solution {
 
 @cache
 def actor():
-    return build(source_of(ACTOR, "bot.java"), terms(), sandbox())
+    return built(ACTOR, "bot.java")
 
 
 def scene(name, seed=1):

@@ -1,5 +1,6 @@
 """PowerShell's harness. Compiling it takes seconds, so one script holds many, and the secret's length picks one."""
 
+import re
 from dataclasses import replace
 from functools import cache
 
@@ -7,10 +8,11 @@ import pytest
 
 from judge.errors import BotRejected
 from judge.games import Case, Lists, get_game
-from judge.referee import Terms, build, play_batch
+from judge.games.starters import starter
+from judge.referee import Terms, play_batch
 from judge.sandbox import Unconfined
 from submissions.languages import get_language
-from tests.support.bots import case, play, sandbox, source_of, terms
+from tests.support.bots import GAME, built, case, sandbox, source_of, terms
 
 HANGMAN = get_game("hangman")
 LETTERS = tuple("abcdefghijklmnopqrstuvwxyzé")
@@ -78,7 +80,15 @@ def length_for(name):
 @cache
 def program():
     lines = (f"if($args[0]-eq{SHORTEST + number}){{{script}}}" for number, script in enumerate(SCRIPTS))
-    return build(source_of("\n".join(lines), "bot.ps1", game=HANGMAN), TWO_MISSES, sandbox())
+    return built("\n".join(lines), "bot.ps1", under=TWO_MISSES)
+
+
+def play(script, cases, host, under):
+    """Only the harness is compiled, and a script is read as it loads. So it can take its place in any built program."""
+    source = source_of(script, "bot.ps1", game=under.game)
+    assert (source.style, source.glue) == (host.style, {})
+    command = replace(host.command, files={**host.command.files, "bot.ps1": source.text.encode()})
+    return play_batch(replace(host, command=command), under, cases, sandbox()).outcomes
 
 
 def case_for(name, seed=1, start=""):
@@ -94,7 +104,10 @@ def run(*cases, launcher=None):
 @pytest.mark.parametrize("where", ["sandbox", "no cgroup", "no sandbox"])
 def test_every_usual_way_to_print_to_end_and_to_read_the_list(where):
     launcher = {"sandbox": sandbox(), "no cgroup": replace(sandbox(), cgroups=None), "no sandbox": Unconfined()}[where]
-    outcomes = dict(zip(PRINTS_Q, run(*PRINTS_Q, launcher=launcher), strict=True))
+    # The surroundings matter only to what reaches beyond the interpreter.
+    reaching = re.compile(r"Console\]::(Write|Read)|Environment|PSScriptRoot|pwd|ls ")
+    scripts = PRINTS_Q if where == "sandbox" else list(filter(reaching.search, PRINTS_Q))
+    outcomes = dict(zip(scripts, run(*scripts, launcher=launcher), strict=True))
     assert {script: one for script, one in outcomes.items() if [move.guess for move in one.moves] != ["q", "q"]} == {}
 
 
@@ -111,7 +124,7 @@ def test_nothing_survives_a_move():
 def test_a_class_is_new_for_each_move_and_the_old_ones_are_let_go():
     # The constant is 50 MB, so 10 kept copies of the compiled script would not fit.
     script = "class K{static[int]$n};if(!$args){'q'*25e6};'qx'[[K]::n++]"
-    outcomes = play(script, [case_for("silent")] * 5, "bot.ps1", under=TWO_MISSES)
+    outcomes = play(script, [case_for("silent")] * 5, program(), TWO_MISSES)
     assert [move.guess for outcome in outcomes for move in outcome.moves] == ["q"] * 10
 
 
@@ -139,13 +152,14 @@ def test_errors_and_exits_get_their_verdicts():
 
 def test_a_syntax_error_is_refused_with_its_line():
     with pytest.raises(BotRejected, match=r"ParserError: .*\n +at bot\.ps1:2:"):
-        play("$args[0]\n1 +* 2\n", [case_for("silent")], "bot.ps1", under=terms(HANGMAN))
+        play("$args[0]\n1 +* 2\n", [case_for("silent")], program(), terms(HANGMAN))
 
 
 @pytest.mark.parametrize("shape", ["$input | % { BODY }", "process { BODY }"])
 def test_a_stdio_bot_may_read_its_input_as_a_pipeline(shape):
     body = "switch -regex ($_) { '^(tenguess|end)' { Write-Host ready } '^case' { 'guess eiowzz' } }"
-    assert play(shape.replace("BODY", body), [case()], "bot.ps1")[0].verdict == "solved"
+    host = built(starter(GAME, get_language("powershell"), "stdio"))
+    assert play(shape.replace("BODY", body), [case()], host, terms())[0].verdict == "solved"
 
 
 @pytest.mark.parametrize(

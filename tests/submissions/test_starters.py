@@ -10,11 +10,13 @@ from pathlib import Path
 
 import pytest
 
+from judge.games import Case, Lists
 from judge.games.starters import starter
 from judge.referee import build, play_batch, prove_languages
 from judge.sandbox import Unconfined
 from submissions.languages import all_languages, get_language, toolchain
-from tests.support.bots import GAME, case, dealt, play, run_json, sandbox, source_of, terms
+from tests.support.bots import GAME, built, case, dealt, play, run_json, sandbox, source_of, terms
+from tests.support.commands import run
 from tests.support.rows import first_fit_moves
 from tests.support.servers import tenguess
 
@@ -34,16 +36,23 @@ def test_the_starters_make_identical_moves(language, style):
 
 @pytest.mark.parametrize("language", all_languages(), ids=lambda language: language.id)
 def test_a_starter_plays_without_the_sandbox(language):
-    [one], launcher = dealt(1), Unconfined()
-    program = build(source_of(starter(GAME, language)), terms(), launcher)  # Compiled without it, too.
-    assert list(play_batch(program, terms(), [one], launcher).outcomes[0].moves) == first_fit_moves(one)
+    [one] = dealt(1)
+    [outcome] = play_batch(built(starter(GAME, language)), terms(), [one], Unconfined()).outcomes
+    assert list(outcome.moves) == first_fit_moves(one)
 
 
 @pytest.mark.parametrize("language", all_languages(), ids=lambda language: language.id)
-def test_the_starter_for_any_game_plays(language):
-    [one] = dealt(1)
-    [outcome] = play(language.folder / f"starter{language.extensions[0]}", [one])
-    assert [move.guess for move in outcome.moves] == list(one.lists.words[:10])
+def test_the_starter_for_any_game_compiles_without_the_sandbox_and_plays_any_lists(language):
+    program = build(source_of(language.folder / f"starter{language.extensions[0]}"), terms(), Unconfined())
+    [one], few = dealt(1), ("ещё", "три")
+    cases = [one, Case(Lists(few[1:], few), few[1], "", 2)]
+    expected = [one.lists.words[:10], few]
+    if language.id in ("c", "cpp", "go", "rust"):  # Their starters do their own buffering.
+        words = tuple(f"é{number:05}" for number in range(100_000))
+        cases.append(Case(Lists(words, words), words[2], "_ _", 1))
+        expected.append(words[:3])
+    outcomes = play_batch(program, terms(), cases, sandbox()).outcomes
+    assert [tuple(move.guess for move in outcome.moves) for outcome in outcomes] == expected
 
 
 def test_init_writes_a_starter_and_overwrites_nothing(tmp_path):
@@ -61,8 +70,8 @@ def test_init_writes_a_starter_and_overwrites_nothing(tmp_path):
 
 @pytest.mark.parametrize("command", ["up", "serve", "worker"])
 def test_a_server_cannot_be_told_to_drop_the_sandbox(command):
-    done = tenguess(command, "--no-sandbox")
-    assert (done.returncode, "No such option" in done.stderr) == (2, True)
+    done = run(command, "--no-sandbox")
+    assert (done.exit_code, "No such option" in done.stderr) == (2, True)
 
 
 def test_a_missing_toolchain_is_named_with_what_to_install(monkeypatch):

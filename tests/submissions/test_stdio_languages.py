@@ -3,8 +3,6 @@
 import pytest
 
 from judge.errors import BotRejected
-from judge.games import Case, Lists
-from judge.sandbox import Unconfined
 from submissions.errors import NotABot
 from submissions.languages import get_language
 from tests.support.bots import GAME, play, source_of, terms
@@ -15,15 +13,6 @@ LANGUAGES = ("c", "rust", "go")
 def starter(language):
     entry = get_language(language)
     return entry.folder / f"starter{entry.extensions[0]}"
-
-
-@pytest.mark.parametrize("language", [*LANGUAGES, "cpp"])
-def test_the_starter_plays_any_lists_even_without_the_sandbox(language):
-    words = tuple(f"é{number:05}" for number in range(100_000))
-    few = ("ещё", "три")
-    cases = [Case(Lists(words, words), words[2], "_ _", 1), Case(Lists(few[1:], few), few[1], "", 2)]
-    outcomes = play(starter(language), cases, launcher=Unconfined())
-    assert [tuple(move[0] for move in outcome.moves) for outcome in outcomes] == [words[:3], few]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

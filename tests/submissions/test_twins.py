@@ -6,9 +6,9 @@ import pytest
 
 from judge.games import Case, get_game
 from judge.games.settings import GivenList, configure
-from judge.referee import Terms, build, play_batch
+from judge.referee import Terms, play_batch
 from submissions import EXAMPLES
-from tests.support.bots import dealt, sandbox, source_of, terms
+from tests.support.bots import built, dealt, sandbox, source_of, terms
 
 HANGMAN = get_game("hangman")
 GAMES = ("hangman", "wordle", "mastermind")
@@ -34,13 +34,8 @@ def cases_of(game):
     return cases
 
 
-@cache
-def program_of(path, game):
-    return build(source_of(path, game=game), terms(game), sandbox())
-
-
 def moves_of(path, under, cases):
-    outcomes = play_batch(program_of(path, under.game), under, cases, sandbox()).outcomes
+    outcomes = play_batch(built(path, under=terms(under.game)), under, cases, sandbox()).outcomes
     assert not any(outcome.verdict.is_fault or outcome.verdict == "gave_up" for outcome in outcomes), outcomes
     return [outcome.moves for outcome in outcomes]
 

@@ -43,6 +43,12 @@ def source_of(bot, name="bot.py", style=None, game=GAME):
     return read_source(data, name, style=style, args_style=game.has_args_style, max_bytes=GAME.limits.source_bytes)
 
 
+def built(bot, name="bot.py", style=None, under=None):
+    """Compiled in the sandbox, and only once in a run, whichever of its processes ask."""
+    under = under or terms()
+    return build(source_of(bot, name, style, under.game), under, sandbox(), compiled)
+
+
 def play(bot, cases=None, name="bot.py", style=None, under=None, launcher=None):
     """The outcomes of `bot` (text, bytes or a path). By default it plays one case of four words."""
     under, launcher = under or terms(), launcher or sandbox()

@@ -2,12 +2,17 @@ import json
 import os
 import signal
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import psutil
 import pytest
 
+from judge.cli import doctor
+from judge.referee import prove_languages
+from tests.support import bots, commands
 from tests.support.bots import STARTER, WORDS, run_json, solution
+from tests.support.in_process import json_of, output_of
 from tests.support.servers import TENGUESS, is_alive, tenguess
 from tests.support.waiting import wait_for
 
@@ -43,28 +48,28 @@ def test_a_random_bot_with_memory_plays_the_same_on_any_number_of_jobs():
     one = run_json("bot.py", "--jobs", 1)
     assert (one["summary"]["games"], one["notes"]) == (1_000, [])
     assert run_json("bot.py", "--jobs", 3) == one
-    assert run_json("bot.py", "--seed", "another", "--games", 5)["results"] != one["results"][:5]
+    assert json_of("run", "bot.py", "--seed", "another", "--games", 5)["results"] != one["results"][:5]
 
 
 def test_isolated_changes_nothing_for_a_bot_without_memory():
-    assert run_json("bot.py", "--games", 5, "--isolated") == run_json("bot.py", "--games", 5)
+    assert json_of("run", "bot.py", "--games", 5, "--isolated") == json_of("run", "bot.py", "--games", 5)
 
 
 def test_all_plays_each_secret_once():
-    assert [result["secret"] for result in run_json("bot.py", "--words", "words.txt", "--all")["results"]] == list(
-        WORDS
-    )
+    assert [
+        result["secret"] for result in json_of("run", "bot.py", "--words", "words.txt", "--all")["results"]
+    ] == list(WORDS)
 
 
 def test_a_secret_without_a_list_is_put_in_a_dealt_one():
     Path("bot.py").write_text(solution("print(len(set(words)))\nmaster.guess('acckzz')"))
-    [result] = run_json("bot.py", "--secret", "ACCKZZ")["results"]
+    [result] = json_of("run", "bot.py", "--secret", "ACCKZZ")["results"]
     assert (result["verdict"], result["log"]) == ("solved", "100\n")
 
 
 def test_the_summary_for_people():
-    output = tenguess("run", "bot.py", "--games", 100).stdout
-    summary = run_json("bot.py", "--games", 100)["summary"]
+    output = output_of("run", "bot.py", "--games", 100)
+    summary = json_of("run", "bot.py", "--games", 100)["summary"]
     assert f"Mean cost  {summary['cost']:.3f}" in output
     assert f"Solved     {summary['solved']} of 100" in output
     assert "out of guesses" in output
@@ -99,7 +104,7 @@ def test_a_word_that_the_terminal_cannot_show_is_escaped():
 
 def test_a_bot_that_always_crashes_was_still_judged():
     Path("bot.py").write_text(solution("1 / 0"))
-    assert run_json("bot.py", "--games", 2)["summary"] == {"games": 2, "solved": 0, "cost": 20.0}
+    assert json_of("run", "bot.py", "--games", 2)["summary"] == {"games": 2, "solved": 0, "cost": 20.0}
 
 
 @pytest.mark.parametrize(
@@ -116,14 +121,14 @@ def test_a_bot_that_always_crashes_was_still_judged():
 )
 def test_a_bad_file_is_explained(content, status, code, cause):
     Path("bot.py").write_bytes(content)
-    error = run_json("bot.py", status=status)["error"]
+    error = json_of("run", "bot.py", status=status)["error"]
     assert error["code"] == code
     assert cause in error["message"]
 
 
 def test_a_file_of_exactly_the_limit_runs():
     Path("bot.py").write_text(STARTER.ljust(256 * 1024, "#"))
-    assert run_json("bot.py", "--games", 1)["summary"]["games"] == 1
+    assert json_of("run", "bot.py", "--games", 1)["summary"]["games"] == 1
 
 
 @pytest.mark.parametrize(
@@ -132,8 +137,6 @@ def test_a_file_of_exactly_the_limit_runs():
         ("missing.py", "No such file"),
         (".", "Is a directory"),
         ("bot.py --game chess", "guess-the-word"),
-        ("bot.py --games 0", "--games"),
-        ("bot.py --colour", "--colour"),
         ("bot.py --all", "needs --words"),
         ("bot.py --words words.txt --all --secret acckzz", "--secret and --all"),
         ("bot.py --words words.txt --secret aaaaaa", "'aaaaaa' is not in words.txt"),
@@ -143,7 +146,12 @@ def test_a_file_of_exactly_the_limit_runs():
     ],
 )
 def test_bad_usage_exits_2(arguments, cause):
-    assert cause in run_json(*arguments.split(), status=2)["error"]["message"]
+    assert cause in json_of("run", *arguments.split(), status=2)["error"]["message"]
+
+
+@pytest.mark.parametrize("options", [("--games", 0), ("--colour",)])
+def test_a_mistake_in_the_options_is_json_too(options):
+    assert options[0] in run_json("bot.py", *options, status=2)["error"]["message"]
 
 
 def test_an_error_for_people_has_no_traceback():
@@ -164,9 +172,10 @@ def test_an_interrupted_run_leaves_nothing_running(ending):
     wait_for(lambda: not any(map(is_alive, members)))
 
 
-def test_doctor_reports_what_is_in_force():
-    done = tenguess("doctor", "--json")
+def test_doctor_reports_what_is_in_force(monkeypatch):
+    monkeypatch.setattr(doctor, "prove_languages", partial(prove_languages, cache=bots.compiled))
+    done = commands.run("doctor", "--json")
     findings = json.loads(done.stdout)
-    assert (done.returncode, findings["sandbox"][0]["status"]) == (0, "ok")
+    assert (done.exit_code, findings["sandbox"][0]["status"]) == (0, "ok")
     assert {check["status"] for check in findings["languages"].values()} == {"ok"}
     assert findings["limits"]["guess-the-word"]["tasks"] == 64
