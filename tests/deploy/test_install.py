@@ -42,6 +42,7 @@ def as_repository(folder):
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_up_and_run_work_when_installed(origin, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)  # It could hide what was installed.
     repository, venv = as_repository(tmp_path / "source"), tmp_path / "venv"
     if origin == "wheel":
         run(sys.executable, "-m", "build", "--no-isolation", cwd=repository)
