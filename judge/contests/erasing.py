@@ -125,8 +125,8 @@ def _forget_sources(session: Session, entrant: Entrant) -> Sequence[int]:
     theirs = Submission.entrant_id == entrant.id
     found = _stop(session, theirs)
     _forget_filenames(session, theirs)
-    gone = {"source": b"", "fingerprint": None, "notes": [], "message": case((Submission.message != "", REMOVED))}
-    session.execute(update(Submission).where(theirs).values(**gone))
+    message = case((Submission.message != "", REMOVED))
+    session.execute(update(Submission).where(theirs).values(source=b"", fingerprint=None, notes=[], message=message))
     evaluations = update(Evaluation).where(Evaluation.submission_id.in_(select(Submission.id).where(theirs)))
     session.execute(evaluations.where(Evaluation.message != "").values(message=REMOVED))
     # Left in a rejudge, its half-played evaluations would replace the results when that is applied.

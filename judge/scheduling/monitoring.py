@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session, contains_eager
@@ -44,7 +45,7 @@ def read_queue(session: Session) -> list[QueueInfo]:
         func.min(Evaluation.created_at).filter(waits),
     )
     rows = session.execute(totals.join(Batch.evaluation).where(_UNFINISHED).group_by(Batch.priority))
-    found = {priority: rest for priority, *rest in rows}
+    found: dict[int, Sequence[Any]] = {priority: rest for priority, *rest in rows}
     return [
         QueueInfo(kind=kind.name.lower(), waiting=waiting, playing=playing, waiting_cases=cases, oldest_at=oldest)
         for kind in sorted(Priority)

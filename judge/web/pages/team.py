@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from sqlalchemy.orm import Session
@@ -58,7 +59,7 @@ def _team_page(
         contest = access.visible_contest(session, user, slug)
         entrant = membership.entrant_of(session, contest, user)
         hindrance = membership.hindrance(contest, entrant, utc_now())
-        values = contest_frame(session, contest, user) | {"name": "", "code": ""} | typed
+        values: dict[str, Any] = contest_frame(session, contest, user) | {"name": "", "code": ""} | typed
         values["submitted"] = entrant is not None and teams.has_submitted(session, entrant.id)
     fixed = hindrance and ("You are disqualified." if hindrance.code == "disqualified" else "The deadline has passed.")
     return page(request, visitor, "people/team.html", refusal=refusal, fixed=fixed, **values)
