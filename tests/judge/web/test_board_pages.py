@@ -129,6 +129,8 @@ def test_rows_link_only_to_what_the_viewer_may_see(cup, database):
     assert links(cup)[f"/submissions/{bob}/cases?set=final"] == "bob"
     assert links(cup, f"{BOARD}?set=provisional")[f"/submissions/{bob}/cases?set=provisional"] == "bob"
     assert {cup.web.get(link).status_code for link in links(cup)} == {200}
+    cup.set(open_sources=True)
+    assert links(cup)[f"/submissions/{bob}"] == "bob"
 
 
 @sqlite

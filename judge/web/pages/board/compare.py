@@ -37,7 +37,8 @@ def compare(
 ) -> Response:
     """`pick` is what the board's tick boxes send."""
     chosen = [number for number in (first, second, *(pick or ())) if number is not None]
-    result, refusal = {"match": None}, None
+    result: dict[str, Any] = {"match": None}
+    refusal = None
     with backend.database.read() as session:
         contest = access.visible_contest(session, visitor.user, slug)
         frame = contest_frame(session, contest, visitor.user)

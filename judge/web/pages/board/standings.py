@@ -133,7 +133,7 @@ def _link(
     viewer: access.Viewer, contest: Contest, own: int | None, case_set: CaseSet, row: Row, *, playable: bool
 ) -> str | None:
     """To the most that the viewer may see of this row's submission, if that is anything."""
-    if row.entrant == own or access.runs(viewer, contest):
+    if row.entrant == own or access.runs(viewer, contest) or access.sources_are_open(contest):
         return f"/submissions/{row.submission}"
     wanted = case_set if row.games else CaseSet.PROVISIONAL, CaseSet.PRACTICE
     shown = next((each for each in wanted if each in access.public_moves(viewer, contest, row.baseline)), None)
