@@ -16,7 +16,7 @@ _FLAWS = {
         "Only one secret fitted the replies so far. Keep a list of those that fit, and play the last one at once.",
     ),
     Flaw.RULED_OUT: (
-        "Guessed a word that was already ruled out",
+        "Made a guess that was already ruled out",
         "It could not win, and a better guess was at hand. After each reply, keep only the secrets that would have "
         "given it.",
     ),

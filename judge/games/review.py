@@ -22,6 +22,7 @@ MOST_MOVES = 150
 WEIGHED = 2_000
 SHOWN_WORDS = 100
 WEAK_RATIO = 1.25
+WEAK_SECRETS = 0.5
 WEAK_RISK = 0.15
 
 
@@ -45,10 +46,10 @@ class Prospect:
     """The chance that it adds to the cost."""
     can_hit: bool
 
-    def far_behind(self, other: "Prospect") -> bool:
+    def far_behind(self, other: "Prospect", slack: float = 0) -> bool:
         if min(self.risk, other.risk) < 1:  # Where some moves are free, avoiding the cost comes first.
             return self.risk > other.risk + WEAK_RISK
-        return self.left > other.left * WEAK_RATIO
+        return self.left > max(other.left * WEAK_RATIO, other.left + slack)
 
 
 @dataclass(frozen=True)
@@ -177,9 +178,9 @@ def _weighed_flaw(own: Prospect, advice: Prospect, fitted: int, probe: bool, las
         return Flaw.RULED_OUT
     if own.left >= fitted and fitted <= WEIGHED:
         return Flaw.POINTLESS
-    if last and own.can_hit and advice.risk == 1:
-        return None
-    return Flaw.WEAK if own.far_behind(advice) or (last and advice.can_hit and advice.risk == 1) else None
+    if last and advice.risk == 1:  # Only a hit matters now.
+        return Flaw.WEAK if advice.can_hit and not own.can_hit else None
+    return Flaw.WEAK if own.far_behind(advice, WEAK_SECRETS) else None
 
 
 def _shown(before: Sequence[Case], after: Sequence[Case], case: Case) -> Fitting:
