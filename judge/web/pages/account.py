@@ -99,7 +99,7 @@ def _account_page(request: Request, visitor: Visitor, user: User, **values: Any)
     """`form` names the one that `refusal` is about."""
     with backend_of(request).database.read() as session:
         tokens = accounts.api_tokens(session, user)
-    untouched = {"new_token": None, "form": None, "label": "", "display_name": user.display_name}
+    untouched: dict[str, Any] = {"new_token": None, "form": None, "label": "", "display_name": user.display_name}
     return page(request, visitor, "account/account.html", tokens=tokens, **untouched | values)
 
 
