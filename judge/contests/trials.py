@@ -11,6 +11,7 @@ from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
+from judge.accounts.own import lock_account
 from judge.contests import access
 from judge.contests.entries import Upload, read_upload
 from judge.contests.games import require_game
@@ -59,7 +60,7 @@ def try_out(
     trial = _draft(contest, own, submission)
     with database.write() as session:
         # One user's requests take turns, or several at once would each find room.
-        session.execute(select(User.id).where(User.id == user.id).with_for_update(key_share=True))
+        lock_account(session, user)
         _require_room(session, user, received)
         require_accepted(session, contest, submission.language)
         submission.entrant, submission.user_id = _hidden_entrant(session, contest, user), user.id

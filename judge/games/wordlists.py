@@ -19,7 +19,8 @@ LONGEST_WORD = 48
 _MOST_PROBLEMS_SHOWN = 5
 
 _CELL = re.compile(r"""["“”]([^"“”]*+)["“”]|['‘’]([^'‘’]*+)['‘’](?!\w)|([^\s,;|\[\]]++)""")  # noqa: RUF001
-_NOT_DATA = re.compile(r"""\s*+(?:#|//|```|"?sep=)""")
+# A spreadsheet's failed formula, such as #N/A, is no comment: the rest of its row would be lost.
+_NOT_DATA = re.compile(r"""\s*+(?:#(?!N/A\b|[A-Z/0]+[!?])|//|```|"?sep=)""")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad"))
 _HEADINGS = {"word", "words", "wordlist", "word list", "word_list", "secret", "secrets", "answer", "answers", "column1"}
 _SPREADSHEETS = (".csv", ".tsv")

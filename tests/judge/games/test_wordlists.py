@@ -54,6 +54,15 @@ def test_a_spreadsheets_other_columns_are_not_words():
         words("word\n", "list.csv")
 
 
+def test_a_failed_formula_is_not_taken_for_a_comment():
+    assert read_words(b"# mine\nid,word\n#N/A,abcdef\n2,ghijkl", "w.csv", GAME, GAME.rules).words == (
+        "abcdef",
+        "ghijkl",
+    )
+    with pytest.raises(BadInput, match="line 2: '#REF!'"):
+        read_words(b"abcdef\n#REF!\nghijkl", "w.csv", GAME, GAME.rules)
+
+
 def test_accents_are_composed():
     expected = ("éclair", "straße", "привет")
     assert words(unicodedata.normalize("NFD", " ".join(expected))).words == expected
