@@ -13,7 +13,7 @@ CLUMSY = f"""
     for turn, guess in enumerate([{MARKUP!r}, min(words), min(words)], 1):
         print("thought", turn, {MARKUP!r})
         master.guess(guess)
-    if next(CASES) == 0:
+    if next(CASES) == 1:
         raise ValueError({MARKUP!r})
     """
 BOT = solution(CLUMSY, "CASES = iter(range(1000))").encode()
@@ -27,7 +27,7 @@ def test_an_entrant_sees_why_a_case_was_lost(stage):
     page.get_by_role("link", name="Provisional").click()
     expect(page.get_by_text("These cases are hidden for now")).to_be_visible()
     page.get_by_role("link", name="See the practice cases").click()
-    page.get_by_role("link", name="Case 1").click()
+    page.get_by_role("link", name="Case 2").click()
 
     step = page.locator(".step:visible")
     expect(step).to_have_count(1)
@@ -51,7 +51,7 @@ def test_an_entrant_sees_why_a_case_was_lost(stage):
     page.get_by_role("link", name="Next case").click()
     expect(page.locator(".diagnosis")).to_contain_text("Stopped after move 3")
     page.get_by_role("link", name="Previous case").click()
-    expect(page.get_by_role("heading", level=1)).to_have_text("Case 1")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Case 2")
 
 
 def test_a_visitor_plays_hangman_on_a_phone_and_is_led_to_a_contest(stage):

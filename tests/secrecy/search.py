@@ -25,6 +25,7 @@ def unpacked(body):
 
 
 def _readings(data):
+    data = data.replace(b"/cases?set=", b"/cases?")  # Squeezed, a link to a set would read as its results do in JSON.
     yield data
     if b"<" in data or b"\\" in data or b"&" in data:
         yield html.unescape(_TAG.sub("", _JOINS.sub("", data.decode(errors="replace"))))
