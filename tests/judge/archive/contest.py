@@ -15,6 +15,7 @@ from judge.outcomes import Verdict
 from judge.ranking import Tally, standings
 from judge.referee import Terms
 from judge.referee.clock import Fault
+from judge.referee.log import Log
 from judge.referee.match import play_case
 from judge.schemas import ContestTerms, Leaderboard, Row
 
@@ -58,7 +59,8 @@ def played(terms, game, case, strategy):
         return None
 
     clock = SimpleNamespace(start=nothing, allow_only=nothing, stop=nothing)
-    link = SimpleNamespace(clock=clock, log=SimpleNamespace(size=0, take=lambda: "a private log"), drain_log=nothing)
+    link = SimpleNamespace(clock=clock, log=Log(), drain_log=nothing)
+    link.log.add(b"a private log")
     bot = SimpleNamespace(
         link=link, begin=nothing, reply=nothing, end=nothing, move=lambda moves: strategy(game, case, moves)
     )

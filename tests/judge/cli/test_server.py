@@ -36,7 +36,8 @@ def test_up_leaves_nothing_running(site, how):
     listening = [name for name in CHILDREN if site.child(name).net_connections("tcp")]
     assert listening == ["site"]
     family = site.family()
-    with site.http.stream("GET", "/contests/guess-the-word/leaderboard/events") as stream:
+    slug = site.add_contest(site.add_user("root", admin=True))
+    with site.http.stream("GET", f"/contests/{slug}/leaderboard/events") as stream:
         events = stream.iter_text()
         assert next(events).startswith("data: ")
         assert site.stop(how) == (-how if how == signal.SIGKILL else 0)

@@ -175,7 +175,7 @@ def test_from_upload_to_rank(web, database, ada):
     played = {"verdict": "gave_up", "cost": 20, "moves": [["zzzzzz", -1]], "detail": "why", "log": "printed"}
     cases = make_cases(game, game.rules, PRACTICE_KEY, CaseSet.PRACTICE, range(2))
     assert running["practice"] == [
-        {"index": index, "secret": case.secret, **played} for index, case in enumerate(cases)
+        {"index": index, "secret": case.secret, "log_marks": [], **played} for index, case in enumerate(cases)
     ]
 
     play_all(database, hidden)

@@ -41,7 +41,7 @@ def test_a_roster_makes_accounts_that_can_sign_in_and_can_be_imported_again(cup)
     cup.judged(name)
     assert cup.board() == [(1, "Bat", 5)]
     assert form(cup, "/login", name=name, password=password).status_code == 303
-    assert '<tr class="own">' in cup.web.get("/contests/test/leaderboard").text
+    assert ' own"' in cup.web.get("/contests/test/leaderboard").text
     assert cup.acts() == ["roster_imported"] * 2
 
 

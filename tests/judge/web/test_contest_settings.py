@@ -26,7 +26,8 @@ def test_own_lists_are_stored_shown_and_downloaded(web, create):
     assert web.get(contest["lists"]["words"]).content.decode() == "école\nёжики\n"
     assert web.get(contest["lists"]["allowed"]).text == "école\nёжики\nλόγος\n"
     page = web.get("/contests/own").text
-    assert contest["lists"]["allowed"] in page
+    assert 'href="/contests/own/lists/allowed.txt"' in page
+    assert web.get("/contests/own/lists/allowed.txt").text == "école\nёжики\nλόγος\n"
     assert "its own settings" in page
 
 
