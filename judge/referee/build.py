@@ -51,8 +51,8 @@ def build(source: Source, terms: Terms, sandbox: Launcher, cache: Path | None = 
         message = f"{language.name} is not installed here. Install it with: {how_to_install(language)}"
         raise JudgeFailure("language_missing", message)
     recipe = language.styles[source.style]
-    files = {name: (language.folder / name).read_bytes() for name in recipe.files}
-    files |= {name: text.encode() for name, text in {**source.glue, language.source_name: source.text}.items()}
+    harness = {name: (language.folder / name).read_bytes() for name in recipe.files}
+    files = harness | {name: text.encode() for name, text in {**source.glue, language.source_name: source.text}.items()}
     values = {
         "tool": str(toolchain.tool),
         "home": str(toolchain.home),
@@ -66,7 +66,7 @@ def build(source: Source, terms: Terms, sandbox: Launcher, cache: Path | None = 
 
     runtime = f"{language.name} {_version(command(_ALL_OUTPUT, language.version, {}), toolchain, sandbox)}"
     if recipe.compile:
-        compiling = command(_COMPILE, recipe.compile, files)
+        compiling = command(_COMPILE, recipe.compile, harness if recipe.harness_only else files)
         key = sha256(repr((compiling, runtime, terms.limits.compile_seconds)).encode()).hexdigest()
         files = {**files, "program": cached(cache, key, lambda: _compile(compiling, terms, sandbox))}
     run = recipe.run

@@ -31,6 +31,8 @@ class Recipe:
     """In place of `run`, for the args style of a language that has no harness for it: the command for one move."""
     compile: tuple[str, ...] = ()
     """Leaves its result in the one file `program`."""
+    harness_only: bool = False
+    """Whether `compile` needs none of the bot's files, so that one result serves all bots."""
     files: tuple[str, ...] = ()
     """Files of the language's folder that the commands need."""
 

@@ -7,13 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from judge.contests.lifecycle import create_contest
-from judge.contests.specs import draft_contest
 from judge.games.registry import BUILT_IN
-from judge.schemas import NewContest
 from submissions import EXAMPLES
 from tests.support.bots import run_json
-from tests.support.servers import Site, tenguess
+from tests.support.servers import NO_CONTESTS, Site, tenguess
 
 GUIDE = (Path(__file__).parents[2] / "docs/adding-a-game.md").read_text()
 
@@ -31,17 +28,8 @@ def plug_in(tmp_path, monkeypatch):
     return target
 
 
-def open_short_contests(database):
-    """In place of the built-in games' default ones. With so high a limit, a sound bot solves every case."""
-    with database.write() as session:
-        for name in BUILT_IN:
-            sizes = {"practice_games": 2, "provisional_games": 20}
-            contest = NewContest(slug=name, title=name, game=name, settings={"limit": 30}, **sizes)
-            create_contest(session, draft_contest(contest))
-
-
 @pytest.mark.parametrize("backend", ["sqlite"])
-def test_every_game_can_be_entered_and_its_baselines_are_ranked(plug_in, settings, database, tmp_path):
+def test_every_game_can_be_entered_and_its_baselines_are_ranked(plug_in, settings, tmp_path):
     checked = tenguess("check-game", "bulls-and-cows")
     assert (checked.returncode, checked.stdout.count("  ok  ")) == (0, 6), checked.stdout
     assert tenguess("init", "--game", "bulls-and-cows", cwd=tmp_path).returncode == 0
@@ -49,9 +37,11 @@ def test_every_game_can_be_entered_and_its_baselines_are_ranked(plug_in, setting
     bots["hangman"] = (EXAMPLES / "hangman/solved/golfed.py").read_bytes()
     bots["bulls-and-cows"] = (tmp_path / "bot.py").read_bytes()
 
-    open_short_contests(database)
-    with Site(settings.model_copy(update={"games": None}), tmp_path) as site:
-        token = site.add_user("ada")
+    with Site(settings.model_copy(update=NO_CONTESTS), tmp_path) as site:
+        token = site.add_user("ada", admin=True)
+        for name in bots:
+            # With so high a limit, a sound bot solves every case.
+            site.add_contest(token, name, game=name, settings={"limit": 30}, provisional_games=20)
         games = {game["name"]: game for game in site.http.get("/api/v1/games").json()["games"]}
         assert list(games) == [*BUILT_IN, "bulls-and-cows"]
         results = {name: site.result(token, site.submit(token, bot, contest=name)) for name, bot in bots.items()}

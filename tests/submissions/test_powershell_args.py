@@ -9,7 +9,7 @@ import pytest
 from judge.errors import BotRejected
 from judge.games import Case, Lists, get_game
 from judge.games.starters import starter
-from judge.referee import Terms, play_batch
+from judge.referee import Terms, build, play_batch
 from judge.sandbox import Unconfined
 from submissions.languages import get_language
 from tests.support.bots import GAME, built, case, sandbox, source_of, terms
@@ -169,3 +169,11 @@ def test_code_is_told_from_comments_and_strings(text):
     code = get_language("powershell").syntax.code(text)
     assert "$args" in code
     assert "#" not in code.replace("`#", "")
+
+
+def test_bots_share_one_compiled_harness(tmp_path):
+    under = terms(get_game("hangman"))
+    for letter in "ab":
+        program = build(source_of(f"'{letter}'", "bot.ps1", game=under.game), under, sandbox(), tmp_path)
+        assert f"'{letter}'".encode() in program.command.files["bot.ps1"]
+    assert len(list(tmp_path.glob("*.program"))) == 1
