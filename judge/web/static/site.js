@@ -44,7 +44,3 @@ document.addEventListener(
   },
   true,
 );
-
-for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
-  tab.parentElement.scrollLeft = tab.offsetLeft - (tab.parentElement.clientWidth - tab.clientWidth) / 2;
-}
