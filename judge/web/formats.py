@@ -9,7 +9,10 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from judge.games.rules import KIB, MIB
+from judge.schemas.specs import MAX_STATEMENT
 
+MOST_IN_LINKS = 4 * MAX_STATEMENT
+"""Characters. Each use of a `[name]: address` repeats the address, so past this they stay as they were typed."""
 _SPANS = ((86_400, "day"), (3_600, "hour"), (60, "minute"), (1, "second"))
 
 
@@ -17,7 +20,11 @@ _SPANS = ((86_400, "day"), (3_600, "hour"), (60, "minute"), (1, "second"))
 def markdown(text: str, under: int = 2) -> Markup:
     """`under` is the level of the heading that it stands under. HTML stays text, and a picture becomes a link."""
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
+    text = text[:MAX_STATEMENT]  # A form shows its preview again also when it is refused for its length.
     tokens = parser.parse(text)
+    links = (child.attrs for token in tokens for child in token.children or () if child.type == "link_open")
+    if sum(len(str(value)) for link in links for value in link.values()) > MOST_IN_LINKS:
+        tokens = parser.disable("reference").parse(text)
     headings = [token for token in tokens if token.type in ("heading_open", "heading_close")]
     top = min((int(token.tag[1]) for token in headings), default=1)
     for token in headings:

@@ -16,7 +16,6 @@ from judge.games import Game, Rules, all_games, get_game
 from judge.games.settings import options_of
 from judge.schemas import Reason
 from judge.schemas.refusals import Conflict
-from judge.schemas.specs import MAX_STATEMENT
 from judge.store.models import Contest, User, utc_now
 from judge.web.backend import TheBackend
 from judge.web.formats import markdown
@@ -52,7 +51,7 @@ def my_contests(request: Request, visitor: TheVisitor, user: Organiser, backend:
 
 @router.post("/organise/statement")
 def preview_statement(_: Organiser, statement: Text = "") -> Response:
-    return HTMLResponse(markdown(statement.replace("\r\n", "\n")[:MAX_STATEMENT]))
+    return HTMLResponse(markdown(statement.replace("\r\n", "\n")))
 
 
 @router.get("/organise/new")
