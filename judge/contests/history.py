@@ -21,11 +21,15 @@ _scores: Memo[tuple[int, datetime | None], dict[int, list[Score]]] = Memo(64)
 
 
 def history(session: Session, view: View, rows: Sequence[Row]) -> History:
-    """`rows` are the board of that view. A trail ends at the submission that counts, so what a pin hides stays so."""
+    """`rows` are the board of that view. A trail ends at the submission that counts, and shows none sent since."""
     leaders = [row for row in rows if not row.baseline and row.games][:LEADERS]
     up_to = (and_(Entrant.id == row.entrant, Submission.created_at <= row.submitted_at) for row in leaders)
     judged = view.select(CaseSet.PROVISIONAL).where(or_(false(), *up_to))
     judged = judged.where(Evaluation.status == Status.JUDGED, Submission.status != Status.CANCELLED)
+    if view.contest.freeze_at and view.contest.unfrozen_at:
+        # What was sent and replaced behind the freeze has never been on the public board.
+        behind = Submission.created_at.between(view.contest.freeze_at, view.contest.unfrozen_at)
+        judged = judged.where(or_(~behind, Submission.id.in_([row.submission for row in leaders])))
     totals = session.execute(judged.with_only_columns(func.sum(Evaluation.id), func.max(Evaluation.finished_at))).one()
     key, version = (view.contest.id, view.frozen_at), (tuple(totals), [row.submission for row in leaders])
     scores = _scores.get({key: version}, lambda _: {key: _sample(session, judged)})[key]

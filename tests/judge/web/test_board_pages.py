@@ -91,6 +91,9 @@ def test_a_history_is_a_bounded_sample_that_stops_at_a_freeze_and_at_a_pin(cup, 
     cup.set(freeze_at=utc_now())
     cup.judged("bob", 2)
     assert (costs("?live=true"), costs()) == ([[2], [9, 8]], [[9, 8]])
+    cup.judged("bob", 3)
+    cup.do("POST", "/unfreeze")
+    assert costs() == [[3], [9, 8]]
 
 
 @sqlite
