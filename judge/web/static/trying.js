@@ -17,6 +17,7 @@ export function complain(message) {
 
 async function ask(address, options) {
   const response = await fetch(address, { ...options, headers: { "HX-Request": "true" } });
+  if (response.status > 500) throw new Error("The site is busy or away."); // A try is then still followed.
   return new DOMParser().parseFromString(await response.text(), "text/html");
 }
 
