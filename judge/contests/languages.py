@@ -27,6 +27,11 @@ def describe_languages(session: Session) -> list[LanguageInfo]:
     ]
 
 
+def language_names() -> dict[str, str]:
+    """By id."""
+    return {language.id: language.name for language in all_languages()}
+
+
 def accepted_languages(session: Session, contest: Contest) -> list[Language]:
     """Until the first worker has reported, all are accepted. The sweep ends what then turns out to have no worker."""
     offered = offered_languages(session)

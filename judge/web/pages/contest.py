@@ -11,7 +11,7 @@ from judge.contests import access, drafts, reports, submitting, trials
 from judge.contests.drafts import Draft
 from judge.contests.entries import Upload
 from judge.contests.games import installed_game, list_file
-from judge.contests.languages import accepted_languages
+from judge.contests.languages import accepted_languages, language_names
 from judge.contests.trials import OwnCase
 from judge.errors import BadInput
 from judge.games import Game
@@ -26,7 +26,7 @@ from judge.web.guards import Received
 from judge.web.rendering import page, see_other
 from judge.web.sources import linked
 from judge.web.visitors import SignedIn, TheVisitor, Visitor
-from submissions.languages import STYLES, Language, all_languages
+from submissions.languages import STYLES, Language
 
 router = APIRouter()
 
@@ -86,8 +86,8 @@ def trial(slug: str, trial_id: int, request: Request, visitor: TheVisitor, user:
             raise NotFound("unknown_trial", "That try was made in another contest.")
         info = trials.describe_trial(session, found)
         if "hx-request" in request.headers:
-            game = installed_game(found.contest)
-            return page(request, visitor, "submit/trial.html", trial=info, game=game, linked=linked, names=_names())
+            game, names = installed_game(found.contest), language_names()
+            return page(request, visitor, "submit/trial.html", trial=info, game=game, linked=linked, names=names)
         draft = Draft(drafts.text_of(found.submission.source), info.language)
     words = found.rules.words if found.rules.words != found.contest.rules.words else None
     return _contest_page(request, visitor, slug, draft, OwnCase(" ".join(words or ()), found.secret or ""), trial=info)
@@ -125,12 +125,8 @@ def _sender(visitor: Visitor) -> User:
     return visitor.user
 
 
-def _names() -> dict[str, str]:
-    return {language.id: language.name for language in all_languages()}
-
-
 def _language_notice(draft: Draft, sent: Upload) -> str:
-    names = _names()
+    names = language_names()
     if sent.language in (None, draft.language) or draft.language not in names:
         return ""
     return f"This is {names[sent.language or '']} and not {names[draft.language]}, so that is how it is judged."
@@ -165,7 +161,7 @@ def _contest_page(request: Request, visitor: Visitor, slug: str, draft: Draft, o
         own=own,
         form_key=secrets.token_hex(16),
         linked=linked,
-        names=_names(),
+        names=language_names(),
     )
 
 

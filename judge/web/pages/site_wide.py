@@ -4,6 +4,7 @@ from fastapi import APIRouter, Request, Response
 
 from judge.accounts import audit
 from judge.contests import access
+from judge.contests.languages import language_names
 from judge.contests.site_status import site_status
 from judge.scheduling.monitoring import MOST_FAILURES
 from judge.store.database import database_now
@@ -12,7 +13,6 @@ from judge.web.api.common import Before
 from judge.web.backend import TheBackend
 from judge.web.rendering import page
 from judge.web.visitors import SignedIn, TheVisitor
-from submissions.languages import all_languages
 
 LOOK_SECONDS = 1
 
@@ -23,7 +23,7 @@ router = APIRouter(prefix="/organise")
 def site(request: Request, visitor: TheVisitor, user: SignedIn, backend: TheBackend) -> Response:
     with backend.database.read() as session:
         status, now = site_status(session, user), database_now(session)
-    languages = {language.id: language.name for language in all_languages()}
+    languages = language_names()
     return page(
         request,
         visitor,

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from judge.contests import access, cases, reports, submitting
 from judge.contests.games import installed_game
+from judge.contests.languages import language_names
 from judge.contests.scorecards import baseline_summaries, baselines_waiting, scorecards
 from judge.contests.states import state_at
 from judge.games import CaseSet
@@ -24,7 +25,6 @@ from judge.web.frames import contest_frame
 from judge.web.rendering import page, see_other
 from judge.web.sources import highlighted, linked
 from judge.web.visitors import SignedIn, TheVisitor
-from submissions.languages import all_languages
 
 WORST_SHOWN = 3
 PLAYING_SECONDS, RESTING_SECONDS = 0.3, 3.0
@@ -63,7 +63,7 @@ def submission(submission_id: int, request: Request, visitor: TheVisitor, backen
         worst=sorted(practice, key=lambda case: (case.verdict.is_fault, case.cost), reverse=True)[:WORST_SHOWN],
         source=source and highlighted(source, found.language),
         linked=linked,
-        names={language.id: language.name for language in all_languages()},
+        names=language_names(),
     )
 
 
@@ -126,7 +126,7 @@ def own_submissions(
         stamp=live.stamp([each.status for each in own]) if waiting else None,
         before=before,
         more=len(own) == reports.PAGE_SIZE,
-        names={language.id: language.name for language in all_languages()},
+        names=language_names(),
     )
 
 
