@@ -24,7 +24,7 @@ _FORMATS = (
     (rb"\xd0\xcf\x11\xe0", "an Office document"),
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_UNDECODED = re.compile("[\udc80-\udcff]")
+_UNDECODED = {0xDC00 + byte: bytes([byte]).decode("cp1252", errors="replace") for byte in range(128, 256)}
 _LINE_END = re.compile(r"\r{1,2}\n|\r")  # CR CR LF is what converting a Windows file twice leaves.
 
 
@@ -53,7 +53,7 @@ def _characters(data: bytes) -> tuple[str, list[str]]:
         return data.decode(encoding, errors="replace"), [f"The file was read as {encoding[:6].upper()}."]
     with suppress(UnicodeDecodeError):
         return data.decode(), []
-    text = _UNDECODED.sub(_windows_character, data.decode(errors="surrogateescape"))
+    text = data.decode(errors="surrogateescape").translate(_UNDECODED)
     return text, ["Some bytes are not UTF-8, and were read as Windows-1252."]
 
 
@@ -66,7 +66,3 @@ def _wide_encoding(data: bytes) -> str | None:
     if max(even, odd) > len(data) // 4 and min(even, odd) <= len(data) // 50:
         return "utf-16-le" if odd > even else "utf-16-be"
     return None
-
-
-def _windows_character(match: re.Match[str]) -> str:
-    return match[0].encode(errors="surrogateescape").decode("cp1252", errors="replace")

@@ -1,7 +1,7 @@
 """A submission's cases, and two submissions side by side, as far as `access` lets the viewer see them."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from sqlalchemy.orm import Session
 
@@ -10,7 +10,7 @@ from judge.contests.games import installed_game, require_game
 from judge.errors import BadInput
 from judge.games import PRACTICE_KEY, Case, CaseSet, make_cases
 from judge.ranking.paired import compare, most_different
-from judge.scheduling import latest_evaluation, read_costs, read_some_outcomes
+from judge.scheduling import latest_evaluation, read_costs, read_outcomes, read_some_outcomes
 from judge.schemas import CaseList, CaseResult, ComparisonInfo, Difference, Side
 from judge.schemas.refusals import Conflict, Forbidden
 from judge.store.models import Contest, Evaluation, Status
@@ -41,7 +41,13 @@ def list_cases(
 
 
 def worst_first(session: Session, evaluation: Evaluation) -> Sequence[int]:
-    return sorted(range(evaluation.cases), key=read_costs(session, [evaluation])[0].__getitem__, reverse=True)
+    """Of equally costly cases, one where the bot broke says the most. Only then are more than the costs read."""
+    badness: Sequence[Any]
+    if len({verdict.is_fault for verdict in evaluation.tally.verdicts}) > 1:
+        badness = [(outcome.cost, outcome.verdict.is_fault) for outcome in read_outcomes(session, evaluation)]
+    else:
+        badness = read_costs(session, [evaluation])[0]
+    return sorted(range(evaluation.cases), key=badness.__getitem__, reverse=True)
 
 
 def judged_evaluation(session: Session, sight: Sight, case_set: CaseSet) -> Evaluation | None:

@@ -26,10 +26,11 @@ def history(session: Session, view: View, rows: Sequence[Row]) -> History:
     up_to = (and_(Entrant.id == row.entrant, Submission.created_at <= row.submitted_at) for row in leaders)
     judged = view.select(CaseSet.PROVISIONAL).where(or_(false(), *up_to))
     judged = judged.where(Evaluation.status == Status.JUDGED, Submission.status != Status.CANCELLED)
+    # What was sent and replaced behind a pin or a freeze has never been on the public board.
+    unseen = or_(false(), Submission.behind_pin)
     if view.contest.freeze_at and view.contest.unfrozen_at:
-        # What was sent and replaced behind the freeze has never been on the public board.
-        behind = Submission.created_at.between(view.contest.freeze_at, view.contest.unfrozen_at)
-        judged = judged.where(or_(~behind, Submission.id.in_([row.submission for row in leaders])))
+        unseen |= Submission.created_at.between(view.contest.freeze_at, view.contest.unfrozen_at)
+    judged = judged.where(or_(~unseen, Submission.id.in_([row.submission for row in leaders])))
     totals = session.execute(judged.with_only_columns(func.sum(Evaluation.id), func.max(Evaluation.finished_at))).one()
     key, version = (view.contest.id, view.frozen_at), (tuple(totals), [row.submission for row in leaders])
     scores = _scores.get({key: version}, lambda _: {key: _sample(session, judged)})[key]

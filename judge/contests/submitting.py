@@ -9,7 +9,7 @@ from judge.contests import access
 from judge.contests.entries import Upload, read_upload
 from judge.contests.languages import require_accepted
 from judge.contests.membership import enrol, entrant_of, hindrance, upload_hindrance
-from judge.contests.quotas import usage
+from judge.contests.quotas import PENDING, usage
 from judge.contests.states import is_frozen
 from judge.queue import Queue
 from judge.scheduling import start_judging, wake_workers
@@ -36,6 +36,8 @@ def submit(database: Database, queue: Queue, user: User, slug: str, upload: Uplo
         if earlier := _admit(session, contest, entrant, upload, received):
             return earlier
         require_accepted(session, contest, submission.language)
+        pinned = select(Submission.id).where(Submission.entrant_id == entrant.id, Submission.pinned)
+        submission.behind_pin = session.scalar(pinned) is not None
         submission.entrant, submission.user_id = entrant, user.id
         start_judging(session, submission)
     wake_workers(database, queue)
@@ -86,6 +88,9 @@ def pin(session: Session, user: User, contest: Contest, submission_id: int | Non
     if entrant is None:
         return
     _require_changeable(session, entrant)
+    if submission_id is not None:
+        pending = update(Submission).where(Submission.entrant_id == entrant.id, Submission.status.in_(PENDING))
+        session.execute(pending.values(behind_pin=True))
     for column in [Submission.pinned] + [Submission.pinned_in_public] * (not is_frozen(contest, utc_now())):
         own = update(Submission).where(Submission.entrant_id == entrant.id)
         session.execute(own.where(column).values({column: False}))

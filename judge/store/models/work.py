@@ -61,6 +61,8 @@ class Submission(Base):
     pinned: Mapped[bool] = mapped_column(default=False)
     pinned_in_public: Mapped[bool] = mapped_column(default=False)
     """Follows `pinned`, except while the board is frozen."""
+    behind_pin: Mapped[bool] = mapped_column(default=False)
+    """It was judged while another was pinned, so its score may never have been public."""
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
     finished_at: Mapped[datetime | None]
 

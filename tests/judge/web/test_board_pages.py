@@ -94,6 +94,11 @@ def test_a_history_is_a_bounded_sample_that_stops_at_a_freeze_and_at_a_pin(cup, 
     cup.judged("bob", 3)
     cup.do("POST", "/unfreeze")
     assert costs() == [[3], [9, 8]]
+    monkeypatch.setattr(history, "MAX_SCORES", 9)
+    cup.judged("ada", 1)
+    cup.judged("ada", 5)
+    cup.do("PUT", "/entry/pin", "ada", submission=None)
+    assert costs() == [[3], [9, 8, 7, 6, 5]]
 
 
 @sqlite

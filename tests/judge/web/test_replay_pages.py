@@ -59,6 +59,12 @@ def test_marks_are_as_hidden_as_the_log(cup):
         assert cup.send("GET", f"{path[:-1]}{index}", "ada").status_code == 404
 
 
+def test_of_equally_costly_cases_a_fault_comes_first(cup):
+    number = finished(cup, [Outcome(Verdict.GAVE_UP, CHATTY.cost), CHATTY])
+    listed = cup.get(f"//submissions/{number}/cases?set=final&order=worst", "ada")["cases"]
+    assert [case["index"] for case in listed] == [1, 3, 5, 7, 0, 2, 4, 6]
+
+
 def test_a_hidden_set_says_when_it_opens(cup):
     home = f"/submissions/{cup.judged('ada')}/cases"
     assert "They open when the contest is final" in text(cup.web.get(f"{home}?set=provisional"))

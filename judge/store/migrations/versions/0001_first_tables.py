@@ -215,6 +215,7 @@ def upgrade() -> None:
         sa.Column("message", sa.Text(), nullable=True),
         sa.Column("pinned", sa.Boolean(), nullable=False),
         sa.Column("pinned_in_public", sa.Boolean(), nullable=False),
+        sa.Column("behind_pin", sa.Boolean(), nullable=False),
         sa.Column("created_at", MOMENT, nullable=False),
         sa.Column("finished_at", MOMENT, nullable=True),
         sa.ForeignKeyConstraint(["entrant_id"], ["entrants.id"], name="fk_submissions_entrant_id"),
