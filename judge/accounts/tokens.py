@@ -4,7 +4,7 @@ import secrets
 from datetime import timedelta
 from hashlib import sha256
 
-from sqlalchemy import ColumnElement, Select, and_, delete, or_, select
+from sqlalchemy import ColumnElement, and_, bindparam, delete, or_, select
 from sqlalchemy.orm import Session
 
 from judge.errors import BadInput
@@ -45,7 +45,7 @@ def revoke_token(session: Session, user: User, token_id: int) -> None:
 
 
 def user_for_token(session: Session, text: str) -> User:
-    user = session.scalar(_owner(TokenKind.API, text))
+    user = _owner(session, TokenKind.API, text)
     if user is None:
         raise NotSignedIn("bad_token", "The API token is not valid on this site. Make a new one on the account page.")
     return user
@@ -57,7 +57,7 @@ def start_session(session: Session, user: User) -> str:
 
 
 def user_for_session(session: Session, text: str) -> User | None:
-    return session.scalar(_owner(TokenKind.SESSION, text))
+    return _owner(session, TokenKind.SESSION, text)
 
 
 def end_session(session: Session, text: str) -> None:
@@ -76,13 +76,23 @@ def mint(
 
 def matches(kind: TokenKind, text: str) -> ColumnElement[bool]:
     """The condition for the live token with this text. One kind never stands in for another."""
-    alive = or_(Token.expires_at.is_(None), Token.expires_at > utc_now())
-    return and_(Token.digest == _digest(text), Token.kind == kind, alive)
+    return _live(kind, _digest(text), utc_now())
 
 
-def _owner(kind: TokenKind, text: str) -> Select[User]:
-    """A sign-in that was under way while its account was deleted leaves a token behind."""
-    return select(User).join(Token).where(matches(kind, text), User.deleted_at.is_(None))
+def _live(kind: object, digest: object, now: object) -> ColumnElement[bool]:
+    """Each is a value, or a parameter that stands for one."""
+    alive = or_(Token.expires_at.is_(None), Token.expires_at > now)
+    return and_(Token.digest == digest, Token.kind == kind, alive)
+
+
+# Built once: every request asks it, and building it takes longer than the answer.
+_OWNER = select(User).join(Token).where(_live(bindparam("kind"), bindparam("digest"), bindparam("now")))
+# A sign-in that was under way while its account was deleted leaves a token behind.
+_OWNER = _OWNER.where(User.deleted_at.is_(None))
+
+
+def _owner(session: Session, kind: TokenKind, text: str) -> User | None:
+    return session.scalar(_OWNER, {"kind": kind, "digest": _digest(text), "now": utc_now()})
 
 
 def _digest(text: str) -> bytes:

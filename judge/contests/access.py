@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import ColumnElement, false, or_, select, true
+from sqlalchemy import ColumnElement, bindparam, false, or_, select, true
 from sqlalchemy.orm import Session, joinedload
 
 from judge.accounts.users import find_user, unknown_user
@@ -23,6 +23,15 @@ Lock = Literal["shared", "alone"] | None
 _EVERY_SET = frozenset(CaseSet)
 _PRACTICE = frozenset({CaseSet.PRACTICE})
 _REAL = Contest.for_trials.is_(False)
+
+# Built once: most requests ask one of these, and building it takes longer than the answer.
+_CONTEST = select(Contest).where(Contest.slug == bindparam("slug"), _REAL)
+_SUBMISSION = (
+    select(Submission)
+    .where(Submission.id == bindparam("id"))
+    .options(joinedload(Submission.entrant).options(joinedload(Entrant.contest), joinedload(Entrant.user)))
+)
+_MEMBER = select(Member.id).where(Member.entrant_id == bindparam("entrant"), Member.user_id == bindparam("user"))
 
 
 def require_admin(user: User) -> None:
@@ -80,10 +89,10 @@ def sees_hosts(viewer: User) -> bool:
 
 def find_contest(session: Session, slug: str, lock: Lock = None) -> Contest:
     """For the site's own use, and for those who bring an invitation. Routes ask `visible_contest`."""
-    query = select(Contest).where(Contest.slug == slug, _REAL)
+    query = _CONTEST
     if lock:
         query = query.with_for_update(read=lock == "shared", key_share=lock == "alone")
-    contest = session.scalar(query.execution_options(populate_existing=bool(lock)))
+    contest = session.scalar(query, {"slug": slug}, execution_options={"populate_existing": bool(lock)})
     if contest is None:
         raise NotFound("unknown_contest", f"There is no contest called {slug[:MAX_SLUG]!r}.")
     return contest
@@ -125,8 +134,9 @@ def _shown_to(viewer: Viewer) -> ColumnElement[bool]:
 
 
 def _may_see(session: Session, viewer: Viewer, contest: Contest) -> bool:
-    shown = select(Contest.id).where(Contest.id == contest.id, _shown_to(viewer))
-    return contest.invitation is None or session.scalar(shown) is not None
+    if contest.invitation is None:
+        return True
+    return session.scalar(select(Contest.id).where(Contest.id == contest.id, _shown_to(viewer))) is not None
 
 
 def sees_task(viewer: Viewer, contest: Contest) -> bool:
@@ -211,15 +221,12 @@ class Sight:
 
 def sight_of(session: Session, viewer: Viewer, submission_id: int) -> Sight:
     """To those who neither own it nor run its contest, a submission exists only while it is on the public board."""
-    entrant = joinedload(Submission.entrant)
-    query = select(Submission).where(Submission.id == submission_id)
-    query = query.options(entrant.joinedload(Entrant.contest), entrant.joinedload(Entrant.user))
-    submission = session.scalar(query) if 0 < submission_id <= MAX_ID else None
+    submission = session.scalar(_SUBMISSION, {"id": submission_id}) if 0 < submission_id <= MAX_ID else None
     if submission is None or submission.entrant.contest.for_trials:
         raise _unknown_submission()
     contest = submission.entrant.contest
-    own = select(Entrant.id).where(Entrant.id == submission.entrant_id)
-    owner = viewer is not None and session.scalar(own.where(owned_by(viewer))) is not None
+    member = viewer and session.scalar(_MEMBER, {"entrant": submission.entrant_id, "user": viewer.id})
+    owner = member is not None
     kept = not is_erased(submission.entrant)
     if runs(viewer, contest):
         return Sight(submission, owner, True, kept, _EVERY_SET, _EVERY_SET, _EVERY_SET)

@@ -59,15 +59,20 @@ def preference(pinned: SQLColumnExpression[bool]) -> tuple[ColumnElement[Any], .
     return pinned.desc(), Submission.created_at.desc(), Submission.id.desc()
 
 
-def counted(session: Session, view: View, only: Entrant | None = None) -> list[Evaluation]:
+def _candidates(view: View) -> tuple[Select[Evaluation], tuple[ColumnElement[Any], ...]]:
+    """The provisional evaluations that could count, and the order in which an entrant's first does."""
+    judged = view.select(CaseSet.PROVISIONAL)
+    judged = judged.where(Evaluation.status == Status.JUDGED, Submission.status != Status.CANCELLED)
+    return judged, preference(Submission.pinned_in_public if view.frozen_at else Submission.pinned)
+
+
+def counted(session: Session, view: View) -> list[Evaluation]:
     """The provisional evaluation of each entrant's counted submission, in the order they were submitted.
 
     That is the pinned one or else the latest judged. Never the best: that would reward resubmitting until a lucky run.
     """
-    pinned = Submission.pinned_in_public if view.frozen_at else Submission.pinned
-    judged = view.select(CaseSet.PROVISIONAL).where(Evaluation.status == Status.JUDGED)
-    judged = judged.where(Submission.status != Status.CANCELLED, Entrant.id == only.id if only else true())
-    age = func.row_number().over(partition_by=Entrant.id, order_by=preference(pinned)).label("age")
+    judged, order = _candidates(view)
+    age = func.row_number().over(partition_by=Entrant.id, order_by=order).label("age")
     aged = judged.with_only_columns(Evaluation.id, age).subquery()
     chosen = (
         select(Evaluation)
@@ -79,7 +84,9 @@ def counted(session: Session, view: View, only: Entrant | None = None) -> list[E
 
 
 def counted_id(session: Session, view: View, entrant: Entrant) -> int | None:
-    return next((evaluation.submission_id for evaluation in counted(session, view, entrant)), None)
+    judged, order = _candidates(view)
+    own = judged.with_only_columns(Evaluation.submission_id).where(Entrant.id == entrant.id)
+    return session.scalar(own.order_by(*order).limit(1))
 
 
 def finals(session: Session, view: View) -> dict[int, list[Evaluation]]:

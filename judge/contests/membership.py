@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session, joinedload
 
 from judge.accounts.codes import is_code
@@ -16,10 +16,18 @@ from judge.schemas import EntryInfo
 from judge.schemas.refusals import Conflict, Forbidden
 from judge.store.models import Contest, Entrant, Member, Submission, User, utc_now
 
+# Built once: every page of a contest asks these, and building one takes longer than the answer.
+_MEMBER = (
+    select(Member)
+    .where(Member.contest_id == bindparam("contest"), Member.user_id == bindparam("user"))
+    .options(joinedload(Member.entrant))
+)
+_NAMES = select(User.display_name).join(Member).where(Member.entrant_id == bindparam("entrant")).order_by(Member.id)
+_PINNED = select(Submission.id).where(Submission.entrant_id == bindparam("entrant"), Submission.pinned)
+
 
 def member_of(session: Session, contest: Contest, user: User) -> Member | None:
-    own = select(Member).where(Member.contest_id == contest.id, Member.user_id == user.id)
-    return session.scalar(own.options(joinedload(Member.entrant)))
+    return session.scalar(_MEMBER, {"contest": contest.id, "user": user.id})
 
 
 def entrant_of(session: Session, contest: Contest, user: User) -> Entrant | None:
@@ -73,18 +81,16 @@ def upload_hindrance(contest: Contest, entrant: Entrant | None, time: datetime) 
 
 def describe_entry(session: Session, contest: Contest, user: User) -> EntryInfo:
     entrant, now = entrant_of(session, contest, user), utc_now()
-    entrant_id = entrant.id if entrant else None
-    members = select(User.display_name).join(Member).where(Member.entrant_id == entrant_id).order_by(Member.id)
     return EntryInfo(
-        entrant=entrant_id,
+        entrant=entrant.id if entrant else None,
         name=entrant.name if entrant else user.display_name,
         team=entrant.team if entrant else None,
         team_code=entrant.team_code if entrant else None,
-        members=list(session.scalars(members)),
+        members=list(session.scalars(_NAMES, {"entrant": entrant.id})) if entrant else [],
         ends_at=deadline_of(contest, entrant),
         can_submit=upload_hindrance(contest, entrant, now) is None,
         disqualified=entrant.disqualified if entrant else None,
-        pinned=session.scalar(select(Submission.id).where(Submission.entrant_id == entrant_id, Submission.pinned)),
+        pinned=session.scalar(_PINNED, {"entrant": entrant.id}) if entrant else None,
         counted=counted_id(session, View(contest), entrant) if entrant else None,
         allowance=usage(session, contest.quotas, entrant, now).allowance,
     )

@@ -96,7 +96,9 @@ def _sqlite_engine(url: URL) -> Engine:
     def begin(connection: Connection) -> None:
         read_only = connection.get_execution_options().get("read_only", False)
         driver: Any = connection.connection.dbapi_connection
-        driver.execute(f"PRAGMA query_only = {int(read_only)}")
+        # Setting it, even to what it is, makes SQLite prepare every statement again.
+        if driver.execute("PRAGMA query_only").fetchone()[0] != read_only:
+            driver.execute(f"PRAGMA query_only = {int(read_only)}")
         # A transaction that reads first and asks for the lock later fails at once if another wrote in between.
         connection.exec_driver_sql("BEGIN" if read_only else "BEGIN IMMEDIATE")
 
