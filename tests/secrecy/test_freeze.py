@@ -1,5 +1,7 @@
 """Behind a freeze, a contest where much happens looks exactly like one where nothing does."""
 
+from types import SimpleNamespace
+
 from tests.secrecy.search import unpacked
 from tests.secrecy.story import CONTEST, END, FREEZE, PLAIN, START
 from tests.secrecy.table import TABLE
@@ -30,7 +32,9 @@ def differences(story, quiet):
         return {asked for asked, answer in answers(story).items() if answer != busy[asked]}
 
 
-def test_a_freeze_hides_uploads_pins_newcomers_and_the_final_until_it_is_lifted(story):
+def test_a_freeze_hides_uploads_pins_newcomers_and_the_final_until_it_is_lifted(story, monkeypatch):
+    # The editor's form has a random key against a double click. With chance held still, every byte can be compared.
+    monkeypatch.setattr("judge.web.pages.contest.secrets", SimpleNamespace(token_hex=lambda size: "00" * size))
     story.move_to(START)
     story.upload("owner", "first", PLAIN)
     story.upload("owner", "second")

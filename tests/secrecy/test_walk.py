@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pytest
 from fastapi import APIRouter
 
 from judge.contests import access
@@ -16,8 +17,9 @@ ABOUT = r"^GET (/|.*contests|.*\{slug\}(/terms|/entry|/leaderboard|/lists/.*)?)$
 """The routes that describe a contest to those who do not run it."""
 
 
+@pytest.mark.timeout(900)
 def test_nothing_comes_out_early(story):
-    """One test, since each state grows out of the last."""
+    """One test of some thousand requests, since each state grows out of the last."""
     walker = Walker(story)
     assert walker.routes.keys() == TABLE.keys(), "Every route needs a line in table.py."
     assert {name for names in walker.routes.values() for name in names} <= QUERIES.keys()
