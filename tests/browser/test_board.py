@@ -26,7 +26,7 @@ def set_now(stage, slug, column):
 def test_a_contest_is_watched_from_its_first_bot_to_its_final(stage):
     teacher = stage.person("teacher", Role.ORGANISER)
     ada, bob = stage.person("ada", display_name=f"Ada {MARKUP}"), stage.person("bob", display_name="Bob")
-    slug = stage.contest(teacher, title=f"Cup {MARKUP}", ends_at="2100-01-01T00:00:00Z", **SMALL)
+    slug = stage.contest(teacher, baselines=True, title=f"Cup {MARKUP}", ends_at="2100-01-01T00:00:00Z", **SMALL)
     board = f"/contests/{slug}/leaderboard"
 
     spectator = stage.visit("/")

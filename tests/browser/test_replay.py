@@ -48,10 +48,12 @@ def test_an_entrant_sees_why_a_case_was_lost(stage):
 
     plain = stage.visit(page.url, ada, java_script_enabled=False)
     expect(plain.locator(".step:visible")).to_have_count(5)
+    page.get_by_role("link", name="Next case").click()  # Of equally bad cases, the crashes come first.
+    expect(page.get_by_role("heading", level=1)).to_have_text("Case 4")
     page.get_by_role("link", name="Next case").click()
     expect(page.locator(".diagnosis")).to_contain_text("Stopped after move 3")
     page.get_by_role("link", name="Previous case").click()
-    expect(page.get_by_role("heading", level=1)).to_have_text("Case 2")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Case 4")
 
 
 def test_a_visitor_plays_hangman_on_a_phone_and_is_led_to_a_contest(stage):

@@ -45,7 +45,7 @@ def test_a_newcomer_goes_from_the_front_page_to_a_rank(stage):
     page = stage.visit("/")
     page.locator("a[href='/contests/hangman']").first.click()
     expect(page.locator(".ace_content")).to_contain_text("findSecretWord")
-    slug = stage.contest(stage.person("boss", Role.ORGANISER), title=MARKUP, statement=MARKUP)
+    slug = stage.contest(stage.person("boss", Role.ORGANISER), baselines=True, title=MARKUP, statement=MARKUP)
     page.goto(f"/contests/{slug}")
     page.locator(".ace_content").click()
     page.keyboard.press("Control+End")
@@ -74,7 +74,7 @@ def test_a_newcomer_goes_from_the_front_page_to_a_rank(stage):
 
 
 def test_an_entrant_edits_tries_and_submits(stage):
-    slug = stage.contest(stage.person("boss", Role.ORGANISER), title=MARKUP, statement=MARKUP)
+    slug = stage.contest(stage.person("boss", Role.ORGANISER), baselines=True, title=MARKUP, statement=MARKUP)
     ada = stage.person(display_name=unique(MARKUP))
     page = stage.visit(f"/contests/{slug}", ada)
     broken = STARTER.replace("matches = master", f"print({MARKUP!r}); matches = 1 / 0 + master")

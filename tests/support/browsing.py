@@ -4,8 +4,12 @@ import re
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
 from judge import accounts
+from judge.contests import lifecycle
+from judge.contests.specs import draft_contest
+from judge.schemas import NewContest
 from judge.store.models import Role
 from judge.web.visitors import SESSION_COOKIE
 from tests.support.rows import FIRST_FIT
@@ -20,6 +24,13 @@ REFUSED = re.compile(r"the server responded with a status of (401|403|404|409|41
 
 def unique(stem):
     return f"{stem}-{secrets.token_hex(3)}"
+
+
+def open_contest(database, organiser=None, **fields):
+    """Without baselines, which cost the worker more than all that most tests submit."""
+    with patch.object(lifecycle, "enter_baselines"), database.write() as session:
+        owner = organiser and accounts.find_user(session, organiser.name)
+        return lifecycle.create_contest(session, draft_contest(NewContest(**fields)), owner).slug
 
 
 @dataclass(frozen=True)
@@ -47,10 +58,12 @@ class Stage:
         assert response.is_success, response.text
         return response.json()
 
-    def contest(self, organiser, **fields):
+    def contest(self, organiser, baselines=False, **fields):
         """Its slug. It is small, so that it is judged at once."""
         small = {"practice_games": 4, "provisional_games": 20, "final_games": 20}
         defaults = {"slug": unique("cup"), "title": "Cup", "game": "guess-the-word", **small}
+        if not baselines:
+            return open_contest(self.database, organiser, **defaults | fields)
         return self.api(organiser, "POST", "/contests", json=defaults | fields)["slug"]
 
     def judged(self, person, slug, source=FIRST_FIT, filename="bot.py"):
@@ -58,7 +71,8 @@ class Stage:
 
     def visit(self, path, person=None, **options):
         """A page in a browser of its own. The options are those of Playwright's `new_context`."""
-        context = self._browser.new_context(base_url=self.url, **options)
+        # An animation would be drawn, frame by frame, on the cores that the site needs.
+        context = self._browser.new_context(base_url=self.url, reduced_motion="reduce", **options)
         context.set_default_timeout(PATIENCE * 1000)
         self._contexts.append(context)
         if person:
@@ -88,12 +102,18 @@ class Stage:
 def inspect(page):
     """The page has no serious finding of axe, no element made of MARKUP, and no scrolling sideways."""
     page.wait_for_load_state()
-    findings = page.evaluate(f"""async () => {{
-        if (!window.axe) {{ {AXE} }}
-        const {{ violations }} = await axe.run({{ resultTypes: ["violations"], preload: false }});
-        return violations.filter(({{ impact }}) => ["serious", "critical"].includes(impact))
-            .map(({{ id, nodes }}) => `${{id}}: ${{nodes[0].html}} ${{nodes[0].failureSummary}}`);
-    }}""")
-    assert findings == [], page.url
+    if not page.evaluate("'axe' in window"):
+        # As a script of its own, which Chromium compiles once for all the pages of a tab.
+        devtools = page.context.new_cdp_session(page)
+        devtools.send("Runtime.evaluate", {"expression": AXE})
+        devtools.detach()
+    findings = page.evaluate("""async () => {
+        // A finding has the impact of its rule, so the milder rules need not run.
+        const mild = axe._audit.rules.filter(({ impact }) => ["minor", "moderate"].includes(impact));
+        const rules = Object.fromEntries(mild.map(({ id }) => [id, { enabled: false }]));
+        const { violations } = await axe.run({ rules, resultTypes: ["violations"], preload: false });
+        return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+    }""")
+    assert findings == [], (page.url, findings)
     assert page.locator("#injected").count() == 0, page.url
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
