@@ -9,6 +9,7 @@ from judge.contests.access import Sight, is_final
 from judge.contests.games import installed_game, require_game
 from judge.errors import BadInput
 from judge.games import PRACTICE_KEY, Case, CaseSet, make_cases
+from judge.outcomes import Outcome
 from judge.ranking.paired import compare, most_different
 from judge.scheduling import latest_evaluation, read_costs, read_outcomes, read_some_outcomes
 from judge.schemas import CaseList, CaseResult, ComparisonInfo, Difference, Side
@@ -59,19 +60,21 @@ def results(session: Session, sight: Sight, evaluation: Evaluation, indexes: Seq
     sight.require_moves(evaluation.case_set)
     logs = evaluation.case_set in sight.logs
     cases = contest_cases(sight.submission.entrant.contest, evaluation.case_set, indexes)
-    return [
-        CaseResult(
-            index=index,
-            secret=case.secret,
-            verdict=outcome.verdict,
-            cost=outcome.cost,
-            moves=list(outcome.moves),
-            detail=outcome.detail if logs else "",
-            log=outcome.log if logs else "",
-            log_marks=list(outcome.log_marks) if logs else [],
-        )
-        for index, case, outcome in zip(indexes, cases, read_some_outcomes(session, evaluation, indexes), strict=True)
-    ]
+    outcomes = read_some_outcomes(session, evaluation, indexes)
+    return [case_result(*played, logs=logs) for played in zip(indexes, cases, outcomes, strict=True)]
+
+
+def case_result(index: int, case: Case, outcome: Outcome, *, logs: bool) -> CaseResult:
+    return CaseResult(
+        index=index,
+        secret=case.secret,
+        verdict=outcome.verdict,
+        cost=outcome.cost,
+        moves=list(outcome.moves),
+        detail=outcome.detail if logs else "",
+        log=outcome.log if logs else "",
+        log_marks=list(outcome.log_marks) if logs else [],
+    )
 
 
 def compare_submissions(session: Session, first: Sight, second: Sight, case_set: CaseSet | None) -> ComparisonInfo:

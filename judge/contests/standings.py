@@ -1,13 +1,12 @@
 """The leaderboard, derived from the stored outcomes."""
 
-import threading
-from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy.orm import Session
 
 from judge.contests.counting import View, counted, finals
+from judge.contests.memo import Memo
 from judge.contests.states import state_at
 from judge.games import CaseSet
 from judge.ranking import Tally
@@ -16,9 +15,7 @@ from judge.scheduling import read_costs
 from judge.schemas import Leaderboard, Row
 from judge.store.models import Evaluation, Scoring, Status, Submission, TieBreak, utc_now
 
-_KEPT_RANKINGS = 64
-_rankings: OrderedDict[object, list[Place]] = OrderedDict()
-_ranking = threading.Lock()
+_rankings: Memo[Hashable, list[Place]] = Memo(64)
 
 
 @dataclass(frozen=True)
@@ -69,22 +66,19 @@ def _places(session: Session, scoring: Scoring, entries: Sequence[Standing]) -> 
     stamps = tuple(each.evaluation and (each.evaluation.id, each.evaluation.finished_at) for each in entries)
     baselines = tuple(each.submission.entrant.baseline is not None for each in entries)
     key = scoring.rules.penalty, scoring.tie_break, stamps, baselines
-    with _ranking:
-        if key not in _rankings:
-            costs = iter(read_costs(session, [each.evaluation for each in entries if each.evaluation]))
-            ranked = [
-                Entry(
-                    costs=next(costs) if each.evaluation else None,
-                    baseline=baseline,
-                    tie_break=each.submission.source_bytes if scoring.tie_break is TieBreak.BYTES else 0,
-                )
-                for each, baseline in zip(entries, baselines, strict=True)
-            ]
-            _rankings[key] = rank(ranked, scoring.rules.penalty)
-            if len(_rankings) > _KEPT_RANKINGS:
-                _rankings.popitem(last=False)
-        _rankings.move_to_end(key)
-        return _rankings[key]
+
+    def ranked() -> list[Entry]:
+        costs = iter(read_costs(session, [each.evaluation for each in entries if each.evaluation]))
+        return [
+            Entry(
+                costs=next(costs) if each.evaluation else None,
+                baseline=baseline,
+                tie_break=each.submission.source_bytes if scoring.tie_break is TieBreak.BYTES else 0,
+            )
+            for each, baseline in zip(entries, baselines, strict=True)
+        ]
+
+    return _rankings.get({key: None}, lambda _: {key: rank(ranked(), scoring.rules.penalty)})[key]
 
 
 def _row(place: Place, entries: Sequence[Standing], penalty: int) -> Row:

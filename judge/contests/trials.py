@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 
 from judge.accounts.own import lock_account
 from judge.contests import access
+from judge.contests.cases import case_result
 from judge.contests.entries import Upload, read_upload
 from judge.contests.games import require_game
 from judge.contests.languages import require_accepted
@@ -26,7 +27,7 @@ from judge.games.wordlists import normalise
 from judge.queue import Queue
 from judge.scheduling import latest_evaluation, progress, read_outcomes, wake_workers
 from judge.scheduling.enqueue import start_trial
-from judge.schemas import CaseResult, Progress
+from judge.schemas import Progress
 from judge.schemas.refusals import TooMany
 from judge.schemas.trials import TrialInfo
 from judge.store.database import Database
@@ -154,15 +155,7 @@ def describe_trial(session: Session, trial: Trial) -> TrialInfo:
         ),
         summary=summarise(evaluation, trial.contest),
         cases=[
-            CaseResult(
-                index=index,
-                secret=case.secret,
-                verdict=outcome.verdict,
-                cost=outcome.cost,
-                moves=list(outcome.moves),
-                detail=outcome.detail,
-                log=outcome.log,
-            )
+            case_result(index, case, outcome, logs=True)
             for index, (case, outcome) in enumerate(zip(with_secret(game, drawn, trial.secret), outcomes, strict=True))
         ],
     )
