@@ -5,7 +5,8 @@ from pathlib import Path
 
 from judge.cli.run_options import DEFAULT_GAME, RunOptions
 from judge.errors import BadInput
-from judge.games import PRACTICE_KEY, Case, CaseSet, Sizes, batches, get_game, key_from_text, make_cases
+from judge.games import PRACTICE_KEY, Case, CaseSet, batches, get_game, key_from_text, make_cases
+from judge.games.cases import set_and_batch_size
 from judge.games.chosen import rules_for_secret, with_secret
 from judge.games.settings import GivenList, configure
 from judge.games.solvability import warn_if_unsolvable
@@ -85,7 +86,7 @@ def _contest_plan(place: str, options: RunOptions) -> Plan:
     key = PRACTICE_KEY if case_set is CaseSet.PRACTICE else revealed
     if key and options.seed is not None:
         raise BadInput("bad_usage", f"--seed cannot be used here: the key of the contest's {case_set} set is public.")
-    size, batch_size = _set_and_batch_size(contest.sizes, case_set)
+    size, batch_size = set_and_batch_size(contest.sizes, case_set)
     every_secret = contest.every_secret and case_set is not CaseSet.PRACTICE
     terms = Terms(game, contest.rules, contest.limits, contest.isolated or options.isolated)
     plan = Plan(terms, key or _seed_key(options), options.games or size, batch_size, case_set=case_set)
@@ -118,15 +119,6 @@ def _refuse_own_settings(options: RunOptions) -> None:
     if names := [name for name, value in given.items() if value]:
         message = f"{' and '.join(names)} cannot be used with --contest, which brings its own settings and cases."
         raise BadInput("bad_usage", message)
-
-
-def _set_and_batch_size(sizes: Sizes, case_set: CaseSet) -> tuple[int, int]:
-    """As the queue cuts the set: what a bot remembers, and its bank of time, last for a batch."""
-    return {
-        CaseSet.PRACTICE: (sizes.practice, sizes.practice),
-        CaseSet.PROVISIONAL: (sizes.provisional, sizes.batch),
-        CaseSet.FINAL: (sizes.final, sizes.final_batch),
-    }[case_set]
 
 
 def _seed_key(options: RunOptions) -> bytes:

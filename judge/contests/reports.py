@@ -119,10 +119,14 @@ def _progress(session: Session, submission: Submission, evaluations: Evaluations
     played = sum(
         evaluations[name].tally.games for name in (CaseSet.PRACTICE, CaseSet.PROVISIONAL) if name in evaluations
     )
+    return describe_progress(session, submission, played, sizes.practice + sizes.provisional)
+
+
+def describe_progress(session: Session, submission: Submission, played: int, total: int) -> Progress:
     now = progress(session, submission)
     return Progress(
         played=played,
-        total=sizes.practice + sizes.provisional,
+        total=total,
         no_worker=bool(now and not now.has_worker),
         place=None if now is None or now.ahead is None else now.ahead + 1,
     )

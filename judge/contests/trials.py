@@ -18,16 +18,15 @@ from judge.contests.entries import Upload, read_upload
 from judge.contests.games import require_game
 from judge.contests.languages import require_accepted
 from judge.contests.membership import disqualification, entrant_of
-from judge.contests.reports import summarise
+from judge.contests.reports import describe_progress, summarise
 from judge.errors import BadInput
 from judge.games import PRACTICE_KEY, CaseSet, make_cases
 from judge.games.chosen import rules_for_secret, with_secret
 from judge.games.settings import GivenList, configure
 from judge.games.wordlists import normalise
 from judge.queue import Queue
-from judge.scheduling import latest_evaluation, progress, read_outcomes, wake_workers
+from judge.scheduling import latest_evaluation, read_outcomes, wake_workers
 from judge.scheduling.enqueue import start_trial
-from judge.schemas import Progress
 from judge.schemas.refusals import TooMany
 from judge.schemas.trials import TrialInfo
 from judge.store.database import Database
@@ -133,7 +132,7 @@ def _hidden_entrant(session: Session, contest: Contest, user: User) -> Entrant:
 
 def describe_trial(session: Session, trial: Trial) -> TrialInfo:
     submission = trial.submission
-    evaluation, now = latest_evaluation(session, submission, CaseSet.PRACTICE), progress(session, submission)
+    evaluation = latest_evaluation(session, submission, CaseSet.PRACTICE)
     outcomes = read_outcomes(session, evaluation) if evaluation else []
     game = require_game(trial.contest)
     drawn = make_cases(game, trial.rules, PRACTICE_KEY, CaseSet.PRACTICE, range(len(outcomes)))
@@ -147,12 +146,7 @@ def describe_trial(session: Session, trial: Trial) -> TrialInfo:
         status=submission.status.value,
         message=submission.message or "",
         notes=submission.notes,
-        progress=Progress(
-            played=len(outcomes),
-            total=trial.sizes.practice,
-            no_worker=bool(now and not now.has_worker),
-            place=None if now is None or now.ahead is None else now.ahead + 1,
-        ),
+        progress=describe_progress(session, submission, len(outcomes), trial.sizes.practice),
         summary=summarise(evaluation, trial.contest),
         cases=[
             case_result(index, case, outcome, logs=True)

@@ -7,7 +7,7 @@ from hashlib import sha256
 from judge.errors import BadInput
 from judge.games.base import Case, Game
 from judge.games.draws import Draws
-from judge.games.rules import Rules
+from judge.games.rules import Rules, Sizes
 
 KEY_BYTES = 32
 SEED_BOUND = 2**31  # A bot's seed fits a signed 32-bit integer, which every language's generator takes.
@@ -43,6 +43,15 @@ def make_cases(
         lists = shared or game.deal(rules, Draws(stem + b"setting"))
         secret = lists.words[index if every_secret else Draws(stem + b"secret").below(len(lists.words))]
         yield Case(lists, secret, game.clue(secret), Draws(stem + b"seed").below(SEED_BOUND))
+
+
+def set_and_batch_size(sizes: Sizes, case_set: CaseSet) -> tuple[int, int]:
+    """The queue and `run` must cut a set alike: what a bot remembers, and its bank of time, last for a batch."""
+    return {
+        CaseSet.PRACTICE: (sizes.practice, sizes.practice),  # One batch, since a rejection is decided on all of it.
+        CaseSet.PROVISIONAL: (sizes.provisional, sizes.batch),
+        CaseSet.FINAL: (sizes.final, sizes.final_batch),
+    }[case_set]
 
 
 def batches(cases: int, batch_size: int) -> list[range]:

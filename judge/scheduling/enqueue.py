@@ -10,6 +10,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from judge.games import CaseSet, Sizes, batches
+from judge.games.cases import set_and_batch_size
 from judge.store.models import Batch, BatchState, Evaluation, Rejudge, Status, Submission, Trial
 
 
@@ -72,11 +73,7 @@ def start_evaluation(
 
 
 def _spans(sizes: Sizes, case_set: CaseSet) -> list[range]:
-    cases, batch_size = {
-        CaseSet.PRACTICE: (sizes.practice, sizes.practice),  # One batch, since a rejection is decided on all of it.
-        CaseSet.PROVISIONAL: (sizes.provisional, sizes.batch),
-        CaseSet.FINAL: (sizes.final, sizes.final_batch),
-    }[case_set]
+    cases, batch_size = set_and_batch_size(sizes, case_set)
     if cases < 1 or batch_size < 1:
         raise ValueError(f"the {case_set} set has no batch, so its evaluation would never end")
     return batches(cases, batch_size)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Annotated, Any
 
-from fastapi import Depends, Query
+from fastapi import Depends, Form, Query
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from judge import accounts
@@ -67,4 +67,6 @@ Organiser = Annotated[User, Depends(_organiser)]
 Admin = Annotated[User, Depends(_admin)]
 Viewer = Annotated[User | None, Depends(_viewer)]
 Before = Annotated[int | None, Query(ge=1, le=MAX_ID, description="The last id of the previous page.")]
+Language = Annotated[str | None, Form(description="Overrides the language that is detected.")]
+Style = Annotated[str | None, Form(description="Overrides the style that is detected.")]
 Live = Annotated[bool, Query(description="For the organiser: look behind a freeze.")]

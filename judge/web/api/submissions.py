@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Header, Query, Response, UploadFile
+from fastapi import APIRouter, Header, Query, Response, UploadFile
 from fastapi.responses import PlainTextResponse
 
 from judge.contests import access, cases, replays, reports, submitting
@@ -11,7 +11,7 @@ from judge.games import CaseSet
 from judge.schemas import CaseList, ComparisonInfo, SubmissionInfo, SubmissionList
 from judge.schemas.replays import Replay
 from judge.schemas.specs import MAX_CASES
-from judge.web.api.common import PREFIX, Before, Caller, Viewer, refusals
+from judge.web.api.common import PREFIX, Before, Caller, Language, Style, Viewer, refusals
 from judge.web.backend import TheBackend
 from judge.web.guards import Received
 
@@ -26,8 +26,8 @@ def create_submission(
     backend: TheBackend,
     received: Received,
     response: Response,
-    language: Annotated[str | None, Form(description="Overrides the language that is detected.")] = None,
-    style: Annotated[str | None, Form(description="Overrides the style that is detected.")] = None,
+    language: Language = None,
+    style: Style = None,
     idempotency_key: Annotated[
         str | None, Header(pattern="^[ -~]{1,200}$", description="An upload repeated with it is one submission.")
     ] = None,

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Response, UploadFile
 from judge.contests import access, trials
 from judge.contests.entries import Upload
 from judge.schemas.trials import TrialInfo
-from judge.web.api.common import PREFIX, Caller, refusals
+from judge.web.api.common import PREFIX, Caller, Language, Style, refusals
 from judge.web.backend import TheBackend
 from judge.web.guards import Received
 
@@ -22,8 +22,8 @@ def create_trial(
     backend: TheBackend,
     received: Received,
     response: Response,
-    language: Annotated[str | None, Form(description="Overrides the language that is detected.")] = None,
-    style: Annotated[str | None, Form(description="Overrides the style that is detected.")] = None,
+    language: Language = None,
+    style: Style = None,
     words: Annotated[str, Form(description="A list of possible secrets, in place of the contest's.")] = "",
     secret: Annotated[str, Form(description="Plays this one secret.")] = "",
 ) -> TrialInfo:
