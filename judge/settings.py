@@ -2,8 +2,9 @@
 
 import os
 import tempfile
+from ipaddress import ip_network
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from platformdirs import user_data_path
 from pydantic import Field, ValidationError, field_validator
@@ -39,6 +40,13 @@ class Settings(BaseSettings):
     grace_seconds: float = Field(default=5, ge=0, le=3600)
     """How long after its deadline a contest stays undecided, for uploads that were received but are not yet stored."""
     max_attempts: int = Field(default=3, ge=1, le=100)
+    trusted_proxies: str = "127.0.0.1,::1"
+    """The addresses or networks whose X-Forwarded-For and X-Forwarded-Proto are believed, separated by commas."""
+    rate_factor: float = Field(default=1, ge=0.1, le=1_000_000)
+    """Multiplies every rate limit of the site."""
+    metrics_token: str | None = Field(default=None, min_length=16, repr=False)
+    """Opens /metrics and nothing else, so that a scraper needs no admin's token."""
+    log_format: Literal["text", "json"] = "text"
 
     @field_validator("data")
     @classmethod
@@ -66,6 +74,11 @@ class Settings(BaseSettings):
         if url is not None and not url.startswith(("redis://", "rediss://", "redis+socket://")):
             raise ValueError("it must start with redis://, rediss:// or redis+socket://")
         return url
+
+    @field_validator("trusted_proxies")
+    @classmethod
+    def _known_networks(cls, names: str) -> str:
+        return ",".join(str(ip_network(name.strip(), strict=False)) for name in names.split(","))
 
     @field_validator("languages")
     @classmethod

@@ -30,6 +30,7 @@ def run(settings: Settings, listener: socket.socket) -> int:
         log_config=None,
         access_log=False,  # A path can hold the first admin's token.
         server_header=False,
+        forwarded_allow_ips=settings.trusted_proxies,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
     server = _Server(config)
