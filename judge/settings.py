@@ -17,6 +17,7 @@ from submissions.languages import get_language
 
 PREFIX = "TENGUESS_"
 MAX_WORKERS = 256
+MAX_ATTEMPTS = 3
 
 
 class Settings(BaseSettings):
@@ -39,7 +40,7 @@ class Settings(BaseSettings):
     sweep_seconds: float = Field(default=1, ge=0.05, le=3600)
     grace_seconds: float = Field(default=5, ge=0, le=3600)
     """How long after its deadline a contest stays undecided, for uploads that were received but are not yet stored."""
-    max_attempts: int = Field(default=3, ge=1, le=100)
+    max_attempts: int = Field(default=MAX_ATTEMPTS, ge=1, le=100)
     trusted_proxies: str = "127.0.0.1,::1"
     """The addresses or networks whose X-Forwarded-For and X-Forwarded-Proto are believed, separated by commas."""
     rate_factor: float = Field(default=1, ge=0.1, le=1_000_000)

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+import structlog
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
@@ -18,6 +19,8 @@ from judge.scheduling.settling import call_off
 from judge.schemas.refusals import Conflict
 from judge.store.database import Database
 from judge.store.models import Contest, Entrant, Evaluation, Status, Submission, User, utc_now
+
+log = structlog.get_logger()
 
 
 def submit(database: Database, queue: Queue, user: User, slug: str, upload: Upload, received: datetime) -> int:
@@ -40,6 +43,7 @@ def submit(database: Database, queue: Queue, user: User, slug: str, upload: Uplo
         submission.behind_pin = session.scalar(pinned) is not None
         submission.entrant, submission.user_id = entrant, user.id
         start_judging(session, submission)
+    log.info("A submission was accepted.", submission=submission.id, contest=slug, language=submission.language)
     wake_workers(database, queue)
     return submission.id
 

@@ -12,11 +12,13 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, and_, func, select, update
+from sqlalchemy import ColumnElement, and_, select, update
+from sqlalchemy.exc import NoResultFound
 from sqlalchemy.orm import Session, aliased
 
 from judge.games import PRACTICE_KEY, CaseSet, Limits, Rules
 from judge.scheduling.enqueue import Priority
+from judge.settings import MAX_ATTEMPTS
 from judge.store.database import database_now
 from judge.store.models import Batch, BatchState, Evaluation, Status, Submission, Trial, Worker
 
@@ -55,11 +57,20 @@ class Job:
     """The one that a trial's author chose."""
 
 
-def lease_next(session: Session, worker: str, languages: Collection[str], seconds: float) -> Job | None:
+def lease_next(
+    session: Session, worker: str, languages: Collection[str], seconds: float, max_attempts: int = MAX_ATTEMPTS
+) -> Job | None:
     """Lease the first waiting batch that is in one of `languages`."""
     waiting = select(Batch).where(Batch.state == BatchState.WAITING, Batch.language.in_(languages))
-    if _is_full(session, worker):
+    # A worker's slots take turns here, or two would each find the last one free.
+    slots = session.scalar(select(Worker.slots).where(Worker.name == worker).with_for_update(key_share=True))
+    held = session.scalars(select(Batch.attempts).where(Batch.state == BatchState.LEASED, Batch.worker == worker)).all()
+    if slots is not None and len(held) >= slots:
         waiting = waiting.where(for_spare_slot())
+    # A batch that kills its worker takes its neighbours with it, and they come back together. So a worker plays only
+    # one last attempt at a time, and the neighbours outlive it.
+    if max(held, default=0) >= max_attempts > 1:
+        waiting = waiting.where(Batch.attempts < max_attempts - 1)
     batch = session.scalar(
         waiting.order_by(Batch.priority, Batch.turn, Batch.id).limit(1).with_for_update(skip_locked=True)
     )
@@ -99,13 +110,6 @@ def lease_next(session: Session, worker: str, languages: Collection[str], second
     )
 
 
-def _is_full(session: Session, worker: str) -> bool:
-    # Its slots take turns here, or two would each find the last one free.
-    slots = session.scalar(select(Worker.slots).where(Worker.name == worker).with_for_update(key_share=True))
-    held = select(func.count()).where(Batch.state == BatchState.LEASED, Batch.worker == worker)
-    return slots is not None and session.execute(held).scalar_one() >= slots
-
-
 def for_spare_slot() -> ColumnElement[bool]:
     """The condition on `Batch` for an entrant's own work, when none of it is in play."""
     playing = aliased(Batch)
@@ -131,7 +135,8 @@ def renew(session: Session, lease: Lease, seconds: float) -> bool:
 
 def retire_worker(session: Session, name: str) -> None:
     """Note that a worker was stopped on purpose, and put its batches back without counting the attempts."""
-    session.execute(update(Worker).where(Worker.name == name).values(alive_until=database_now(session)))
+    now = database_now(session)
+    session.execute(update(Worker).where(Worker.name == name).values(alive_until=now, retired_at=now))
     # A batch that is locked is being stored or dropped. If that fails, its lease expires like any other.
     held = select(Batch).where(Batch.state == BatchState.LEASED, Batch.worker == name)
     for batch in session.scalars(held.with_for_update(skip_locked=True)).all():
@@ -150,7 +155,10 @@ def lock_batch(session: Session, submission_id: int, batch_id: int) -> Batch:
 
 def lock_leased(session: Session, lease: Lease) -> Batch | None:
     """The batch, or None if the lease has been lost."""
-    batch = lock_batch(session, lease.submission_id, lease.batch_id)
+    try:
+        batch = lock_batch(session, lease.submission_id, lease.batch_id)
+    except NoResultFound:  # A backup has been restored, or an old trial deleted.
+        return None
     return batch if batch.lease == lease.name else None
 
 

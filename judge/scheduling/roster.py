@@ -21,11 +21,15 @@ REMEMBERED = timedelta(days=1)
 log = structlog.get_logger()
 
 
-def record_heartbeat(session: Session, name: str, languages: Mapping[str, str], slots: int, seconds: float) -> None:
+def record_heartbeat(
+    session: Session, name: str, languages: Mapping[str, str], slots: int, seconds: float, *, draining: bool = False
+) -> None:
     """Count the worker as alive for `seconds` more."""
     now = database_now(session)
-    worker = session.get(Worker, name) or Worker(name=name, started_at=now)
-    worker.languages, worker.slots = dict(languages), slots
+    worker = session.get(Worker, name, with_for_update={"key_share": True}) or Worker(name=name, started_at=now)
+    if worker.retired_at:
+        return  # A slot's last heartbeat can come after its worker's goodbye.
+    worker.languages, worker.slots, worker.draining = dict(languages), slots, draining
     worker.heartbeat_at, worker.alive_until = now, now + timedelta(seconds=seconds)
     session.add(worker)
 
@@ -82,6 +86,8 @@ def wanted_wakes(session: Session) -> dict[str, int]:
     idle: Counter[str] = Counter()
     spare: Counter[str] = Counter()
     for worker in live_workers(session):
+        if worker.draining:
+            continue
         free = worker.slots - busy[worker.name]
         if free > 0:
             idle += Counter(dict.fromkeys(worker.languages, free))

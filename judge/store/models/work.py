@@ -154,6 +154,10 @@ class Worker(Base):
     heartbeat_at: Mapped[datetime]
     alive_until: Mapped[datetime]
     """It counts as dead from then on, unless another heartbeat comes."""
+    draining: Mapped[bool] = mapped_column(default=False)
+    """It finishes its batches and takes no others."""
+    retired_at: Mapped[datetime | None]
+    """When it stopped on purpose."""
 
 
 class Trial(Scoring, Base):

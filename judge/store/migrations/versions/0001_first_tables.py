@@ -41,6 +41,8 @@ def upgrade() -> None:
         sa.Column("started_at", MOMENT, nullable=False),
         sa.Column("heartbeat_at", MOMENT, nullable=False),
         sa.Column("alive_until", MOMENT, nullable=False),
+        sa.Column("draining", sa.Boolean(), nullable=False),
+        sa.Column("retired_at", MOMENT, nullable=True),
         sa.PrimaryKeyConstraint("name", name="pk_workers"),
     )
     op.create_table(
