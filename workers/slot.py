@@ -1,13 +1,9 @@
-"""One process of a worker's pool. It plays one batch at a time, while a second thread keeps its lease."""
+"""One process of a worker's pool. It plays one batch at a time."""
 
-import ctypes
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from enum import IntEnum
 from functools import cached_property, partial
-from multiprocessing.sharedctypes import RawValue
 
 import structlog
 from sqlalchemy.exc import OperationalError, SQLAlchemyError
@@ -16,43 +12,24 @@ from sqlalchemy.orm import Session
 from judge.errors import BotRejected, TenguessError
 from judge.outcomes import Outcome
 from judge.queue import Queue
+from judge.referee.batch import longest_silence
 from judge.sandbox import Sandbox
-from judge.scheduling.leases import Job, Lease, lease_next, renew
-from judge.scheduling.roster import record_heartbeat, wake_workers
+from judge.scheduling.leases import RENEWALS_A_LEASE, Job, Lease, lease_next
+from judge.scheduling.roster import wake_workers
 from judge.scheduling.settling import store_failure, store_rejection, store_result
-from judge.settings import Settings
-from judge.store.database import Database
+from submissions.languages import get_language
+from workers.crew import Crew, Order
+from workers.keeper import Hold, Keeper
 from workers.playing import play
 
-RENEWALS_A_LEASE = 4
 PAUSE_SHARE = 0.1
 """The pause after a failed attempt, as a share of a lease, for each attempt so far."""
+STORE_SECONDS = 600
+"""How long a result waits for a database that is down or full. To play it again would use up attempts."""
 
 log = structlog.get_logger()
 
 Store = Callable[[Session, Lease], bool]
-
-
-class Order(IntEnum):
-    WORK = 0
-    DRAIN = 1
-    """Finish the batch in hand, and take no other."""
-    STOP = 2
-    """Drop the batch in hand."""
-
-
-@dataclass(frozen=True)
-class Crew:
-    """What the processes of one worker share."""
-
-    name: str
-    settings: Settings
-    languages: dict[str, str]
-    order: ctypes.c_int = field(default_factory=lambda: RawValue(ctypes.c_int, Order.WORK))
-    """In shared memory."""
-
-    def report(self, session: Session) -> None:
-        record_heartbeat(session, self.name, self.languages, self.settings.workers, self.settings.lease_seconds)
 
 
 class Abandoned(Exception):
@@ -63,11 +40,12 @@ class Slot:
     def __init__(self, crew: Crew) -> None:
         self._crew = crew
         self._settings = crew.settings
-        self._database = Database(crew.settings)
+        self._database = crew.connect()
         self._queue = Queue(crew.settings)
-        self._held: Lease | None = None
-        self._lost: Lease | None = None
-        threading.Thread(target=self._keep_alive, name="heartbeat", daemon=True).start()
+        self._keeper = Keeper(crew, self._database)
+        self._working = threading.Lock()
+        self._failing = False
+        threading.Thread(target=self._look_unasked, name="lookout", daemon=True).start()
 
     @cached_property
     def sandbox(self) -> Sandbox:
@@ -75,72 +53,75 @@ class Slot:
 
     def work(self) -> None:
         """Play batches until none is waiting."""
-        try:
-            while self._crew.order.value == Order.WORK and (job := self._lease()):
-                self._held = job.lease
-                wake_workers(self._database, self._queue)  # The last result may have queued work for other slots.
-                self._attempt(job)
-        except SQLAlchemyError as error:
-            log.error("The database failed. The sweeper will bring the work back.", cause=str(error))
-        finally:
-            self._held = None
+        with self._working:
+            try:
+                while self._crew.order.value == Order.WORK and (job := self._lease()):
+                    patience = longest_silence(job.limits, get_language(job.language).time_factor)
+                    with self._keeper.holding(job.lease, patience) as hold:
+                        wake_workers(self._database, self._queue)  # The last result may have queued work for others.
+                        self._attempt(job, hold)
+                self._failing = False
+            except SQLAlchemyError as error:
+                if not self._failing:
+                    log.error("The database failed. The slot keeps trying.", cause=str(error))
+                self._failing = True
+
+    def finish(self) -> None:
+        """For a process that is about to end. The pool does not know of a batch that no message announced."""
+        if self._crew.order.value == Order.DRAIN:
+            self._working.acquire()
+
+    def _look_unasked(self) -> None:
+        """So a broker that is down, or a connection to it that has silently died, delays work and never stops it."""
+        while True:
+            time.sleep(self._settings.lease_seconds / RENEWALS_A_LEASE)
+            try:
+                self.work()
+            except Exception:
+                log.exception("A slot failed to look for work.")
 
     def _lease(self) -> Job | None:
+        settings, languages = self._settings, list(self._crew.languages)
         with self._database.write() as session:
-            return lease_next(session, self._crew.name, list(self._crew.languages), self._settings.lease_seconds)
+            return lease_next(session, self._crew.name, languages, settings.lease_seconds, settings.max_attempts)
 
-    def _attempt(self, job: Job) -> None:
+    def _attempt(self, job: Job, hold: Hold) -> None:
         about = log.bind(submission=job.lease.submission_id, batch=job.lease.batch_id, attempt=job.attempt)
+        began = time.monotonic()
         store: Store
         try:
-            store = partial(store_result, played=play(job, self.sandbox, self._settings.cache, self._go_on))
+            played = play(job, self.sandbox, self._settings.cache, partial(self._go_on, hold))
+            store, told = partial(store_result, played=played), "A batch was played."
         except Abandoned:
             about.info("Left a batch unfinished.")
             return
         except BotRejected as rejection:
-            store = partial(store_rejection, message=rejection.message)
+            store, told = partial(store_rejection, message=rejection.message), "A bot did not compile or load."
         except Exception as error:
             about.error("An attempt failed.", cause=str(error), exc_info=not isinstance(error, TenguessError))
-            store = partial(
-                store_failure,
-                error=f"{type(error).__name__}: {error}",
-                max_attempts=self._settings.max_attempts,
-                pause_seconds=job.attempt * PAUSE_SHARE * self._settings.lease_seconds,
-            )
+            pause = job.attempt * PAUSE_SHARE * self._settings.lease_seconds
+            cause, told = f"{type(error).__name__}: {error}", ""
+            store = partial(store_failure, error=cause, max_attempts=self._settings.max_attempts, pause_seconds=pause)
         if self._crew.order.value == Order.STOP:
             return  # The signal may have reached the sandbox too, and must not become the bot's crash.
-        if not self._store(store, job.lease):
+        if not self._store(store, hold):
             about.warning("The lease was lost, so the result was not stored.")
+        elif told:
+            about.info(told, set=job.case_set.value, cases=len(job.indexes), seconds=round(time.monotonic() - began, 3))
 
-    def _go_on(self, _: Outcome) -> None:
-        if self._lost is self._held or self._crew.order.value == Order.STOP:
+    def _go_on(self, hold: Hold, _: Outcome) -> None:
+        hold.show_life()
+        if hold.lost or self._crew.order.value == Order.STOP:
             raise Abandoned
 
-    def _store(self, store: Store, lease: Lease) -> bool:
-        """Outlast a restart of the database, which is cheaper than playing again."""
-        deadline = time.monotonic() + self._settings.lease_seconds
+    def _store(self, store: Store, hold: Hold) -> bool:
+        deadline = time.monotonic() + STORE_SECONDS
         while True:
+            hold.show_life()
             try:
                 with self._database.write() as session:
-                    return store(session, lease)
+                    return store(session, hold.lease)
             except OperationalError:
-                if time.monotonic() > deadline:
+                if time.monotonic() > deadline or self._crew.order.value == Order.STOP:
                     raise
                 time.sleep(0.5)
-
-    def _keep_alive(self) -> None:
-        # The heartbeat comes from here, as the worker's main process forks and so must hold no open connection.
-        while True:
-            time.sleep(self._settings.lease_seconds / RENEWALS_A_LEASE)
-            try:
-                if lease := self._held:
-                    with self._database.write() as session:
-                        if not renew(session, lease, self._settings.lease_seconds):
-                            self._lost = lease
-                if self._crew.order.value == Order.WORK:
-                    with self._database.write() as session:
-                        self._crew.report(session)
-                    # Or work would wait for ever if the site's host could not reach this worker's broker.
-                    wake_workers(self._database, self._queue)
-            except Exception as error:
-                log.warning("A heartbeat failed.", cause=str(error))

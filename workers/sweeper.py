@@ -1,14 +1,19 @@
 """The sweeper's loop. `tenguess up` and `tenguess serve` start this module."""
 
 import time
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 
 import structlog
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy import select
+from sqlalchemy.exc import OperationalError, SQLAlchemyError
 
 from judge.contests.advancing import advance_contests
 from judge.queue import Queue
-from judge.scheduling.sweep import sweep, tidy
+from judge.scheduling.leases import RENEWALS_A_LEASE
+from judge.scheduling.roster import wake_workers
+from judge.scheduling.sweep import expire_leases, fail_unserved, tidy
 from judge.settings import Settings
 from judge.store.database import Database
 
@@ -17,20 +22,53 @@ TIDY_SECONDS = 600
 log = structlog.get_logger()
 
 
+class Sweeper:
+    """Each step stands alone, so one that keeps failing stops no other."""
+
+    def __init__(self, settings: Settings, database: Database, queue: Queue) -> None:
+        self._settings, self._database, self._queue = settings, database, queue
+        self._failing: set[str] = set()
+        self._next_tidy = self._leases_safe_until = 0.0
+
+    def sweep(self) -> None:
+        database, settings = self._database, self._settings
+        self._step("leases", self._expire_leases)
+        self._step("languages", partial(fail_unserved, database))
+        self._step("contests", partial(advance_contests, database, settings.grace_seconds))
+        self._step("workers", partial(wake_workers, database, self._queue))
+        if time.monotonic() >= self._next_tidy and self._step("tidying", partial(tidy, database)):
+            self._next_tidy = time.monotonic() + TIDY_SECONDS
+
+    def _expire_leases(self) -> None:
+        try:
+            if time.monotonic() >= self._leases_safe_until:
+                expire_leases(self._database, self._settings.max_attempts)
+            else:
+                with self._database.read() as session:
+                    session.execute(select(1))
+        except OperationalError:
+            # No worker could renew a lease either. They get the time to, or an outage would use up attempts.
+            self._leases_safe_until = time.monotonic() + 1.5 * self._settings.lease_seconds / RENEWALS_A_LEASE
+            raise
+
+    def _step(self, name: str, step: Callable[[], None]) -> bool:
+        try:
+            step()
+        except Exception as error:
+            if name not in self._failing:
+                unexpected = not isinstance(error, SQLAlchemyError)
+                log.error(
+                    "A step of the sweep failed. It keeps trying.", step=name, cause=str(error), exc_info=unexpected
+                )
+            self._failing.add(name)
+            return False
+        self._failing.discard(name)
+        return True
+
+
 def run(settings: Settings) -> int:
-    failing = False
-    next_tidy = time.monotonic()
     with closing(Database(settings)) as database, closing(Queue(settings)) as queue:
+        sweeper = Sweeper(settings, database, queue)
         while True:
-            try:
-                advance_contests(database, settings.grace_seconds)
-                sweep(database, queue, settings.max_attempts)
-                if time.monotonic() >= next_tidy:
-                    next_tidy = time.monotonic() + TIDY_SECONDS
-                    tidy(database)
-                failing = False
-            except SQLAlchemyError as error:
-                if not failing:
-                    log.error("The database failed. The sweeper keeps trying.", cause=str(error))
-                failing = True
+            sweeper.sweep()
             time.sleep(settings.sweep_seconds)

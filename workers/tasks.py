@@ -6,7 +6,8 @@ from celery import Celery, signals
 from kombu import Queue
 
 from judge.queue import PLAY_TASK, make_celery, queue_name
-from workers.slot import Crew, Slot
+from workers.crew import Crew
+from workers.slot import Slot
 
 
 def make_worker_app(crew: Crew) -> Celery:
@@ -23,6 +24,10 @@ def make_worker_app(crew: Crew) -> Celery:
     @signals.worker_process_init.connect(weak=False)
     def start_slot(**_: object) -> None:
         slot().sandbox  # noqa: B018 - Probe it now, so that the first submission does not wait for that.
+
+    @signals.worker_process_shutdown.connect(weak=False)
+    def finish_slot(**_: object) -> None:
+        slot().finish()
 
     @app.task(name=PLAY_TASK, shared=False)
     def play_waiting_batches() -> None:

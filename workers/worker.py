@@ -22,9 +22,8 @@ from judge.scheduling import wake_workers
 from judge.scheduling.leases import SPARE_SLOTS, retire_worker
 from judge.scheduling.roster import forget_predecessors
 from judge.settings import Settings
-from judge.store.database import Database
 from submissions.languages import all_languages, get_language
-from workers.slot import Crew, Order
+from workers.crew import Crew, Order
 from workers.tasks import make_worker_app
 
 STOP_SECONDS = 3
@@ -70,7 +69,7 @@ def _working_languages(settings: Settings, proved: dict[str, Proof]) -> dict[str
 
 def _join(crew: Crew) -> None:
     # Both are closed before the pool forks. A SQLite connection that crosses a fork can corrupt the database.
-    with closing(Database(crew.settings)) as database, closing(Queue(crew.settings)) as queue:
+    with closing(crew.connect()) as database, closing(Queue(crew.settings)) as queue:
         with database.explained(), database.write() as session:
             forget_predecessors(session, HOST_PREFIX)
             crew.report(session)
@@ -97,7 +96,7 @@ def _quit(crew: Crew) -> None:
 
 def _retire(crew: Crew) -> None:
     try:
-        with closing(Database(crew.settings)) as database, database.write() as session:
+        with closing(crew.connect()) as database, database.write() as session:
             retire_worker(session, crew.name)
     except SQLAlchemyError as error:
         log.warning("Could not hand back the leases. They will expire.", cause=str(error))

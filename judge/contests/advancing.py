@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
+from itertools import product
 
 from sqlalchemy import and_, or_, select
 from sqlalchemy.orm import Session
@@ -15,19 +16,26 @@ from judge.store.models import Contest, Rejudge, RejudgeState, utc_now
 
 
 def advance_contests(database: Database, grace_seconds: float) -> None:
+    """A contest that fails does not hold up the others: the first error is raised once all have had their step."""
     past_deadline = and_(Contest.ends_at <= utc_now(), Contest.decided_at.is_(None))
     rejudged = Contest.id.in_(select(Rejudge.contest_id).where(Rejudge.state == RejudgeState.OPEN))
     with database.read() as session:
         slugs = session.scalars(select(Contest.slug).where(or_(past_deadline, rejudged))).all()
     steps: list[Callable[..., bool]] = [partial(step_final, grace=timedelta(seconds=grace_seconds)), _step_rejudge]
-    for slug in slugs:
-        for step in steps:
+    errors = []
+    for slug, step in product(slugs, steps):
+        try:
             # Most sweeps find nothing to do, and should then take no lock.
             with database.read() as session:
                 needed = step(session, find_contest(session, slug), act=False)
             if needed:
                 with database.write() as session:
                     step(session, find_contest(session, slug, "alone"), act=True)
+        except Exception as error:
+            error.add_note(f"In the contest {slug}.")
+            errors.append(error)
+    if errors:
+        raise errors[0]
 
 
 def _step_rejudge(session: Session, contest: Contest, *, act: bool) -> bool:

@@ -9,7 +9,7 @@ from judge.games import Case, Limits
 from judge.outcomes import Outcome, Verdict
 from judge.referee.args import ArgsConversation
 from judge.referee.build import Program
-from judge.referee.clock import Fault, Time
+from judge.referee.clock import RATE_WHILE_STARVED, Fault, Time
 from judge.referee.conversation import Conversation
 from judge.referee.match import play_case
 from judge.referee.terms import Terms
@@ -48,6 +48,16 @@ def play_batch(
 def longest_seconds(limits: Limits, factor: float, cases: int, isolated: bool) -> float:
     """How long the limits let a batch last, for a bot that uses every second it may, sleeping."""
     return _bank(limits, factor, cases).wall + _for_load(limits, factor).wall * (cases if isolated else 1)
+
+
+def longest_silence(limits: Limits, factor: float) -> float:
+    """How long the limits let a compile, a load and a case last, on a host so busy that the wall clock crawls."""
+    steps = (
+        Time.allowing(limits.compile_seconds),
+        _for_load(limits, factor),
+        Time.allowing(limits.case_seconds * factor),
+    )
+    return sum(step.wall for step in steps) / RATE_WHILE_STARVED
 
 
 def _bank(limits: Limits, factor: float, cases: int) -> Time:
@@ -91,7 +101,8 @@ class _Table:
         assert self._bot
         allowed = self._for_case.within(self._bank)
         outcome, used, survived = play_case(self._bot, case, self._terms, allowed, self._grace)
-        self._bank = self._bank.minus(used)
+        # A bot gets further than this only while we are frozen or starved, which must not cost it later cases.
+        self._bank = self._bank.minus(used.within(allowed.plus(self._grace)))
         if self._terms.isolated or not survived:
             self.close()
         if outcome.verdict is Verdict.TIME_LIMIT and allowed != self._for_case and min(self._bank) <= 0:

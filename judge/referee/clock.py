@@ -13,7 +13,7 @@ from judge.sandbox import Process
 
 TICK = 0.01
 """Seconds between looks at a program that has not finished."""
-_RATE_WHILE_STARVED = 1 / 20
+RATE_WHILE_STARVED = 1 / 20
 
 
 class Time(NamedTuple):
@@ -23,6 +23,9 @@ class Time(NamedTuple):
     @classmethod
     def allowing(cls, cpu: float) -> "Time":
         return cls(cpu, 2 * cpu + 1)
+
+    def plus(self, more: "Time") -> "Time":
+        return Time(self.cpu + more.cpu, self.wall + more.wall)
 
     def minus(self, used: "Time") -> "Time":
         return Time(self.cpu - used.cpu, self.wall - used.wall)
@@ -76,7 +79,7 @@ class Clock:
         if elapsed > TICK / 2 and worked < elapsed / 2 and self._process.wants_cpu():
             # Our own work counts, or a flood of output could keep us busy for far longer than it keeps the program.
             draining = own_cpu - self._own_cpu if self._own_cpu else 0.0
-            elapsed = max(worked, draining, elapsed * _RATE_WHILE_STARVED)
+            elapsed = max(worked, draining, elapsed * RATE_WHILE_STARVED)
         self._wall += elapsed
         self._last_tick, self._cpu_at_tick, self._own_cpu = now, cpu, own_cpu
         self.next_tick = now + TICK

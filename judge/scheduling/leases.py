@@ -22,6 +22,7 @@ from judge.settings import MAX_ATTEMPTS
 from judge.store.database import database_now
 from judge.store.models import Batch, BatchState, Evaluation, Status, Submission, Trial, Worker
 
+RENEWALS_A_LEASE = 4
 SPARE_SLOTS = 1
 """A batch is never interrupted, and one of a final can take minutes. So a worker whose slots are all busy has this
 many more, only for entrants who have nothing in play."""
@@ -67,10 +68,10 @@ def lease_next(
     held = session.scalars(select(Batch.attempts).where(Batch.state == BatchState.LEASED, Batch.worker == worker)).all()
     if slots is not None and len(held) >= slots:
         waiting = waiting.where(for_spare_slot())
-    # A batch that kills its worker takes its neighbours with it, and they come back together. So a worker plays only
-    # one last attempt at a time, and the neighbours outlive it.
-    if max(held, default=0) >= max_attempts > 1:
-        waiting = waiting.where(Batch.attempts < max_attempts - 1)
+    # A batch that kills its worker takes its neighbours with it, and they come back together. So a last attempt
+    # shares a worker only with first attempts, and the neighbours outlive it.
+    if (most := max(held, default=0)) > 1:
+        waiting = waiting.where(Batch.attempts < (1 if most >= max_attempts else max_attempts - 1))
     batch = session.scalar(
         waiting.order_by(Batch.priority, Batch.turn, Batch.id).limit(1).with_for_update(skip_locked=True)
     )

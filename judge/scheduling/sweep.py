@@ -1,14 +1,13 @@
-"""The sweep, which needs nothing but the database to find work that was dropped. Any number may run at once."""
+"""The sweep's steps, which find dropped work with nothing but the database. Any number may run at once."""
 
 from datetime import timedelta
 
 import structlog
 from sqlalchemy import delete, select
 
-from judge.queue import Queue
 from judge.scheduling.enqueue import Priority
 from judge.scheduling.leases import end_lease, lock_batch
-from judge.scheduling.roster import REMEMBERED, live_workers, offered_languages, unserved_message, wake_workers
+from judge.scheduling.roster import REMEMBERED, live_workers, offered_languages, unserved_message
 from judge.scheduling.settling import abort, give_up_if_spent
 from judge.store.database import Database, database_now
 from judge.store.models import Batch, BatchState, Evaluation, Status, Submission, Token, Trial, Worker
@@ -19,12 +18,6 @@ TRIALS_KEPT = timedelta(hours=1)
 _TRIALS_AT_ONCE = 10_000
 
 log = structlog.get_logger()
-
-
-def sweep(database: Database, queue: Queue, max_attempts: int) -> None:
-    expire_leases(database, max_attempts)
-    fail_unserved(database)
-    wake_workers(database, queue)
 
 
 def expire_leases(database: Database, max_attempts: int) -> None:

@@ -22,14 +22,15 @@ CONNECT_SECONDS = 5
 class Database:
     """A pool of connections. Each process makes its own, after any fork."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, idle_seconds: int = LOCK_SECONDS) -> None:
+        """PostgreSQL ends a transaction that is silent for `idle_seconds`."""
         self.url = _url(settings)
         if self.url.get_backend_name() == "sqlite":
             prepare_data_folder(settings)
             self.engine = _sqlite_engine(self.url)
             self._reader = self.engine.execution_options(read_only=True)
         else:
-            self.engine = _postgresql_engine(self.url)
+            self.engine = _postgresql_engine(self.url, idle_seconds)
             self._reader = self.engine.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
 
     @contextmanager
@@ -105,7 +106,7 @@ def _sqlite_engine(url: URL) -> Engine:
     return engine
 
 
-def _postgresql_engine(url: URL) -> Engine:
+def _postgresql_engine(url: URL, idle_seconds: int) -> Engine:
     # Without these, a connection whose other end has vanished would hang for many minutes.
     patience = {"connect_timeout": CONNECT_SECONDS, "keepalives_idle": 10, "tcp_user_timeout": 20_000}
     options = {name: value for name, value in patience.items() if name not in url.query}
@@ -114,7 +115,7 @@ def _postgresql_engine(url: URL) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: Any) -> None:
         # A process that freezes inside a transaction would otherwise keep its row locks for ever.
-        connection.execute(f"SET idle_in_transaction_session_timeout = '{LOCK_SECONDS}s'")
+        connection.execute(f"SET idle_in_transaction_session_timeout = '{idle_seconds}s'")
         connection.execute("SET TIME ZONE 'UTC'")
         connection.commit()
 

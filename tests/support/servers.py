@@ -38,12 +38,12 @@ def is_alive(process):
 class Running:
     """A command that runs until it is stopped, with its output in a file in `folder`, its working folder."""
 
-    def __init__(self, settings, folder, *arguments):
+    def __init__(self, settings, folder, *arguments, under=()):
         self.settings = settings
         self._log = folder / f"{arguments[0]}-{os.urandom(4).hex()}.log"
         with self._log.open("wb") as log:
             self.process = subprocess.Popen(
-                ["setpriv", "--pdeathsig=INT", TENGUESS, *map(str, arguments)],
+                [*under, "setpriv", "--pdeathsig=INT", TENGUESS, *map(str, arguments)],
                 env=os.environ | settings.environment(),
                 cwd=folder,
                 stdin=subprocess.DEVNULL,
@@ -96,14 +96,15 @@ class Running:
             for process in family:
                 with suppress(psutil.NoSuchProcess):
                     process.kill()
-            print(self.output())  # pytest shows it if the test failed.
+            if "PYTEST_CURRENT_TEST" in os.environ:
+                print(self.output())  # pytest shows it if the test failed.
 
 
 class Site(Running):
     """`tenguess up`, or `serve`, on a free port. In its `with` block it has `url`, `setup_link` and `http`."""
 
-    def __init__(self, settings, folder, command="up"):
-        super().__init__(settings, folder, command, "--port", "0")
+    def __init__(self, settings, folder, command="up", port=0):
+        super().__init__(settings, folder, command, "--port", port)
 
     def __enter__(self):
         try:

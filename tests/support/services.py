@@ -70,14 +70,18 @@ class Service:
 class Postgres(Service):
     stop_signal = signal.SIGINT
     numbers = count()
+    address = ""
+    """One to listen on as well, whose whole network is trusted. Only for a private network namespace."""
 
     def command(self):
         programs, cluster = _postgres_programs(), self.folder / "cluster"
         if not cluster.exists():
             options = ["--username=tenguess", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync"]
             assert self.spawn(programs / "initdb", *options, cluster).wait() == 0, self.log()
+            with (cluster / "pg_hba.conf").open("a") as rules:
+                rules.write("host all all samenet trust\n")
         # The zone is one that would show any time that is not converted.
-        options = ["--listen_addresses=", "--port=5432", "--fsync=off", "--timezone=Asia/Kathmandu"]
+        options = [f"--listen_addresses={self.address}", "--port=5432", "--fsync=off", "--timezone=Asia/Kathmandu"]
         return [programs / "postgres", "-D", cluster, "-k", self.folder, *options]
 
     def url(self, name):
@@ -113,6 +117,8 @@ class Postgres(Service):
 
 class Redis(Service):
     stop_signal = signal.SIGKILL
+    address = ""
+    """As for PostgreSQL."""
 
     def __init__(self):
         super().__init__()
@@ -121,7 +127,8 @@ class Redis(Service):
 
     def command(self):
         assert shutil.which("redis-server"), "Redis is not installed. tests/run installs it."
-        return ["redis-server", "--port", "0", "--unixsocket", self.socket, "--save", ""]
+        listening = ["--bind", self.address, "--protected-mode", "no"] if self.address else ["--port", "0"]
+        return ["redis-server", *listening, "--unixsocket", self.socket, "--save", ""]
 
     def client(self):
         return redis.Redis(unix_socket_path=str(self.socket), retry=None)

@@ -5,14 +5,15 @@ from contextlib import closing, suppress
 
 import psutil
 import pytest
+from sqlalchemy import select
 
 from judge.games import CaseSet, Limits, Sizes, get_game, make_cases
 from judge.queue import Queue
 from judge.scheduling import latest_evaluation, live_workers, read_outcomes, wake_workers
 from judge.scheduling.enqueue import start_evaluation
 from judge.scheduling.settling import call_off
-from judge.scheduling.sweep import expire_leases, sweep
-from judge.store.models import BatchState, Evaluation, Status, Submission
+from judge.scheduling.sweep import expire_leases
+from judge.store.models import BatchState, Evaluation, Status, Submission, Worker
 from tests.support.rows import (
     FIRST_FIT,
     KEY,
@@ -25,6 +26,7 @@ from tests.support.rows import (
 )
 from tests.support.servers import Running, is_alive
 from tests.support.waiting import wait_for
+from workers.sweeper import Sweeper
 
 ONE_BATCH = Sizes(practice=1, provisional=10, batch=10)
 PATIENT = Limits(case_seconds=600, average_seconds=600)
@@ -65,7 +67,7 @@ class Bench:
     def settled(self, worker, submission, *, sweeping=False):
         def settled():
             if sweeping:
-                sweep(self.database, self.queue, self.settings.max_attempts)
+                Sweeper(self.settings, self.database, self.queue).sweep()
             found = get_submission(self.database, submission)
             return found.status.is_settled and found
 
@@ -181,6 +183,7 @@ def test_a_failure_of_ours_ends_as_failed_and_the_worker_goes_on(bench):
 
 @pytest.mark.parametrize("backend", ["postgresql"])
 def test_a_worker_plays_on_while_redis_is_down_and_hears_again_when_it_is_back(bench, redis_server):
+    bench.settings = bench.settings.model_copy(update={"lease_seconds": 3600})  # So only a message can wake it.
     first = bench.submit(SLOW)
     with bench.worker() as worker:
         bench.playing(worker, first)
@@ -189,15 +192,21 @@ def test_a_worker_plays_on_while_redis_is_down_and_hears_again_when_it_is_back(b
         worker.wait_for_output("Couldn't ack|Connection to broker lost")
         second = bench.submit()
         redis_server.start()
-        bench.settings = bench.settings.model_copy(update={"max_attempts": 100})
         bench.assert_undisturbed(bench.settled(worker, second, sweeping=True))
 
 
 @embedded
-def test_work_is_found_though_nobody_sends_a_message(bench):
+def test_work_that_no_message_announced_is_found_and_drained(bench):
     with bench.worker() as worker:
         worker.wait_for_output("The worker is ready")
-        bench.assert_undisturbed(bench.settled(worker, add_submission(bench.database, bench.entrant)))
+        submission = add_submission(bench.database, bench.entrant, SLOW)
+        bench.playing(worker, submission)
+        assert worker.stop(signal.SIGTERM) == 0
+    bench.assert_undisturbed(get_submission(bench.database, submission))
+    with bench.database.read() as session:
+        (row,) = session.scalars(select(Worker))
+    assert row.draining
+    assert row.retired_at
 
 
 @embedded

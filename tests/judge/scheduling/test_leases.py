@@ -1,5 +1,8 @@
 """A lease of 0 seconds has run out as soon as it is given."""
 
+from dataclasses import replace
+from functools import partial
+
 from judge.scheduling.leases import renew, retire_worker
 from judge.scheduling.settling import FAILED_MESSAGE, store_failure, store_rejection
 from judge.scheduling.sweep import expire_leases
@@ -84,3 +87,19 @@ def test_a_worker_that_is_stopped_hands_back_its_own_batch_at_no_cost(desk):
     assert (again.lease.submission_id, again.attempt) == (first, 1)
     assert not desk.finish(stopped)
     assert desk.finish(going)
+
+
+def test_the_neighbours_of_a_batch_that_kills_its_worker_outlive_it(desk):
+    before, poison, after = desk.submit("ada"), desk.submit("bob"), desk.submit("cy")
+    while held := list(iter(partial(desk.lease, seconds=0), None)):
+        if all(job.lease.submission_id != poison for job in held):
+            assert all(desk.finish(job) for job in held)
+        expire_leases(desk.database, 3)
+    statuses = [get_submission(desk.database, each).status for each in (before, poison, after)]
+    assert statuses == [Status.JUDGED, Status.FAILED, Status.JUDGED]
+
+
+def test_an_attempt_whose_rows_are_gone_has_lost_its_lease(desk):
+    desk.submit()
+    job = desk.lease()
+    assert not desk.finish(replace(job, lease=replace(job.lease, submission_id=99)))
