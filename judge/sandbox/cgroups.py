@@ -1,11 +1,16 @@
-"""Control groups, v1 or v2: a fresh one for each sandbox limits its memory and tasks, and counts its CPU time."""
+"""Control groups, v1 or v2: a fresh one for each sandbox limits its memory and tasks, and counts its CPU time.
 
-import itertools
+A judge holds a lock on each of its groups, which the kernel drops however it dies. So a group without a lock is
+abandoned, and anyone may sweep it. The pid in its name proves nothing: it may be reused, or of another namespace.
+"""
+
+import fcntl
 import os
 import re
+import secrets
 import signal
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,9 +20,9 @@ from judge.sandbox.process import Quota
 _V1_CONTROLLERS = ("memory", "pids", "cpuacct")
 _V2_CONTROLLERS = ("memory", "pids")
 _OWN_LEAF = "tenguess-judge"
-_GROUP_NAME = re.compile(r"tenguess-(\d+)-\d+")
+_GROUP_NAME = re.compile(r"tenguess-\d+-[0-9a-f]{12}")
 _SECONDS_TO_DIE = 30
-_serial = itertools.count()
+_TRIES = 20
 
 
 @dataclass(frozen=True)
@@ -38,16 +43,15 @@ class Cgroup:
     """One sandbox's group, and its Meter."""
 
     def __init__(self, hierarchy: Hierarchy, quota: Quota) -> None:
-        name = f"tenguess-{os.getpid()}-{next(_serial)}"
+        _sweep(hierarchy)
         self._v2 = hierarchy.version == 2
+        name, self._held = _claim(hierarchy)
         self._folders = [parent / name for parent in hierarchy.parents]
         self._memory, self._pids = hierarchy.memory / name, hierarchy.pids / name
-        self._usage = -1
         try:
-            for folder in self._folders:
-                folder.mkdir()
             self._limit(quota)
             self._usage = os.open(hierarchy.cpu / name / ("cpu.stat" if self._v2 else "cpuacct.usage"), os.O_RDONLY)
+            self._held.callback(os.close, self._usage)
         except OSError:
             self.remove()
             raise
@@ -76,30 +80,82 @@ class Cgroup:
         return re.search(r"^oom_kill [1-9]", events, re.MULTILINE) is not None
 
     def pids(self) -> list[int]:
-        return [int(pid) for pid in (self._pids / "cgroup.procs").read_text().split()]
+        return _members(self._pids)
 
     def kill(self) -> None:
-        (self._pids / "pids.max").write_text("0")  # Or a fork bomb could breed as fast as it is killed.
         deadline = time.monotonic() + _SECONDS_TO_DIE
-        while pids := self.pids():
+        while _kill_members(self._pids):
             if time.monotonic() > deadline:
                 raise JudgeFailure("sandbox_failed", f"The processes of {self._pids} did not end when killed.")
-            for pid in pids:
-                with suppress(ProcessLookupError):
-                    os.kill(pid, signal.SIGKILL)
             time.sleep(0.0005)
 
     def remove(self) -> None:
-        if self._usage >= 0:
-            os.close(self._usage)
-        for folder in self._folders:
-            # A group stays busy for a moment after its last process is killed. One that outlasts this is swept later.
-            for _ in range(200):
-                with suppress(OSError):
-                    folder.rmdir()
-                if not folder.exists():
+        self._held.close()
+
+
+def _claim(hierarchy: Hierarchy) -> tuple[str, ExitStack]:
+    """Makes and locks a group under each parent. Returns their name, and what removes them."""
+    for _ in range(_TRIES):
+        name = f"tenguess-{os.getpid()}-{secrets.token_hex(6)}"
+        with ExitStack() as held:
+            for parent in hierarchy.parents:
+                (parent / name).mkdir()
+                # Another judge's sweep can take it for abandoned before it is locked.
+                if not _lock(parent / name, held):
                     break
-                time.sleep(0.001)
+                held.callback(_remove, parent / name)
+            else:
+                return name, held.pop_all()
+    raise OSError(f"every new cgroup in {hierarchy.pids} was taken by another process")
+
+
+def _lock(folder: Path, held: ExitStack) -> bool:
+    """Whether the group is now ours, until `held` is closed."""
+    try:
+        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+        held.callback(os.close, descriptor)
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (FileNotFoundError, BlockingIOError):
+        return False
+    return folder.exists()
+
+
+def _members(folder: Path) -> list[int]:
+    # v2 lists a process of another pid namespace as 0, and to `kill` that means our own process group.
+    return [int(pid) for pid in (folder / "cgroup.procs").read_text().split() if pid != "0"]
+
+
+def _kill_members(folder: Path) -> bool:
+    """Whether there were any. They may take a moment to end."""
+    # The first keeps a fork bomb from breeding as fast as it is killed. The second reaches other pid namespaces.
+    for setting, value in (("pids.max", "0"), ("cgroup.kill", "1")):
+        if (folder / setting).exists():
+            (folder / setting).write_text(value)
+    members = _members(folder)
+    for pid in members:
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
+    return bool(members)
+
+
+def _remove(folder: Path) -> None:
+    # A group stays busy for a moment after its last process is killed. One that outlasts this is swept later.
+    for _ in range(200):
+        with suppress(OSError):
+            folder.rmdir()
+        if not folder.exists():
+            break
+        time.sleep(0.001)
+
+
+def _sweep(hierarchy: Hierarchy) -> None:
+    """Ends and removes the abandoned groups. It never waits: one that is still busy goes at the next sweep."""
+    for parent in hierarchy.parents:
+        for name in filter(_GROUP_NAME.fullmatch, os.listdir(parent)):  # noqa: PTH208 - Names alone are quicker.
+            with suppress(OSError), ExitStack() as held:
+                if _lock(parent / name, held):
+                    _kill_members(parent / name)
+                    (parent / name).rmdir()
 
 
 def find_hierarchy() -> Hierarchy | None:
@@ -108,12 +164,11 @@ def find_hierarchy() -> Hierarchy | None:
     if all(controller in own for controller in _V1_CONTROLLERS):
         candidates = [Hierarchy(1, *(own[controller] for controller in _V1_CONTROLLERS))]
     elif "" in own:
-        candidates = [Hierarchy(2, *[parent] * 3) for parent in (_make_room(own[""]), roots[""])]
+        candidates = [Hierarchy(2, *[parent] * 3) for parent in (_make_room(own[""], roots[""]), roots[""])]
     else:
         candidates = []
     for hierarchy in candidates:
         with suppress(OSError):
-            _sweep(hierarchy)
             Cgroup(hierarchy, Quota(memory_bytes=2**26, tasks=1, scratch_bytes=0)).remove()
             return hierarchy
     return None
@@ -135,23 +190,24 @@ def _own_groups() -> tuple[dict[str, Path], dict[str, Path]]:
     return own, roots
 
 
-def _make_room(group: Path) -> Path:
-    """A v2 group that limits its children may hold no process itself, so we move to a leaf if we are alone in it."""
+def _make_room(group: Path, top: Path) -> Path:
+    """A v2 group that limits its children may hold no process itself, so we move to a leaf if the group is ours.
+
+    It is ours if we are alone in it, or if it is a container's top group, whose init then moves with us.
+    """
     if group.name == _OWN_LEAF:
-        return group.parent
+        group = group.parent
     with suppress(OSError):
-        if (group / "cgroup.procs").read_text().split() == [str(os.getpid())]:
+        wanted = set(_V2_CONTROLLERS)
+        offered, enabled = (
+            set((group / f"cgroup.{name}").read_text().split()) for name in ("controllers", "subtree_control")
+        )
+        members = _members(group)
+        in_container = group == top and (group / "cgroup.type").exists()  # The machine's own top group has no type.
+        if wanted <= offered and not wanted <= enabled and (in_container or set(members) <= {os.getpid()}):
             (group / _OWN_LEAF).mkdir(exist_ok=True)
-            (group / _OWN_LEAF / "cgroup.procs").write_text("0")
+            for pid in members:
+                with suppress(ProcessLookupError):
+                    (group / _OWN_LEAF / "cgroup.procs").write_text(str(pid))
             (group / "cgroup.subtree_control").write_text(" ".join(f"+{name}" for name in _V2_CONTROLLERS))
     return group
-
-
-def _sweep(hierarchy: Hierarchy) -> None:
-    """Removes the empty groups of judges that were killed before they could."""
-    for parent in hierarchy.parents:
-        for folder in parent.glob("tenguess-*"):
-            name = _GROUP_NAME.fullmatch(folder.name)
-            if name and (int(name[1]) == os.getpid() or not Path("/proc", name[1]).exists()):
-                with suppress(OSError):
-                    folder.rmdir()

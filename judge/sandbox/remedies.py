@@ -38,9 +38,18 @@ def for_namespaces(complaint: str) -> str:
 
 
 def for_cgroups() -> str:
-    if Path("/sys/fs/cgroup/cgroup.controllers").exists():
-        return "To get one, start the command as: systemd-run --user --scope -p Delegate=yes tenguess ..."
-    return "This machine has cgroup v1, where only root can make one. Run as root; bots never do."
+    if not _has_cgroup_v2():
+        return "This machine has cgroup v1, where only root can make one. Run as root; bots never do."
+    if _in_container():
+        return "To get one, start the container with: --security-opt writable-cgroups=true (Docker 28 or later)"
+    return (
+        "To get one, start the command as: systemd-run --user --scope -p Delegate=yes tenguess ... "
+        "A service needs Delegate=yes in its unit."
+    )
+
+
+def _has_cgroup_v2() -> bool:
+    return Path("/sys/fs/cgroup/cgroup.controllers").exists()
 
 
 def _in_container() -> bool:

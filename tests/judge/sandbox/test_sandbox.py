@@ -1,6 +1,7 @@
 import errno
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -118,6 +119,23 @@ def test_a_killed_judge_leaves_no_sandbox_and_its_groups_are_swept():
     wait_for(lambda: (find_hierarchy(), not own_groups(judge.pid))[1])
 
 
+def test_a_process_that_outlives_its_judge_is_ended_by_the_next_sandbox():
+    script = (
+        "import sys\nfrom judge.sandbox.cgroups import *\n"
+        "if hierarchy := find_hierarchy():\n"
+        "    for door in Cgroup(hierarchy, Quota(2**28, 16, 0)).doors: door.write_text(sys.argv[1])"
+    )
+    launcher = sandbox()
+    with subprocess.Popen(["sleep", "3600"]) as left:
+        try:
+            with subprocess.Popen([sys.executable, "-c", script, str(left.pid)]) as judge:
+                assert judge.wait() == 0
+            wait_for(lambda: (launcher.start(Command(("/bin/true",)), QUOTA).close(), not own_groups(judge.pid))[1])
+        finally:
+            left.terminate()
+    assert left.returncode == -(signal.SIGKILL if launcher.cgroups else signal.SIGTERM)
+
+
 def test_a_broken_sandbox_is_our_failure_and_never_a_verdict():
     with pytest.raises(JudgeFailure, match="seccomp"):
         play(solution("master.guess(words[0])"), launcher=replace(sandbox(), seccomp=b"odd"))
@@ -159,6 +177,15 @@ def test_the_remedy_fits_the_kernel_setting(monkeypatch, setting, value, remedy)
     monkeypatch.setattr(remedies, "_setting", {setting: value}.get)
     monkeypatch.setattr(remedies, "_in_container", lambda: False)
     assert remedy in remedies.for_namespaces("bwrap: setting up uid map: Permission denied")
+
+
+@pytest.mark.parametrize(
+    ("v2", "container", "remedy"), [(False, False, "root"), (True, False, "Delegate"), (True, True, "writable-cgroups")]
+)
+def test_the_way_to_a_cgroup_fits_the_machine(monkeypatch, v2, container, remedy):
+    monkeypatch.setattr(remedies, "_has_cgroup_v2", lambda: v2)
+    monkeypatch.setattr(remedies, "_in_container", lambda: container)
+    assert remedy in remedies.for_cgroups()
 
 
 @pytest.mark.parametrize("cgroup", [True, False])
