@@ -6,7 +6,20 @@ import sys
 
 import typer
 
-from judge.cli import accounts, entering, local, managing, organising, rejudging, remote, results, server, verifying
+from judge.cli import (
+    accounts,
+    backups,
+    entering,
+    health,
+    local,
+    managing,
+    organising,
+    rejudging,
+    remote,
+    results,
+    server,
+    verifying,
+)
 
 contest = typer.Typer(help="Look at contests, and run your own.", no_args_is_help=True)
 contest.add_typer(organising.app)
@@ -15,9 +28,12 @@ contest.add_typer(rejudging.app, name="rejudge")
 user = typer.Typer(help="Manage a site's accounts.", no_args_is_help=True)
 user.add_typer(server.user_app)
 user.add_typer(accounts.user_app)
+site = typer.Typer(help="Manage a whole site.", no_args_is_help=True)
+site.add_typer(health.app)
+site.add_typer(accounts.site_app)
 
-_PARTS = (local.app, remote.app, results.app, entering.app, verifying.app, server.app)
-_GROUPS = {"team": entering.team_app, "contest": contest, "user": user, "site": accounts.site_app}
+_PARTS = (local.app, remote.app, results.app, entering.app, verifying.app, server.app, backups.app)
+_GROUPS = {"team": entering.team_app, "contest": contest, "user": user, "site": site}
 
 
 def app_for(first_argument: str) -> typer.Typer:

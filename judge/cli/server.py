@@ -30,7 +30,7 @@ user_app = typer.Typer()
 @app.command()
 def up(data: Data = None, host: Host = None, port: Port = None, workers: Workers = None) -> None:
     """Run a whole server: the site, the workers and the sweeper."""
-    with _settings(data=data, host=host, port=port, workers=workers) as settings:
+    with settings_for(data=data, host=host, port=port, workers=workers) as settings:
         from judge.cli.hosting import host_site
 
         host_site(settings, upgrade=True)
@@ -39,7 +39,7 @@ def up(data: Data = None, host: Host = None, port: Port = None, workers: Workers
 @app.command()
 def serve(data: Data = None, host: Host = None, port: Port = None) -> None:
     """Run the site and the sweeper, for workers that are started apart."""
-    with _settings(data=data, host=host, port=port, workers=0) as settings:
+    with settings_for(data=data, host=host, port=port, workers=0) as settings:
         from judge.cli.hosting import host_site
 
         host_site(settings, upgrade=False)
@@ -48,7 +48,7 @@ def serve(data: Data = None, host: Host = None, port: Port = None) -> None:
 @app.command()
 def worker(data: Data = None, workers: Workers = None) -> None:
     """Judge submissions for a site that is started apart."""
-    with _settings(data=data, workers=workers) as settings:
+    with settings_for(data=data, workers=workers) as settings:
         from judge.cli.hosting import become_worker
 
         become_worker(settings)
@@ -57,7 +57,7 @@ def worker(data: Data = None, workers: Workers = None) -> None:
 @app.command()
 def migrate(data: Data = None) -> None:
     """Create the database, or bring it up to date."""
-    with _settings(data=data) as settings:
+    with settings_for(data=data) as settings:
         from judge.cli.hosting import open_database
 
         with open_database(settings, upgrade=True):
@@ -72,7 +72,7 @@ def add_user(
     data: Data = None,
 ) -> None:
     """On the server: make an account, and print an API token for it as the last line."""
-    with _settings(data=data) as settings:
+    with settings_for(data=data) as settings:
         from judge import accounts
         from judge.cli.hosting import open_database
         from judge.store.models import Role
@@ -99,12 +99,13 @@ def reset_password_here(name: str, data: Path) -> "NewPassword":
 
 
 @contextmanager
-def _settings(**options: object) -> Iterator["Settings"]:
+def settings_for(**options: object) -> Iterator["Settings"]:
     """The settings, for a block whose errors are told to the user."""
     from judge.cli.output import fail
+    from judge.cli.scrubbing import scrub
     from judge.settings import load_settings
 
     try:
         yield load_settings(**options)
     except TenguessError as error:
-        fail(error.code, error.message, 2 if isinstance(error, BadInput) else 3, as_json=False)
+        fail(error.code, scrub(error.message), 2 if isinstance(error, BadInput) else 3, as_json=False)

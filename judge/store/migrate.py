@@ -4,16 +4,18 @@ import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, text
 
 from judge.errors import BadInput, JudgeFailure
 from judge.store.database import Database
+from judge.store.sequences import skip_to
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 _ADVISORY_LOCK = 0x7E96E55
@@ -24,32 +26,60 @@ def migrate(database: Database, *, upgrade: bool = True) -> None:
 
     Without `upgrade` only an empty database is set up, and an older one is refused: older processes may be using it.
     """
-    config = _alembic_config()
-    scripts = ScriptDirectory.from_config(config)
     with database.explained():
         with database.read() as session:
-            revision = MigrationContext.configure(session.connection()).get_current_revision()
-        if revision == scripts.get_current_head():
+            revision = current_revision(session.connection())
+        if revision == revisions()[-1]:
             return
-        if revision is not None and revision not in {script.revision for script in scripts.walk_revisions()}:
-            raise BadInput(
-                "database_newer", "The database was written by a newer Tenguess. Upgrade this one to use it."
-            )
         if revision is not None and not upgrade:
             raise BadInput("database_older", "The database is from an older Tenguess. Run `tenguess migrate` first.")
-        with _exclusive(database) as connection:
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
+        with exclusive(database) as connection:
+            current_revision(connection)  # A newer Tenguess may have had its turn first.
+            apply_migrations(connection, "head")
 
 
-def _alembic_config() -> Config:
+def revisions() -> list[str]:
+    """Those that this code knows, oldest first."""
+    return list(_revisions_in(MIGRATIONS))
+
+
+def current_revision(connection: Connection) -> str | None:
+    """None for an empty database. One that is newer than the code is refused."""
+    revision = MigrationContext.configure(connection).get_current_revision()
+    if revision is not None and revision not in revisions():
+        raise BadInput("database_newer", "The database was written by a newer Tenguess. Upgrade this one to use it.")
+    return revision
+
+
+def apply_migrations(connection: Connection, revision: str) -> None:
+    """Up to that one, in the caller's transaction."""
     config = Config()
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    return config
+    config.attributes["connection"] = connection
+    with _ids_remembered(connection):
+        command.upgrade(config, revision)
+
+
+@cache
+def _revisions_in(folder: Path) -> tuple[str, ...]:
+    return tuple(script.revision for script in ScriptDirectory(folder).walk_revisions())[::-1]
 
 
 @contextmanager
-def _exclusive(database: Database) -> Iterator[Connection]:
+def _ids_remembered(connection: Connection) -> Iterator[None]:
+    """A SQLite table that is rebuilt would hand out the ids of its last deleted rows again."""
+    has_counters = text("SELECT 1 FROM sqlite_master WHERE name = 'sqlite_sequence'")
+    used = []
+    if connection.dialect.name == "sqlite" and connection.scalar(has_counters):
+        used = list(connection.execute(text("SELECT name, seq FROM sqlite_sequence")))
+    yield
+    for name, last in used:
+        skip_to(connection, name, last)
+
+
+@contextmanager
+def exclusive(database: Database) -> Iterator[Connection]:
+    """A transaction for a migration or a restore. These take turns."""
     if database.engine.dialect.name == "postgresql":
         with database.engine.begin() as connection:
             connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
@@ -66,7 +96,7 @@ def _exclusive(database: Database) -> Iterator[Connection]:
         with connection.begin():
             yield connection
             if connection.exec_driver_sql("PRAGMA foreign_key_check").first():
-                raise JudgeFailure("migration_failed", "A migration broke a reference between tables, and was undone.")
+                raise JudgeFailure("broken_reference", "The change broke a reference between tables, and was undone.")
 
 
 @contextmanager

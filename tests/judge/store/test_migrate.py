@@ -1,4 +1,3 @@
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -9,37 +8,9 @@ from sqlalchemy import inspect, select, text
 from sqlalchemy.exc import IntegrityError
 
 from judge.errors import BadInput
-from judge.store import migrate as migrations
 from judge.store.database import Database
 from judge.store.migrate import migrate
 from judge.store.models import Base, Token, TokenKind, User
-
-NEXT_MIGRATION = """
-import sqlalchemy as sa
-from alembic import op
-
-revision, down_revision = "next", {head!r}
-
-def upgrade():
-    with op.batch_alter_table("users") as users:
-        users.add_column(sa.Column("motto", sa.Text()))
-        users.alter_column("display_name", nullable=True)  # On SQLite this copies the table and drops the old one.
-    {ending}
-"""
-
-
-@pytest.fixture
-def release(database, tmp_path, monkeypatch):
-    """Makes the code one migration newer than the database."""
-
-    def release(ending="pass"):
-        with database.read() as session:
-            head = session.scalar(text("SELECT version_num FROM alembic_version"))
-        folder = shutil.copytree(migrations.MIGRATIONS, tmp_path / "100% migrations")
-        (folder / "versions/next.py").write_text(NEXT_MIGRATION.format(head=head, ending=ending))
-        monkeypatch.setattr(migrations, "MIGRATIONS", folder)
-
-    return release
 
 
 def user_columns(database):
@@ -81,6 +52,21 @@ def test_an_upgrade_happens_only_when_asked_for_and_keeps_dependent_rows(databas
         assert session.scalars(select(Token)).one().user.name == "ada"
     with pytest.raises(IntegrityError), database.write() as session:
         session.add(Token(kind=TokenKind.API, digest=b"2", user_id=404))
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])
+def test_no_migration_makes_sqlite_hand_out_an_id_again(database, release):
+    with database.write() as session:
+        session.add(User(id=7, name="ada", display_name=""))
+        session.flush()
+        session.execute(text("DELETE FROM users"))
+    release()
+    migrate(database)
+    with database.write() as session:
+        session.add(user := User(name="bob", display_name=""))
+        counted = set(session.scalars(text("SELECT name FROM sqlite_master WHERE sql LIKE '%AUTOINCREMENT%'")))
+    assert user.id == 8
+    assert counted == {each.name for each in Base.metadata.sorted_tables if each.autoincrement_column is not None}
 
 
 def test_a_migration_that_fails_changes_nothing(database, release):
