@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain, islice
 from typing import NamedTuple
 
 from judge.errors import BadInput
@@ -24,6 +25,9 @@ _NOT_DATA = re.compile(r"""\s*+(?:#(?!N/A\b|[A-Z/0]+[!?])|//|```|"?sep=)""")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad"))
 _HEADINGS = {"word", "words", "wordlist", "word list", "word_list", "secret", "secrets", "answer", "answers", "column1"}
 _SPREADSHEETS = (".csv", ".tsv")
+_TOP_ROWS = 10
+_WIDEST_LONE_HEADER = 10
+"""A file's only row, if it is wider than this, is a list that happens to hold a word such as "secret"."""
 _LABEL = re.compile(r"\bInput\s*+:|\b\w++\s*+=")
 
 
@@ -62,6 +66,9 @@ def read_words(data: bytes | Sequence[str], name: str, game: Game, rules: Rules)
     text = _text(data, name, "a list of words")
     entries = _named_column(text) if name.lower().endswith(_SPREADSHEETS) else None
     headed = entries is not None
+    if entries and len(entries) == 1:
+        heading = f"line {entries[0].line} was read as a row of headings, and nothing is under {entries[0].written!r}"
+        raise BadInput("bad_words", f"{name} holds no words: {heading}. Put each word on a line of its own.")
     entries = entries or _entries(text)
     notes: tuple[str, ...] = ()
     if headed or _has_heading(entries, game, rules):
@@ -121,19 +128,34 @@ def _entries(text: str, first_line: int = 1) -> list[Entry]:
 
 
 def _named_column(text: str) -> list[Entry] | None:
-    """A spreadsheet's column, with its heading, if the first row names one as holding the words."""
+    """A spreadsheet's column, with its heading, if a row at the top names one as holding the words."""
     lines = ["" if _NOT_DATA.match(line) else line for line in text.split("\n")]
-    first = next((line for line in lines if line.strip(",; \t")), "")
-    reader = csv.reader(lines, delimiter=max(",;\t", key=first.count), skipinitialspace=True)
-    try:
-        rows = [(reader.line_num, row) for row in reader if "".join(row).strip()]
-    except csv.Error:
+    top = "".join(islice((line for line in lines if line.strip(",; \t")), _TOP_ROWS))
+    for separator in sorted(",;\t", key=top.count, reverse=True):
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        rows = ((reader.line_num, row) for row in reader if "".join(row).strip())
+        with suppress(csv.Error):
+            first = list(islice(rows, _TOP_ROWS))
+            if place := _heading_place([row for _, row in first]):
+                start, column = place
+                cells = ((line, "".join(row[column : column + 1]).strip()) for line, row in chain(first[start:], rows))
+                return [Entry(line, cell) for line, cell in cells if cell]
+    return None
+
+
+def _heading_place(rows: list[list[str]]) -> tuple[int, int] | None:
+    """Its row and column. "secret" could be a word further down a list, so what is above must plainly be a title."""
+    filled = [[cell.strip() for cell in row if cell.strip()] for row in rows]
+    if len(rows) == 1 and len(filled[0]) > _WIDEST_LONE_HEADER:
         return None
-    headings = [normalise(cell) for cell in rows[0][1]] if rows else []
-    column = next((index for index, heading in enumerate(headings) if heading in _HEADINGS), None)
-    if column is None or (len(rows) == 1 and len(headings) > 1):
-        return None
-    return [Entry(line, row[column].strip()) for line, row in rows if "".join(row[column : column + 1]).strip()]
+    place = None
+    for index, row in enumerate(rows):
+        column = next((column for column, cell in enumerate(row) if normalise(cell) in _HEADINGS), None)
+        above, table = filled[:index], filled[index : index + 2]
+        wider = all(len(cells) == 1 for cells in above) and all(len(cells) > 1 for cells in table)
+        if column is not None and (wider or (place is None and all(" " in cells[0] for cells in above))):
+            place = index, column
+    return place
 
 
 def _has_heading(entries: list[Entry], game: Game, rules: Rules) -> bool:

@@ -54,6 +54,27 @@ def test_a_spreadsheets_other_columns_are_not_words():
         words("word\n", "list.csv")
 
 
+@pytest.mark.parametrize("text", ["word,note\n", "id;Word;rank\r\n;;\r\n", "My list\nid,word\n", "word\tnote"])
+def test_headings_alone_are_no_list(text):
+    with pytest.raises(BadInput, match=r"holds no words: line . was read as a row of headings"):
+        words(text, "list.csv")
+
+
+@pytest.mark.parametrize(
+    "title", ["Animals", "Word list,,", '"Spring cup, round 2",,\n,,\nMade by Ada,2030,', "a; b; c"]
+)
+def test_a_title_above_the_headings_is_skipped(title):
+    text = f"{title}\nid,word,note\n" + "".join(f"1,{word},easy\n" for word in WORDS)
+    assert words(text, "list.csv").words == WORDS
+    assert words("Our words\nword\n" + "\n".join(WORDS), "list.csv").words == WORDS
+
+
+def test_a_word_that_could_be_a_heading_does_not_make_a_title_of_those_before_it():
+    listed = ("planet", "secret", *(letter * 6 for letter in "abcdefghi"))
+    for text in ("\n".join(listed), ",".join(listed), "Word\n" + "\n".join(listed)):
+        assert words(text, "list.csv").words == listed
+
+
 def test_a_failed_formula_is_not_taken_for_a_comment():
     assert read_words(b"# mine\nid,word\n#N/A,abcdef\n2,ghijkl", "w.csv", GAME, GAME.rules).words == (
         "abcdef",
