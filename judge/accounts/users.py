@@ -50,11 +50,16 @@ def add_user(session: Session, name: str, *, role: Role = Role.ENTRANT, password
 
 
 def find_user(session: Session, name: str) -> User | None:
-    return session.scalar(select(User).where(User.name_key == name_key(_tidy(name)), User.deleted_at.is_(None)))
+    return session.scalar(select(User).where(User.name_key == key_of(name), User.deleted_at.is_(None)))
 
 
 def is_named(user: User, name: str) -> bool:
-    return user.name_key == name_key(_tidy(name))
+    return user.name_key == key_of(name)
+
+
+def key_of(name: str) -> str:
+    """The same for every way to type one name."""
+    return name_key(_tidy(name))
 
 
 def visible(name: str) -> str:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from judge.schemas.fields import Flag, Wanted
+from judge.schemas.fields import Flag, Text, Wanted
 
 RoleName = Literal["admin", "organiser", "entrant"]
 
@@ -22,21 +22,21 @@ class AccountList(BaseModel):
 
 
 class NewDisplayName(Wanted):
-    display_name: str = Field(description="What leaderboards show: 1 to 60 characters.", examples=["Ada"])
+    display_name: Text = Field(description="What leaderboards show: 1 to 60 characters.", examples=["Ada"])
 
 
 class PasswordChange(Wanted):
-    old_password: str = Field(default="", description="Needed unless the account has none.")
-    new_password: str = Field(description="8 to 256 characters.")
+    old_password: Text = Field(default="", description="Needed unless the account has none.")
+    new_password: Text = Field(description="8 to 256 characters.")
 
 
 class Consent(Wanted):
-    password: str = ""
-    name: str = Field(default="", description="The account's name, in place of a password if it has none.")
+    password: Text = ""
+    name: Text = Field(default="", description="The account's name, in place of a password if it has none.")
 
 
 class NewToken(Wanted):
-    label: str = Field(description="Tells it from your others: at most 60 characters.", examples=["laptop"])
+    label: Text = Field(description="Tells it from your others: at most 60 characters.", examples=["laptop"])
 
 
 class TokenInfo(BaseModel):

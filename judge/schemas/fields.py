@@ -6,11 +6,14 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 MAX_SLUG = 64
 MAX_TITLE = 120
 MAX_MESSAGE = 4_000
+MAX_TEXT = 10_000
+"""Of a field that has a lower limit of its own, with a refusal in its own words."""
+MAX_KEYS = 100
 MAX_ID = 2**63 - 1
 SLUG = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)*")
 YEARS = range(1970, 9000)
@@ -20,6 +23,18 @@ class Wanted(BaseModel):
     """The body of a request. An unknown field is refused: with `ends_at` misspelt, a contest would never close."""
 
     model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _few_keys(cls, given: object) -> object:
+        return few_keys(given)
+
+
+def few_keys(given: object) -> object:
+    """Before the keys are looked at, or each of a hundred thousand would be given an error of its own."""
+    if isinstance(given, dict) and len(given) > MAX_KEYS:
+        raise ValueError(f"an object has at most {MAX_KEYS} fields")
+    return given
 
 
 def _slug(text: str) -> str:
@@ -62,6 +77,7 @@ def _in_utc(time: datetime) -> datetime:
 
 Slug = Annotated[str, Field(max_length=MAX_SLUG, examples=["spring-2030"]), AfterValidator(_slug)]
 Line = Annotated[str, Field(max_length=MAX_TITLE), AfterValidator(_one_line)]
+Text = Annotated[str, Field(max_length=MAX_TEXT)]
 Lines = Annotated[str, AfterValidator(_lines)]
 Message = Annotated[str, Field(max_length=MAX_MESSAGE), AfterValidator(_lines), AfterValidator(_not_blank)]
 Time = Annotated[AwareDatetime, BeforeValidator(_written_out), AfterValidator(_in_utc)]

@@ -5,7 +5,22 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, StrictStr, ValidationInfo, field_validator
 
-from judge.schemas.fields import MAX_SLUG, Flag, Line, Lines, Slug, Time, Wanted
+from judge.games.rules import MOST_WORDS
+from judge.games.wordlists import LARGEST_FILE
+from judge.schemas.fields import (
+    MAX_ID,
+    MAX_KEYS,
+    MAX_SLUG,
+    MAX_TEXT,
+    Flag,
+    Line,
+    Lines,
+    Slug,
+    Text,
+    Time,
+    Wanted,
+    few_keys,
+)
 
 MAX_CASES = 1_000_000
 MAX_PRACTICE_CASES = 100
@@ -21,7 +36,16 @@ def _number_or_text(value: object) -> object:
 
 
 CaseCount = Annotated[int, Field(strict=True, ge=1, le=MAX_CASES)]
-GivenWords = list[StrictStr] | StrictStr | None
+Word = Annotated[StrictStr, Field(max_length=MAX_TEXT)]
+GivenWords = (
+    Annotated[list[Word], Field(max_length=MOST_WORDS, fail_fast=True)]
+    | Annotated[StrictStr, Field(max_length=LARGEST_FILE)]
+    | None
+)
+Setting = Annotated[Annotated[int, Field(ge=-MAX_ID, le=MAX_ID)] | Text, BeforeValidator(_number_or_text)]
+Settings = Annotated[
+    dict[Annotated[str, Field(max_length=MAX_SLUG)], Setting], Field(max_length=MAX_KEYS), BeforeValidator(few_keys)
+]
 
 
 class GivenLimits(Wanted):
@@ -63,7 +87,7 @@ class NewContest(Wanted):
     languages: list[Annotated[str, Field(max_length=MAX_SLUG)]] | None = Field(
         default=None, min_length=1, max_length=100, description="Without it, all that the workers have."
     )
-    max_bytes: Annotated[int, Field(strict=True, ge=1)] | None = Field(
+    max_bytes: Annotated[int, Field(strict=True, ge=1, le=MAX_ID)] | None = Field(
         default=None, description="A cap on the size of an upload, up to the game's own."
     )
     practice_games: int | None = Field(default=None, strict=True, ge=1, le=MAX_PRACTICE_CASES)
@@ -76,7 +100,7 @@ class NewContest(Wanted):
     )
     words: GivenWords = Field(default=None, description="Own possible secrets: a list, or the text of a file.")
     guesses: GivenWords = Field(default=None, description="Own further legal guesses, for Wordle.")
-    settings: dict[str, Annotated[int | str, BeforeValidator(_number_or_text)]] = Field(
+    settings: Settings = Field(
         default_factory=dict, description="The game's settings, such as `limit` and `penalty`.", examples=[{"limit": 6}]
     )
     limits: GivenLimits = Field(default_factory=GivenLimits)

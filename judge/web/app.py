@@ -4,22 +4,29 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from judge.queue import Queue
 from judge.settings import Settings
 from judge.store.database import Database
 from judge.web import api, errors
+from judge.web.addresses import check_address, with_path_bounds
 from judge.web.backend import Backend
 from judge.web.guards import BodyLimit, HeadAsGet, SecurityHeaders
 from judge.web.pages import pages_router
 
 
+class _Site(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        return with_path_bounds(super().openapi())
+
+
 def create_app(settings: Settings) -> FastAPI:
     """The site, on a database that is already migrated."""
-    app = FastAPI(
+    app = _Site(
         title="Tenguess",
         summary="A judge for bots that play hidden-secret guessing games.",
         version=version("tenguess"),
@@ -27,6 +34,7 @@ def create_app(settings: Settings) -> FastAPI:
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
         lifespan=_lifespan,
+        dependencies=[Depends(check_address)],
     )
     app.state.backend = Backend(settings, Database(settings), Queue(settings))
     app.include_router(api.router)

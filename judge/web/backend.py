@@ -6,7 +6,7 @@ after the answer had been sent.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated
@@ -21,6 +21,8 @@ from judge.settings import Settings, prepare_data_folder
 from judge.store.database import Database
 from judge.store.models import Contest, User
 from judge.web.live import Hub
+from judge.web.rates import Rates
+from judge.web.turns import Turns
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,11 @@ class Backend:
     settings: Settings
     database: Database
     queue: Queue
+    turns: Turns = field(default_factory=Turns)
+    rates: Rates = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rates", Rates(self.settings.rate_factor))
 
     @cached_property
     def hub(self) -> Hub:

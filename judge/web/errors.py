@@ -1,6 +1,5 @@
 """Every failure as an answer that names its cause: the error body for the API, a page for a browser."""
 
-import math
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
@@ -19,15 +18,15 @@ from judge.errors import BadInput
 from judge.schemas import Problem, Refusal
 from judge.schemas.fields import field_of, reason_of
 from judge.schemas.refusals import NotSignedIn, TooMany, status_of
-from judge.store.models import utc_now
 from judge.web.guards import SECURITY_HEADERS
-from judge.web.rendering import come_back, page, see_other
+from judge.web.rendering import come_back, page, retry_after, see_other
 from judge.web.visitors import Visitor, guest, identify, whereabouts
 
 MAX_MESSAGE = 2000
 EXPLAINED = {
     403: ("Not allowed", "If you should be able to do this, check which account you use, or ask the organiser."),
     404: ("Not found", "Check the address for a typo, or start again from the contests."),
+    408: ("Too slow", "Nothing was saved. Check your connection, go back, and send it again."),
     409: ("Not right now", "Things may have changed since you opened the page. Reload it to see how they stand."),
     413: ("Too large", "Nothing was saved. Go back and send something smaller."),
     429: ("Not so fast", "Nothing was lost. Wait a little, and try again."),
@@ -59,8 +58,7 @@ def _bad_input(request: Request, error: BadInput) -> Response:
     if error.code == "invitation_needed" and "slug" in request.path_params and not _wants_json(request):
         return _send_on(request, f"/contests/{request.path_params['slug']}/join")
     retry_at = error.retry_at if isinstance(error, TooMany) else None
-    wait = {"Retry-After": str(max(1, math.ceil((retry_at - utc_now()).total_seconds())))} if retry_at else {}
-    return _answer(request, status_of(error), error.code, error.message, wait, error.field, retry_at)
+    return _answer(request, status_of(error), error.code, error.message, retry_after(error), error.field, retry_at)
 
 
 def _send_on(request: Request, path: str) -> Response:
@@ -95,6 +93,7 @@ def _http_error(request: Request, error: HTTPException) -> Response:
         400: (422, "bad_body", f"The body cannot be read. {error.detail.rstrip('.')}."),
         404: (404, "not_found", "There is nothing at this address."),
         405: (405, "method_not_allowed", f"This address does not take {request.method} requests."),
+        408: (408, "too_slow", error.detail),
         413: (413, "too_large", error.detail),
     }.get(error.status_code, (error.status_code, HTTPStatus(error.status_code).name.lower(), error.detail))
     return _answer(request, status, code, message, error.headers)

@@ -1,5 +1,6 @@
 """The ways in which pages write numbers, times and Markdown. Templates have each as a filter."""
 
+import re
 from collections.abc import Callable
 from datetime import datetime
 from functools import lru_cache
@@ -13,6 +14,9 @@ from judge.schemas.specs import MAX_STATEMENT
 
 MOST_IN_LINKS = 4 * MAX_STATEMENT
 """Characters. Each use of a `[name]: address` repeats the address, so past this they stay as they were typed."""
+MOST_CELLS = 5_000
+"""In all tables of a text. A short row is filled up to its table's width, so past this they stay as typed."""
+_RULE = re.compile(r"[ \t>|:-]+")
 _SPANS = ((86_400, "day"), (3_600, "hour"), (60, "minute"), (1, "second"))
 
 
@@ -21,6 +25,8 @@ def markdown(text: str, under: int = 2) -> Markup:
     """`under` is the level of the heading that it stands under. HTML stays text, and a picture becomes a link."""
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
     text = text[:MAX_STATEMENT]  # A form shows its preview again also when it is refused for its length.
+    if _table_cells(text) > min(MOST_CELLS, len(text)):
+        parser.disable("table")
     tokens = parser.parse(text)
     links = (child.attrs for token in tokens for child in token.children or () if child.type == "link_open")
     if sum(len(str(value)) for link in links for value in link.values()) > MOST_IN_LINKS:
@@ -31,6 +37,18 @@ def markdown(text: str, under: int = 2) -> Markup:
         token.tag = f"h{min(6, int(token.tag[1]) - top + under + 1)}"
     html = nh3.clean(parser.renderer.render(tokens, parser.options, {}))
     return Markup(html.replace("<pre>", '<pre tabindex="0">'))  # What scrolls must be in reach of the keyboard.
+
+
+def _table_cells(text: str) -> int:
+    """At most. A table runs from its row of dashes to the next blank line."""
+    cells = width = 0
+    for line in re.split(r"\r\n?|\n", text):
+        if not line.strip(" \t"):
+            width = 0
+        elif _RULE.fullmatch(line):
+            width = max(width, len(re.findall("-+", line)))
+        cells += width
+    return cells
 
 
 def time(moment: datetime, relative: bool = False) -> Markup:

@@ -6,9 +6,12 @@ from fastapi import Form
 from pydantic import BaseModel, ValidationError
 
 from judge.errors import BadInput
-from judge.schemas.fields import field_of, reason_of
+from judge.schemas.fields import MAX_TEXT, field_of, reason_of
+from judge.web.guards import MAX_BODY_BYTES
 
-Text = Annotated[str, Form()]
+Text = Annotated[str, Form(max_length=MAX_TEXT)]
+LongText = Annotated[str, Form(max_length=MAX_BODY_BYTES)]
+"""For a source or a list. Its route has a lower limit, and hands the text back with the refusal."""
 Model = TypeVar("Model", bound=BaseModel)
 
 

@@ -10,6 +10,8 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY_BYTES = 1024 * 1024
+BODY_SECONDS = 120
+"""For the whole of a body, however steadily it comes."""
 LINGER_SECONDS = 5
 
 SECURITY_HEADERS = {
@@ -81,19 +83,29 @@ class _Exchange:
         self._declared = int(headers.get("content-length", 0))  # The server has checked that it is a number.
         self._unread = self._declared > 0 or "transfer-encoding" in headers
         self._received = 0
+        self._deadline = anyio.current_time() + BODY_SECONDS
         self._state = scope.setdefault("state", {})
         self._state["received"] = datetime.now(UTC)
 
     async def receive(self) -> Message:
         if self._declared <= MAX_BODY_BYTES:
-            message = await self._next()
+            message = await self._in_time()
             self._received += len(message.get("body", b""))
             if self._received <= MAX_BODY_BYTES:
                 self._state["received"] = datetime.now(UTC)
                 return message
         raise HTTPException(413, f"The request is too large: the most this site reads is {MAX_BODY_BYTES // 1024} KiB.")
 
+    async def _in_time(self) -> Message:
+        if not self._unread:  # A stream waits here for its reader to go away.
+            return await self._next()
+        with anyio.CancelScope(deadline=self._deadline):
+            return await self._next()
+        raise HTTPException(408, f"The request did not arrive within {BODY_SECONDS} s.")
+
     async def send(self, message: Message) -> None:
+        if self._unread and message["type"] == "http.response.start":
+            MutableHeaders(scope=message)["Connection"] = "close"  # Or the server would read the rest for ever.
         if self._unread and message["type"] == "http.response.body" and not message.get("more_body"):
             # Closing on a client that is still sending resets the connection, and it never reads why it was refused.
             await self._send({**message, "more_body": True})

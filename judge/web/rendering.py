@@ -1,5 +1,6 @@
 """Templates, and the answers that are made from them."""
 
+import math
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -10,7 +11,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from judge.accounts import MIN_PASSWORD
 from judge.contests.access import may_organise
 from judge.errors import BadInput
-from judge.schemas.refusals import status_of
+from judge.schemas.refusals import TooMany, status_of
+from judge.store.models import utc_now
 from judge.web.formats import FILTERS
 from judge.web.pictures import picture
 from judge.web.visitors import Visitor, own_path, remember_guest, whereabouts
@@ -42,10 +44,17 @@ def page(
     }
     html = _templates.get_template(template).render(shared | values)
     response = HTMLResponse(html.encode(errors="replace"), status_of(refusal) if refusal else status)
+    response.headers.update(retry_after(refusal))
     remember_guest(request, response, visitor)
     if shared["notice"]:
         response.delete_cookie(NOTICE_COOKIE)
     return response
+
+
+def retry_after(refusal: BadInput | None) -> dict[str, str]:
+    if isinstance(refusal, TooMany) and refusal.retry_at:
+        return {"Retry-After": str(max(1, math.ceil((refusal.retry_at - utc_now()).total_seconds())))}
+    return {}
 
 
 def see_other(path: str, notice: str = "") -> RedirectResponse:

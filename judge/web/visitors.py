@@ -67,20 +67,20 @@ async def check_csrf(request: Request) -> None:
 
 def remember_guest(request: Request, response: Response, visitor: Visitor) -> None:
     if not _secret(request):
-        _set_cookie(request, response, GUEST_COOKIE, visitor.secret)
+        set_cookie(request, response, GUEST_COOKIE, visitor.secret)
 
 
 def sign_in(request: Request, response: Response, user: User) -> None:
     with backend_of(request).database.write() as session:
         accounts.end_session(session, request.cookies.get(SESSION_COOKIE, ""))
         cookie = accounts.start_session(session, user)
-    _set_cookie(request, response, SESSION_COOKIE, cookie, int(accounts.SESSION_LIFE.total_seconds()))
+    set_cookie(request, response, SESSION_COOKIE, cookie, int(accounts.SESSION_LIFE.total_seconds()))
 
 
 def sign_out(request: Request, response: Response) -> None:
     with backend_of(request).database.write() as session:
         accounts.end_session(session, request.cookies.get(SESSION_COOKIE, ""))
-    _set_cookie(request, response, SESSION_COOKIE, "", 0)
+    set_cookie(request, response, SESSION_COOKIE, "", 0)
 
 
 def own_path(target: str) -> str:
@@ -107,6 +107,8 @@ def _csrf_token(secret: str) -> str:
     return hmac.digest(secret.encode(), b"csrf", "sha256").hex()
 
 
-def _set_cookie(request: Request, response: Response, name: str, value: str, seconds: int | None = None) -> None:
+def set_cookie(
+    request: Request, response: Response, name: str, value: str, seconds: int | None = None, path: str = "/"
+) -> None:
     secure = request.scope["scheme"] == "https"
-    response.set_cookie(name, value, max_age=seconds, httponly=True, samesite="lax", secure=secure)
+    response.set_cookie(name, value, max_age=seconds, path=path, httponly=True, samesite="lax", secure=secure)

@@ -29,7 +29,7 @@ def story(settings, database, monkeypatch):
     for module in ("judge.store.models.base", "judge.web.guards"):
         monkeypatch.setattr(f"{module}.datetime", Clock)
     monkeypatch.setattr("anyio.to_thread.run_sync", in_this_thread)
-    app = create_app(settings)
+    app = create_app(settings.model_copy(update={"rate_factor": 1_000_000}))  # A refusal would hide a leak.
     site = app.state.backend
     with closing(asyncio.new_event_loop()) as loop, closing(site.database), closing(site.queue):
         story = Story(app, loop, Clock)

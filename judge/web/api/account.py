@@ -8,6 +8,8 @@ from judge.schemas.accounts import Account, Consent, IssuedToken, NewDisplayName
 from judge.web import downloads
 from judge.web.api.common import Caller, refusals
 from judge.web.backend import TheBackend
+from judge.web.rates import Rate
+from judge.web.throttling import costly, hashes_a_password
 
 router = APIRouter(prefix="/account", tags=["Account"], responses=refusals(401))
 
@@ -25,9 +27,11 @@ def set_display_name(wanted: NewDisplayName, caller: Caller, backend: TheBackend
         return managing.describe_account(names.set_display_name(session, caller, wanted.display_name))
 
 
-@router.put("/password", responses=refusals(403, 413))
+@router.put("/password", responses=refusals(403, 413, 429))
+@hashes_a_password
 def change_password(wanted: PasswordChange, caller: Caller, backend: TheBackend) -> Account:
     """Every browser is signed out. API tokens go on working."""
+    backend.rates.spend((Rate.OWN_PASSWORD, caller.id))
     own.change_password(backend.database, caller, wanted.old_password, wanted.new_password)
     return managing.describe_account(caller)
 
@@ -55,13 +59,16 @@ def revoke_token(id: int, caller: Caller, backend: TheBackend) -> TokenList:
     return list_tokens(caller, backend)
 
 
-@router.get("/data.zip", response_class=Response, responses={200: {"content": {"application/zip": {}}}})
+@router.get("/data.zip", response_class=Response, responses={200: {"content": {"application/zip": {}}}} | refusals(429))
+@costly
 def download_own_data(caller: Caller, backend: TheBackend) -> Response:
     """The account, its memberships, questions, trials and submissions, with the results that the caller may see."""
     return downloads.own_data(backend, caller)
 
 
-@router.post("/delete", status_code=204, responses=refusals(403, 409, 413))
+@router.post("/delete", status_code=204, responses=refusals(403, 409, 413, 429))
+@hashes_a_password
 def delete_account(given: Consent, caller: Caller, backend: TheBackend) -> None:
     """For good. Results stay in their contests, without the name. The page `/account/delete` lists all that goes."""
+    backend.rates.spend((Rate.OWN_PASSWORD, caller.id))
     erasing.delete_account(backend.database, caller, given.password, given.name, backend.scratch())

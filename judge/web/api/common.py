@@ -9,7 +9,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from judge import accounts
 from judge.contests import access
 from judge.schemas import Refusal
-from judge.schemas.fields import MAX_ID
+from judge.schemas.fields import MAX_ID, MAX_SLUG
 from judge.schemas.refusals import NotSignedIn
 from judge.store.models import User
 from judge.web.backend import TheBackend
@@ -67,6 +67,6 @@ Organiser = Annotated[User, Depends(_organiser)]
 Admin = Annotated[User, Depends(_admin)]
 Viewer = Annotated[User | None, Depends(_viewer)]
 Before = Annotated[int | None, Query(ge=1, le=MAX_ID, description="The last id of the previous page.")]
-Language = Annotated[str | None, Form(description="Overrides the language that is detected.")]
-Style = Annotated[str | None, Form(description="Overrides the style that is detected.")]
+Language = Annotated[str | None, Form(max_length=MAX_SLUG, description="Overrides the language that is detected.")]
+Style = Annotated[str | None, Form(max_length=MAX_SLUG, description="Overrides the style that is detected.")]
 Live = Annotated[bool, Query(description="For the organiser: look behind a freeze.")]

@@ -1,11 +1,12 @@
 """Taking part in a contest."""
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request
 
 from judge.contests import access, membership, messages, submitting, teams
 from judge.schemas import Code, EntryInfo, NewTeam, NewText, Pin, QuestionInfo, QuestionList
 from judge.web.api.common import Before, Caller, Viewer, refusals
 from judge.web.backend import TheBackend
+from judge.web.throttling import trying_a_code
 
 router = APIRouter(prefix="/contests/{slug}", tags=["Taking part"], responses=refusals(401, 403, 404, 409, 413))
 
@@ -17,10 +18,10 @@ def get_entry(slug: str, caller: Caller, backend: TheBackend) -> EntryInfo:
         return membership.describe_entry(session, access.visible_contest(session, caller, slug), caller)
 
 
-@router.post("/join")
-def join_contest(slug: str, given: Code, caller: Caller, backend: TheBackend) -> EntryInfo:
+@router.post("/join", responses=refusals(429))
+def join_contest(slug: str, given: Code, request: Request, caller: Caller, backend: TheBackend) -> EntryInfo:
     """With an invitation code. A public contest needs no joining."""
-    with backend.database.write() as session:
+    with trying_a_code(request, caller), backend.database.write() as session:
         membership.join(session, caller, slug, given.code)
     return get_entry(slug, caller, backend)
 
@@ -41,10 +42,10 @@ def name_team(slug: str, wanted: NewTeam, caller: Caller, backend: TheBackend) -
     return get_entry(slug, caller, backend)
 
 
-@router.post("/entry/team/join")
-def join_team(slug: str, given: Code, caller: Caller, backend: TheBackend) -> EntryInfo:
+@router.post("/entry/team/join", responses=refusals(429))
+def join_team(slug: str, given: Code, request: Request, caller: Caller, backend: TheBackend) -> EntryInfo:
     """With the team's code, before one has submitted."""
-    with backend.database.write() as session:
+    with trying_a_code(request, caller), backend.database.write() as session:
         teams.join_team(session, caller, access.visible_contest(session, caller, slug, "alone"), given.code)
     return get_entry(slug, caller, backend)
 

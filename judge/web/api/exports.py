@@ -11,6 +11,7 @@ from judge.web import downloads
 from judge.web.api.common import Live, Viewer, refusals
 from judge.web.api.organising import TheDesk
 from judge.web.backend import TheBackend
+from judge.web.throttling import costly
 
 router = APIRouter(prefix="/contests/{slug}", tags=["Exports"], responses=refusals(401, 403, 404))
 
@@ -38,7 +39,8 @@ def export_sources(desk: TheDesk, live: Live = False) -> Response:
     return downloads.sources(desk, live)
 
 
-@router.get("/archive.zip", response_class=Response, responses=_file("application/zip") | refusals(409))
+@router.get("/archive.zip", response_class=Response, responses=_file("application/zip") | refusals(409, 429))
+@costly
 def export_archive(slug: str, viewer: Viewer, backend: TheBackend) -> Response:
     """Once the contest is final: what `tenguess verify` checks."""
     return downloads.archive(backend, viewer, slug)

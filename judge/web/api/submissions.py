@@ -9,16 +9,20 @@ from judge.contests import access, cases, replays, reports, submitting
 from judge.contests.entries import Upload
 from judge.games import CaseSet
 from judge.schemas import CaseList, ComparisonInfo, SubmissionInfo, SubmissionList
+from judge.schemas.fields import MAX_SLUG
 from judge.schemas.replays import Replay
 from judge.schemas.specs import MAX_CASES
+from judge.web import uploading
 from judge.web.api.common import PREFIX, Before, Caller, Language, Style, Viewer, refusals
 from judge.web.backend import TheBackend
 from judge.web.guards import Received
+from judge.web.throttling import costly, takes_a_source
 
 router = APIRouter(tags=["Submissions"], responses=refusals(401, 403, 404))
 
 
 @router.post("/contests/{slug}/submissions", status_code=202, responses=refusals(409, 413, 429))
+@takes_a_source
 def create_submission(
     slug: str,
     file: UploadFile,
@@ -29,12 +33,13 @@ def create_submission(
     language: Language = None,
     style: Style = None,
     idempotency_key: Annotated[
-        str | None, Header(pattern="^[ -~]{1,200}$", description="An upload repeated with it is one submission.")
+        str | None,
+        Header(pattern="^[ -~]+$", max_length=200, description="An upload repeated with it is one submission."),
     ] = None,
 ) -> SubmissionInfo:
     """Stores a bot and queues it."""
     upload = Upload(file.file.read(), file.filename or "", language, style, idempotency_key)
-    submission_id = submitting.submit(backend.database, backend.queue, caller, slug, upload, received)
+    submission_id = uploading.submit(backend, caller, slug, upload, received)
     response.headers["Location"] = f"{PREFIX}/submissions/{submission_id}"
     return get_submission(submission_id, caller, backend)
 
@@ -43,7 +48,9 @@ def create_submission(
 def list_submissions(
     caller: Caller,
     backend: TheBackend,
-    contest: Annotated[str | None, Query(description="Only those to the contest with this slug.")] = None,
+    contest: Annotated[
+        str | None, Query(max_length=MAX_SLUG, description="Only those to the contest with this slug.")
+    ] = None,
     before: Before = None,
 ) -> SubmissionList:
     """A page of the caller's own submissions, and their teams', newest first."""
@@ -74,7 +81,8 @@ def get_source(id: int, viewer: Viewer, backend: TheBackend) -> Response:
         return PlainTextResponse(reports.source_text(access.sight_of(session, viewer, id)))
 
 
-@router.get("/submissions/{id}/cases", responses=refusals(409))
+@router.get("/submissions/{id}/cases", responses=refusals(409, 429))
+@costly
 def list_cases(
     id: int,
     viewer: Viewer,
@@ -88,14 +96,16 @@ def list_cases(
         return cases.list_cases(session, access.sight_of(session, viewer, id), case_set, order, offset)
 
 
-@router.get("/submissions/{id}/cases/{case_set}/{index}", responses=refusals(409))
+@router.get("/submissions/{id}/cases/{case_set}/{index}", responses=refusals(409, 429))
+@costly
 def replay_case(id: int, case_set: CaseSet, index: int, viewer: Viewer, backend: TheBackend) -> Replay:
     """One case move by move: the secrets that still fit, a good move at each step, and why it went as it did."""
     with backend.database.read() as session:
         return replays.replay_case(session, access.sight_of(session, viewer, id), case_set, index)
 
 
-@router.get("/submissions/{id}/compare/{other}", responses=refusals(409))
+@router.get("/submissions/{id}/compare/{other}", responses=refusals(409, 429))
+@costly
 def compare_submissions(
     id: int,
     other: int,

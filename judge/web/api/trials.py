@@ -6,15 +6,18 @@ from fastapi import APIRouter, Form, Response, UploadFile
 
 from judge.contests import access, trials
 from judge.contests.entries import Upload
+from judge.schemas.fields import MAX_TEXT
 from judge.schemas.trials import TrialInfo
 from judge.web.api.common import PREFIX, Caller, Language, Style, refusals
 from judge.web.backend import TheBackend
-from judge.web.guards import Received
+from judge.web.guards import MAX_BODY_BYTES, Received
+from judge.web.throttling import costly
 
 router = APIRouter(tags=["Submissions"], responses=refusals(401, 403, 404, 409))
 
 
 @router.post("/contests/{slug}/trials", status_code=202, responses=refusals(413, 429))
+@costly
 def create_trial(
     slug: str,
     file: UploadFile,
@@ -24,8 +27,10 @@ def create_trial(
     response: Response,
     language: Language = None,
     style: Style = None,
-    words: Annotated[str, Form(description="A list of possible secrets, in place of the contest's.")] = "",
-    secret: Annotated[str, Form(description="Plays this one secret.")] = "",
+    words: Annotated[
+        str, Form(max_length=MAX_BODY_BYTES, description="A list of possible secrets, in place of the contest's.")
+    ] = "",
+    secret: Annotated[str, Form(max_length=MAX_TEXT, description="Plays this one secret.")] = "",
 ) -> TrialInfo:
     """Plays a bot on the practice set, or on the caller's own list or secret. It uses no quota and counts nowhere."""
     upload, own = Upload(file.file.read(), file.filename or "", language, style), trials.OwnCase(words, secret)

@@ -13,7 +13,9 @@ from judge.store.models import User
 from judge.web import downloads
 from judge.web.backend import TheBackend, backend_of
 from judge.web.forms import Text
+from judge.web.rates import Rate
 from judge.web.rendering import page, see_other
+from judge.web.throttling import costly, hashes_a_password
 from judge.web.visitors import SignedIn, TheVisitor, Visitor, sign_out
 
 router = APIRouter(prefix="/account")
@@ -37,6 +39,7 @@ def set_name(
 
 
 @router.post("/password")
+@hashes_a_password
 def change_password(
     request: Request,
     visitor: TheVisitor,
@@ -46,6 +49,7 @@ def change_password(
     new_password: Text = "",
 ) -> Response:
     try:
+        backend.rates.spend((Rate.OWN_PASSWORD, user.id))
         own.change_password(backend.database, user, old_password, new_password, visitor.secret)
     except BadInput as error:
         return _account_page(request, visitor, user, refusal=error, form="password")
@@ -73,6 +77,7 @@ def revoke_token(token_id: int, user: SignedIn, backend: TheBackend) -> Response
 
 
 @router.get("/data.zip")
+@costly
 def download(user: SignedIn, backend: TheBackend) -> Response:
     return downloads.own_data(backend, user)
 
@@ -83,10 +88,12 @@ def deletion_form(request: Request, visitor: TheVisitor, user: SignedIn) -> Resp
 
 
 @router.post("/delete")
+@hashes_a_password
 def delete(
     request: Request, visitor: TheVisitor, user: SignedIn, backend: TheBackend, password: Text = "", name: Text = ""
 ) -> Response:
     try:
+        backend.rates.spend((Rate.OWN_PASSWORD, user.id))
         erasing.delete_account(backend.database, user, password, name, backend.scratch())
     except BadInput as error:
         return _deletion_page(request, visitor, user, error)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Request, Response, UploadFile
 from fastapi.responses import JSONResponse, PlainTextResponse
 
-from judge.contests import access, drafts, reports, submitting, trials
+from judge.contests import access, drafts, reports, trials
 from judge.contests.drafts import Draft
 from judge.contests.entries import Upload
 from judge.contests.games import installed_game, list_file
@@ -19,12 +19,14 @@ from judge.games.settings import options_of
 from judge.games.starters import starter
 from judge.schemas.refusals import NotFound, NotSignedIn
 from judge.store.models import User
+from judge.web import uploading
 from judge.web.backend import TheBackend, backend_of
-from judge.web.forms import Text
+from judge.web.forms import LongText, Text
 from judge.web.frames import contest_frame
 from judge.web.guards import Received
 from judge.web.rendering import page, see_other
 from judge.web.sources import linked
+from judge.web.throttling import costly, takes_a_source, work
 from judge.web.visitors import SignedIn, TheVisitor, Visitor
 from submissions.languages import STYLES, Language
 
@@ -32,13 +34,13 @@ router = APIRouter()
 
 
 def _draft(
-    file: UploadFile | None = None, source: Text = "", language: Text = "", style: Text = "", form_key: Text = ""
+    file: UploadFile | None = None, source: LongText = "", language: Text = "", style: Text = "", form_key: Text = ""
 ) -> Draft:
     chosen = Upload(file.file.read(), file.filename) if file and file.filename else None
     return Draft(source.replace("\r\n", "\n"), language, style, chosen, form_key)  # A browser sends breaks as CRLF.
 
 
-def _own_case(words: Text = "", secret: Text = "") -> OwnCase:
+def _own_case(words: LongText = "", secret: Text = "") -> OwnCase:
     return OwnCase(words.replace("\r\n", "\n"), secret)
 
 
@@ -52,26 +54,29 @@ def contest(slug: str, request: Request, visitor: TheVisitor, language: str = ""
 
 
 @router.post("/contests/{slug}")
+@takes_a_source
 def upload(
     slug: str, request: Request, visitor: TheVisitor, received: Received, draft: TheDraft, own: TheCase
 ) -> Response:
     backend = backend_of(request)
     try:
         user, sent = _sender(visitor), drafts.upload_of(draft)
-        submission_id = submitting.submit(backend.database, backend.queue, user, slug, sent, received)
+        submission_id = uploading.submit(backend, user, slug, sent, received)
     except BadInput as error:
         return _contest_page(request, visitor, slug, draft, own, refusal=error)
     return see_other(f"/submissions/{submission_id}", "" if draft.file else _language_notice(draft, sent))
 
 
 @router.post("/contests/{slug}/try")
+@takes_a_source
 def try_out(
     slug: str, request: Request, visitor: TheVisitor, received: Received, draft: TheDraft, own: TheCase
 ) -> Response:
     backend = backend_of(request)
     try:
-        user, sent = _sender(visitor), drafts.upload_of(draft)
-        trial_id = trials.try_out(backend.database, backend.queue, user, slug, sent, own, received)
+        with work(request, user := _sender(visitor)):
+            sent = drafts.upload_of(draft)
+            trial_id = trials.try_out(backend.database, backend.queue, user, slug, sent, own, received)
     except BadInput as error:
         return _contest_page(request, visitor, slug, draft, own, refusal=error)
     return see_other(f"/contests/{slug}/try/{trial_id}")
@@ -103,7 +108,8 @@ def edit_again(submission_id: int, request: Request, visitor: TheVisitor) -> Res
 
 
 @router.post("/editor/read")
-def read_draft(draft: TheDraft) -> Response:
+@costly
+def read_draft(draft: TheDraft, _: TheVisitor) -> Response:
     """For the editor, so that it shows a file or a paste as the judge will read it. Nothing is stored."""
     text = drafts.text_of(draft.file.data) if draft.file else draft.source
     language = drafts.language_of(text, draft.file.filename if draft.file else "", draft.language)

@@ -4,10 +4,11 @@ from fastapi import APIRouter, Request, Response
 
 from judge.accounts.managing import is_signup_open
 from judge.contests import access, membership
-from judge.schemas.refusals import Forbidden
+from judge.schemas.refusals import Forbidden, TooMany
 from judge.web.backend import TheBackend, backend_of
 from judge.web.forms import Text
 from judge.web.rendering import page, see_other
+from judge.web.throttling import trying_a_code
 from judge.web.visitors import SignedIn, TheVisitor, Visitor
 
 router = APIRouter(prefix="/contests/{slug}/join")
@@ -29,9 +30,9 @@ def join(
     slug: str, request: Request, visitor: TheVisitor, user: SignedIn, backend: TheBackend, code: Text = ""
 ) -> Response:
     try:
-        with backend.database.write() as session:
+        with trying_a_code(request, user), backend.database.write() as session:
             contest = membership.join(session, user, slug, code.rstrip("/ ").rpartition("/")[2])  # It may be the link.
-    except Forbidden as error:
+    except (Forbidden, TooMany) as error:
         return page(request, visitor, "people/join.html", refusal=error, slug=slug, code=code, title=None)
     teams = " To take part with others, start or join a team before you submit." * (contest.team_size > 1)
     return see_other(f"/contests/{contest.slug}", f"You have joined {contest.title}.{teams}")
@@ -46,9 +47,10 @@ def _door(request: Request, visitor: Visitor, slug: str, code: str | None) -> Re
     title, refusal = None, None
     if code is not None:
         try:
-            membership.require_invitation(contest, code)
+            with trying_a_code(request, visitor.user):
+                membership.require_invitation(contest, code)
             title = contest.title
-        except Forbidden as error:
+        except (Forbidden, TooMany) as error:
             refusal = error
     return page(
         request,

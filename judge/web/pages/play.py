@@ -15,6 +15,7 @@ from judge.web import keypads, pictures
 from judge.web.backend import Backend, TheBackend
 from judge.web.forms import Text
 from judge.web.rendering import page, see_other
+from judge.web.throttling import costly
 from judge.web.visitors import TheVisitor, Visitor
 
 Help = Literal["", "fit", "hint"]
@@ -28,6 +29,7 @@ def games(request: Request, visitor: TheVisitor) -> Response:
 
 
 @router.get("/play/{name}")
+@costly
 def play(
     name: str, request: Request, visitor: TheVisitor, backend: TheBackend, hand: str = "", help: Help = ""
 ) -> Response:
@@ -40,6 +42,7 @@ def play(
 
 
 @router.post("/play/{name}")
+@costly
 def make_move(
     name: str,
     request: Request,

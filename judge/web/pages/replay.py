@@ -14,6 +14,7 @@ from judge.web import pictures
 from judge.web.backend import TheBackend
 from judge.web.frames import contest_frame
 from judge.web.rendering import page
+from judge.web.throttling import costly
 from judge.web.visitors import TheVisitor
 
 PAGE_SIZE = 25
@@ -22,6 +23,7 @@ router = APIRouter()
 
 
 @router.get("/submissions/{submission_id}/cases")
+@costly
 def case_list(
     submission_id: int,
     request: Request,
@@ -40,6 +42,7 @@ def case_list(
 
 
 @router.get("/submissions/{submission_id}/cases/{case_set}/{index}")
+@costly
 def case_replay(
     submission_id: int, case_set: CaseSet, index: int, request: Request, visitor: TheVisitor, backend: TheBackend
 ) -> Response:

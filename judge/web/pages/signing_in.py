@@ -12,7 +12,10 @@ from judge.schemas.refusals import NotFound
 from judge.store.models import User
 from judge.web.backend import TheBackend, backend_of
 from judge.web.forms import Text
+from judge.web.logins import check_login, remember_browser
+from judge.web.rates import Rate
 from judge.web.rendering import page, see_other
+from judge.web.throttling import address_of, hashes_a_password
 from judge.web.visitors import TheVisitor, Visitor, own_path, sign_in, sign_out
 
 router = APIRouter()
@@ -24,6 +27,7 @@ def signup_form(request: Request, visitor: TheVisitor) -> Response:
 
 
 @router.post("/signup")
+@hashes_a_password
 def signup(
     request: Request, visitor: TheVisitor, backend: TheBackend, name: Text = "", password: Text = ""
 ) -> Response:
@@ -31,7 +35,10 @@ def signup(
         with backend.database.read() as session:
             require_signup_open(session)
             require_unreserved(session, name, "name")  # It is their name on the board too.
-        with backend.database.write() as session:
+        address = address_of(request)
+        backend.rates.require((Rate.SIGN_UPS, address))
+        backend.rates.spend((Rate.PASSWORDS_FROM_ADDRESS, address))
+        with backend.rates.successes((Rate.SIGN_UPS, address)), backend.database.write() as session:
             user = accounts.add_user(session, name, password=password)
     except BadInput as error:
         return _gate(request, visitor, "signup", refusal=error, name=name)
@@ -44,11 +51,10 @@ def login_form(request: Request, visitor: TheVisitor) -> Response:
 
 
 @router.post("/login")
-def login(request: Request, visitor: TheVisitor, backend: TheBackend, name: Text = "", password: Text = "") -> Response:
-    with backend.database.read() as session:
-        found = accounts.find_user(session, name)
+@hashes_a_password
+def login(request: Request, visitor: TheVisitor, name: Text = "", password: Text = "") -> Response:
     try:
-        user = accounts.check_password(found, password)
+        user = check_login(request, name, password)
     except BadInput as error:
         return _gate(request, visitor, "login", refusal=error, name=name)
     return _welcome(request, user, _onwards(request))
@@ -69,6 +75,7 @@ def setup_form(token: str, request: Request, visitor: TheVisitor, backend: TheBa
 
 
 @router.post("/setup/{token}")
+@hashes_a_password
 def setup(
     token: str, request: Request, visitor: TheVisitor, backend: TheBackend, name: Text = "", password: Text = ""
 ) -> Response:
@@ -92,6 +99,7 @@ def _gate(request: Request, visitor: Visitor, name_of_page: str, **values: Any) 
 
 def _welcome(request: Request, user: User, response: Response) -> Response:
     sign_in(request, response, user)
+    remember_browser(request, response, user)
     return response
 
 

@@ -14,6 +14,7 @@ from judge.web.backend import backend_of
 from judge.web.forms import Text
 from judge.web.frames import contest_frame
 from judge.web.rendering import page, see_other
+from judge.web.throttling import trying_a_code
 from judge.web.visitors import SignedIn, TheVisitor, Visitor
 
 router = APIRouter(prefix="/contests/{slug}/team")
@@ -33,7 +34,11 @@ def name_team(slug: str, request: Request, visitor: TheVisitor, user: SignedIn, 
 
 @router.post("/join")
 def join_team(slug: str, request: Request, visitor: TheVisitor, user: SignedIn, code: Text = "") -> Response:
-    return _make(request, visitor, user, slug, partial(teams.join_team, code=code), "You are in the team.", code=code)
+    def join(session: Session, user: User, contest: Contest) -> None:
+        with trying_a_code(request, user):
+            teams.join_team(session, user, contest, code)
+
+    return _make(request, visitor, user, slug, join, "You are in the team.", code=code)
 
 
 @router.post("/leave")

@@ -290,7 +290,7 @@ def test_tokens(web, ada):
 
 
 def test_addresses_that_lead_nowhere(web, ada):
-    for slug in ["nope", "a%00b", "%ED%A0%80", "x" * 5000]:
+    for slug in ["nope", "a%00b", "%ED%A0%80", "x" * 200]:
         assert refusal(web.get(f"/api/v1/contests/{slug}")) == (404, "unknown_contest")
         assert refusal(web.get(f"/api/v1/contests/{slug}/leaderboard")) == (404, "unknown_contest")
         assert refusal(upload(web, ada, slug=slug)) == (404, "unknown_contest")

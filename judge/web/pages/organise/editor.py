@@ -19,11 +19,12 @@ from judge.schemas.refusals import Conflict
 from judge.store.models import Contest, User, utc_now
 from judge.web.backend import TheBackend
 from judge.web.formats import markdown
-from judge.web.forms import Text, checked
+from judge.web.forms import LongText, checked
 from judge.web.pages.organise.desk import PREFIX, TheForm, TheVisit, Visit, form_values, texts_of
 from judge.web.pages.organise.lists import KINDS, MAX_LIST_BYTES, list_of, take_uploads
 from judge.web.pages.organise.spec_form import defaults_of, draft_of, fields_of
 from judge.web.rendering import page, see_other
+from judge.web.throttling import costly
 from judge.web.visitors import SignedIn, TheVisitor
 from submissions.languages import all_languages
 
@@ -50,7 +51,8 @@ def my_contests(request: Request, visitor: TheVisitor, user: Organiser, backend:
 
 
 @router.post("/organise/statement")
-def preview_statement(_: Organiser, statement: Text = "") -> Response:
+@costly
+def preview_statement(_: Organiser, statement: LongText = "") -> Response:
     return HTMLResponse(markdown(statement.replace("\r\n", "\n")))
 
 

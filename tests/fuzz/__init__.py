@@ -1,0 +1,1 @@
+"""Fuzzers for the API, the pages and every parser. See docs/security.md."""
