@@ -1,10 +1,9 @@
-"""What the site, the worker and the sweeper have in common as processes: logs, errors, and a tie to the supervisor.
+"""What the site, the worker and the sweeper have in common as processes: errors, and a tie to the supervisor.
 
 The tie is a socket pair. The kernel closes the supervisor's end however it dies, and the child then stops itself.
 """
 
 import gc
-import logging
 import os
 import signal
 import threading
@@ -15,6 +14,7 @@ from importlib import import_module
 
 import structlog
 
+from judge.cli.logs import configure_logs as configure_logs
 from judge.errors import BadInput, TenguessError
 
 GRACE_SECONDS = 6
@@ -36,6 +36,7 @@ def loading() -> Iterator[None]:
 def child_process(module: str, *arguments: object, supervised: bool = False) -> int:
     """Call the module's `run`, and return the exit status. SIGINT asks a child to stop."""
     try:
+        configure_logs()
         # A shell starts background jobs with SIGINT ignored, and Python would leave it so.
         signal.signal(signal.SIGINT, signal.default_int_handler)
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start a thread for each core as it loads.
@@ -43,37 +44,20 @@ def child_process(module: str, *arguments: object, supervised: bool = False) -> 
             run: Callable[..., int] = import_module(module).run
         if supervised:
             threading.Thread(target=_stop_with_supervisor, name="tie", daemon=True).start()
-        configure_logs()
         return run(*arguments)
     except KeyboardInterrupt:
         return 0
     except TenguessError as error:
         structlog.get_logger().error(error.message)
         return 2 if isinstance(error, BadInput) else 3
+    except Exception:
+        structlog.get_logger().exception("The process failed.")
+        return 1
 
 
 def report_ready() -> None:
     with suppress(OSError):
         os.write(TIE, b"\n")
-
-
-def configure_logs() -> None:
-    """Ours from `info` up and the libraries' from `warning` up, on standard error."""
-    stamps: list[structlog.typing.Processor] = [
-        structlog.stdlib.add_log_level,
-        structlog.processors.TimeStamper("iso", utc=True),
-    ]
-    structlog.configure(
-        processors=[*stamps, structlog.stdlib.ProcessorFormatter.wrap_for_formatter],
-        logger_factory=structlog.stdlib.LoggerFactory(),
-    )
-    # The default traceback shows local variables, and so keys and tokens.
-    lines = structlog.dev.ConsoleRenderer(colors=False, exception_formatter=structlog.dev.plain_traceback)
-    handler = logging.StreamHandler()
-    handler.setFormatter(structlog.stdlib.ProcessorFormatter(processor=lines, foreign_pre_chain=stamps))
-    logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
-    for ours in ("judge", "workers"):
-        logging.getLogger(ours).setLevel(logging.INFO)
 
 
 def _stop_with_supervisor() -> None:

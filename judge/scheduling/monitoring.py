@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session, contains_eager
 
 from judge.scheduling.enqueue import Priority
-from judge.schemas.monitoring import FailureInfo, QueueInfo, WorkerInfo
+from judge.schemas.monitoring import FailureInfo, QueueInfo, WorkerInfo, WorkerState
 from judge.store.database import database_now
 from judge.store.models import Batch, BatchState, Entrant, Evaluation, Status, Submission, Worker
 
@@ -23,7 +24,7 @@ def read_workers(session: Session) -> list[WorkerInfo]:
     return [
         WorkerInfo(
             name=worker.name,
-            state="dead" if worker.alive_until <= now else "busy" if held[worker.name] else "idle",
+            state=_state(worker, held[worker.name], now),
             slots=worker.slots,
             playing=held[worker.name],
             languages=worker.languages,
@@ -32,6 +33,14 @@ def read_workers(session: Session) -> list[WorkerInfo]:
         )
         for worker in session.scalars(select(Worker).order_by(Worker.alive_until <= now, Worker.name))
     ]
+
+
+def _state(worker: Worker, playing: int, now: datetime) -> WorkerState:
+    if worker.retired_at:
+        return "stopped"
+    if worker.alive_until <= now:
+        return "dead"
+    return "draining" if worker.draining else "busy" if playing else "idle"
 
 
 def read_queue(session: Session) -> list[QueueInfo]:
@@ -53,9 +62,15 @@ def read_queue(session: Session) -> list[QueueInfo]:
     ]
 
 
+def oldest_unfinished(session: Session) -> dict[str, datetime]:
+    """For each kind that has work, when its oldest batch was queued, be that waiting or in play."""
+    oldest = select(Batch.priority, func.min(Evaluation.created_at)).join(Batch.evaluation).where(_UNFINISHED)
+    return {Priority(kind).name.lower(): at for kind, at in session.execute(oldest.group_by(Batch.priority))}
+
+
 def unserved_languages(session: Session, workers: Sequence[WorkerInfo]) -> list[str]:
     wanted = session.scalars(select(Batch.language).where(Batch.state == BatchState.WAITING).distinct())
-    return sorted(set(wanted).difference(*(worker.languages for worker in workers if worker.state != "dead")))
+    return sorted(set(wanted).difference(*(worker.languages for worker in workers if worker.takes_work)))
 
 
 def read_failures(session: Session, contests: ColumnElement[bool]) -> list[FailureInfo]:

@@ -7,15 +7,24 @@ from pydantic import BaseModel, Field
 
 from judge.games import CaseSet
 
+WorkerState = Literal["busy", "idle", "draining", "dead", "stopped"]
+
 
 class WorkerInfo(BaseModel):
     name: str = Field(description="It names the host, so all but admins get a number in its place.")
-    state: Literal["busy", "idle", "dead"] = Field(description="`dead` once it has stopped, or has missed heartbeats.")
+    state: WorkerState = Field(
+        description="A `draining` one finishes its batches and takes no others. A `stopped` one ended on purpose, and "
+        "a `dead` one has missed its heartbeats."
+    )
     slots: int
     playing: int = Field(description="The batches that it holds.")
     languages: dict[str, str] = Field(description="The runtime version of each.")
     started_at: datetime
     heartbeat_at: datetime
+
+    @property
+    def takes_work(self) -> bool:
+        return self.state in ("busy", "idle")
 
 
 class QueueInfo(BaseModel):
@@ -44,5 +53,5 @@ class FailureInfo(BaseModel):
 class SiteStatus(BaseModel):
     workers: list[WorkerInfo] = Field(description="Those heard from in the last day, the running ones first.")
     queue: list[QueueInfo] = Field(description="In the order that it is served.")
-    unserved: list[str] = Field(description="The languages that have work waiting and no running worker.")
+    unserved: list[str] = Field(description="The languages that have work waiting and no worker that takes it.")
     failures: list[FailureInfo] = Field(description="The newest 50. An organiser gets those of their own contests.")

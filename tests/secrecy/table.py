@@ -55,6 +55,7 @@ BOT = "plain.py", PLAIN
 
 TABLE = {
     "GET /healthz": Line(ANYONE, stateless=True),
+    "GET /metrics": Line(ADMIN, stateless=True),
     "GET /openapi.json": Line(ANYONE, stateless=True),
     "GET /static/{path}": Line(ANYONE, stateless=True),
     f"GET {API}/games": Line(ANYONE, stateless=True),

@@ -2,10 +2,11 @@
 
 from fastapi import APIRouter
 
-from judge.web.api import account, contests, entries, exports, organising, site, submissions, trials
+from judge.web.api import account, contests, entries, exports, metrics, organising, site, submissions, trials
 from judge.web.api.common import PREFIX, refusals
 
 router = APIRouter()
 router.include_router(site.health)
+router.include_router(metrics.router)
 for part in (site, account, contests, submissions, trials, entries, organising, exports):
     router.include_router(part.router, prefix=PREFIX, responses=refusals(422, 503))
