@@ -66,7 +66,7 @@ def _candidates(view: View) -> tuple[Select[Evaluation], tuple[ColumnElement[Any
     return judged, preference(Submission.pinned_in_public if view.frozen_at else Submission.pinned)
 
 
-def counted(session: Session, view: View) -> list[Evaluation]:
+def select_counted(view: View) -> Select[Evaluation]:
     """The provisional evaluation of each entrant's counted submission, in the order they were submitted.
 
     That is the pinned one or else the latest judged. Never the best: that would reward resubmitting until a lucky run.
@@ -74,13 +74,13 @@ def counted(session: Session, view: View) -> list[Evaluation]:
     judged, order = _candidates(view)
     age = func.row_number().over(partition_by=Entrant.id, order_by=order).label("age")
     aged = judged.with_only_columns(Evaluation.id, age).subquery()
-    chosen = (
-        select(Evaluation)
-        .join(aged, and_(aged.c.id == Evaluation.id, aged.c.age == 1))
-        .join(Evaluation.submission)
-        .options(contains_eager(Evaluation.submission).joinedload(Submission.entrant).joinedload(Entrant.user))
-    )
-    return list(session.scalars(chosen.order_by(Submission.created_at, Submission.id)))
+    chosen = select(Evaluation).join_from(Evaluation, aged, and_(aged.c.id == Evaluation.id, aged.c.age == 1))
+    return chosen.join(Evaluation.submission).order_by(Submission.created_at, Submission.id)
+
+
+def counted(session: Session, view: View) -> list[Evaluation]:
+    owners = contains_eager(Evaluation.submission).joinedload(Submission.entrant).joinedload(Entrant.user)
+    return list(session.scalars(select_counted(view).options(owners)))
 
 
 def counted_id(session: Session, view: View, entrant: Entrant) -> int | None:

@@ -3,19 +3,18 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
+from sqlalchemy import func
 from sqlalchemy.orm import Session
 
-from judge.contests.counting import View, counted, finals
+from judge.contests.board_rows import BoardRows, Seat
+from judge.contests.counting import View, counted, finals, select_counted
 from judge.contests.memo import Memo
 from judge.contests.states import state_at
 from judge.games import CaseSet
-from judge.ranking import Tally
-from judge.ranking.standings import Entry, Place, rank
-from judge.scheduling import read_costs
 from judge.schemas import Leaderboard, Row
-from judge.store.models import Evaluation, Scoring, Status, Submission, TieBreak, utc_now
+from judge.store.models import Entrant, Evaluation, Status, Submission, User, utc_now
 
-_rankings: Memo[Hashable, list[Place]] = Memo(64)
+_boards: Memo[Hashable, BoardRows] = Memo(64)
 
 
 @dataclass(frozen=True)
@@ -27,16 +26,13 @@ class Standing:
 
 
 def leaderboard(session: Session, view: View, case_set: CaseSet | None = None) -> Leaderboard:
-    contest, case_set = view.contest, case_set or view.case_set
-    scoring = view.rejudge or contest
-    entries = provisional_standings(session, view)
-    rows = _rows(session, scoring, entries)
-    if case_set is CaseSet.FINAL:
-        before = {row.submission: row.rank for row in rows}
-        rows = _rows(session, scoring, final_standings(session, view, entries))
-        for row in rows:
-            row.provisional_rank = before[row.submission]
-    return Leaderboard(
+    case_set = case_set or view.case_set
+    return headed(view, case_set, rows_of(session, view, case_set))
+
+
+def headed(view: View, case_set: CaseSet, rows: list[Row]) -> Leaderboard:
+    contest = view.contest
+    return Leaderboard.model_construct(
         contest=contest.slug,
         title=contest.title,
         state=state_at(contest, utc_now()),
@@ -44,6 +40,49 @@ def leaderboard(session: Session, view: View, case_set: CaseSet | None = None) -
         frozen=view.frozen_at is not None,
         rows=rows,
     )
+
+
+def rows_of(session: Session, view: View, case_set: CaseSet) -> list[Row]:
+    """Always current. While nothing changes it is the same list, which must not be altered."""
+    seats = _provisional_seats(session, view)
+    rows = _rows(session, view, CaseSet.PROVISIONAL, seats)
+    return (
+        _rows(session, view, case_set, _final_seats(session, view, seats, rows)) if case_set is CaseSet.FINAL else rows
+    )
+
+
+def _rows(session: Session, view: View, case_set: CaseSet, seats: Sequence[Seat]) -> list[Row]:
+    key = view.contest.id, view.frozen_at, view.rejudge and view.rejudge.id, case_set
+    board = _boards.get({key: None}, lambda _: {key: BoardRows()})[key]
+    return board.of(session, view.rejudge or view.contest, seats)
+
+
+def _provisional_seats(session: Session, view: View) -> list[Seat]:
+    query = select_counted(view).join(Submission.entrant).outerjoin(Entrant.user).where(Entrant.disqualified.is_(None))
+    query = query.with_only_columns(
+        Submission.id,
+        Entrant.id,
+        func.coalesce(Entrant.baseline, Entrant.team, User.display_name, ""),
+        Entrant.baseline.is_not(None),
+        Submission.language,
+        Submission.source_bytes,
+        Submission.created_at,
+        Evaluation.id,
+        Evaluation.finished_at,
+    )
+    return [Seat(*row) for row in session.execute(query).all()]
+
+
+def _final_seats(session: Session, view: View, seats: Sequence[Seat], provisional: Sequence[Row]) -> list[Seat]:
+    columns = Evaluation.submission_id, Evaluation.status, Evaluation.id, Evaluation.finished_at
+    tries = session.execute(view.select(CaseSet.FINAL).with_only_columns(*columns).order_by(Evaluation.id))
+    last = {submission: rest if status is Status.JUDGED else None for submission, status, *rest in tries}
+    before = {row.submission: row.rank for row in provisional}
+    return [
+        seat._replace(evaluation=evaluation, finished_at=finished_at, provisional_rank=before[seat.submission])
+        for seat in seats
+        for evaluation, finished_at in [last.get(seat.submission) or (None, None)]
+    ]
 
 
 def provisional_standings(session: Session, view: View) -> list[Standing]:
@@ -55,51 +94,3 @@ def provisional_standings(session: Session, view: View) -> list[Standing]:
 def final_standings(session: Session, view: View, provisional: Sequence[Standing]) -> list[Standing]:
     last = {number: tries[-1] for number, tries in finals(session, view).items() if tries[-1].status is Status.JUDGED}
     return [Standing(entry.submission, last.get(entry.submission.id)) for entry in provisional]
-
-
-def _rows(session: Session, scoring: Scoring, entries: Sequence[Standing]) -> list[Row]:
-    return [_row(place, entries, scoring.rules.penalty) for place in _places(session, scoring, entries)]
-
-
-def _places(session: Session, scoring: Scoring, entries: Sequence[Standing]) -> list[Place]:
-    """A judged evaluation never changes, so its ranking is kept. Requests that want the same one wait for the first."""
-    stamps = tuple(each.evaluation and (each.evaluation.id, each.evaluation.finished_at) for each in entries)
-    baselines = tuple(each.submission.entrant.baseline is not None for each in entries)
-    key = scoring.rules.penalty, scoring.tie_break, stamps, baselines
-
-    def ranked() -> list[Entry]:
-        costs = iter(read_costs(session, [each.evaluation for each in entries if each.evaluation]))
-        return [
-            Entry(
-                costs=next(costs) if each.evaluation else None,
-                baseline=baseline,
-                tie_break=each.submission.source_bytes if scoring.tie_break is TieBreak.BYTES else 0,
-            )
-            for each, baseline in zip(entries, baselines, strict=True)
-        ]
-
-    return _rankings.get({key: None}, lambda _: {key: rank(ranked(), scoring.rules.penalty)})[key]
-
-
-def _row(place: Place, entries: Sequence[Standing], penalty: int) -> Row:
-    submission, evaluation = entries[place.index].submission, entries[place.index].evaluation
-    tally = evaluation.tally if evaluation else Tally()
-    return Row(
-        rank=place.rank,
-        name=submission.entrant.name,
-        baseline=submission.entrant.baseline is not None,
-        games=tally.games,
-        solved=tally.solved,
-        solved_share=tally.solved / tally.games if evaluation else None,
-        cost=tally.cost if evaluation else None,
-        interval=tally.interval(penalty) if evaluation else None,
-        rank_range=place.rank_range,
-        beats=[entries[index].submission.entrant.name for index in place.beats],
-        worst=max((cost for _, cost in tally.counts), default=None),
-        cpu_seconds=round(evaluation.cpu_seconds, 3) if evaluation else 0,
-        language=submission.language,
-        bytes=submission.source_bytes,
-        entrant=submission.entrant_id,
-        submission=submission.id,
-        submitted_at=submission.created_at,
-    )

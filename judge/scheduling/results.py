@@ -86,6 +86,13 @@ def read_some_outcomes(session: Session, evaluation: Evaluation, indexes: Sequen
     return [found[index] for index in indexes]
 
 
+def read_evaluations(session: Session, ids: Sequence[int]) -> list[Evaluation]:
+    """In no particular order."""
+    return [
+        each for some in _portions(ids) for each in session.scalars(select(Evaluation).where(Evaluation.id.in_(some)))
+    ]
+
+
 def read_costs(session: Session, evaluations: Sequence[Evaluation]) -> list[Sequence[int]]:
     """For each evaluation, the costs of `read_outcomes`, without reading the moves."""
     found = {evaluation.id: array("i") for evaluation in evaluations}
@@ -104,8 +111,11 @@ def read_moves_digests(session: Session, evaluations: Sequence[Evaluation]) -> l
 
 
 def _columns(session: Session, evaluations: Sequence[Evaluation], *columns: Any) -> Iterator[Any]:
-    ids = sorted({evaluation.id for evaluation in evaluations})
-    for start in range(0, len(ids), _AT_ONCE):  # A statement can take only so many parameters.
-        query = select(Batch.evaluation_id, Batch.first_case, *columns)
-        query = query.where(Batch.evaluation_id.in_(ids[start : start + _AT_ONCE]))
+    for some in _portions(sorted({evaluation.id for evaluation in evaluations})):
+        query = select(Batch.evaluation_id, Batch.first_case, *columns).where(Batch.evaluation_id.in_(some))
         yield from session.execute(query.order_by(Batch.evaluation_id, Batch.first_case))
+
+
+def _portions(ids: Sequence[int]) -> Iterator[Sequence[int]]:
+    """A statement can take only so many parameters."""
+    return (ids[start : start + _AT_ONCE] for start in range(0, len(ids), _AT_ONCE))

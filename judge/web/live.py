@@ -5,6 +5,7 @@ stays silent about what a freeze hides. All readers of one topic share one look 
 """
 
 import asyncio
+import math
 import resource
 from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import suppress
@@ -26,6 +27,9 @@ STREAM_SECONDS = 300
 """A stream then ends and the browser opens another, so that who may see what is asked again."""
 PING_SECONDS = 15
 """The stamp is repeated this often. It keeps a proxy from hanging up, and mends a page made between two looks."""
+NEWS_A_SECOND = 10
+"""How many readers of one topic are told of a change in a second. Each then fetches its page, and a crowd that did so
+at once would take the site's time from the uploads."""
 
 Look = Callable[[Session], object]
 """Returns what the live part shows, or anything whose `repr` changes when that does."""
@@ -48,10 +52,23 @@ class _Topic:
     stamp: str = ""
     readers: set[asyncio.Event] = field(default_factory=set)
     watcher: asyncio.Task[None] = field(init=False)
+    ended: asyncio.Event = field(default_factory=asyncio.Event)
+    _last_turn: float = -math.inf
+
+    def take_turn(self, now: float) -> float:
+        self._last_turn = max(now, self._last_turn + 1 / NEWS_A_SECOND)
+        return self._last_turn
 
     def wake(self) -> None:
         for reader in self.readers:
             reader.set()
+
+
+async def _wait(event: asyncio.Event, seconds: float) -> bool:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
+    return event.is_set()
 
 
 class Hub:
@@ -84,14 +101,18 @@ class Hub:
         end = clock() + STREAM_SECONDS
         topic.readers.add(changed)
         self._streams += 1
+        told = ""
         try:
-            while clock() < end and self._topics.get(name) is topic:
+            while clock() < end and not topic.ended.is_set():
+                if told not in ("", topic.stamp):
+                    turn = topic.take_turn(clock())
+                    while not await _wait(topic.ended, min(PING_SECONDS, turn - clock())) and clock() < turn:
+                        yield ": waiting\n\n"
                 changed.clear()
-                if topic.stamp:
-                    yield f"data: {topic.stamp}\n\n"
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(min(PING_SECONDS, end - clock())):
-                        await changed.wait()
+                if told := topic.stamp:
+                    yield f"data: {told}\n\n"
+                if not topic.ended.is_set():
+                    await _wait(changed, min(PING_SECONDS, end - clock()))
         finally:
             topic.readers.discard(changed)
             self._streams -= 1
@@ -116,6 +137,7 @@ class Hub:
         if self._topics.get(name) is topic:
             del self._topics[name]
             topic.watcher.cancel()
+            topic.ended.set()
             topic.wake()
 
     def _look(self, look: Look) -> str:

@@ -1,7 +1,6 @@
 // Keeps a page up to date. An element with data-live="ADDRESS OF EVENTS" and data-stamp makes the page live: when an
 // event brings another stamp, the page is fetched again and each [data-part] that has changed is swapped in, by its id.
 // It ends when the fetched page is no longer live. Where events do not get through, it polls.
-// data-spread="MS" is for a page with many readers: each waits up to that long, so that they do not all ask at once.
 
 import { localise } from "./times.js";
 
@@ -83,7 +82,7 @@ function start() {
   timer = setTimeout(poll, FIRST_EVENT_MS);
   events.onmessage = ({ data }) => {
     clearTimeout(timer);
-    if (live && data !== live.stamp) refreshIn(Math.random() * (live.spread ?? 0));
+    if (live && data !== live.stamp) refreshIn(0);
   };
   events.onerror = () => events.readyState === EventSource.CLOSED && poll();
 }
