@@ -3,10 +3,12 @@
 SIGTERM lets the batches in hand finish. SIGINT puts them back in the queue.
 """
 
+import multiprocessing
 import os
 import secrets
 import signal
 import socket
+import tempfile
 import threading
 from contextlib import closing
 
@@ -34,6 +36,8 @@ log = structlog.get_logger()
 
 def run(settings: Settings, proved: dict[str, Proof]) -> int:
     """`proved` has the languages that were proved a moment ago."""
+    # The pool's shared memory is in files that it unlinks at once. Their own folder would outlive a killed worker.
+    multiprocessing.current_process()._config["tempdir"] = tempfile.gettempdir()  # type: ignore[attr-defined]
     os.chdir("/")  # Celery looks for modules in the working folder, where a user's file could stand in for one.
     languages = _working_languages(settings, proved)
     if not languages:

@@ -6,9 +6,9 @@ LONGEST_PAUSE = 0.3
 """Looking is work too, and takes the cores from what is waited for."""
 
 
-def wait_for(condition, explain=lambda: ""):
+def wait_for(condition, explain=lambda: "", patience=PATIENCE):
     """The first true value of `condition()`."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + patience
     pause = 0.02
     while not (value := condition()):
         assert time.monotonic() < deadline, f"Gave up waiting.\n{explain()}"
