@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Row, case, func, select
+from sqlalchemy import case, func, select
 from sqlalchemy.orm import Session
 
 from judge.outcomes import Verdict
@@ -85,7 +85,7 @@ class Meter:
         return session.scalar(select(func.coalesce(before, func.min(newest.c.id) - 1))) or 0
 
 
-def _progress(session: Session, ids: Collection[int], lately: datetime) -> Iterator[Row[Any]]:
+def _progress(session: Session, ids: Collection[int], lately: datetime) -> Iterator[Any]:
     query = select(
         Evaluation.id,
         Evaluation.status,
@@ -99,7 +99,7 @@ def _progress(session: Session, ids: Collection[int], lately: datetime) -> Itera
         yield from session.execute(query.where(Evaluation.id.in_(ordered[start : start + AT_ONCE])))
 
 
-def _counts(row: Row[Any]) -> Counter[str]:
+def _counts(row: Any) -> Counter[str]:
     counts = Counter({_RETRIES: row.retries, _FAILURES: int(row.status is Status.FAILED)})
     for (verdict, _), cases in row.tally.counts.items():
         counts[verdict] += cases

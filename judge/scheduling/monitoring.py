@@ -21,6 +21,7 @@ def read_workers(session: Session) -> list[WorkerInfo]:
     """The running ones first. A dead one holds its batches until their leases run out."""
     now = database_now(session)
     held = Counter(session.scalars(select(Batch.worker).where(Batch.state == BatchState.LEASED)))
+    order = Worker.retired_at.is_not(None), Worker.alive_until <= now, Worker.name
     return [
         WorkerInfo(
             name=worker.name,
@@ -31,7 +32,7 @@ def read_workers(session: Session) -> list[WorkerInfo]:
             started_at=worker.started_at,
             heartbeat_at=worker.heartbeat_at,
         )
-        for worker in session.scalars(select(Worker).order_by(Worker.alive_until <= now, Worker.name))
+        for worker in session.scalars(select(Worker).order_by(*order))
     ]
 
 

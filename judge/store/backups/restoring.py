@@ -99,8 +99,8 @@ def _migrated(
             empty(connection, old_tables)  # A migration may have added rows, which the backup has too.
             load(connection, old_tables, items)
             apply_migrations(connection, "head")
-        with scratch.read() as session:
-            yield contents(session.connection(), tables)
+        with scratch.read() as session, closing(contents(session.connection(), tables)) as migrated:
+            yield migrated
 
 
 def _keep_writers_out(connection: Connection, tables: Sequence[Table]) -> None:

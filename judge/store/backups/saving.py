@@ -1,8 +1,8 @@
 """Writing a backup."""
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
 from typing import IO
@@ -33,10 +33,12 @@ def back_up(database: Database, file: IO[bytes]) -> None:
 
 
 def save(connection: Connection, revision: str, tables: Sequence[Table], file: IO[bytes]) -> None:
-    write_stream(file, Heading(revision=revision, made_at=utc_now()), contents(connection, tables))
+    with closing(contents(connection, tables)) as items:
+        write_stream(file, Heading(revision=revision, made_at=utc_now()), items)
 
 
-def contents(connection: Connection, tables: Sequence[Table]) -> Iterator[Part | Row]:
+def contents(connection: Connection, tables: Sequence[Table]) -> Generator[Part | Row, None, None]:
+    """Close it before the connection: it holds a cursor."""
     for table in tables:
         yield Part(table=table.name, columns=table.columns.keys(), last_id=last_id(connection, table.name))
         writers = [coding(column).write for column in table.columns]

@@ -1,9 +1,11 @@
+import gc
 import gzip
 import io
 import stat
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from hashlib import sha256
+from random import Random
 
 import pytest
 from sqlalchemy import delete, event, func, select, text, update
@@ -154,7 +156,9 @@ def test_a_write_that_is_under_way_is_waited_for_and_saved(settings, database):
     assert names(database) == []
 
 
+@pytest.mark.parametrize("backend", ["postgresql"])
 def test_a_backup_of_an_older_revision_is_migrated(settings, database, release):
+    """Over the database that it came from, and into a new one on SQLite."""
     add_user(database, "ada")
     deleted = add_user(database, "gone")
     with database.write() as session:
@@ -207,6 +211,23 @@ def test_a_restore_that_fails_half_way_changes_nothing(settings, database):
         with pytest.raises(BadInput, match=message):
             restore(settings, io.BytesIO(sealed(old, new)), replace=True)
         assert names(database) == ["only"]
+
+
+@on_sqlite
+def test_a_full_disk_leaves_no_cursor_open(database, caplog):
+    class Full(io.BytesIO):
+        def write(self, data):
+            if self.tell() + len(data) > 1000:
+                raise OSError(28, "No space left on device")
+            return super().write(data)
+
+    add_submission(database, add_entrant(database, add_contest(database), "ada"), Random(0).randbytes(200_000))
+    with pytest.raises(OSError, match="No space") as failure:
+        back_up(database, Full())
+    database.close()
+    del failure
+    gc.collect()
+    assert caplog.records == []
 
 
 def test_a_private_file_is_whole_or_absent_and_replaces_nothing(tmp_path):

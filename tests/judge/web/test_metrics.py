@@ -74,6 +74,8 @@ def test_the_figures_follow_the_work_and_outlive_tidying(cup, database):
     held = cup.lease("busy")
     found = scrape(cup)
     assert 0 < found.pop("oldest_work_seconds entrant") < 600
+    listed = [(each["name"], each["state"]) for each in cup.get("//site/status")["workers"]]
+    assert listed == [(state, state) for state in ("busy", "draining", "idle", "dead", "stopped")]
     counts = {"cases_total": 2, "verdicts_total solved": 2, "retries_total": 1, "failures_total": 1}
     workers = {f"workers {state}": 1 for state in ("busy", "idle", "draining", "dead", "stopped")}
     queue = {"batches_waiting entrant": 1, "batches_playing entrant": 1, "cases_waiting entrant": 2}
