@@ -55,7 +55,8 @@ BOT = "plain.py", PLAIN
 
 TABLE = {
     "GET /healthz": Line(ANYONE, stateless=True),
-    "GET /metrics": Line(ADMIN, stateless=True),
+    # Outside the API the walk sends cookies, and none opens this. test_metrics.py tries the tokens.
+    "GET /metrics": Line(NO_ONE, stateless=True, succeeds=False),
     "GET /openapi.json": Line(ANYONE, stateless=True),
     "GET /static/{path}": Line(ANYONE, stateless=True),
     f"GET {API}/games": Line(ANYONE, stateless=True),
