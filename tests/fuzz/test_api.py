@@ -1,5 +1,6 @@
 """Schemathesis over every operation, as an admin, an entrant and a guest, on both databases."""
 
+import json
 from collections import Counter
 from copy import deepcopy
 
@@ -38,11 +39,12 @@ def aim(random, case):
         elif "game" not in case.body:
             case.body = made_real(random, case.body, 0.7)
         if case.media_type == "application/json" and random.random() < 0.5:
-            case.body = with_nasty_leaf(random, case.body)
+            # As bytes, since Schemathesis itself cannot take a lone surrogate.
+            case.body = json.dumps(with_nasty_leaf(random, case.body), default=str).encode()
 
 
 @pytest.mark.timeout(0 if LONG else 600)
-def test_no_operation_fails(targets):
+def test_no_operation_fails(targets, subtests):
     schema = schemathesis.openapi.from_dict(targets[0].http.get("/openapi.json").json())
     statuses = Counter()
 
@@ -69,6 +71,7 @@ def test_no_operation_fails(targets):
     with requests.Session() as session:
         session.trust_env = False
         for operation in schema.get_all_operations():
-            fuzz(operation.ok(), session)
+            with subtests.test(operation.ok().label):
+                fuzz(operation.ok(), session)
     print(f"{statuses.total():,} requests: {sorted(statuses.items())}")
     assert sum(count for status, count in statuses.items() if status < 300) > statuses.total() / 5

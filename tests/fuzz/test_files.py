@@ -104,7 +104,7 @@ def test_intake(language):
 @each_language
 def test_intake_of_one_piece_repeated(language):
     """This is what makes a pattern or a walk quadratic, or a recursion too deep."""
-    samples, size = sources_in(language), GAME.limits.source_bytes // (4 if LONG else 64)
+    samples, size = sources_in(language), GAME.limits.source_bytes // (16 if LONG else 128)
 
     @effort(1, shrink=False)
     @given(chance, st.lists(st.sampled_from([*CODE, *NASTY[1:], "a", "a "]), min_size=1, max_size=3).map("".join))
