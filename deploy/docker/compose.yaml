@@ -64,6 +64,7 @@ services:
   postgres:
     <<: *service
     image: postgres:15
+    command: [postgres, -c, max_connections=300] # Two for each of the worker's slots, and the site's.
     environment:
       POSTGRES_USER: tenguess
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
