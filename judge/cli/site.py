@@ -9,6 +9,7 @@ from fastapi import FastAPI
 from judge.cli.child import report_ready
 from judge.settings import Settings
 from judge.web import create_app
+from judge.web.arrival import Stamping
 
 SHUTDOWN_SECONDS = 3
 
@@ -27,6 +28,7 @@ class _Server(uvicorn.Server):
 def run(settings: Settings, listener: socket.socket) -> int:
     config = uvicorn.Config(
         create_app(settings),
+        http=Stamping,
         log_config=None,
         access_log=False,  # A path can hold the first admin's token.
         server_header=False,

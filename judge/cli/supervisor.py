@@ -9,7 +9,6 @@ import select
 import signal
 import socket
 import time
-import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -108,7 +107,7 @@ class Child:
         except SystemExit as ending:
             status = ending.code if isinstance(ending.code, int) else int(ending.code is not None)
         except BaseException:
-            traceback.print_exc()
+            log.exception(f"The {self.name} failed.")
         finally:
             os._exit(status)  # To return, or to raise, would run the rest of the supervisor's code a second time.
 

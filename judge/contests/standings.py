@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import func
 from sqlalchemy.orm import Session
@@ -59,7 +60,7 @@ def _rows(session: Session, view: View, case_set: CaseSet, seats: Sequence[Seat]
 
 def _provisional_seats(session: Session, view: View) -> list[Seat]:
     query = select_counted(view).join(Submission.entrant).outerjoin(Entrant.user).where(Entrant.disqualified.is_(None))
-    query = query.with_only_columns(
+    columns: tuple[Any, ...] = (
         Submission.id,
         Entrant.id,
         func.coalesce(Entrant.baseline, Entrant.team, User.display_name, ""),
@@ -70,13 +71,13 @@ def _provisional_seats(session: Session, view: View) -> list[Seat]:
         Evaluation.id,
         Evaluation.finished_at,
     )
-    return [Seat(*row) for row in session.execute(query).all()]
+    return [Seat(*row) for row in session.execute(query.with_only_columns(*columns)).all()]
 
 
 def _final_seats(session: Session, view: View, seats: Sequence[Seat], provisional: Sequence[Row]) -> list[Seat]:
     columns = Evaluation.submission_id, Evaluation.status, Evaluation.id, Evaluation.finished_at
     tries = session.execute(view.select(CaseSet.FINAL).with_only_columns(*columns).order_by(Evaluation.id))
-    last = {submission: rest if status is Status.JUDGED else None for submission, status, *rest in tries}
+    last = {submission: (number, at) if status is Status.JUDGED else None for submission, status, number, at in tries}
     before = {row.submission: row.rank for row in provisional}
     return [
         seat._replace(evaluation=evaluation, finished_at=finished_at, provisional_rank=before[seat.submission])

@@ -156,4 +156,4 @@ def _visitor(request: Request, status: int) -> Visitor:
 
 
 def _wants_json(request: Request) -> bool:
-    return request.scope["path"].split("/")[1:2] in (["api"], ["healthz"], ["openapi.json"])
+    return request.scope["path"].split("/")[1:2] in (["api"], ["healthz"], ["metrics"], ["openapi.json"])

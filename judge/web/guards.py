@@ -1,6 +1,6 @@
 """What holds for every request and every answer, whichever route it takes."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated
 
 import anyio
@@ -8,6 +8,8 @@ from fastapi import Depends, Request
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from judge.web.arrival import arrived
 
 MAX_BODY_BYTES = 1024 * 1024
 BODY_SECONDS = 120
@@ -79,20 +81,20 @@ Received = Annotated[datetime, Depends(_received)]
 class _Exchange:
     def __init__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope)
-        self._receive, self._send = receive, send
+        self._scope, self._receive, self._send = scope, receive, send
         self._declared = int(headers.get("content-length", 0))  # The server has checked that it is a number.
         self._unread = self._declared > 0 or "transfer-encoding" in headers
         self._received = 0
         self._deadline = anyio.current_time() + BODY_SECONDS
         self._state = scope.setdefault("state", {})
-        self._state["received"] = datetime.now(UTC)
+        self._state["received"] = arrived(self._scope)
 
     async def receive(self) -> Message:
         if self._declared <= MAX_BODY_BYTES:
             message = await self._in_time()
             self._received += len(message.get("body", b""))
             if self._received <= MAX_BODY_BYTES:
-                self._state["received"] = datetime.now(UTC)
+                self._state["received"] = arrived(self._scope)
                 return message
         raise HTTPException(413, f"The request is too large: the most this site reads is {MAX_BODY_BYTES // 1024} KiB.")
 

@@ -125,7 +125,7 @@ def test_workers_are_watched_live_and_errors_say_what_to_do(stage):
     expect(page.locator("#workers")).to_contain_text("Python")
     with stage.database.write() as session:
         record_heartbeat(session, MARKUP, {}, 1, -1)
-    expect(page.locator("#workers tr").filter(has_text=MARKUP)).to_contain_text("Not running")
+    expect(page.locator("#workers tr").filter(has_text=MARKUP)).to_contain_text("Dead")
     inspect(page)
 
     stage.expected_refusals = 2

@@ -63,7 +63,9 @@ class Rush:
     def prepare(self):
         """Every entrant's token, and a session for every other spectator."""
         admin = self.rig.site.add_user("admin", admin=True)
-        self.rig.site.add_contest(admin, SLUG, settings={}, practice_games=20, provisional_games=100, final_games=100)
+        sizes = {"practice_games": 20, "provisional_games": 100, "final_games": 100}
+        cheap = {"settings": {"list_size": 10}, "limits": {"case_seconds": 0.1, "average_seconds": 0.02}}
+        self.rig.site.add_contest(admin, SLUG, **sizes, **(cheap if self.wanted.short else {"settings": {}}))
         with self.rig.database.write() as session:
             users = [User(name=f"pupil{n}", display_name=f"Pupil {n}") for n in range(self.wanted.entrants)]
             session.add_all(users)
@@ -123,8 +125,9 @@ class Rush:
             with self.rig.database.write() as session:
                 session.scalars(select(Contest).filter_by(slug=SLUG)).one().ends_at = self.deadline
             self.pages.clear()
+            margin = LAST_SECONDS - 1 if self.wanted.short else LAST_MOMENT
             for number, (http, token) in enumerate(zip(clients, self.tokens, strict=True)):
-                moment = self.deadline - timedelta(seconds=self.chance.uniform(self.wanted.margin, LAST_SECONDS))
+                moment = self.deadline - timedelta(seconds=self.chance.uniform(margin, LAST_SECONDS))
                 crowd.create_task(self.upload(http, token, MIX[-1 - number % len(MIX)], moment))
 
     def report(self):
@@ -164,7 +167,7 @@ def main():
     parser.add_argument("--seed", default="1")
     parser.add_argument("--entrants", type=int, default=200)
     parser.add_argument("--spectators", type=int, default=200)
-    parser.add_argument("--margin", type=float, default=LAST_MOMENT, help="seconds between the last upload and the end")
+    parser.add_argument("--short", action="store_true", help="spare the CPU, and allow for a slow host")
     parser.add_argument("--rigs", nargs="+", choices=BOTH, default=BOTH)
     wanted = parser.parse_args()
     enter_namespaces()

@@ -50,6 +50,28 @@ def test_readers_of_a_topic_share_one_look_and_hear_only_of_changes(database):
     run(story)
 
 
+def test_a_crowd_is_told_of_a_change_in_turns(database, monkeypatch):
+    monkeypatch.setattr(live, "NEWS_A_SECOND", 1 / 3600)
+    monkeypatch.setattr(live, "PING_SECONDS", 0.01)
+    hub, seen = Hub(database), ["old"]
+
+    async def news(reader):
+        while (said := await anext(reader)) == event("old"):
+            pass
+        return said
+
+    async def story():
+        first, second = (hub.stream("board", lambda _: seen[-1], 0).body_iterator for _ in range(2))
+        assert await asyncio.gather(anext(first), anext(second)) == [event("old")] * 2
+        seen.append("new")
+        assert [await news(first), await news(second)] == [event("new"), ": waiting\n\n"]
+        hub.close()
+        assert [said async for said in second] == [event("new")]
+        await first.aclose()
+
+    run(story)
+
+
 def test_pages_beyond_the_limit_are_turned_away_until_one_leaves(database, monkeypatch):
     monkeypatch.setattr(live, "MAX_STREAMS", 1)
     hub = Hub(database)

@@ -17,6 +17,7 @@ from judge.web.frames import contest_frame
 from judge.web.pages.board.histograms import bins
 from judge.web.pages.board.scales import Scale
 from judge.web.rendering import page
+from judge.web.throttling import costly
 from judge.web.visitors import TheVisitor
 
 OFFERED_ROWS = 200
@@ -25,6 +26,7 @@ router = APIRouter()
 
 
 @router.get("/contests/{slug}/compare")
+@costly
 def compare(
     slug: str,
     request: Request,

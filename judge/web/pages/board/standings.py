@@ -21,6 +21,7 @@ from judge.web.live import stamp
 from judge.web.pages.board.sheets import MAX_SEARCH, movers, places_gained, sheet_of
 from judge.web.pages.board.timeline import timeline
 from judge.web.rendering import page
+from judge.web.throttling import costly
 from judge.web.visitors import TheVisitor
 from submissions.languages import find_language
 
@@ -98,6 +99,7 @@ def events(
 
 
 @router.get("/archive.zip")
+@costly
 def archive(slug: str, visitor: TheVisitor, backend: TheBackend) -> Response:
     return downloads.archive(backend, visitor.user, slug)
 
