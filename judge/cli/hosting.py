@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import NoReturn
 
+import structlog
+
 from judge.cli.child import child_process, configure_logs, loading
 from judge.cli.supervisor import Child, supervise
 from judge.errors import BadInput, JudgeFailure
@@ -19,11 +21,13 @@ with loading():
     from judge.referee import Proof, prove_languages
     from judge.sandbox import Sandbox
     from judge.settings import Settings, prepare_data_folder
-    from judge.store.database import Database
+    from judge.store.database import SQLITE_FILE, Database
     from judge.store.migrate import migrate
     from submissions.languages import DEFAULT_LANGUAGE, get_language
 
 BACKLOG = 2048
+
+log = structlog.get_logger()
 
 
 @contextmanager
@@ -59,6 +63,11 @@ def host_site(settings: Settings, *, upgrade: bool) -> None:
 def become_worker(settings: Settings) -> NoReturn:
     if settings.workers == 0:
         raise BadInput("bad_setting", "A worker needs --workers of 1 or more.")
+    configure_logs()
+    if settings.database_url is None and not (settings.data / SQLITE_FILE).exists():
+        log.warning(
+            "TENGUESS_DATABASE_URL is not set, so this worker starts on a new database.", data=str(settings.data)
+        )
     prepare_data_folder(settings)
     proved = _check_judging(settings)
     check_broker(settings)

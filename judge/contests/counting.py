@@ -1,6 +1,7 @@
 """Which submission counts for each entrant, and which of its evaluations."""
 
 from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -24,6 +25,11 @@ class View:
     @classmethod
     def public(cls, contest: Contest) -> "View":
         return cls(contest, contest.freeze_at if is_frozen(contest, utc_now()) else None)
+
+    @property
+    def key(self) -> Hashable:
+        """Views that share it have the same conditions."""
+        return self.contest.id, self.frozen_at, self.rejudge and (self.rejudge.id, bool(self.rejudge.changed_rules))
 
     @property
     def case_set(self) -> CaseSet:

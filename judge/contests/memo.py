@@ -29,3 +29,11 @@ class Memo(Generic[Key, Value]):
             while len(self._kept) > self._size:
                 self._kept.popitem(last=False)
             return found
+
+    def one(self, key: Key, make: Callable[[], Value]) -> Value:
+        """For a value that depends on its key alone."""
+        return self.get({key: None}, lambda _: {key: make()})[key]
+
+    def items(self) -> list[tuple[Key, Value]]:
+        with self._lock:
+            return [(key, value) for key, (_, value) in self._kept.items()]

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import func
+from sqlalchemy import Select, func
 from sqlalchemy.orm import Session
 
 from judge.contests.board_rows import BoardRows, Seat
@@ -16,6 +16,8 @@ from judge.schemas import Leaderboard, Row
 from judge.store.models import Entrant, Evaluation, Status, Submission, User, utc_now
 
 _boards: Memo[Hashable, BoardRows] = Memo(64)
+_queries: Memo[Hashable, Select[*tuple[Any, ...]]] = Memo(64)
+"""To build one takes longer than to run it."""
 
 
 @dataclass(frozen=True)
@@ -53,12 +55,14 @@ def rows_of(session: Session, view: View, case_set: CaseSet) -> list[Row]:
 
 
 def _rows(session: Session, view: View, case_set: CaseSet, seats: Sequence[Seat]) -> list[Row]:
-    key = view.contest.id, view.frozen_at, view.rejudge and view.rejudge.id, case_set
-    board = _boards.get({key: None}, lambda _: {key: BoardRows()})[key]
-    return board.of(session, view.rejudge or view.contest, seats)
+    return _boards.one((view.key, case_set), BoardRows).of(session, view.rejudge or view.contest, seats)
 
 
 def _provisional_seats(session: Session, view: View) -> list[Seat]:
+    return [Seat(*row) for row in session.execute(_queries.one(view.key, lambda: _select_seats(view))).all()]
+
+
+def _select_seats(view: View) -> Select[*tuple[Any, ...]]:
     query = select_counted(view).join(Submission.entrant).outerjoin(Entrant.user).where(Entrant.disqualified.is_(None))
     columns: tuple[Any, ...] = (
         Submission.id,
@@ -71,7 +75,7 @@ def _provisional_seats(session: Session, view: View) -> list[Seat]:
         Evaluation.id,
         Evaluation.finished_at,
     )
-    return [Seat(*row) for row in session.execute(query.with_only_columns(*columns)).all()]
+    return query.with_only_columns(*columns)
 
 
 def _final_seats(session: Session, view: View, seats: Sequence[Seat], provisional: Sequence[Row]) -> list[Seat]:

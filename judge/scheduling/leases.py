@@ -11,6 +11,7 @@ import secrets
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import timedelta
+from functools import cache
 
 from sqlalchemy import ColumnElement, and_, select, update
 from sqlalchemy.exc import NoResultFound
@@ -111,6 +112,7 @@ def lease_next(
     )
 
 
+@cache
 def for_spare_slot() -> ColumnElement[bool]:
     """The condition on `Batch` for an entrant's own work, when none of it is in play."""
     playing = aliased(Batch)

@@ -50,5 +50,6 @@ def create_app(settings: Settings) -> FastAPI:
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     yield
+    app.state.backend.boards.close()
     app.state.backend.queue.close()
     app.state.backend.database.close()

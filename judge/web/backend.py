@@ -20,6 +20,7 @@ from judge.scheduling import wake_workers
 from judge.settings import Settings, prepare_data_folder
 from judge.store.database import Database
 from judge.store.models import Contest, User
+from judge.web.boards import Boards
 from judge.web.live import Hub
 from judge.web.rates import Rates
 from judge.web.turns import Turns
@@ -39,6 +40,10 @@ class Backend:
     @cached_property
     def hub(self) -> Hub:
         return Hub(self.database)
+
+    @cached_property
+    def boards(self) -> Boards:
+        return Boards(self.database)
 
     @contextmanager
     def queueing(self) -> Iterator[Session]:

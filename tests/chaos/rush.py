@@ -44,8 +44,8 @@ def _at_times(fault):
 
 
 MIX = [
-    *[("fast", FIRST_FIT.decode(), "judged")] * 10,
-    *[("typical", TYPICAL, "judged")] * 6,
+    *[("fast", FIRST_FIT.decode(), "judged")] * 12,
+    *[("typical", TYPICAL, "judged")] * 4,
     ("crashing at times", _at_times("1 / 0"), "judged"),
     ("crashing", solution("1 / 0"), "rejected"),
     ("spinning at times", _at_times("while True: pass"), "judged"),

@@ -10,7 +10,6 @@ from judge.contests.descriptions import describe_contest, terms_of
 from judge.contests.games import list_file
 from judge.contests.history import history
 from judge.contests.specs import draft_contest
-from judge.contests.standings import leaderboard
 from judge.games import CaseSet
 from judge.schemas import AnnouncementList, ContestInfo, ContestList, ContestTerms, Leaderboard, NewContest
 from judge.schemas.standings import History
@@ -63,7 +62,7 @@ def get_list(slug: str, name: str, viewer: Viewer, backend: TheBackend) -> Respo
     return PlainTextResponse(list_file(contest, name))
 
 
-@router.get("/{slug}/leaderboard")
+@router.get("/{slug}/leaderboard", response_model=Leaderboard)
 def get_leaderboard(
     slug: str,
     viewer: Viewer,
@@ -72,11 +71,12 @@ def get_leaderboard(
     case_set: Annotated[
         Literal["provisional"] | None, Query(alias="set", description="The provisional board, also after the final.")
     ] = None,
-) -> Leaderboard:
+) -> Response:
     """Each entrant's counted submission, and the baselines, best first."""
     with backend.database.read() as session:
         view = access.visible_view(viewer, access.visible_contest(session, viewer, slug), live)
-        return leaderboard(session, view, CaseSet(case_set) if case_set else None)
+        served = backend.boards.serve(session, view, CaseSet(case_set) if case_set else None)
+    return Response(served.json(), media_type="application/json")
 
 
 @router.get("/{slug}/history")
@@ -84,7 +84,7 @@ def get_history(slug: str, viewer: Viewer, backend: TheBackend, live: Live = Fal
     """The provisional scores of the board's leaders over time."""
     with backend.database.read() as session:
         view = access.visible_view(viewer, access.visible_contest(session, viewer, slug), live)
-        return history(session, view, leaderboard(session, view).rows)
+        return history(session, view, backend.boards.serve(session, view).board.rows)
 
 
 @router.get("/{slug}/announcements")

@@ -2,7 +2,7 @@
 
 
 def matches(first, second):
-    return sum(a == b for a, b in zip(first, second, strict=True))
+    return sum(a == b for a, b in zip(first, second))
 
 
 def zeros(word, words):

@@ -10,12 +10,12 @@ from sqlalchemy.orm import Session
 from judge.contests import access
 from judge.contests.counting import View
 from judge.contests.history import history
-from judge.contests.standings import leaderboard
 from judge.games import CaseSet
 from judge.schemas import Leaderboard, Row
 from judge.store.models import Contest
 from judge.web import downloads
 from judge.web.backend import TheBackend
+from judge.web.boards import Edition
 from judge.web.frames import contest_frame
 from judge.web.live import stamp
 from judge.web.pages.board.sheets import MAX_SEARCH, movers, places_gained, sheet_of
@@ -47,7 +47,7 @@ def standings(
     with backend.database.read() as session:
         contest = access.visible_contest(session, visitor.user, slug)
         view = access.visible_view(visitor.user, contest, live)
-        board = _board(session, view, earlier)
+        board, edition = backend.boards.serve(session, view, _set(earlier))
         trails = history(session, view, board.rows)
         frame = contest_frame(session, contest, visitor.user)
     own, search = frame["entry"] and frame["entry"].entrant, search[:MAX_SEARCH]
@@ -59,7 +59,7 @@ def standings(
         visitor,
         "board/leaderboard.html",
         **frame,
-        **_shared(contest, board, choices),
+        **_shared(contest, board, edition, choices),
         sheet=sheet_of(board.rows, search, number, own),
         search=search,
         own=own,
@@ -78,10 +78,10 @@ def projector(slug: str, request: Request, visitor: TheVisitor, backend: TheBack
     """Always the public board, and nobody's own row: whoever is signed in, the whole room reads it."""
     with backend.database.read() as session:
         contest = access.visible_contest(session, visitor.user, slug)
-        board = leaderboard(session, View.public(contest))
+        board, edition = backend.boards.serve(session, View.public(contest))
         frame = contest_frame(session, contest, None)
     sheet = sheet_of(board.rows, "", 1, None, PROJECTED_ROWS)
-    return page(request, visitor, "board/projector.html", **frame, **_shared(contest, board, {}), sheet=sheet)
+    return page(request, visitor, "board/projector.html", **frame, **_shared(contest, board, edition, {}), sheet=sheet)
 
 
 @router.get("/leaderboard/events")
@@ -93,7 +93,8 @@ def events(
 
     def look(session: Session) -> object:
         contest = access.find_contest(session, slug)
-        return _seen(contest, _board(session, View(contest) if live else View.public(contest), earlier))
+        view = View(contest) if live else View.public(contest)
+        return _seen(contest, *backend.boards.serve(session, view, _set(earlier)))
 
     return backend.hub.stream(("board", slug, live, earlier), look, LOOK_SECONDS)
 
@@ -104,16 +105,15 @@ def archive(slug: str, visitor: TheVisitor, backend: TheBackend) -> Response:
     return downloads.archive(backend, visitor.user, slug)
 
 
-def _board(session: Session, view: View, earlier: str | None) -> Leaderboard:
-    return leaderboard(session, view, CaseSet(earlier) if earlier else None)
+def _set(earlier: str | None) -> CaseSet | None:
+    return CaseSet(earlier) if earlier else None
 
 
-def _seen(contest: Contest, board: Leaderboard) -> object:
-    rows = [(row.submission, row.name, row.rank, row.cost, row.games) for row in board.rows]
-    return contest.ends_at, contest.freeze_at, board.state, board.set, board.frozen, rows
+def _seen(contest: Contest, board: Leaderboard, edition: Edition) -> object:
+    return contest.ends_at, contest.freeze_at, board.state, board.set, board.frozen, edition.stamp
 
 
-def _shared(contest: Contest, board: Leaderboard, choices: dict[str, str | None]) -> dict[str, Any]:
+def _shared(contest: Contest, board: Leaderboard, edition: Edition, choices: dict[str, str | None]) -> dict[str, Any]:
     entrants = [row for row in board.rows if not row.baseline]
     return {
         "board": board,
@@ -122,7 +122,8 @@ def _shared(contest: Contest, board: Leaderboard, choices: dict[str, str | None]
         "gained": places_gained,
         "penalty": contest.rules.penalty,
         "events": _address(contest, "/events", choices),
-        "stamp": stamp(_seen(contest, board)),
+        "stamp": stamp(_seen(contest, board, edition)),
+        "piece": edition.piece,
     }
 
 

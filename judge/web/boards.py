@@ -1,0 +1,129 @@
+"""Boards as the site serves them. A small one is always current. A large one is kept current by a thread of its own."""
+
+import threading
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
+
+import structlog
+from pydantic import TypeAdapter
+from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.orm import Session
+
+from judge.contests.counting import View
+from judge.contests.memo import Memo
+from judge.contests.standings import headed, rows_of
+from judge.games import CaseSet
+from judge.schemas import Leaderboard, Row
+from judge.store.database import Database
+from judge.store.models import Contest
+from judge.web.live import stamp
+
+LARGE = 300
+"""Rows. Merely to check that a longer board is current would take most of a request's time."""
+REFRESH_SECONDS = 1
+STALE_SECONDS = 10
+"""A large board that has had no refresh for this long, beyond what one takes, is worked out in the request."""
+WATCHED_SECONDS = 600
+"""How long a large board is kept current after it was last asked for."""
+_KEPT_PIECES = 500
+
+_ROWS = TypeAdapter(list[Row])
+
+log = structlog.get_logger()
+
+
+class Edition:
+    """One state of a board's rows, and what is made from them alone."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self.rows = rows
+        self._pieces: Memo[Hashable, str] = Memo(_KEPT_PIECES)
+
+    @cached_property
+    def stamp(self) -> str:
+        return stamp([(row.submission, row.name, row.rank, row.cost, row.games) for row in self.rows])
+
+    @cached_property
+    def json(self) -> bytes:
+        return _ROWS.dump_json(self.rows)
+
+    def piece(self, key: Hashable, draw: Callable[..., str], *arguments: object) -> str:
+        """`key` must hold all that the drawing depends on besides the rows."""
+        return self._pieces.one(key, lambda: draw(*arguments))
+
+
+class Served(NamedTuple):
+    board: Leaderboard
+    edition: Edition
+
+    def json(self) -> bytes:
+        head = self.board.model_dump_json(exclude={"rows"}).encode()
+        return b'%b,"rows":%b}' % (head[:-1], self.edition.json)
+
+
+class _Key(NamedTuple):
+    contest: int
+    frozen_at: datetime | None
+    case_set: CaseSet
+
+
+@dataclass
+class _Kept:
+    edition: Edition = field(default_factory=lambda: Edition([]))
+    good_until: float = 0
+    asked_at: float = 0
+
+
+class Boards:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._kept: Memo[_Key, _Kept] = Memo(64)
+        self._closed = threading.Event()
+        self._starting = threading.Lock()
+
+    def serve(self, session: Session, view: View, case_set: CaseSet | None = None) -> Served:
+        """Check access first. The freeze and the set are those of this moment, whatever the age of the rows."""
+        key = _Key(view.contest.id, view.frozen_at, case_set or view.case_set)
+        kept = self._kept.one(key, _Kept)
+        kept.asked_at = time.monotonic()
+        edition = kept.edition if kept.asked_at < kept.good_until else _refresh(session, view, key, kept)
+        if kept.good_until and self._starting.acquire(blocking=False):
+            threading.Thread(target=self._keep_current, name="boards", daemon=True).start()
+        return Served(headed(view, key.case_set, edition.rows), edition)
+
+    def close(self) -> None:
+        self._closed.set()
+
+    def _keep_current(self) -> None:
+        took = 0.0
+        while not self._closed.wait(max(REFRESH_SECONDS, took)):
+            began = time.monotonic()
+            for key, kept in self._kept.items():
+                if kept.good_until and began < kept.asked_at + WATCHED_SECONDS:
+                    self._refresh_unasked(key, kept)
+            took = time.monotonic() - began
+
+    def _refresh_unasked(self, key: _Key, kept: _Kept) -> None:
+        try:
+            with self._database.read() as session:
+                edition = _refresh(session, View(session.get_one(Contest, key.contest), key.frozen_at), key, kept)
+            edition.json, edition.stamp  # noqa: B018 - So that no request has to.
+        except SQLAlchemyError:
+            pass  # Requests report it.
+        except Exception:
+            kept.good_until = 0
+            log.exception("A board cannot be kept current.")
+
+
+def _refresh(session: Session, view: View, key: _Key, kept: _Kept) -> Edition:
+    began = time.monotonic()
+    rows, edition = rows_of(session, view, key.case_set), kept.edition
+    if rows is not edition.rows:
+        edition = kept.edition = Edition(rows)
+    now = time.monotonic()
+    kept.good_until = now + STALE_SECONDS + 2 * (now - began) if len(rows) > LARGE else 0
+    return edition
