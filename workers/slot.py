@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cached_property, partial
 
 import structlog
-from sqlalchemy.exc import OperationalError, SQLAlchemyError
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from judge.errors import BotRejected, TenguessError
@@ -17,6 +17,7 @@ from judge.sandbox import Sandbox
 from judge.scheduling.leases import RENEWALS_A_LEASE, Job, Lease, lease_next
 from judge.scheduling.roster import wake_workers
 from judge.scheduling.settling import store_failure, store_rejection, store_result
+from judge.store.database import is_passing
 from submissions.languages import get_language
 from workers.crew import Crew, Order
 from workers.keeper import Hold, Keeper
@@ -121,7 +122,7 @@ class Slot:
             try:
                 with self._database.write() as session:
                     return store(session, hold.lease)
-            except OperationalError:
-                if time.monotonic() > deadline or self._crew.order.value == Order.STOP:
+            except DBAPIError as error:
+                if not is_passing(error) or time.monotonic() > deadline or self._crew.order.value == Order.STOP:
                     raise
                 time.sleep(0.5)

@@ -18,6 +18,8 @@ from judge.settings import Settings
 from judge.store.database import Database
 
 TIDY_SECONDS = 600
+LOCK_SECONDS = 2
+"""A row that is locked for longer is left for the next sweep."""
 
 log = structlog.get_logger()
 
@@ -67,7 +69,7 @@ class Sweeper:
 
 
 def run(settings: Settings) -> int:
-    with closing(Database(settings)) as database, closing(Queue(settings)) as queue:
+    with closing(Database(settings, lock_seconds=LOCK_SECONDS)) as database, closing(Queue(settings)) as queue:
         sweeper = Sweeper(settings, database, queue)
         while True:
             sweeper.sweep()

@@ -34,6 +34,7 @@ def history(session: Session, view: View, rows: Sequence[Row]) -> History:
     totals = session.execute(judged.with_only_columns(func.sum(Evaluation.id), func.max(Evaluation.finished_at))).one()
     key, version = (view.contest.id, view.frozen_at), (tuple(totals), [row.submission for row in leaders])
     scores = _scores.get({key: version}, lambda _: {key: _sample(session, judged)})[key]
+    leaders = [row for row in leaders if row.entrant in scores]  # A large board's rows are of another moment.
     trails = [Trail(entrant=row.entrant, name=row.name, rank=row.rank, scores=scores[row.entrant]) for row in leaders]
     return History(leaders=trails)
 

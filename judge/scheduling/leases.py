@@ -69,14 +69,13 @@ def lease_next(
     held = session.scalars(select(Batch.attempts).where(Batch.state == BatchState.LEASED, Batch.worker == worker)).all()
     if slots is not None and len(held) >= slots:
         waiting = waiting.where(for_spare_slot())
-    # A batch that kills its worker takes its neighbours with it, and they come back together. So a last attempt
-    # shares a worker only with first attempts, and the neighbours outlive it.
-    if (most := max(held, default=0)) > 1:
-        waiting = waiting.where(Batch.attempts < (1 if most >= max_attempts else max_attempts - 1))
     batch = session.scalar(
         waiting.order_by(Batch.priority, Batch.turn, Batch.id).limit(1).with_for_update(skip_locked=True)
     )
     if batch is None:
+        return None
+    # A batch that kills its worker takes its neighbours with it. So a last attempt has its worker to itself.
+    if held and max(*held, batch.attempts + 1) >= max_attempts > 1:
         return None
     evaluation = batch.evaluation
     submission = evaluation.submission

@@ -4,12 +4,14 @@ from datetime import timedelta
 
 import structlog
 from sqlalchemy import delete, select
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.orm import Session
 
 from judge.scheduling.enqueue import Priority
 from judge.scheduling.leases import end_lease, lock_batch
 from judge.scheduling.roster import REMEMBERED, live_workers, offered_languages, unserved_message
 from judge.scheduling.settling import abort, give_up_if_spent
-from judge.store.database import Database, database_now
+from judge.store.database import Database, database_now, is_lock_timeout
 from judge.store.models import Batch, BatchState, Evaluation, Status, Submission, Token, Trial, Worker
 
 TIME_TO_JOIN = timedelta(seconds=30)
@@ -26,16 +28,24 @@ def expire_leases(database: Database, max_attempts: int) -> None:
         leased = select(Evaluation.submission_id, Batch.id).join(Batch).where(Batch.state == BatchState.LEASED)
         overdue = session.execute(leased.where(Batch.lease_expires_at <= database_now(session))).all()
     for submission_id, batch_id in overdue:
-        with database.write() as session:
-            batch = lock_batch(session, submission_id, batch_id)
-            if batch.lease_expires_at is None or batch.lease_expires_at > database_now(session):
-                continue  # Stored, renewed or swept since it was read.
-            if batch.worker is not None:  # Otherwise its worker reported a failure, and this was the pause after it.
-                error = f"The worker {batch.worker} stopped renewing its lease."
-                log.warning(error, submission=submission_id, batch=batch_id, attempt=batch.attempts)
-                if give_up_if_spent(session, batch, error, max_attempts):
-                    continue
-            end_lease(batch, BatchState.WAITING)
+        try:
+            with database.write() as session:
+                _expire(session, submission_id, batch_id, max_attempts)
+        except DBAPIError as error:
+            if not is_lock_timeout(error):  # Its worker may have frozen in the middle of storing.
+                raise
+
+
+def _expire(session: Session, submission_id: int, batch_id: int, max_attempts: int) -> None:
+    batch = lock_batch(session, submission_id, batch_id)
+    if batch.lease_expires_at is None or batch.lease_expires_at > database_now(session):
+        return  # Stored, renewed or swept since it was read.
+    if batch.worker is not None:  # Otherwise its worker reported a failure, and this was the pause after it.
+        error = f"The worker {batch.worker} stopped renewing its lease."
+        log.warning(error, submission=submission_id, batch=batch_id, attempt=batch.attempts)
+        if give_up_if_spent(session, batch, error, max_attempts):
+            return
+    end_lease(batch, BatchState.WAITING)
 
 
 def fail_unserved(database: Database) -> None:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 from sqlalchemy.orm import Session
 
 from judge.errors import BadInput, JudgeFailure
@@ -22,15 +22,17 @@ CONNECT_SECONDS = 5
 class Database:
     """A pool of connections. Each process makes its own, after any fork."""
 
-    def __init__(self, settings: Settings, idle_seconds: int = LOCK_SECONDS) -> None:
-        """PostgreSQL ends a transaction that is silent for `idle_seconds`."""
+    def __init__(
+        self, settings: Settings, idle_seconds: int = LOCK_SECONDS, lock_seconds: float = LOCK_SECONDS
+    ) -> None:
+        """PostgreSQL ends a transaction that is silent for `idle_seconds`, and a wait for a row after `lock_seconds`."""
         self.url = _url(settings)
         if self.url.get_backend_name() == "sqlite":
             prepare_data_folder(settings)
             self.engine = _sqlite_engine(self.url)
             self._reader = self.engine.execution_options(read_only=True)
         else:
-            self.engine = _postgresql_engine(self.url, idle_seconds)
+            self.engine = _postgresql_engine(self.url, idle_seconds, lock_seconds)
             self._reader = self.engine.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
 
     @contextmanager
@@ -74,6 +76,15 @@ def database_now(session: Session) -> datetime:
     return now.astimezone(UTC)
 
 
+def is_lock_timeout(error: DBAPIError) -> bool:
+    return getattr(error.orig, "sqlstate", None) == "55P03"
+
+
+def is_passing(error: DBAPIError) -> bool:
+    """Whether the same transaction may succeed later."""
+    return isinstance(error, OperationalError) or error.connection_invalidated
+
+
 def _url(settings: Settings) -> URL:
     if settings.database_url is None:
         return URL.create("sqlite", database=str(settings.data / SQLITE_FILE))
@@ -106,7 +117,7 @@ def _sqlite_engine(url: URL) -> Engine:
     return engine
 
 
-def _postgresql_engine(url: URL, idle_seconds: int) -> Engine:
+def _postgresql_engine(url: URL, idle_seconds: int, lock_seconds: float) -> Engine:
     # Without these, a connection whose other end has vanished would hang for many minutes.
     patience = {"connect_timeout": CONNECT_SECONDS, "keepalives_idle": 10, "tcp_user_timeout": 20_000}
     options = {name: value for name, value in patience.items() if name not in url.query}
@@ -114,9 +125,18 @@ def _postgresql_engine(url: URL, idle_seconds: int) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: Any) -> None:
-        # A process that freezes inside a transaction would otherwise keep its row locks for ever.
-        connection.execute(f"SET idle_in_transaction_session_timeout = '{idle_seconds}s'")
-        connection.execute("SET TIME ZONE 'UTC'")
+        wanted = {
+            # A process that freezes inside a transaction would otherwise keep its row locks for ever,
+            "idle_in_transaction_session_timeout": f"{idle_seconds}s",
+            # and a host that vanishes in the middle of a statement for two hours.
+            "tcp_keepalives_idle": 5,
+            "tcp_keepalives_interval": 2,
+            "tcp_keepalives_count": 5,
+            "tcp_user_timeout": "15s",
+            "lock_timeout": f"{lock_seconds}s",
+            "timezone": "UTC",
+        }
+        connection.execute("; ".join(f"SET {name} = '{value}'" for name, value in wanted.items()))
         connection.commit()
 
     return engine

@@ -5,7 +5,6 @@ stays silent about what a freeze hides. All readers of one topic share one look 
 """
 
 import asyncio
-import math
 import resource
 from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import suppress
@@ -51,24 +50,35 @@ def most_streams() -> int:
 class _Topic:
     stamp: str = ""
     readers: set[asyncio.Event] = field(default_factory=set)
+    """Each is set when its reader is to be sent the stamp."""
+    behind: dict[asyncio.Event, None] = field(default_factory=dict)
+    """The readers who wait for their turn, in order."""
     watcher: asyncio.Task[None] = field(init=False)
-    ended: asyncio.Event = field(default_factory=asyncio.Event)
-    _last_turn: float = -math.inf
-
-    def take_turn(self, now: float) -> float:
-        self._last_turn = max(now, self._last_turn + 1 / NEWS_A_SECOND)
-        return self._last_turn
+    teller: asyncio.Task[None] | None = None
 
     def wake(self) -> None:
         for reader in self.readers:
             reader.set()
 
+    def change(self, stamp: str) -> None:
+        is_first, self.stamp = not self.stamp, stamp
+        if is_first:
+            self.wake()
+            return
+        self.behind |= dict.fromkeys(self.readers)
+        if self.teller is None or self.teller.done():
+            self.teller = asyncio.create_task(self._tell_in_turns())
 
-async def _wait(event: asyncio.Event, seconds: float) -> bool:
-    with suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            await event.wait()
-    return event.is_set()
+    def end(self) -> None:
+        for task in filter(None, (self.watcher, self.teller)):
+            task.cancel()
+        self.wake()
+
+    async def _tell_in_turns(self) -> None:
+        while reader := next(iter(self.behind), None):
+            del self.behind[reader]
+            reader.set()
+            await asyncio.sleep(1 / NEWS_A_SECOND)
 
 
 class Hub:
@@ -101,20 +111,17 @@ class Hub:
         end = clock() + STREAM_SECONDS
         topic.readers.add(changed)
         self._streams += 1
-        told = ""
         try:
-            while clock() < end and not topic.ended.is_set():
-                if told not in ("", topic.stamp):
-                    turn = topic.take_turn(clock())
-                    while not await _wait(topic.ended, min(PING_SECONDS, turn - clock())) and clock() < turn:
-                        yield ": waiting\n\n"
+            while clock() < end and self._topics.get(name) is topic:
                 changed.clear()
-                if told := topic.stamp:
-                    yield f"data: {told}\n\n"
-                if not topic.ended.is_set():
-                    await _wait(changed, min(PING_SECONDS, end - clock()))
+                if topic.stamp:
+                    yield ": waiting\n\n" if changed in topic.behind else f"data: {topic.stamp}\n\n"
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(min(PING_SECONDS, end - clock())):
+                        await changed.wait()
         finally:
             topic.readers.discard(changed)
+            topic.behind.pop(changed, None)
             self._streams -= 1
             if not topic.readers:
                 self._end(name, topic)
@@ -126,8 +133,7 @@ class Hub:
                 began = clock()
                 with suppress(SQLAlchemyError):
                     if (seen := await run_in_threadpool(self._look, look)) != topic.stamp:
-                        topic.stamp = seen
-                        topic.wake()
+                        topic.change(seen)
                 await asyncio.sleep(max(every_seconds, 4 * (clock() - began)))  # A slow look is made less often.
         except Exception:
             log.exception("A live page cannot be watched.")
@@ -136,9 +142,7 @@ class Hub:
     def _end(self, name: Hashable, topic: _Topic) -> None:
         if self._topics.get(name) is topic:
             del self._topics[name]
-            topic.watcher.cancel()
-            topic.ended.set()
-            topic.wake()
+            topic.end()
 
     def _look(self, look: Look) -> str:
         with self._database.read() as session:

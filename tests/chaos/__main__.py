@@ -48,6 +48,8 @@ def run_rig(name, wanted, folder):
             resumed = "never" if found["resumed"] is None else f"{found['resumed']:.1f}"
             row(name, fault.label, found["uploads"], found["replayed"], *(found[flaw] for flaw in FLAWS), resumed)
             complaints += [f"{fault.name}: {found[flaw]} {flaw}" for flaw in (*FLAWS, "errors") if found[flaw]]
+            if fault.interrupts and not found["replayed"]:
+                complaints.append(f"{fault.name}: it never met a batch in play")
             if found["resumed"] is None or found["resumed"] > wanted.resume:
                 complaints.append(f"{fault.name}: work did not resume in time")
         try:

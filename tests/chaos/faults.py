@@ -29,14 +29,18 @@ class Fault:
     rigs: tuple[str, ...]
     strike: Callable
     needs_root: bool
+    interrupts: bool
+    """Whether it has not really happened unless a batch was played again."""
 
 
 FAULTS: list[Fault] = []
 
 
-def fault(label, rigs=("hosts",), *, needs_root=False):
+def fault(label, rigs=("hosts",), *, needs_root=False, interrupts=False):
     def register(strike):
-        FAULTS.append(Fault(strike.__name__.replace("_", "-"), label, rigs, contextmanager(strike), needs_root))
+        FAULTS.append(
+            Fault(strike.__name__.replace("_", "-"), label, rigs, contextmanager(strike), needs_root, interrupts)
+        )
 
     return register
 
@@ -53,13 +57,13 @@ def _family(process):
     return [process, *process.children(recursive=True)]
 
 
-@fault("`kill -9` of a pool child", BOTH)
+@fault("`kill -9` of a pool child", BOTH, interrupts=True)
 def kill_child(rig, traffic, chance):
     rig.kill([max(rig.worker().children(), key=lambda child: len(child.children()))])  # One that has a sandbox.
     yield
 
 
-@fault("`kill -9` of a whole worker", BOTH)
+@fault("`kill -9` of a whole worker", BOTH, interrupts=True)
 def kill_worker(rig, traffic, chance):
     worker = rig.worker()
     rig.kill([worker, *worker.children()] if chance.random() < 0.5 else [worker])
@@ -92,7 +96,7 @@ def _is_free(port):
     return False
 
 
-@fault("A worker frozen past its lease, then resumed", BOTH)
+@fault("A worker frozen past its lease, then resumed", BOTH, interrupts=True)
 def freeze(rig, traffic, chance):
     worker = rig.worker()
     frozen = _family(worker) if chance.random() < 0.5 else [worker, *worker.children()]
@@ -175,27 +179,30 @@ def full_disk(rig, traffic, chance):
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # Or writes would go on in the log's spare room.
     with filled(rig.disk):
         yield
-        wait_for(lambda: traffic.refusals or traffic.send(1), lambda: "The full disk refused no upload.")
+        wait_for(
+            lambda: traffic.refusals or (traffic.is_quiet() and traffic.send(1)),
+            lambda: "The full disk refused no upload.",
+        )
         _past_the_lease(rig)
     if rig.postgres and rig.postgres.process.poll() is not None:
         rig.postgres.start()
 
 
-@fault("A worker's network cut for longer than a lease", needs_root=True)
+@fault("A worker's network cut for longer than a lease", needs_root=True, interrupts=True)
 def cut_off(rig, traffic, chance):
     with rig.far.cut(one_way=False):
         yield
         _past_the_lease(rig)
 
 
-@fault("The same, in one direction only", needs_root=True)
+@fault("The same, in one direction only", needs_root=True, interrupts=True)
 def cut_one_way(rig, traffic, chance):
     with rig.far.cut(one_way=True):
         yield
         _past_the_lease(rig)
 
 
-@fault("A batch that kills its worker each time", ("up",))
+@fault("A batch that kills its worker each time", ("up",), interrupts=True)
 def poison(rig, traffic, chance):
     """It must end as `failed`, in the admin's sight, and take no other submission with it."""
     traffic.send(1, ["poison"])

@@ -13,6 +13,8 @@ from tests.chaos.faults import held_by, is_settled
 from tests.chaos.traffic import BOTS, Traffic
 from tests.support.waiting import wait_for
 
+MOST_STRIKES = 6
+
 
 def play_rounds(rig, faults, seed, submissions):
     """Yields each fault with what the audit found."""
@@ -26,9 +28,14 @@ def play_rounds(rig, faults, seed, submissions):
             }
         for fault in faults:
             traffic.forget()
-            resumed = _round(rig, traffic, fault, Random(f"{seed} {rig.name} {fault.name}"), submissions)
-            uploads = traffic.acknowledged()
-            found = dict(audit(rig.database, uploads, undisturbed))
+            chance, times = Random(f"{seed} {rig.name} {fault.name}"), []
+            for _ in range(MOST_STRIKES):  # One can fall between two batches.
+                times.append(_round(rig, traffic, fault, chance, submissions))
+                uploads = traffic.acknowledged()
+                found = dict(audit(rig.database, uploads, undisturbed))
+                if found["replayed"] or not fault.interrupts:
+                    break
+            resumed = None if None in times else max(times)
             errors = sum(status not in (0, 503) for status in traffic.refusals)
             yield fault, found | {"uploads": len(uploads), "resumed": resumed, "errors": errors}
 

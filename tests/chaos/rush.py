@@ -10,7 +10,9 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from contextlib import aclosing
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -86,7 +88,9 @@ class Rush:
             stamp, is_final = await self._look(http)
             self.watching += 1
             while not is_final:
-                async with http.stream("GET", f"{BOARD}/events") as events:
+                request = http.build_request("GET", f"{BOARD}/events")
+                events = await _repeating_on_a_closed_connection(partial(http.send, request, stream=True))
+                async with aclosing(events):
                     async for line in events.aiter_lines():
                         if line.startswith("data: ") and line[6:] != stamp:
                             stamp, is_final = await self._look(http)

@@ -1,11 +1,16 @@
 """A lease of 0 seconds has run out as soon as it is given."""
 
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
-from judge.scheduling.leases import renew, retire_worker
+import pytest
+
+from judge.scheduling.leases import lock_submission, renew, retire_worker
 from judge.scheduling.settling import FAILED_MESSAGE, store_failure, store_rejection
 from judge.scheduling.sweep import expire_leases
+from judge.store.database import Database
 from judge.store.models import BatchState, Status
 from tests.support.rows import get_batches, get_submission
 
@@ -89,17 +94,29 @@ def test_a_worker_that_is_stopped_hands_back_its_own_batch_at_no_cost(desk):
     assert desk.finish(going)
 
 
-def test_the_neighbours_of_a_batch_that_kills_its_worker_outlive_it(desk):
-    before, poison, after = desk.submit("ada"), desk.submit("bob"), desk.submit("cy")
-    while held := list(iter(partial(desk.lease, seconds=0), None)):
-        if all(job.lease.submission_id != poison for job in held):
+@pytest.mark.parametrize(("backend", "slots"), [("sqlite", 2), ("postgresql", 4)])
+def test_the_neighbours_of_a_batch_that_kills_its_worker_outlive_it(desk, slots):
+    before, *poison, after = map(desk.submit, ("ada", "bob", "bob's twin", "cy"))
+    while held := list(islice(iter(partial(desk.lease, seconds=0), None), slots)):
+        if all(job.lease.submission_id not in poison for job in held):
             assert all(desk.finish(job) for job in held)
         expire_leases(desk.database, 3)
-    statuses = [get_submission(desk.database, each).status for each in (before, poison, after)]
-    assert statuses == [Status.JUDGED, Status.FAILED, Status.JUDGED]
+    statuses = [get_submission(desk.database, each).status for each in (before, *poison, after)]
+    assert statuses == [Status.JUDGED, Status.FAILED, Status.FAILED, Status.JUDGED]
 
 
 def test_an_attempt_whose_rows_are_gone_has_lost_its_lease(desk):
     desk.submit()
     job = desk.lease()
     assert not desk.finish(replace(job, lease=replace(job.lease, submission_id=99)))
+
+
+@pytest.mark.parametrize("backend", ["postgresql"])
+def test_a_row_that_a_lost_worker_keeps_locked_holds_up_no_other_lease(desk, settings):
+    locked, free = desk.submit("ada"), desk.submit("bob")
+    desk.lease(seconds=0), desk.lease(seconds=0)
+    with desk.database.write() as lost, closing(Database(settings, lock_seconds=0.05)) as sweepers:
+        lock_submission(lost, locked)
+        expire_leases(sweepers, 3)
+    states = [get_batches(desk.database, each)[0].state for each in (locked, free)]
+    assert states == [BatchState.LEASED, BatchState.WAITING]

@@ -5,6 +5,7 @@ import pytest
 
 from judge.contests import access
 from judge.contests.counting import View
+from judge.contests.history import history
 from judge.contests.standings import leaderboard
 from judge.store.models import User, utc_now
 from judge.web import boards
@@ -43,6 +44,14 @@ def test_a_large_board_follows_changes_outside_the_request(database, served, mon
             served().json()
             == leaderboard(session, View(access.find_contest(session, "test"))).model_dump_json().encode()
         )
+
+
+def test_history_leaves_out_a_leader_that_its_snapshot_does_not_have(database, served):
+    known, *_ = rows = served().board.rows
+    with database.read() as session:
+        view = View(access.find_contest(session, "test"))
+        trails = history(session, view, [known.model_copy(update={"entrant": 99, "submission": 99}), *rows]).leaders
+    assert [trail.entrant for trail in trails] == [row.entrant for row in rows]
 
 
 def test_a_kept_board_costs_no_query_and_is_never_served_past_a_freeze_or_its_age(database, served, monkeypatch):

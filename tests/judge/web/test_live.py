@@ -64,10 +64,12 @@ def test_a_crowd_is_told_of_a_change_in_turns(database, monkeypatch):
         first, second = (hub.stream("board", lambda _: seen[-1], 0).body_iterator for _ in range(2))
         assert await asyncio.gather(anext(first), anext(second)) == [event("old")] * 2
         seen.append("new")
-        assert [await news(first), await news(second)] == [event("new"), ": waiting\n\n"]
-        hub.close()
-        assert [said async for said in second] == [event("new")]
+        assert {await news(first), await news(second)} == {event("new"), ": waiting\n\n"}
+        (topic,) = hub._topics.values()
+        assert len(topic.behind) == 1
         await first.aclose()
+        await second.aclose()
+        assert not topic.behind
 
     run(story)
 
