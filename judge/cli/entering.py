@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from judge.schemas import EntryInfo
 
 app = typer.Typer()
-team_app = typer.Typer(help="Start, join or leave a team. `tenguess entry` shows yours.", no_args_is_help=True)
+team_app = typer.Typer()
 
 
 @site_command(app)

@@ -1,67 +1,56 @@
 """The command's entry point. Command modules import their heavy dependencies only when they run."""
 
+import atexit
+import gc
 import io
-import json
 import sys
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-import typer
+from judge.cli.catalogue import COMMANDS, GROUPS, PURPOSE, overview
 
-from judge.cli import (
-    accounts,
-    backups,
-    entering,
-    health,
-    local,
-    managing,
-    organising,
-    rejudging,
-    remote,
-    results,
-    server,
-    verifying,
-)
+if TYPE_CHECKING:
+    import typer
 
-contest = typer.Typer(help="Look at contests, and run your own.", no_args_is_help=True)
-contest.add_typer(organising.app)
-contest.add_typer(managing.app)
-contest.add_typer(rejudging.app, name="rejudge")
-user = typer.Typer(help="Manage a site's accounts.", no_args_is_help=True)
-user.add_typer(server.user_app)
-user.add_typer(accounts.user_app)
-site = typer.Typer(help="Manage a whole site.", no_args_is_help=True)
-site.add_typer(health.app)
-site.add_typer(accounts.site_app)
-
-_PARTS = (local.app, remote.app, results.app, entering.app, verifying.app, server.app, backups.app)
-_GROUPS = {"team": entering.team_app, "contest": contest, "user": user, "site": site}
+_YOUNG_OBJECTS = 50_000
+"""Between two looks for garbage. Imports and outcomes make many objects, and next to none of it."""
 
 
-def app_for(first_argument: str) -> typer.Typer:
+def app_for(first_argument: str) -> "typer.Typer":
     """Typer builds every command that it is given at each start, so it gets all only if this names none."""
-    app = typer.Typer(
-        help="Judge bots that play hidden-secret guessing games, and run contests for them.",
-        no_args_is_help=True,
-        add_completion=False,
-        pretty_exceptions_enable=False,
-    )
-    parts = [part for part in _PARTS if first_argument in _names(part)]
-    everything = not parts and first_argument not in _GROUPS
-    for part in _PARTS if everything else parts:
-        app.add_typer(part)
-    for name, group in _GROUPS.items():
-        if everything or name == first_argument:
-            app.add_typer(group, name=name)
+    import typer
+
+    app = typer.Typer(help=PURPOSE, add_completion=False, pretty_exceptions_enable=False)
+    wanted = [first_argument] if first_argument in COMMANDS else list(COMMANDS)
+    for module in dict.fromkeys(COMMANDS[name].module for name in wanted if name not in GROUPS):
+        app.add_typer(_part(f"{module}.app"))
+    for name in GROUPS.keys() & wanted:
+        group = typer.Typer(help=f"{COMMANDS[name].summary}.", no_args_is_help=True)
+        for place in GROUPS[name]:
+            group.add_typer(_part(place))
+        app.add_typer(group, name=name)
     return app
 
 
-def _names(part: typer.Typer) -> list[str]:
-    return [each.name or each.callback.__name__.replace("_", "-") for each in part.registered_commands if each.callback]
+def _part(place: str) -> "typer.Typer":
+    module, _, name = place.partition(".")
+    part: typer.Typer = getattr(import_module(f"judge.cli.{module}"), name)
+    return part
 
 
 def main() -> None:
+    if sys.argv[1:] in ([], ["--help"], ["-h"]):
+        print(overview())
+        sys.exit(0 if sys.argv[1:] else 2)
+    gc.set_threshold(_YOUNG_OBJECTS)
+    atexit.register(gc.freeze)  # Or Python would look for garbage several times more as it exits.
+    import json
+
+    import typer
+
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A terminal's encoding may lack a word's letters.
-    app = app_for("".join(sys.argv[1:2]))
+    app = app_for(sys.argv[1])
     if "--json" not in sys.argv:
         app(prog_name="tenguess")
     try:

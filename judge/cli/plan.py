@@ -6,7 +6,7 @@ from pathlib import Path
 from judge.cli.run_options import DEFAULT_GAME, RunOptions
 from judge.errors import BadInput
 from judge.games import PRACTICE_KEY, Case, CaseSet, batches, get_game, key_from_text, make_cases
-from judge.games.cases import set_and_batch_size
+from judge.games.cases import set_and_batch_size, with_provisional
 from judge.games.chosen import rules_for_secret, with_secret
 from judge.games.settings import GivenList, configure
 from judge.games.solvability import warn_if_unsolvable
@@ -67,7 +67,8 @@ def make_plan(options: RunOptions) -> Plan:
             )
         games = len(shared.words)
     terms = Terms(game, rules, game.limits, options.isolated)
-    plan = Plan(terms, _seed_key(options), games or DEFAULT_GAMES, game.sizes.batch, None, every_secret, notes)
+    sizes = with_provisional(game.sizes, games or DEFAULT_GAMES)
+    plan = Plan(terms, _seed_key(options), sizes.provisional, sizes.batch, None, every_secret, notes)
     if secret is None:
         return plan
     return _for_secret(plan, secret, games or 1, words.name if words else "the game's list")

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 Wait = Annotated[bool, typer.Option(help="Wait for the preview.")]
 
 app = typer.Typer(help="Judge submissions again, beside the live results.", no_args_is_help=True)
+group = typer.Typer()
+group.add_typer(app, name="rejudge")
 
 
 @site_command(app)

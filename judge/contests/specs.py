@@ -15,6 +15,7 @@ from judge.accounts.codes import new_code
 from judge.contests.games import installed_game
 from judge.errors import BadInput
 from judge.games import KEY_BYTES, Game, Limits, Rules, Sizes, get_game
+from judge.games.cases import with_provisional
 from judge.games.rules import MIB
 from judge.games.settings import GivenList, configure
 from judge.games.solvability import warn_if_unsolvable
@@ -112,7 +113,7 @@ def _sizes(game: Game, rules: Rules, wanted: NewContest) -> Sizes:
     sizes = replace(game.sizes, practice=wanted.practice_games or game.sizes.practice)
     if not wanted.every_secret:
         provisional, final = wanted.provisional_games or sizes.provisional, wanted.final_games or sizes.final
-        return replace(sizes, provisional=provisional, final=final)
+        return replace(with_provisional(sizes, provisional), final=final)
     lists = game.shared_lists(rules)
     if lists is None:
         raise _bad("every_secret", f"it needs `words`, because each case of {game.title} has a list of its own")

@@ -1,6 +1,7 @@
 """Cases from a key."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from enum import StrEnum
 from hashlib import sha256
 
@@ -43,6 +44,11 @@ def make_cases(
         lists = shared or game.deal(rules, Draws(stem + b"setting"))
         secret = lists.words[index if every_secret else Draws(stem + b"secret").below(len(lists.words))]
         yield Case(lists, secret, game.clue(secret), Draws(stem + b"seed").below(SEED_BOUND))
+
+
+def with_provisional(sizes: Sizes, cases: int) -> Sizes:
+    """A set as large as the game's final is cut like one, since each batch pays for loading the bot."""
+    return replace(sizes, provisional=cases, batch=sizes.final_batch if cases >= sizes.final else sizes.batch)
 
 
 def set_and_batch_size(sizes: Sizes, case_set: CaseSet) -> tuple[int, int]:

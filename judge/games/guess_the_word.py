@@ -1,6 +1,5 @@
 """Guess the Word (LeetCode 843)."""
 
-import re
 from collections.abc import Iterator, Sequence
 from operator import eq
 from string import ascii_lowercase
@@ -38,6 +37,16 @@ With the secret `acckzz` and the list `acckzz ccbazz eiowzz abcczz`:
 
 A solved case costs its number of guesses, and any other case costs 20. The lowest mean cost wins.
 """
+
+
+def _cut(letters: str, length: int) -> list[str]:
+    if not letters.isascii():
+        return [letters[start : start + length] for start in range(0, len(letters), length)]
+    # Several times as fast, and dealing is much of what a case costs.
+    plain, spaced = letters.encode(), bytearray(b" ") * (len(letters) // length * (length + 1))
+    for position in range(length):
+        spaced[position :: length + 1] = plain[position::length]
+    return spaced.decode().split()
 
 
 class GuessTheWord(Game):
@@ -92,7 +101,7 @@ class GuessTheWord(Game):
                 words[rules.words[draws.below(len(rules.words))]] = None
             else:
                 letters = draws.letters(ALPHABET.text(rules), missing * length)
-                words.update(dict.fromkeys(re.findall(f".{{{length}}}", letters)))
+                words.update(dict.fromkeys(_cut(letters, length)))
         dealt = tuple(words)
         return Lists(dealt, dealt)
 

@@ -11,6 +11,7 @@ from judge.referee.args import ArgsConversation
 from judge.referee.build import Program
 from judge.referee.clock import RATE_WHILE_STARVED, Fault, Time
 from judge.referee.conversation import Conversation
+from judge.referee.cores import one_core
 from judge.referee.match import play_case
 from judge.referee.terms import Terms
 from judge.sandbox import Launcher, Quota
@@ -37,7 +38,7 @@ def play_batch(
 ) -> BatchResult:
     """Raises BotRejected if the bot does not load, and JudgeFailure for a failure of ours."""
     outcomes = []
-    with closing(_Table(program, terms, sandbox, len(cases))) as table:
+    with one_core(), closing(_Table(program, terms, sandbox, len(cases))) as table:
         for case in cases:
             outcomes.append(table.play(case))
             if on_outcome:

@@ -18,6 +18,7 @@ _FLUSH_HINT = " If it printed one, it must also flush its output after each line
 
 _ERROR_LINE = re.compile(r"^[\w.$]{0,100}(?:Error|Exception)(?::.{0,200}|$)", re.MULTILINE)
 _SKIPPED = re.compile(rb"(?:[ \t\r]*+(?:#[^\n]*+)?\n)*")
+_PLAIN_LINE = re.compile(rb"([a-z][ -~]{0,200}[!-~])\n")
 _SKIPPED_STARTS = frozenset(b" \t\r\n#")
 
 
@@ -81,6 +82,11 @@ class Conversation:
 
     def _line(self) -> str:
         """The bot's next line that is neither blank nor part of its log."""
+        if not self._buffer and not self._in_log_line:
+            self._buffer = self._receive()
+            if plain := _PLAIN_LINE.fullmatch(self._buffer):  # Nearly every move.
+                self._buffer = b""
+                return plain[1].decode()
         while True:
             if self._buffer and (self._in_log_line or self._buffer[0] in _SKIPPED_STARTS):
                 self._skip_log()

@@ -29,6 +29,7 @@ class Link:
         self._unsent = b""
         self._output_open = True
         self._answered = False
+        self._only_output = [(process.stdout, select.POLLIN)]
         self._poll = select.poll()
         # Output is looked at before the log, so what was logged before an answer is never seen after it.
         self._poll.register(process.stdout, select.POLLIN)
@@ -56,6 +57,9 @@ class Link:
         while True:
             output = b""
             events = self._poll.poll(_TICK_MS if self._output_open else 1)
+            if events == self._only_output and time.monotonic() < self.clock.next_tick:  # Nearly every move.
+                self._answered = True
+                return os.read(process.stdout, _PIPE_BYTES)
             for descriptor, _ in events:
                 if descriptor == process.stdin:
                     self._unsent = self._write(self._unsent)

@@ -25,7 +25,7 @@ class Database:
     def __init__(
         self, settings: Settings, idle_seconds: int = LOCK_SECONDS, lock_seconds: float = LOCK_SECONDS
     ) -> None:
-        """PostgreSQL ends a transaction that is silent for `idle_seconds`, and a wait for a row after `lock_seconds`."""
+        """PostgreSQL ends a transaction after `idle_seconds` of silence, and a wait after `lock_seconds`."""
         self.url = _url(settings)
         if self.url.get_backend_name() == "sqlite":
             prepare_data_folder(settings)

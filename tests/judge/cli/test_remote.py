@@ -393,5 +393,5 @@ def test_accounts_and_the_site(site):
 
 
 def test_the_commands_load_nothing_heavy_until_they_run():
-    code = "import sys, judge.cli.main; print({'httpx', 'pydantic', 'sqlalchemy'} & set(sys.modules))"
+    code = "import sys, judge.cli.main as m; m.app_for(''); print({'httpx', 'pydantic', 'sqlalchemy'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

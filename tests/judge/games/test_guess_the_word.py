@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.errors import BadInput
-from judge.games import CaseSet, Draws, Mark, Rules, batches, make_cases
+from judge.games import CaseSet, Draws, Mark, Rules, Sizes, batches, make_cases
+from judge.games.cases import set_and_batch_size, with_provisional
 from judge.outcomes import Move
 from judge.ranking import Tally
 from tests.support.bots import GAME, case, dealt, play
@@ -113,3 +114,8 @@ def test_baselines_agree_with_the_independent_figures(name, share, cost):
     assert abs(tally.solved / 3_000 - share) < 3 * math.sqrt(share * (1 - share) / 3_000)
     low, high = tally.interval(20)
     assert abs(tally.cost - cost) < 0.75 * (high - low)  # Three standard errors.
+
+
+@pytest.mark.parametrize(("cases", "batch"), [(1_000, 250), (9_999, 250), (10_000, 1_000)])
+def test_a_set_as_large_as_a_final_has_a_finals_batches(cases, batch):
+    assert set_and_batch_size(with_provisional(Sizes(), cases), CaseSet.PROVISIONAL) == (cases, batch)
