@@ -1,0 +1,96 @@
+"""A leaderboard of 1,000 entrants by 10,000 cases."""
+
+import asyncio
+import multiprocessing
+import re
+import threading
+import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from statistics import median, quantiles
+
+from judge.contests import access
+from judge.contests.counting import View
+from judge.contests.standings import leaderboard
+from judge.games import Sizes
+from judge.store.database import Database
+from tests.benchmarks.crowds import add_crowd
+from tests.benchmarks.figures import Figure, Rounds, seconds
+from tests.benchmarks.judging import server
+from tests.support.rows import add_contest
+
+ENTRANTS = 1_000
+RATE = 200
+SECONDS = 10
+CONNECTIONS = 50
+RESULT_SECONDS = 5
+"""A new result arrives this often. One takes two cores about as long to play."""
+API, PAGE = "/api/v1/contests/test/leaderboard", "/contests/test/leaderboard"
+
+
+def _recompute(settings):
+    """In a new process: the seconds from nothing, the seconds after one more result, and its peak memory."""
+    with closing(Database(settings)) as database:
+
+        def work_out():
+            with database.read() as session:
+                assert len(leaderboard(session, View(access.find_contest(session, "test"))).rows) >= ENTRANTS
+
+        cold = seconds(work_out)
+        add_crowd(database, 1, 1)
+        warm = seconds(work_out)
+    return cold, warm, int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
+
+
+async def _load(port, path, rate):
+    """Each request's seconds, from when it was due: one that waits for a connection is late too."""
+    idle = asyncio.Queue()
+    for _ in range(CONNECTIONS):
+        idle.put_nowait(await asyncio.open_connection("127.0.0.1", port, limit=2**21))
+
+    async def ask(due):
+        reader, writer = connection = await idle.get()
+        writer.write(f"GET {path} HTTP/1.1\r\nHost: benchmark\r\n\r\n".encode())
+        head = await reader.readuntil(b"\r\n\r\n")
+        assert head.startswith(b"HTTP/1.1 200"), head
+        await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
+        idle.put_nowait(connection)
+        return time.monotonic() - due
+
+    began, asked = time.monotonic(), []
+    for number in range(rate * SECONDS):
+        due = began + number / rate
+        await asyncio.sleep(due - time.monotonic())
+        asked.append(asyncio.create_task(ask(due)))
+    took = await asyncio.gather(*asked)
+    while not idle.empty():
+        idle.get_nowait()[1].close()
+    return took
+
+
+def _slow_ms(rig, path, rate):
+    """The 95th percentile, while results arrive."""
+    results = [threading.Timer(at, add_crowd, [rig.database, 1, 1]) for at in range(1, SECONDS, RESULT_SECONDS)]
+    for result in results:
+        result.start()
+    took = asyncio.run(_load(rig.port, path, rate))
+    for result in results:
+        result.join()
+    return 1000 * quantiles(took, n=20)[-1]
+
+
+def board(repeats):
+    with server("up") as rig:
+        add_crowd(rig.database, add_contest(rig.database, sizes=Sizes(provisional=10_000)), ENTRANTS)
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as fresh:
+            cold, warm, memory = map(median, zip(*fresh.map(_recompute, [rig.settings] * repeats), strict=True))
+        for path in API, PAGE:
+            rig.site.http.get(path).raise_for_status()
+        slow = Rounds(repeats, {"api": partial(_slow_ms, rig, API, RATE), "page": partial(_slow_ms, rig, PAGE, RATE)})
+    yield Figure(f"A board of 1,000 by 10,000 as JSON, {RATE} a second, 95th percentile", slow["api"], "ms", at_most=50)
+    yield Figure("- as a page", slow["page"], "ms", at_most=50)
+    yield Figure("- worked out from nothing", cold, "s", at_most=3)
+    yield Figure("- after one more result", warm, "s")
+    yield Figure("- the process that does both", memory, "MiB", at_most=500)

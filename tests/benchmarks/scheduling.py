@@ -1,0 +1,62 @@
+"""The queue's own work, with nothing played: a worker's and a sweeper's transactions for each batch."""
+
+import tempfile
+from contextlib import ExitStack, closing
+from functools import partial
+from pathlib import Path
+
+from judge.games import Sizes
+from judge.outcomes import Move, Outcome, Verdict
+from judge.scheduling.leases import lease_next
+from judge.scheduling.roster import record_heartbeat, wanted_wakes
+from judge.scheduling.settling import prepare_result, store_result
+from judge.scheduling.sweep import expire_leases
+from judge.settings import Settings
+from judge.store.database import Database
+from judge.store.migrate import migrate
+from tests.benchmarks.figures import Figure, seconds
+from tests.support.rows import add_contest, add_entrant, add_submission
+from tests.support.services import Postgres
+
+ENTRANTS = 60
+BATCHES = 2
+"""Of a submission."""
+_SWEEP_EVERY = 50
+_OUTCOME = Outcome(Verdict.SOLVED, 1, (Move("guess", 6),))
+
+
+def _schedule(database, entrants):
+    """All upload first, so the queue is as long as there are entrants."""
+    contest = add_contest(database, sizes=Sizes(practice=1, provisional=1))
+    for number in range(entrants):
+        add_submission(database, add_entrant(database, contest, f"entrant{number}"))
+    with database.write() as session:
+        record_heartbeat(session, "worker", {"python": "Python"}, 2, 3600)
+    for number in range(entrants * BATCHES):
+        with database.write() as session:
+            job = lease_next(session, "worker", ["python"], 3600)
+        with database.read() as session:
+            wanted_wakes(session)
+        with database.write() as session:
+            assert store_result(session, job.lease, prepare_result(job, [_OUTCOME], 0, "Python"))
+        if number % _SWEEP_EVERY == 0:
+            expire_leases(database, 3)
+
+
+def _timed(new_url, entrants):
+    with tempfile.TemporaryDirectory() as folder:
+        settings = Settings(data=Path(folder), database_url=new_url())
+        with closing(Database(settings)) as database:
+            migrate(database)
+            return seconds(_schedule, database, entrants)
+
+
+def more_entrants(repeats):
+    with ExitStack() as stack:
+        for label, new_url in ("SQLite", lambda: None), ("PostgreSQL", stack.enter_context(Postgres()).new_database):
+            timed = partial(_timed, new_url)
+            timed(2)
+            before, large, after = timed(ENTRANTS), timed(10 * ENTRANTS), timed(ENTRANTS)
+            what = f"Queueing, leasing and storing for {10 * ENTRANTS} entrants, {label}, once"
+            yield Figure(what, 10 * ENTRANTS * BATCHES / large, "batches/s")
+            yield Figure(f"- against {ENTRANTS} entrants", 2 * large / (before + after), "times as long", at_most=11)
