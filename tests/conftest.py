@@ -23,4 +23,8 @@ def no_outside_settings():
 @pytest.fixture(scope="session", autouse=True)
 def shared_compiles(tmp_path_factory, worker_id):
     own = tmp_path_factory.getbasetemp()
-    bots.compiled = (own if worker_id == "master" else own.parent) / "compiled"
+    cache = (own if worker_id == "master" else own.parent) / "cache"
+    bots.compiled = cache / "tenguess"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(cache))  # `tenguess run` shares them too, and leaves the developer's alone.
+        yield

@@ -10,7 +10,7 @@ from judge.cli.plan import Plan, read_bot
 from judge.cli.playing import Result, Run
 from judge.cli.report import progress_bar
 from judge.cli.run_options import RunOptions
-from judge.host import usable_cores
+from judge.host import usable_cores, user_cache
 from judge.outcomes import Outcome
 from judge.ranking import Tally
 from judge.ranking.paired import Comparison, compare, most_different
@@ -67,7 +67,7 @@ def play_all(paths: Sequence[Path], plan: Plan, options: RunOptions) -> Compared
     sandbox = Unconfined() if options.no_sandbox else Sandbox.open()
     for name, (source, _) in zip(names, sources, strict=True):
         with _blaming(name):
-            runs.append(Run(plan, build(source, plan.terms, sandbox), sandbox, log_budget=0))
+            runs.append(Run(plan, build(source, plan.terms, sandbox, user_cache()), sandbox, log_budget=0))
 
     bots: list[Bot] = []
     entries, pairs = [], []

@@ -13,7 +13,7 @@ import typer
 from judge.cli.output import console, fail, plain
 from judge.cli.run_options import DEFAULT_GAME, AsJson, NoSandbox, RunOptions, Style, with_run_options
 from judge.errors import BadInput, BotRejected, TenguessError
-from judge.host import usable_cores
+from judge.host import usable_cores, user_cache
 from submissions.errors import IntakeError, NotABot
 
 app = typer.Typer()
@@ -65,7 +65,8 @@ def run(
         plan = make_plan(options)
         source, size = read_bot(bot, plan, options)
         sandbox = Unconfined() if options.no_sandbox else Sandbox.open()
-        judging = Run(plan, build(source, plan.terms, sandbox), sandbox, LOG_BUDGET if options.as_json else 0)
+        program = build(source, plan.terms, sandbox, user_cache())
+        judging = Run(plan, program, sandbox, LOG_BUDGET if options.as_json else 0)
         with report.progress_bar(plan.games) as advance:
             played = judging.play(options.jobs or usable_cores(), advance)
         notes = [*source.notes, *plan.notes, *judging.notes(played)]

@@ -1,6 +1,6 @@
 """Ranks, and the range of ranks that each entrant could truly hold. docs/ranking.md has the method."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 from judge.ranking.paired import Costs, threshold, told_apart
 from judge.ranking.places import places
 
-_BLOCK_CELLS = 2**22  # Costs that are held as floats at one time: 32 MiB.
+_BLOCK_CELLS = 2**22  # Costs, or pairs, that are held as floats at one time: 32 MiB.
+
+_Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -40,20 +42,21 @@ def rank(entries: Sequence[Entry], penalty: int) -> list[Place]:
     baselines = [row for row, index in enumerate(order) if entries[index].baseline]
 
     totals = np.array([scores[index][0] for index in order], np.float64)
-    leads = totals[None, :] - totals[:, None]  # Positive where the row's bot is ahead of the column's.
-    squares = _squared_differences([scored[index] for index in order])
+    is_entrant = np.array([not entries[index].baseline for index in order], np.bool_)
+    ahead_of, behind = np.zeros((2, len(order)), np.int64)  # How many entrants each is surely ahead of, and behind.
+    beaten: list[list[int]] = []
+    for rows, squares in _squared_differences([scored[index] for index in order]):
+        leads = totals[None, :] - totals[rows, None]  # Positive where the row's bot is ahead of the column's.
+        ahead = _surely_ahead(leads, squares, penalty, max(1, len(entrants) - 1)) & is_entrant & is_entrant[rows, None]
+        ahead_of[rows] = ahead.sum(axis=1)
+        behind += ahead.sum(axis=0)
+        # Not corrected, so that whether a bot beats a baseline does not depend on who else entered.
+        beats = _surely_ahead(leads[:, baselines], squares[:, baselines], penalty, 1)
+        beaten += [sorted(order[baselines[column]] for column in np.flatnonzero(row)) for row in beats]
 
-    def surely_ahead(columns: list[int], comparisons: int) -> NDArray[np.bool_]:
-        lead = leads[:, columns]
-        sure: NDArray[np.bool_] = told_apart(lead, squares[:, columns], penalty, threshold(comparisons))
-        return sure & (lead > 0)
-
-    ahead = surely_ahead(entrants, max(1, len(entrants) - 1))[entrants]
-    ranges = zip((1 + ahead.sum(axis=0)).tolist(), (len(entrants) - ahead.sum(axis=1)).tolist(), strict=True)
+    ranges = zip((1 + behind[entrants]).tolist(), (len(entrants) - ahead_of[entrants]).tolist(), strict=True)
     range_of = dict(zip(entrants, ranges, strict=True))
     rank_of = dict(zip(entrants, places([scores[order[row]] for row in entrants]), strict=True))
-    # Not corrected, so that whether a bot beats a baseline does not depend on who else entered.
-    beaten = [sorted(order[baselines[column]] for column in np.flatnonzero(row)) for row in surely_ahead(baselines, 1)]
 
     last = len(entrants) + 1
     return [
@@ -65,20 +68,27 @@ def rank(entries: Sequence[Entry], penalty: int) -> list[Place]:
     ]
 
 
-def _squared_differences(rows: Sequence[NDArray[np.generic]]) -> NDArray[np.float64]:
-    """The sum of squared differences of every pair, from one Gram matrix.
+def _surely_ahead(leads: _Floats, squares: _Floats, penalty: int, comparisons: int) -> NDArray[np.bool_]:
+    sure: NDArray[np.bool_] = told_apart(leads, squares, penalty, threshold(comparisons))
+    return sure & (leads > 0)
+
+
+def _squared_differences(costs: Sequence[NDArray[np.generic]]) -> Iterator[tuple[slice, _Floats]]:
+    """The sum of squared differences of every pair, from a Gram matrix, some rows at a time.
 
     Every product and partial sum is a whole number below 2**53, so floats give it exactly, in any order of adding.
     """
-    gram = np.zeros((len(rows), len(rows)))
-    if not rows:
-        return gram
-    lengths = {len(row) for row in rows}
+    if not costs:
+        return
+    lengths = {len(row) for row in costs}
     if len(lengths) > 1 or 0 in lengths:
         raise ValueError(f"all entries must have played the same cases, not from {min(lengths)} to {max(lengths)}")
-    width = max(1, _BLOCK_CELLS // len(rows))
-    for start in range(0, len(rows[0]), width):
-        block = np.array([row[start : start + width] for row in rows], np.float64)
-        gram += block @ block.T
-    own = gram.diagonal()
-    return own[:, None] + own[None, :] - 2 * gram
+    table, step = np.array(costs), max(1, _BLOCK_CELLS // len(costs))
+    own = np.einsum("ij,ij->i", table, table, dtype=np.float64)
+    for first in range(0, len(table), step):
+        rows = slice(first, first + step)
+        gram = np.zeros((len(own[rows]), len(table)))
+        for start in range(0, table.shape[1], step):
+            block = table[:, start : start + step].astype(np.float64)
+            gram += block[rows] @ block.T
+        yield rows, own[rows, None] + own[None, :] - 2 * gram

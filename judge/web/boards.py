@@ -30,6 +30,7 @@ STALE_SECONDS = 10
 WATCHED_SECONDS = 600
 """How long a large board is kept current after it was last asked for."""
 _KEPT_PIECES = 500
+_KEPT_PAGES = 8
 
 _ROWS = TypeAdapter(list[Row])
 
@@ -42,6 +43,11 @@ class Edition:
     def __init__(self, rows: list[Row]) -> None:
         self.rows = rows
         self._pieces: Memo[Hashable, str] = Memo(_KEPT_PIECES)
+        self._pages: Memo[str, bytes] = Memo(_KEPT_PAGES)
+
+    @property
+    def is_large(self) -> bool:
+        return len(self.rows) > LARGE
 
     @cached_property
     def stamp(self) -> str:
@@ -54,6 +60,10 @@ class Edition:
     def piece(self, key: Hashable, draw: Callable[..., str], *arguments: object) -> str:
         """`key` must hold all that the drawing depends on besides the rows."""
         return self._pieces.one(key, lambda: draw(*arguments))
+
+    def guests_page(self, address: str, draw: Callable[[], bytes]) -> bytes:
+        """It shows more than the rows, so it lasts only as long as they might."""
+        return self._pages.get({address: time.monotonic() // REFRESH_SECONDS}, lambda _: {address: draw()})[address]
 
 
 class Served(NamedTuple):
@@ -125,5 +135,5 @@ def _refresh(session: Session, view: View, key: _Key, kept: _Kept) -> Edition:
     if rows is not edition.rows:
         edition = kept.edition = Edition(rows)
     now = time.monotonic()
-    kept.good_until = now + STALE_SECONDS + 2 * (now - began) if len(rows) > LARGE else 0
+    kept.good_until = now + STALE_SECONDS + 2 * (now - began) if edition.is_large else 0
     return edition

@@ -106,7 +106,8 @@ def test_a_large_contest_is_exact_and_fits_in_memory():
         tracemalloc.stop()
     assert [place.index for place in places] == np.argsort(costs.sum(axis=1), kind="stable").tolist()
     few = costs[:5].astype(np.int64)
-    assert (standings._squared_differences(list(costs[:5])) == ((few[:, None] - few) ** 2).sum(axis=2)).all()
+    ((_, squares),) = standings._squared_differences(list(costs[:5]))
+    assert (squares == ((few[:, None] - few) ** 2).sum(axis=2)).all()
 
 
 def test_the_package_alone_does_not_load_numpy():

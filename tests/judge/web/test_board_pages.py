@@ -12,6 +12,7 @@ from judge.contests.counting import View
 from judge.contests.leaders import podiums
 from judge.contests.standings import leaderboard
 from judge.store.models import Contest, Submission, TieBreak, User, utc_now
+from judge.web import boards
 from judge.web.visitors import SESSION_COOKIE
 from tests.support.playing import play_all, solved, statements
 from tests.support.rows import FIRST_FIT, add_contest, add_entrant, add_submission
@@ -207,3 +208,25 @@ def test_the_page_and_its_events_have_one_stamp_which_a_freeze_holds_still(cup, 
     assert stamps() == frozen
     assert stamps("?live=true") != behind
     assert frozen[0] != behind[0]
+
+
+@sqlite
+def test_guests_share_a_large_boards_page_which_holds_nothing_of_any_of_them(cup, database, monkeypatch):
+    cup.judged("ada", 5)
+
+    def as_a_new_guest():
+        cup.web.cookies.clear()
+        return cup.web.get(BOARD).text
+
+    small = as_a_new_guest()
+    assert as_a_new_guest() == small
+    monkeypatch.setattr(boards, "LARGE", 0)
+    monkeypatch.setattr(boards, "REFRESH_SECONDS", 10**9)
+    assert as_a_new_guest() == small
+    with statements(database) as seen:
+        assert as_a_new_guest() == small
+    assert not [each for each in seen if "evaluations" in str(each)]
+    sign_in(cup, "ada")
+    assert " own" in cup.web.get(BOARD).text
+    assert as_a_new_guest() == small
+    cup.web.app.state.backend.boards.close()
