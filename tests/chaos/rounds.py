@@ -57,7 +57,9 @@ def _round(rig, traffic, fault, chance, submissions):
     with suppress(AssertionError):  # The audit says what is stuck.
         back = _feed_until(rig, traffic, lambda: _first_stored(rig, over))
         wait_for(lambda: is_settled(rig, traffic.acknowledged()))
-        stored = _batches(rig, Batch.finished_at, Batch.id.in_(interrupted), Batch.finished_at.is_not(None))
+        stored = _batches(
+            rig, Batch.finished_at, Batch.id.in_(interrupted) | (Batch.attempts > 1), Batch.finished_at > over
+        )
         return (max([back, *stored]) - over).total_seconds()
     return None
 
