@@ -13,6 +13,7 @@ from judge.games.starters import starter
 from judge.referee.batch import play_batch
 from judge.referee.build import build
 from judge.referee.terms import Terms
+from judge.referee.tools import find_tools, prepared_parts
 from judge.sandbox import Launcher
 from submissions.intake import read_source
 from submissions.languages import Language
@@ -44,6 +45,9 @@ def _prove(language: Language, sandbox: Launcher, cache: Path | None) -> Proof:
             bots.append((args_game, starter(args_game, language, "args")))
     # A bot that imports the libraries which entrants are promised.
     bots += [(game, path) for path in language.folder.glob("libraries.*")]
+    # So that no entrant waits for this. Whatever is wrong with the toolchain, the first starter will say.
+    with suppress(TenguessError), prepared_parts(find_tools(language, sandbox), cache, at_once=True):
+        pass
     runtime = None
     for game, path in bots:
         try:

@@ -14,8 +14,10 @@ import os
 import resource
 import select
 import shutil
+import stat
 import sys
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -128,6 +130,8 @@ class Sandbox:
             # The working folder is the scratch space, but the files are kept outside it, so as not to use it up.
             arguments += ["--perms", "0555", "--file", hand_over(_in_memory(content)), f"{FILES}/{name}"]
             arguments += ["--symlink", f"{FILES}/{name}", f"{SCRATCH}/{name}"]
+        for name, path in command.lent.items():
+            arguments += _lend(name, path, hand_over)
         arguments += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", SCRATCH]
         arguments += [self.prlimit, *self._resource_limits(quota), "--", *command.arguments]
 
@@ -170,6 +174,16 @@ def _views(paths: tuple[Path, ...]) -> list[str]:
             options += ["--symlink" if already_shown else "--ro-bind", str(target), str(path)]
             shown.append(path)
     return options
+
+
+def _lend(name: str, path: Path, hand_over: Callable[[int], str]) -> list[str]:
+    """bubblewrap's options to show one of the judge's files so that the command cannot change it."""
+    status = path.stat()
+    if os.geteuid() == 0 and status.st_uid != NOBODY and not status.st_mode & (stat.S_IWGRP | stat.S_IWOTH):
+        # bubblewrap mounts by path, even when given a descriptor, and its uid cannot enter root's folders.
+        return ["--symlink", f"/proc/self/fd/{hand_over(os.open(path, os.O_RDONLY))}", f"{SCRATCH}/{name}"]
+    # Through a descriptor, the file's owner could open it again for writing.
+    return ["--ro-bind", str(path), f"{FILES}/{name}", "--symlink", f"{FILES}/{name}", f"{SCRATCH}/{name}"]
 
 
 def _in_memory(content: bytes) -> int:

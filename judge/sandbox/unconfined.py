@@ -25,6 +25,8 @@ class Unconfined:
                 for name, content in command.files.items():
                     Path(folder, name).write_bytes(content)
                     Path(folder, name).chmod(0o500)
+                for name, path in command.lent.items():
+                    Path(folder, name).symlink_to(path)
                 pipes = Pipes(cleanup, until_started)
                 child = pipes.start(command.arguments, {**os.environ, **command.environment}, folder)
                 return Process(child, pipes, ProcessTree(child.pid, quota.memory_bytes), cleanup.pop_all())

@@ -1,5 +1,6 @@
 """A language's data entry: the `language.toml` in its folder. docs/languages.md describes each key."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -38,6 +39,16 @@ class Recipe:
 
 
 @dataclass(frozen=True)
+class Preparation:
+    """Work that is the same for all bots, done ahead. `compile` must give the same result with and without it."""
+
+    command: tuple[str, ...]
+    parts: tuple[str, ...]
+    """The files that it leaves. `compile` finds all of them in its folder, or none."""
+    files: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Language:
     id: str
     folder: Path
@@ -57,6 +68,7 @@ class Language:
     """Ace's name for it, where that is not its id."""
     signature: str = ""
     """The function style's entry point, as an entrant writes it."""
+    prepare: Preparation | None = None
     time_factor: float = 1.0
     mounts: tuple[str, ...] = ()
     environment: Mapping[str, str] = field(default_factory=dict)
@@ -83,6 +95,8 @@ def load_language(folder: Path) -> Language:
         entry = _frozen(tomllib.loads(path.read_text(encoding="utf-8")))
         syntax = Syntax(**entry.pop("syntax"))
         entry["fingerprint"] = Vocabulary(**entry.get("fingerprint", {}))
+        if "prepare" in entry:
+            entry["prepare"] = Preparation(**entry["prepare"])
         styles = {style: Recipe(**recipe) for style, recipe in entry.pop("styles").items()}
         language = Language(id=folder.name, folder=folder, syntax=syntax, styles=styles, **entry)
     except (tomllib.TOMLDecodeError, KeyError, TypeError) as error:
@@ -91,6 +105,8 @@ def load_language(folder: Path) -> Language:
         raise ValueError(f"{path} must give each style either run or each_move")
     if unknown := set(styles) - set(STYLES):
         raise ValueError(f"{path} has styles that do not exist: {', '.join(sorted(unknown))}")
+    if language.prepare and not all(re.fullmatch(r"\w[\w.-]*", name) for name in language.prepare.parts):
+        raise ValueError(f"{path} must give plain file names as the parts that it prepares")
     return language
 
 

@@ -9,6 +9,7 @@ from judge.games import Case, Lists, get_game
 from judge.referee import build, play_batch
 from judge.sandbox import Unconfined
 from submissions.languages import get_language
+from tests.support import bots
 from tests.support.bots import sandbox, source_of, terms
 
 HANGMAN = get_game("hangman")
@@ -19,7 +20,7 @@ SOLVED = ("solved", ["a"])
 def compiled(bot, name, launcher=None):
     """A function that plays one case. The programs choose what to do by their first argument, the secret's length."""
     launcher = launcher or sandbox()
-    program = build(source_of(bot, name, game=HANGMAN), UNDER, launcher)
+    program = build(source_of(bot, name, game=HANGMAN), UNDER, launcher, bots.compiled)
     assert program.style == "args"
 
     def run(length, seed=1, secret=None):

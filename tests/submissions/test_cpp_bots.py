@@ -7,9 +7,9 @@ import pytest
 
 from judge.errors import BotRejected
 from judge.games import Case, Lists, get_game
-from judge.referee import build, play_batch
+from judge.referee import play_batch
 from judge.sandbox import Unconfined
-from tests.support.bots import WORDS, case, play, sandbox, source_of, terms
+from tests.support.bots import WORDS, built, case, play, sandbox, terms
 
 UNTIDY = {
     "own master, main and headers": """
@@ -162,7 +162,7 @@ def line_with(text):
 
 
 def test_the_harness(subtests):
-    program = build(source_of(ACTOR, "bot.cpp"), terms(), sandbox())
+    program = built(ACTOR, "bot.cpp")
 
     def run(*cases):
         return play_batch(program, terms(), cases, sandbox()).outcomes
@@ -258,7 +258,7 @@ def test_a_stdio_bot_is_seeded_once():
             printf("ready\\nguess %d-%lu\\npass\\n", rand() + size + count, (unsigned long)generator());
         }
     """
-    program = build(source_of(bot, "bot.cpp"), terms(), sandbox())
+    program = built(bot, "bot.cpp")
     first, second = (play_batch(program, terms(), [case()], sandbox()).outcomes[0].moves for _ in range(2))
     assert first == second
     assert first[0][0].startswith("1804289383-")  # What rand() gives first when nothing has seeded it.

@@ -313,7 +313,7 @@ def test_an_error_about_the_files_own_master_says_that_it_was_replaced():
 
 
 def test_declarations_may_nest_up_to_their_limit():
-    assert repaired("class A{" * 4_999 + ENTRY + "}" * 4_999).glue["Entry.java"].count("$") == 4_998
+    assert repaired("class A{" * 4_999 + ENTRY + "}" * 4_999).glue["entry.name"].count("$") == 4_998
     with pytest.raises(NotABot, match="more than 5,000"):
         repaired("class A{" * 5_000 + ENTRY + "}" * 5_000)
 

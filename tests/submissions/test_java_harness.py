@@ -9,9 +9,9 @@ import pytest
 from judge.errors import BotRejected
 from judge.games import Case, Lists
 from judge.games.base import Answer
-from judge.referee import build, play_batch
+from judge.referee import play_batch
 from judge.sandbox import Unconfined
-from tests.support.bots import GAME, WORDS, built, case, play, sandbox, source_of, terms
+from tests.support.bots import GAME, WORDS, built, case, play, sandbox, terms
 
 DRAWS = (
     "new Random().nextLong()",
@@ -289,7 +289,7 @@ def test_a_stdio_bot_has_any_name_and_is_seeded():
             }
         }
     """
-    program = build(source_of(bot, "bot.java"), terms(), sandbox())
+    program = built(bot, "bot.java")
     first, second = (play_batch(program, terms(), [case()], sandbox()).outcomes[0] for _ in range(2))
     assert first == second
     assert first.verdict == "gave_up"

@@ -16,7 +16,7 @@ GAME = get_game("guess-the-word")
 WORDS = ("acckzz", "ccbazz", "eiowzz", "abcczz")
 STARTER = (GAME.starters / "function.py").read_text()
 compiled = None
-"""The folder in which the tests of one run share compiled programs. conftest.py sets it."""
+"""The folder in which the tests of one run share compiled programs and prepared parts. conftest.py sets it."""
 
 
 @cache

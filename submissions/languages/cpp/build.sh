@@ -1,23 +1,20 @@
-# Compiles the bot between its two pieces of glue. The arguments are the compiler and its flags.
+# Compiles the bot between its two pieces of glue. The arguments are the compiler, the style, and any further flags.
+tool=$1 style=$2
+shift 2
+. ./flags.sh
+choose_flags $style
+set -- "$tool" $flags "$@"
 
-# The addresses in a crash report must be those in the file.
-[ "$(uname)" = Linux ] && set -- "$@" -fno-pie -no-pie
-
-# From g++ 13 on, a function that ends without its `return` traps at -O0. Golfed programs are full of them.
-case "$*" in *-DTENGUESS_ARGS*)
-    "$1" -fno-unreachable-traps -E -xc++ - </dev/null >errors 2>&1 && set -- "$@" -fno-unreachable-traps
-esac
-
-mkdir -p include/bits && cp library.h include/bits/stdc++.h || exit
+mkdir -p include/bits && cp whole_library.h include/bits/stdc++.h || exit
 # Two line ends, in case the bot's last line ends with a backslash.
 { cat before.h; echo '#line 1 "bot.cpp"'; cat bot.cpp; echo; echo; cat after.h; } >whole.cpp
 
-"$@" -O0 -g0 -c runtime.cpp || exit
+[ -e $style.o ] || compile_runtime $style || exit
 for source in whole.cpp pared.cpp; do
     [ -e $source ] || continue
-    "$@" -Iinclude $source runtime.o -o program 2>errors && exit
+    "$@" -Iinclude $source $style.o -o program 2>errors && exit
     if grep -qF -e bits/stdc++.h -e harness.h $source; then
-        "$@" -Iinclude -DTENGUESS_WHOLE_LIBRARY $source runtime.o -o program 2>errors && exit
+        "$@" -Iinclude -DTENGUESS_WHOLE_LIBRARY $source $style.o -o program 2>errors && exit
     fi
 done
 

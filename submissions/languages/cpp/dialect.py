@@ -18,7 +18,7 @@ from submissions.languages.cpp.scaffolding import (
     scaffolding_notes,
 )
 
-# Headers outside the usual part of library.h. This only saves time: build.sh falls back on the whole library.
+# Headers that library.h lacks. This only saves time: build.sh falls back on the whole library.
 _HEADER_HINTS = {
     "chrono": "chrono steady_clock system_clock high_resolution_clock",
     "fstream": "ifstream ofstream fstream",
@@ -66,6 +66,7 @@ def _repair(text: str, style: str, *, pare: bool) -> tuple[Repaired, bool]:
     names = {token.text for token in file.code.tokens}.union(*file.macros.values())
     before = ['#include "runtime.h"']
     if style == "function" or "bits/stdc++.h" in file.headers:
+        before.insert(0, '#include "library.h"')
         before += [f"#include <{header}>" for header, hints in _HEADER_HINTS.items() if names & set(hints.split())]
         # Either way the library is read before generators.h's macros.
         before.append('#include "harness.h"' if style == "function" else "#include <bits/stdc++.h>")

@@ -2,7 +2,7 @@
 // It comes before the bot, so that the bot's macros cannot reach it.
 #pragma once
 
-#include <bits/stdc++.h>  // That is, library.h.
+#include <bits/stdc++.h>  // That is, whole_library.h.
 
 #include "runtime.h"
 

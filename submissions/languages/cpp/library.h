@@ -1,6 +1,6 @@
-// The implicit imports, and what <bits/stdc++.h> stands for.
-// The whole library takes twice as long to compile as its usual part, so build.sh tries that part first.
-#pragma once
+// The usual part of the standard library. It is precompiled, which only helps a file that includes it first.
+#ifndef TENGUESS_LIBRARY
+#define TENGUESS_LIBRARY
 
 #include <algorithm>
 #include <array>
@@ -38,29 +38,4 @@
 #include <utility>
 #include <vector>
 
-#ifdef TENGUESS_WHOLE_LIBRARY
-#if __has_include_next(<bits/stdc++.h>)
-#include_next <bits/stdc++.h>
-#else
-#include <any>
-#include <atomic>
-#include <bit>
-#include <charconv>
-#include <chrono>
-#include <complex>
-#include <condition_variable>
-#include <forward_list>
-#include <fstream>
-#include <future>
-#include <iomanip>
-#include <memory>
-#include <mutex>
-#include <numbers>
-#include <ranges>
-#include <regex>
-#include <span>
-#include <thread>
-#include <valarray>
-#include <variant>
-#endif
 #endif

@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.*;
 import java.util.*;
 import java.util.jar.*;
+import java.util.regex.Pattern;
 import javax.tools.*;
 
 /**
@@ -15,8 +16,7 @@ import javax.tools.*;
  */
 class Build {
     static final String BOT = "bot.java";
-    static final List<String> HARNESS =
-            List.of("Harness.java", "Channel.java", "Master.java", "Pair.java", "Seeds.java", "Entry.java");
+    static final List<String> HARNESS = List.of("Harness.java", "Channel.java", "Master.java", "Pair.java", "Seeds.java");
     // Inline concatenation spares each start of the bot the linking of method handles.
     static final List<String> OPTIONS =
             List.of("-g", "-proc:none", "-nowarn", "-Xmaxerrs", "500", "-XDstringConcat=inline");
@@ -75,9 +75,14 @@ class Build {
     }
 
     public static void main(String[] arguments) throws IOException {
+        String written = read("prepared.txt");
+        File prebuilt = prebuilt(arguments).toFile();
+        // A bot in the harness's own package could replace one of its classes, where from source it is told of the clash.
+        boolean isPrebuilt = prebuilt.exists() && !Pattern.compile("package\\s+tenguess").matcher(written).find();
         List<Source> harness = new ArrayList<>();
         List<String> names = new ArrayList<>(HARNESS);
         for (int index = 1; index < arguments.length; index++) names.add(arguments[index].concat(".java"));
+        if (isPrebuilt) names.clear();
         for (String name : names) {
             String text = read(name);
             if (name.equals("Master.java") && arguments[0].equals("string")) {
@@ -88,8 +93,8 @@ class Build {
 
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         StandardJavaFileManager files = compiler.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
-        files.setLocation(StandardLocation.CLASS_PATH, List.of());
-        char[] text = read("prepared.txt").toCharArray();
+        files.setLocation(StandardLocation.CLASS_PATH, isPrebuilt ? List.of(prebuilt) : List.of());
+        char[] text = written.toCharArray();
         List<Part> spare = new ArrayList<>();
         for (String line : Files.readAllLines(Path.of("spare.txt"))) spare.add(new Part(line));
         for (int round = 1; ; round++) {
@@ -101,6 +106,7 @@ class Build {
             // All that the compiler writes to this is its own stack trace, when it has run out of stack or memory.
             Writer unheard = Writer.nullWriter();
             if (compiler.getTask(unheard, into(classes, files), diagnostics, OPTIONS, null, sources).call()) {
+                if (isPrebuilt) addHarness(classes, prebuilt);
                 pack(classes, arguments.length > 1 ? arguments[1] : "Harness");
                 return;
             }
@@ -118,6 +124,19 @@ class Build {
             }
             for (Part part : broken) part.blank(text);
             spare.removeAll(new HashSet<>(broken));
+        }
+    }
+
+    /** Where Prepare leaves the classes of the harness that these arguments ask for. */
+    static Path prebuilt(String[] arguments) {
+        return Path.of("harness", String.join("-", arguments));
+    }
+
+    static void addHarness(Map<String, ByteArrayOutputStream> classes, File prebuilt) throws IOException {
+        for (File file : new File(prebuilt, "tenguess").listFiles()) {
+            ByteArrayOutputStream code = new ByteArrayOutputStream();
+            Files.copy(file.toPath(), code);
+            classes.put("tenguess.".concat(file.getName().replace(".class", "")), code);
         }
     }
 

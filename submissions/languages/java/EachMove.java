@@ -1,6 +1,7 @@
 package tenguess;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.*;
 import java.util.*;
@@ -18,6 +19,10 @@ final class EachMove {
         if (arguments.length > 0) channel.say("exit " + arguments[0] + " " + output.asHex());
         Seeds.install();
         Map<String, byte[]> classes = FreshLoader.readClasses();
+        String entry;
+        try (InputStream name = new FileInputStream("entry.name")) {
+            entry = new String(name.readAllBytes(), UTF_8);
+        }
         Properties properties = System.getProperties();
         Locale locale = Locale.getDefault();
         while (true) {
@@ -35,7 +40,7 @@ final class EachMove {
             output.clear();
             Run run = new Run(output);
             String[] given = Arrays.copyOfRange(fields, 2, fields.length);
-            String report = run.play(new FreshLoader(classes), Integer.parseInt(fields[1]), given);
+            String report = run.play(new FreshLoader(classes), entry, Integer.parseInt(fields[1]), given);
             boolean reusable = run.tidy();
             note(state, reusable ? "waiting\n" : "spent\n");
             channel.send(report);

@@ -1,5 +1,8 @@
 package tenguess;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.*;
 import java.lang.reflect.*;
 import java.util.*;
 
@@ -25,7 +28,10 @@ final class Harness implements Runnable, Thread.UncaughtExceptionHandler {
     @Override public void run() {
         try {
             Seeds.install();
-            Class<?> owner = Class.forName(Entry.CLASS);
+            Class<?> owner;
+            try (InputStream name = new FileInputStream("entry.name")) {
+                owner = Class.forName(new String(name.readAllBytes(), UTF_8));
+            }
             if (stdio) runMain(owner, new String[0]);
             else serve(owner);
         } catch (Throwable error) {

@@ -74,7 +74,8 @@ public final class Run {
     }
 
     /** The line for the judge. */
-    String play(ClassLoader loader, int seed, String[] arguments) throws IOException, InterruptedException {
+    String play(ClassLoader loader, String entry, int seed, String[] arguments)
+            throws IOException, InterruptedException {
         current = this;
         out = direct.getFD();
         hooks.clear();
@@ -86,7 +87,7 @@ public final class Run {
                 try {
                     Seeds.moveToThisThread();
                     Seeds.start(seed);
-                    Harness.runMain(Class.forName(Entry.CLASS, true, loader), arguments);
+                    Harness.runMain(Class.forName(entry, true, loader), arguments);
                 } catch (Throwable error) {
                     mainCode = 1;
                     THREADS.uncaughtException(this, Harness.unwrapped(error));

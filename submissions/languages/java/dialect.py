@@ -73,7 +73,7 @@ def _glue(outline: Outline, class_name: str, spare_parts: list[spare.Part]) -> d
     return {
         "prepared.txt": text[:top] + _IMPLICIT_IMPORTS + text[top:],
         "spare.txt": spare.as_file(outline, spare_parts, len(_IMPLICIT_IMPORTS)),
-        "Entry.java": f'package tenguess;\n\ninterface Entry {{\n    String CLASS = "{name}";\n}}\n',
+        "entry.name": name,
     }
 
 
