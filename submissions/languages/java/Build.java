@@ -16,7 +16,8 @@ import javax.tools.*;
  */
 class Build {
     static final String BOT = "bot.java";
-    static final List<String> HARNESS = List.of("Harness.java", "Channel.java", "Master.java", "Pair.java", "Seeds.java");
+    static final List<String> HARNESS =
+            List.of("Harness.java", "Channel.java", "Master.java", "Pair.java", "Seeds.java");
     // Inline concatenation spares each start of the bot the linking of method handles.
     static final List<String> OPTIONS =
             List.of("-g", "-proc:none", "-nowarn", "-Xmaxerrs", "500", "-XDstringConcat=inline");
@@ -77,7 +78,7 @@ class Build {
     public static void main(String[] arguments) throws IOException {
         String written = read("prepared.txt");
         File prebuilt = prebuilt(arguments).toFile();
-        // A bot in the harness's own package could replace one of its classes, where from source it is told of the clash.
+        // A bot in the harness's own package must be told if one of its names clashes.
         boolean isPrebuilt = prebuilt.exists() && !Pattern.compile("package\\s+tenguess").matcher(written).find();
         List<Source> harness = new ArrayList<>();
         List<String> names = new ArrayList<>(HARNESS);

@@ -5,7 +5,8 @@ import java.util.jar.*;
 
 /** Builds a bot of ours with each usual harness, and keeps the harness's classes where Build looks for them. */
 class Prepare {
-    static final List<String> ARGUMENTS = List.of("integer", "string", "string EachMove Run Output FreshLoader Redirection");
+    static final List<String> ARGUMENTS =
+            List.of("integer", "string", "string EachMove Run Output FreshLoader Redirection");
     // prepare.sh archives the parts of the compiler that this needs, so it has what bots often have.
     static final String BOT = """
             import java.io.*; import java.math.*; import java.util.*; import java.util.stream.*; import tenguess.*;
