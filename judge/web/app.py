@@ -17,6 +17,7 @@ from judge.web.addresses import check_address, with_path_bounds
 from judge.web.backend import Backend
 from judge.web.guards import BodyLimit, HeadAsGet, SecurityHeaders
 from judge.web.pages import pages_router
+from judge.web.sharing import SharedAnswers
 
 
 class _Site(FastAPI):
@@ -41,6 +42,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.include_router(pages_router())
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     errors.install(app)
+    app.add_middleware(SharedAnswers)
     app.add_middleware(HeadAsGet)
     app.add_middleware(BodyLimit)
     app.add_middleware(SecurityHeaders)

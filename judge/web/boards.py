@@ -30,7 +30,6 @@ STALE_SECONDS = 10
 WATCHED_SECONDS = 600
 """How long a large board is kept current after it was last asked for."""
 _KEPT_PIECES = 500
-_KEPT_PAGES = 8
 
 _ROWS = TypeAdapter(list[Row])
 
@@ -43,7 +42,6 @@ class Edition:
     def __init__(self, rows: list[Row]) -> None:
         self.rows = rows
         self._pieces: Memo[Hashable, str] = Memo(_KEPT_PIECES)
-        self._pages: Memo[str, bytes] = Memo(_KEPT_PAGES)
 
     @property
     def is_large(self) -> bool:
@@ -60,10 +58,6 @@ class Edition:
     def piece(self, key: Hashable, draw: Callable[..., str], *arguments: object) -> str:
         """`key` must hold all that the drawing depends on besides the rows."""
         return self._pieces.one(key, lambda: draw(*arguments))
-
-    def guests_page(self, address: str, draw: Callable[[], bytes]) -> bytes:
-        """It shows more than the rows, so it lasts only as long as they might."""
-        return self._pages.get({address: time.monotonic() // REFRESH_SECONDS}, lambda _: {address: draw()})[address]
 
 
 class Served(NamedTuple):

@@ -89,7 +89,9 @@ def board(repeats):
         for path in API, PAGE:
             rig.site.http.get(path).raise_for_status()
         slow = Rounds(repeats, {"api": partial(_slow_ms, rig, API, RATE), "page": partial(_slow_ms, rig, PAGE, RATE)})
-    yield Figure(f"A board of 1,000 by 10,000 as JSON, {RATE} a second, 95th percentile", slow["api"], "ms", at_most=50)
+    yield Figure(
+        f"A board of 1,000 by 10,000 as JSON, to {RATE} guests a second, 95th percentile", slow["api"], "ms", at_most=50
+    )
     yield Figure("- as a page", slow["page"], "ms", at_most=50)
     yield Figure("- worked out from nothing", cold, "s", at_most=3)
     yield Figure("- after one more result", warm, "s")

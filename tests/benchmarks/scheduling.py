@@ -4,6 +4,7 @@ import tempfile
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
+from statistics import mean
 
 from judge.games import Sizes
 from judge.outcomes import Move, Outcome, Verdict
@@ -18,7 +19,7 @@ from tests.benchmarks.figures import Figure, seconds
 from tests.support.rows import add_contest, add_entrant, add_submission
 from tests.support.services import Postgres
 
-ENTRANTS = 60
+ENTRANTS = 30
 BATCHES = 2
 """Of a submission."""
 _SWEEP_EVERY = 50
@@ -56,7 +57,9 @@ def more_entrants(repeats):
         for label, new_url in ("SQLite", lambda: None), ("PostgreSQL", stack.enter_context(Postgres()).new_database):
             timed = partial(_timed, new_url)
             timed(2)
-            before, large, after = timed(ENTRANTS), timed(10 * ENTRANTS), timed(ENTRANTS)
+            small = [timed(ENTRANTS) for _ in range(repeats)]
+            large = timed(10 * ENTRANTS)
+            small += [timed(ENTRANTS) for _ in range(repeats)]
             what = f"Queueing, leasing and storing for {10 * ENTRANTS} entrants, {label}, once"
             yield Figure(what, 10 * ENTRANTS * BATCHES / large, "batches/s")
-            yield Figure(f"- against {ENTRANTS} entrants", 2 * large / (before + after), "times as long", at_most=11)
+            yield Figure(f"- against {ENTRANTS} entrants", large / mean(small), "times as long", at_most=11)

@@ -7,7 +7,7 @@ from random import Random
 from sqlalchemy import func, select
 from sqlalchemy.exc import OperationalError
 
-from judge.store.models import Batch, BatchState, Submission, utc_now
+from judge.store.models import Batch, BatchState, Evaluation, Submission, utc_now
 from tests.chaos.audit import audit, result_of
 from tests.chaos.faults import held_by, is_settled
 from tests.chaos.traffic import BOTS, Traffic
@@ -57,9 +57,10 @@ def _round(rig, traffic, fault, chance, submissions):
     with suppress(AssertionError):  # The audit says what is stuck.
         back = _feed_until(rig, traffic, lambda: _first_stored(rig, over))
         wait_for(lambda: is_settled(rig, traffic.acknowledged()))
-        stored = _batches(
-            rig, Batch.finished_at, Batch.id.in_(interrupted) | (Batch.attempts > 1), Batch.finished_at > over
-        )
+        # A batch whose bot does not load is dropped, and has no time of its own.
+        evaluations = select(Evaluation.finished_at).where(Evaluation.id == Batch.evaluation_id).scalar_subquery()
+        ended = func.coalesce(Batch.finished_at, evaluations)
+        stored = _batches(rig, ended, Batch.id.in_(interrupted) | (Batch.attempts > 1), ended > over)
         return (max([back, *stored]) - over).total_seconds()
     return None
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import PlainTextResponse
 
 from judge.contests import access, lifecycle, messages
@@ -15,6 +15,7 @@ from judge.schemas import AnnouncementList, ContestInfo, ContestList, ContestTer
 from judge.schemas.standings import History
 from judge.web.api.common import PREFIX, Before, Live, Organiser, Viewer, refusals
 from judge.web.backend import TheBackend
+from judge.web.sharing import share_among_guests
 
 router = APIRouter(prefix="/contests", tags=["Contests"], responses=refusals(401, 403, 404))
 
@@ -65,6 +66,7 @@ def get_list(slug: str, name: str, viewer: Viewer, backend: TheBackend) -> Respo
 @router.get("/{slug}/leaderboard", response_model=Leaderboard)
 def get_leaderboard(
     slug: str,
+    request: Request,
     viewer: Viewer,
     backend: TheBackend,
     live: Live = False,
@@ -76,6 +78,8 @@ def get_leaderboard(
     with backend.database.read() as session:
         view = access.visible_view(viewer, access.visible_contest(session, viewer, slug), live)
         served = backend.boards.serve(session, view, CaseSet(case_set) if case_set else None)
+    if served.edition.is_large:
+        share_among_guests(request)
     return Response(served.json(), media_type="application/json")
 
 

@@ -12,7 +12,7 @@ from judge.contests.counting import View
 from judge.contests.leaders import podiums
 from judge.contests.standings import leaderboard
 from judge.store.models import Contest, Submission, TieBreak, User, utc_now
-from judge.web import boards
+from judge.web import boards, sharing
 from judge.web.visitors import SESSION_COOKIE
 from tests.support.playing import play_all, solved, statements
 from tests.support.rows import FIRST_FIT, add_contest, add_entrant, add_submission
@@ -221,12 +221,21 @@ def test_guests_share_a_large_boards_page_which_holds_nothing_of_any_of_them(cup
     small = as_a_new_guest()
     assert as_a_new_guest() == small
     monkeypatch.setattr(boards, "LARGE", 0)
-    monkeypatch.setattr(boards, "REFRESH_SECONDS", 10**9)
+    for name in "FRESH_SECONDS", "LONGEST_SECONDS":
+        monkeypatch.setattr(sharing, name, 3600)
+    monkeypatch.setattr(boards, "REFRESH_SECONDS", 3600)
     assert as_a_new_guest() == small
     with statements(database) as seen:
         assert as_a_new_guest() == small
-    assert not [each for each in seen if "evaluations" in str(each)]
+    assert not seen
+    assert not cup.web.cookies
     sign_in(cup, "ada")
     assert " own" in cup.web.get(BOARD).text
     assert as_a_new_guest() == small
+    with database.write() as session:
+        session.get_one(Contest, 1).invitation = "code"
+    monkeypatch.setattr(sharing, "FRESH_SECONDS", 0)
+    assert "ada" not in as_a_new_guest()
+    monkeypatch.setattr(sharing, "FRESH_SECONDS", 3600)
+    assert "ada" not in as_a_new_guest()
     cup.web.app.state.backend.boards.close()

@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Query, Request, Response
-from fastapi.responses import HTMLResponse
 from sqlalchemy.orm import Session
 
 from judge.contests import access
@@ -16,14 +15,15 @@ from judge.schemas import Leaderboard, Row
 from judge.store.models import Contest
 from judge.web import downloads
 from judge.web.backend import TheBackend
-from judge.web.boards import Edition, Served
+from judge.web.boards import Edition
 from judge.web.frames import contest_frame
 from judge.web.live import stamp
 from judge.web.pages.board.sheets import MAX_SEARCH, movers, places_gained, sheet_of
 from judge.web.pages.board.timeline import timeline
-from judge.web.rendering import NOTICE_COOKIE, page
+from judge.web.rendering import page
+from judge.web.sharing import share_among_guests
 from judge.web.throttling import costly
-from judge.web.visitors import TheVisitor, Visitor
+from judge.web.visitors import TheVisitor
 from submissions.languages import find_language
 
 LOOK_SECONDS = 1
@@ -48,28 +48,12 @@ def standings(
     with backend.database.read() as session:
         contest = access.visible_contest(session, visitor.user, slug)
         view = access.visible_view(visitor.user, contest, live)
-        served = backend.boards.serve(session, view, _set(earlier))
-        draw = partial(_standings, request, visitor, session, view, served, search[:MAX_SEARCH], number, live, earlier)
-        if served.edition.is_large and visitor.user is None and NOTICE_COOKIE not in request.cookies:
-            return HTMLResponse(served.edition.guests_page(str(request.url), lambda: bytes(draw().body)))
-        return draw()
-
-
-def _standings(
-    request: Request,
-    visitor: Visitor,
-    session: Session,
-    view: View,
-    served: Served,
-    search: str,
-    number: int,
-    live: bool,
-    earlier: str | None,
-) -> Response:
-    contest, (board, edition) = view.contest, served
-    trails = history(session, view, board.rows)
-    frame = contest_frame(session, contest, visitor.user)
-    own = frame["entry"] and frame["entry"].entrant
+        board, edition = backend.boards.serve(session, view, _set(earlier))
+        trails = history(session, view, board.rows)
+        frame = contest_frame(session, contest, visitor.user)
+    if edition.is_large:
+        share_among_guests(request)
+    own, search = frame["entry"] and frame["entry"].entrant, search[:MAX_SEARCH]
     choices = {"live": "true" if live else None, "set": earlier}
     # The chart is of provisional scores, which a baseline's final one is no mark for.
     marks = [row for row in board.rows if row.baseline and board.set is CaseSet.PROVISIONAL]

@@ -1,0 +1,70 @@
+"""One answer for a crowd of guests. Routing, a thread and a look at the database would cost each several times more."""
+
+import time
+from dataclasses import dataclass
+
+from fastapi import Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from judge.web.rendering import NOTICE_COOKIE
+from judge.web.visitors import SESSION_COOKIE
+
+FRESH_SECONDS = 1
+LONGEST_SECONDS = 3
+"""While one guest waits for a fresh answer, the others get the old one, up to this age."""
+MOST_ANSWERS = 32
+
+
+def share_among_guests(request: Request) -> None:
+    """For a route whose answer is the same for all guests, and may be a moment old."""
+    request.state.shared = True
+
+
+@dataclass
+class _Answer:
+    headers: list[tuple[bytes, bytes]]
+    body: bytes
+    made_at: float
+    renewed_at: float
+
+
+class SharedAnswers:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+        self._answers: dict[str, _Answer] = {}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") != "GET" or not _is_guest(request := Request(scope)):
+            await self._app(scope, receive, send)
+            return
+        address, now = str(request.url), time.monotonic()
+        if kept := self._answers.get(address):
+            if now < min(kept.renewed_at + FRESH_SECONDS, kept.made_at + LONGEST_SECONDS):
+                await send({"type": "http.response.start", "status": 200, "headers": kept.headers.copy()})
+                await send({"type": "http.response.body", "body": kept.body})
+                return
+            kept.renewed_at = now
+        headers: list[tuple[bytes, bytes]] | None = None
+
+        async def send_and_keep(message: Message) -> None:
+            nonlocal headers
+            if message["type"] == "http.response.start":
+                self._answers.pop(address, None)
+                if message["status"] == 200 and getattr(request.state, "shared", False):
+                    headers = [pair for pair in message["headers"] if pair[0] != b"set-cookie"]
+            elif headers is not None:
+                if not message.get("more_body"):
+                    self._keep(address, _Answer(headers, message["body"], now, now))
+                headers = None
+            await send(message)
+
+        await self._app(scope, receive, send_and_keep)
+
+    def _keep(self, address: str, answer: _Answer) -> None:
+        self._answers[address] = answer
+        if len(self._answers) > MOST_ANSWERS:
+            del self._answers[next(iter(self._answers))]
+
+
+def _is_guest(request: Request) -> bool:
+    return "authorization" not in request.headers and not request.cookies.keys() & {SESSION_COOKIE, NOTICE_COOKIE}
