@@ -120,7 +120,7 @@ def _sizes(game: Game, rules: Rules, wanted: NewContest) -> Sizes:
     for field, cases in (("provisional_games", wanted.provisional_games), ("final_games", wanted.final_games)):
         if cases not in (None, len(lists.words)):
             raise _bad(field, f"leave it out, since every_secret makes it {len(lists.words):,}")
-    return replace(sizes, provisional=len(lists.words), final=len(lists.words))
+    return replace(with_provisional(sizes, len(lists.words)), final=len(lists.words))
 
 
 def _quotas(wanted: GivenQuotas) -> Quotas:

@@ -11,6 +11,7 @@ from judge.games.draws import Draws
 from judge.games.rules import Rules, Sizes
 
 KEY_BYTES = 32
+LONG_SET = 10_000
 SEED_BOUND = 2**31  # A bot's seed fits a signed 32-bit integer, which every language's generator takes.
 
 
@@ -47,8 +48,8 @@ def make_cases(
 
 
 def with_provisional(sizes: Sizes, cases: int) -> Sizes:
-    """A set as large as the game's final is cut like one, since each batch pays for loading the bot."""
-    return replace(sizes, provisional=cases, batch=sizes.final_batch if cases >= sizes.final else sizes.batch)
+    """A long set is cut like a final, since each batch pays for loading the bot."""
+    return replace(sizes, provisional=cases, batch=sizes.final_batch if cases >= LONG_SET else sizes.batch)
 
 
 def set_and_batch_size(sizes: Sizes, case_set: CaseSet) -> tuple[int, int]:

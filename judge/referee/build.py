@@ -46,7 +46,9 @@ def build(source: Source, terms: Terms, sandbox: Launcher, cache: Path | None = 
     runtime = f"{language.name} {version(tools)}"
     if recipe.compile:
         compiling = tools.command(_COMPILE, recipe.compile, harness if recipe.harness_only else files)
-        key = sha256(repr((compiling, runtime, terms.limits.compile_seconds)).encode()).hexdigest()
+        key = sha256(
+            repr((compiling, runtime, terms.limits.compile_seconds, type(sandbox).__name__)).encode()
+        ).hexdigest()
         files = {**files, "program": cached(cache, key, lambda: _compile_quickly(compiling, terms, tools, cache))}
     run = recipe.run
     if source.style == "args":

@@ -29,7 +29,7 @@ def one_core() -> Iterator[None]:
 
 
 def _claim_a_core(claim: socket.socket, allowed: set[int]) -> int | None:
-    """A claim is the name of a socket that nobody listens on: all of a host's judges see it, and none can leave it."""
+    """A claim is an unused socket's name: all judges in this network namespace see it, and none can leave it."""
     current = None
     with suppress(OSError):
         current = int(Path("/proc/thread-self/stat").read_bytes().rpartition(b") ")[2].split()[_CURRENT_CORE])

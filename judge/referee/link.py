@@ -57,9 +57,10 @@ class Link:
         while True:
             output = b""
             events = self._poll.poll(_TICK_MS if self._output_open else 1)
-            if events == self._only_output and time.monotonic() < self.clock.next_tick:  # Nearly every move.
+            is_plain = events == self._only_output and time.monotonic() < self.clock.next_tick  # Nearly every move.
+            if is_plain and (answer := _read(process.stdout)):  # A bot can take back what it has written.
                 self._answered = True
-                return os.read(process.stdout, _PIPE_BYTES)
+                return answer
             for descriptor, _ in events:
                 if descriptor == process.stdin:
                     self._unsent = self._write(self._unsent)

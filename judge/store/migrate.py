@@ -82,6 +82,7 @@ def exclusive(database: Database) -> Iterator[Connection]:
     """A transaction for a migration or a restore. These take turns."""
     if database.engine.dialect.name == "postgresql":
         with database.engine.begin() as connection:
+            connection.exec_driver_sql("SET LOCAL lock_timeout = 0")  # Another's migration may take long.
             connection.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
             yield connection
         return

@@ -67,4 +67,6 @@ class SharedAnswers:
 
 
 def _is_guest(request: Request) -> bool:
-    return "authorization" not in request.headers and not request.cookies.keys() & {SESSION_COOKIE, NOTICE_COOKIE}
+    """And one whose request adds nothing of its own to a page."""
+    has_own_header = "authorization" in request.headers or "hx-current-url" in request.headers
+    return not has_own_header and not request.cookies.keys() & {SESSION_COOKIE, NOTICE_COOKIE}

@@ -5,13 +5,13 @@ import os
 import sys
 import tempfile
 
-from tests.benchmarks import board, engine, judging, scheduling
+from tests.benchmarks import board, engine, judging, scheduling, shares
 from tests.chaos.machine import enter_namespaces
 
 PARTS = {
     part.__name__.replace("_", "-"): part
     for part in (
-        *(engine.python, engine.twins, engine.typical, engine.start),
+        *(engine.python, engine.twins, engine.typical, engine.start, shares.shares),
         *(judging.uploads, judging.latency, board.board, judging.more_cases, scheduling.more_entrants),
     )
 }

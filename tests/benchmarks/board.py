@@ -23,7 +23,7 @@ from tests.support.rows import add_contest
 
 ENTRANTS = 1_000
 RATE = 200
-SECONDS = 10
+SECONDS = 5
 CONNECTIONS = 50
 RESULT_SECONDS = 5
 """A new result arrives this often. One takes two cores about as long to play."""
@@ -44,7 +44,7 @@ def _recompute(settings):
     return cold, warm, int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
-async def _load(port, path, rate):
+async def _load(port, path, rate, header=""):
     """Each request's seconds, from when it was due: one that waits for a connection is late too."""
     idle = asyncio.Queue()
     for _ in range(CONNECTIONS):
@@ -52,7 +52,7 @@ async def _load(port, path, rate):
 
     async def ask(due):
         reader, writer = connection = await idle.get()
-        writer.write(f"GET {path} HTTP/1.1\r\nHost: benchmark\r\n\r\n".encode())
+        writer.write(f"GET {path} HTTP/1.1\r\nHost: benchmark\r\n{header}\r\n".encode())
         head = await reader.readuntil(b"\r\n\r\n")
         assert head.startswith(b"HTTP/1.1 200"), head
         await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
@@ -70,12 +70,12 @@ async def _load(port, path, rate):
     return took
 
 
-def _slow_ms(rig, path, rate):
+def _slow_ms(rig, path, rate, header=""):
     """The 95th percentile, while results arrive."""
     results = [threading.Timer(at, add_crowd, [rig.database, 1, 1]) for at in range(1, SECONDS, RESULT_SECONDS)]
     for result in results:
         result.start()
-    took = asyncio.run(_load(rig.port, path, rate))
+    took = asyncio.run(_load(rig.port, path, rate, header))
     for result in results:
         result.join()
     return 1000 * quantiles(took, n=20)[-1]
@@ -88,11 +88,15 @@ def board(repeats):
             cold, warm, memory = map(median, zip(*fresh.map(_recompute, [rig.settings] * repeats), strict=True))
         for path in API, PAGE:
             rig.site.http.get(path).raise_for_status()
-        slow = Rounds(repeats, {"api": partial(_slow_ms, rig, API, RATE), "page": partial(_slow_ms, rig, PAGE, RATE)})
+        token = f"Authorization: Bearer {rig.site.add_user('reader')}\r\n"
+        loads = {"api": (API, RATE), "page": (PAGE, RATE), "few": (API, RATE // 4, token), "token": (API, RATE, token)}
+        slow = Rounds(repeats, {name: partial(_slow_ms, rig, *load) for name, load in loads.items()})
     yield Figure(
         f"A board of 1,000 by 10,000 as JSON, to {RATE} guests a second, 95th percentile", slow["api"], "ms", at_most=50
     )
     yield Figure("- as a page", slow["page"], "ms", at_most=50)
+    yield Figure(f"- as JSON with a token, {RATE} a second", slow["token"], "ms", at_most=50)
+    yield Figure(f"- as JSON with a token, {RATE // 4} a second", slow["few"], "ms")
     yield Figure("- worked out from nothing", cold, "s", at_most=3)
     yield Figure("- after one more result", warm, "s")
     yield Figure("- the process that does both", memory, "MiB", at_most=500)

@@ -1,6 +1,7 @@
 """`tenguess run` beside its peers. Every run must give the costs of the limit, or the benchmark stops."""
 
 import json
+import multiprocessing
 import subprocess
 import time
 from functools import partial
@@ -35,6 +36,12 @@ def _run_rate(bot, count, expected, *options, cores=1):
     return count / time_run(bot, count, expected, *options, cores=cores)
 
 
+def _isolated_rate(bot, expected):
+    """From the difference of two runs, so that neither the start nor the check that the bot repeats is in it."""
+    short, long = (time_run(bot, count, expected, "--isolated") for count in (20, 20 + 2 * FEW))
+    return 2 * FEW / (long - short)
+
+
 def _peer_rate(peer, bot, count, expected):
     with on_cores(1):
         began = time.perf_counter()
@@ -42,6 +49,12 @@ def _peer_rate(peer, bot, count, expected):
         rate = count / (time.perf_counter() - began)
     assert costs == expected[:count]
     return rate
+
+
+def _two_limits_rate():
+    """What this machine's second core is worth, to two processes that share nothing."""
+    with on_cores(2), multiprocessing.get_context("fork").Pool(2) as pool:
+        return CASES / seconds(pool.starmap, peers.in_one_process, [(FIRST_FIT, CASES // 2)] * 2)
 
 
 def python(repeats):
@@ -52,6 +65,7 @@ def python(repeats):
             "limit": partial(_peer_rate, peers.in_one_process, FIRST_FIT, CASES, expected),
             "one": partial(_run_rate, FIRST_FIT, CASES, expected),
             "two": partial(_run_rate, FIRST_FIT, CASES, expected, cores=2),
+            "two limits": _two_limits_rate,
         }
         if in_isolate:
             measures["isolate"] = partial(_peer_rate, in_isolate, FIRST_FIT, FEW, expected)
@@ -67,6 +81,7 @@ def python(repeats):
     yield Figure("- against the limit", rates.ratio("limit", "one"), "times as long", at_most=2)
     yield Figure("`run`, 10,000 cases, two cores", rates["two"], "cases/s")
     yield Figure("- against one core", rates.ratio("two", "one"), "times as fast", at_least=1.7)
+    yield Figure("- the limit in two processes, against one", rates.ratio("two limits", "limit"), "times as fast")
 
 
 def twins(repeats):
@@ -76,7 +91,7 @@ def twins(repeats):
     for bot in bots.values():
         time_run(bot, 1, expected)
     measures = {name: partial(_run_rate, bot, CASES, expected) for name, bot in bots.items()}
-    rates = Rounds(repeats, {"isolated": partial(_run_rate, bots["C++"], 3 * FEW, expected, "--isolated"), **measures})
+    rates = Rounds(repeats, {"isolated": partial(_isolated_rate, bots["C++"], expected), **measures})
     for name in bots:
         yield Figure(f"The {name} twin, one core", rates[name], "cases/s")
         if name == "C++":

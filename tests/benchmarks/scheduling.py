@@ -1,13 +1,16 @@
 """The queue's own work, with nothing played: a worker's and a sweeper's transactions for each batch."""
 
 import tempfile
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import mean
 
-from judge.games import Sizes
+from sqlalchemy import insert, text
+
+from judge.games import CaseSet, Sizes
 from judge.outcomes import Move, Outcome, Verdict
+from judge.scheduling.enqueue import Priority
 from judge.scheduling.leases import lease_next
 from judge.scheduling.roster import record_heartbeat, wanted_wakes
 from judge.scheduling.settling import prepare_result, store_result
@@ -15,7 +18,8 @@ from judge.scheduling.sweep import expire_leases
 from judge.settings import Settings
 from judge.store.database import Database
 from judge.store.migrate import migrate
-from tests.benchmarks.figures import Figure, seconds
+from judge.store.models import Batch, Evaluation
+from tests.benchmarks.figures import Figure, Rounds, seconds
 from tests.support.rows import add_contest, add_entrant, add_submission
 from tests.support.services import Postgres
 
@@ -33,7 +37,11 @@ def _schedule(database, entrants):
         add_submission(database, add_entrant(database, contest, f"entrant{number}"))
     with database.write() as session:
         record_heartbeat(session, "worker", {"python": "Python"}, 2, 3600)
-    for number in range(entrants * BATCHES):
+    _serve(database, entrants * BATCHES)
+
+
+def _serve(database, batches):
+    for number in range(batches):
         with database.write() as session:
             job = lease_next(session, "worker", ["python"], 3600)
         with database.read() as session:
@@ -44,12 +52,40 @@ def _schedule(database, entrants):
             expire_leases(database, 3)
 
 
-def _timed(new_url, entrants):
+@contextmanager
+def _database(new_url):
     with tempfile.TemporaryDirectory() as folder:
         settings = Settings(data=Path(folder), database_url=new_url())
         with closing(Database(settings)) as database:
             migrate(database)
-            return seconds(_schedule, database, entrants)
+            yield database
+
+
+def _timed(new_url, entrants):
+    with _database(new_url) as database:
+        return seconds(_schedule, database, entrants)
+
+
+def _fill(database, batches):
+    """One evaluation with that many waiting."""
+    _schedule(database, 1)
+    with database.write() as session:
+        evaluation = Evaluation(submission_id=1, case_set=CaseSet.FINAL, cases=batches)
+        session.add(evaluation)
+        session.flush()
+        same = {"evaluation_id": evaluation.id, "cases": 1, "language": "python", "priority": int(Priority.FINAL)}
+        session.execute(insert(Batch), [same | {"first_case": number, "turn": number} for number in range(batches)])
+        if database.engine.dialect.name == "postgresql":
+            session.execute(text("ANALYZE"))  # As autovacuum would within a minute.
+
+
+def _backlog(new_url, repeats):
+    """What a batch takes to schedule with 100,000 waiting, against 10,000."""
+    with _database(new_url) as short, _database(new_url) as long:
+        _fill(short, 10_000)
+        _fill(long, 100_000)
+        measures = {name: partial(seconds, _serve, each, 20) for name, each in (("short", short), ("long", long))}
+        return Rounds(3 * repeats, measures).ratio("long", "short")
 
 
 def more_entrants(repeats):
@@ -63,3 +99,5 @@ def more_entrants(repeats):
             what = f"Queueing, leasing and storing for {10 * ENTRANTS} entrants, {label}, once"
             yield Figure(what, 10 * ENTRANTS * BATCHES / large, "batches/s")
             yield Figure(f"- against {ENTRANTS} entrants", large / mean(small), "times as long", at_most=11)
+            what = "- a batch of 100,000 waiting, against one of 10,000"
+            yield Figure(what, _backlog(new_url, repeats), "times as long", at_most=1.1)

@@ -110,6 +110,7 @@ def test_messages_alone_get_bots_judged_or_rejected(bench):
         assert live_workers(session) == []
 
 
+@embedded
 def test_a_killed_workers_batch_is_played_by_another(bench):
     submission = bench.submit(SLOW)
     with bench.worker() as victim:
@@ -159,6 +160,7 @@ def test_a_worker_that_lost_its_lease_stops_playing(bench):
     assert get_batches(bench.database, submission)[-1].format is None
 
 
+@embedded
 def test_a_worker_outlives_its_pool_processes(bench):
     with bench.worker(slots=2) as worker:
         bench.assert_undisturbed(bench.settled(worker, bench.submit()))

@@ -7,11 +7,15 @@ import { localise } from "./times.js";
 const POLL_MS = 3000;
 const POLLS = 20; // Events are then tried again: the site may only have been restarting.
 const FIRST_EVENT_MS = 5000; // A proxy that buffers lets the stream open, and then delivers nothing.
+const CATCH_UP_MS = 1000; // A large board's page can be this much older than its event.
+const CATCH_UPS = 3;
 
 const parts = (page) => [...page.querySelectorAll("[data-part]")];
 const liveIn = (page) => page.querySelector("[data-live]")?.dataset;
 const shown = new Map(parts(document).map((part) => [part.id, part.innerHTML]));
 let live = liveIn(document) && { ...liveIn(document) };
+let announced;
+let catchUpsLeft = 0;
 let events, timer, due, fetching, again;
 let pollsLeft = 0;
 
@@ -50,9 +54,11 @@ async function refresh() {
     if (!response.ok) return location.reload(); // Signed out, most likely: let the site say so.
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     if (address !== location.href) return void (again = true);
+    const before = live?.stamp;
     swap(page);
     live = liveIn(page) && { ...liveIn(page) };
     if (!live) stop();
+    else if (announced && live.stamp === before && before !== announced && catchUpsLeft-- > 0) refreshIn(CATCH_UP_MS);
   } catch {
     refreshIn(POLL_MS);
   } finally {
@@ -82,6 +88,7 @@ function start() {
   timer = setTimeout(poll, FIRST_EVENT_MS);
   events.onmessage = ({ data }) => {
     clearTimeout(timer);
+    [announced, catchUpsLeft] = [data, CATCH_UPS];
     if (live && data !== live.stamp) refreshIn(0);
   };
   events.onerror = () => events.readyState === EventSource.CLOSED && poll();

@@ -117,5 +117,5 @@ def test_baselines_agree_with_the_independent_figures(name, share, cost):
 
 
 @pytest.mark.parametrize(("cases", "batch"), [(1_000, 250), (9_999, 250), (10_000, 1_000)])
-def test_a_set_as_large_as_a_final_has_a_finals_batches(cases, batch):
-    assert set_and_batch_size(with_provisional(Sizes(), cases), CaseSet.PROVISIONAL) == (cases, batch)
+def test_a_long_set_has_a_finals_batches(cases, batch):
+    assert set_and_batch_size(with_provisional(Sizes(final=1_000), cases), CaseSet.PROVISIONAL) == (cases, batch)

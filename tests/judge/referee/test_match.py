@@ -1,9 +1,12 @@
 """The rules of one case, through the real sandbox."""
 
+import os
+from itertools import count
+
 import pytest
 
 from judge.outcomes import Verdict
-from tests.support.bots import case, play, solution, terms
+from tests.support.bots import STARTER, case, dealt, play, solution, terms
 
 
 def test_the_leetcode_example():
@@ -80,3 +83,16 @@ def test_a_list_larger_than_the_pipe_arrives_whole():
 def test_memory_on_each_side_of_the_limit(mebibytes, verdict):
     bot = solution(f"hoard = b'x' * ({mebibytes} << 20)\ntime.sleep(0.1)\nmaster.guess('eiowzz')", "import time")
     assert play(bot, under=terms(memory_bytes=128 << 20))[0].verdict == verdict
+
+
+def test_output_that_is_gone_when_it_is_read_is_no_failure_of_ours(monkeypatch):
+    real, turns = os.read, count()
+
+    def at_times_too_late(descriptor, size):
+        if size == 65536 and next(turns) % 2:
+            raise BlockingIOError
+        return real(descriptor, size)
+
+    expected = play(STARTER, dealt(3))
+    monkeypatch.setattr(os, "read", at_times_too_late)
+    assert play(STARTER, dealt(3)) == expected
