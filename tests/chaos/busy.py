@@ -17,12 +17,12 @@ SHARE = 0.85
 
 HELPERS = """
 import threading, time
-def burn(seconds):
-    until = time.process_time() + seconds
-    while time.process_time() < until:
+def burn(seconds, clock=time.process_time):
+    until = clock() + seconds
+    while clock() < until:
         pass
 def in_threads(seconds):
-    threads = [threading.Thread(target=burn, args=[seconds]) for _ in range(8)]
+    threads = [threading.Thread(target=burn, args=[seconds / 8, time.thread_time]) for _ in range(8)]
     [thread.start() for thread in threads]
     [thread.join() for thread in threads]
 def in_naps(seconds):
