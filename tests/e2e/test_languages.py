@@ -21,7 +21,7 @@ def languages_of(site):
 def test_every_language_is_proved_and_judged_and_compiled_once(tmp_path):
     settings = Settings(data=tmp_path / "data", workers=2, **NO_CONTESTS)
     # The starters are compiled once for all tests, by whichever comes first.
-    bots.compiled.mkdir(exist_ok=True)
+    bots.compiled.mkdir(parents=True, exist_ok=True)
     settings.data.mkdir()
     settings.cache.symlink_to(bots.compiled)
     with Site(settings, tmp_path) as site:
