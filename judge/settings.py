@@ -18,6 +18,7 @@ from submissions.languages import get_language
 PREFIX = "TENGUESS_"
 MAX_WORKERS = 256
 MAX_ATTEMPTS = 3
+RENEWALS_A_LEASE = 4
 
 
 class Settings(BaseSettings):
@@ -88,6 +89,10 @@ class Settings(BaseSettings):
             return names and ",".join(get_language(name).id for name in names.split(","))
         except IntakeError as error:
             raise ValueError(error.message.rstrip(".")) from None
+
+    @property
+    def renewal_seconds(self) -> float:
+        return self.lease_seconds / RENEWALS_A_LEASE
 
     @property
     def cache(self) -> Path:

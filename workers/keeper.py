@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import structlog
 
-from judge.scheduling.leases import RENEWALS_A_LEASE, Lease, renew
+from judge.scheduling.leases import Lease, renew
 from judge.store.database import Database
 from workers.crew import Crew, Order
 
@@ -48,7 +48,7 @@ class Keeper:
             self._hold = None
 
     def _run(self) -> None:
-        period = self._crew.settings.lease_seconds / RENEWALS_A_LEASE
+        period = self._crew.settings.renewal_seconds
         failing = False
         while True:
             time.sleep(period)

@@ -14,7 +14,7 @@ from judge.outcomes import Outcome
 from judge.queue import Queue
 from judge.referee.batch import longest_silence
 from judge.sandbox import Sandbox
-from judge.scheduling.leases import RENEWALS_A_LEASE, Job, Lease, lease_next
+from judge.scheduling.leases import Job, Lease, lease_next
 from judge.scheduling.roster import wake_workers
 from judge.scheduling.settling import store_failure, store_rejection, store_result
 from judge.store.database import is_passing
@@ -75,7 +75,7 @@ class Slot:
     def _look_unasked(self) -> None:
         """So a broker that is down, or a connection to it that has silently died, delays work and never stops it."""
         while True:
-            time.sleep(self._settings.lease_seconds / RENEWALS_A_LEASE)
+            time.sleep(self._settings.renewal_seconds)
             try:
                 self.work()
             except Exception:

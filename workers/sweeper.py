@@ -11,7 +11,6 @@ from sqlalchemy.exc import OperationalError, SQLAlchemyError
 
 from judge.contests.advancing import advance_contests
 from judge.queue import Queue
-from judge.scheduling.leases import RENEWALS_A_LEASE
 from judge.scheduling.roster import wake_workers
 from judge.scheduling.sweep import expire_leases, fail_unserved, tidy
 from judge.settings import Settings
@@ -50,7 +49,7 @@ class Sweeper:
                     session.execute(select(1))
         except OperationalError:
             # No worker could renew a lease either. They get the time to, or an outage would use up attempts.
-            self._leases_safe_until = time.monotonic() + 1.5 * self._settings.lease_seconds / RENEWALS_A_LEASE
+            self._leases_safe_until = time.monotonic() + 1.5 * self._settings.renewal_seconds
             raise
 
     def _step(self, name: str, step: Callable[[], None]) -> bool:

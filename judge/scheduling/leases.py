@@ -23,7 +23,6 @@ from judge.settings import MAX_ATTEMPTS
 from judge.store.database import database_now
 from judge.store.models import Batch, BatchState, Evaluation, Status, Submission, Trial, Worker
 
-RENEWALS_A_LEASE = 4
 SPARE_SLOTS = 1
 """A batch is never interrupted, and one of a final can take minutes. So a worker whose slots are all busy has this
 many more, only for entrants who have nothing in play."""
