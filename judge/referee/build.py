@@ -17,6 +17,7 @@ from judge.referee.tools import COMPILER_QUOTA, Tools, find_tools, prepared_part
 from judge.sandbox import Command, Launcher
 from submissions.intake import Source
 from submissions.languages import DEFAULT_LANGUAGE, FOLDER, Language, get_language
+from submissions.languages.bytecode import bytecode
 from submissions.languages.toolchain import find_toolchain
 
 # The compiled program comes back through a pipe, so that the host never opens a path that a compiler could have made.
@@ -43,6 +44,7 @@ def build(source: Source, terms: Terms, sandbox: Launcher, cache: Path | None = 
     recipe = language.styles[source.style]
     harness = tools.read(recipe.files)
     files = harness | {name: text.encode() for name, text in {**source.glue, language.source_name: source.text}.items()}
+    files.update(bytecode(name, harness[name]) for name in recipe.bytecode)
     runtime = f"{language.name} {version(tools)}"
     if recipe.compile:
         compiling = tools.command(_COMPILE, recipe.compile, harness if recipe.harness_only else files)

@@ -25,9 +25,8 @@ from pathlib import Path
 from judge.errors import JudgeFailure
 from judge.sandbox import remedies
 from judge.sandbox.cgroups import Cgroup, Hierarchy, find_hierarchy
-from judge.sandbox.process import Command, Pipes, Process, Quota
+from judge.sandbox.process import Command, Pipes, Process, Quota, tree_meter
 from judge.sandbox.seccomp import compiled_filter
-from judge.sandbox.tree import ProcessTree
 
 NOBODY = 65534
 FILES = "/bot"
@@ -137,7 +136,7 @@ class Sandbox:
 
         pipes = Pipes(cleanup, until_started)
         child = pipes.start(arguments, {}, "/", descriptors)
-        return Process(child, pipes, group or ProcessTree(child.pid, quota.memory_bytes), cleanup.pop_all(), status)
+        return Process(child, pipes, group or tree_meter(child.pid, quota), cleanup.pop_all(), status)
 
     def _resource_limits(self, quota: Quota) -> list[str]:
         # A core limit of exactly 1 also stops dumps that the kernel would pipe to a crash reporter.
@@ -164,15 +163,14 @@ def _find_program(name: str) -> str:
 def _views(paths: tuple[Path, ...]) -> list[str]:
     """bubblewrap's options to show each path that exists, once."""
     options: list[str] = []
-    shown: list[Path] = []
+    shown: tuple[str, ...] = ()  # As text, since comparing paths took a tenth of a launch.
     for path in paths:
-        if any(path.is_relative_to(earlier) for earlier in shown):
+        if f"{path}/".startswith(shown):
             continue
         with suppress(OSError):
-            target = path.resolve(strict=True)
-            already_shown = any(target.is_relative_to(earlier) for earlier in shown)
-            options += ["--symlink" if already_shown else "--ro-bind", str(target), str(path)]
-            shown.append(path)
+            target = os.path.realpath(path, strict=True)
+            options += ["--symlink" if f"{target}/".startswith(shown) else "--ro-bind", target, str(path)]
+            shown += (f"{str(path).rstrip('/')}/",)
     return options
 
 

@@ -44,6 +44,13 @@ class Meter(Protocol):
         """Kills them all, and returns when they are gone."""
 
 
+def tree_meter(pid: int, quota: Quota) -> Meter:
+    """For where there is no cgroup. Only such a host pays for loading psutil."""
+    from judge.sandbox.tree import ProcessTree
+
+    return ProcessTree(pid, quota.memory_bytes)
+
+
 class Pipes:
     """A child's standard input, output and error. Our ends never block."""
 

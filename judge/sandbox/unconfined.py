@@ -6,8 +6,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from judge.errors import JudgeFailure
-from judge.sandbox.process import Command, Pipes, Process, Quota
-from judge.sandbox.tree import ProcessTree
+from judge.sandbox.process import Command, Pipes, Process, Quota, tree_meter
 
 
 class Unconfined:
@@ -23,12 +22,13 @@ class Unconfined:
                     tempfile.TemporaryDirectory(prefix="tenguess-", ignore_cleanup_errors=True)
                 )
                 for name, content in command.files.items():
+                    Path(folder, name).parent.mkdir(exist_ok=True)
                     Path(folder, name).write_bytes(content)
                     Path(folder, name).chmod(0o500)
                 for name, path in command.lent.items():
                     Path(folder, name).symlink_to(path)
                 pipes = Pipes(cleanup, until_started)
                 child = pipes.start(command.arguments, {**os.environ, **command.environment}, folder)
-                return Process(child, pipes, ProcessTree(child.pid, quota.memory_bytes), cleanup.pop_all())
+                return Process(child, pipes, tree_meter(child.pid, quota), cleanup.pop_all())
         except OSError as error:
             raise JudgeFailure("start_failed", f"The bot's command could not be started: {error}") from error

@@ -36,6 +36,8 @@ class Recipe:
     """Whether `compile` needs none of the bot's files, so that one result serves all bots."""
     files: tuple[str, ...] = ()
     """Files of the language's folder that the commands need."""
+    bytecode: tuple[str, ...] = ()
+    """Those of `files` that are Python modules which every start imports. They are handed over compiled too."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,8 @@ def load_language(folder: Path) -> Language:
         raise ValueError(f"{path} is not a valid language entry: {error!r}") from error
     if any(bool(recipe.run) == bool(recipe.each_move) for recipe in styles.values()):
         raise ValueError(f"{path} must give each style either run or each_move")
+    if any(not set(recipe.bytecode) <= set(recipe.files) for recipe in styles.values()):
+        raise ValueError(f"{path} must list under files all that it lists under bytecode")
     if unknown := set(styles) - set(STYLES):
         raise ValueError(f"{path} has styles that do not exist: {', '.join(sorted(unknown))}")
     if language.prepare and not all(re.fullmatch(r"\w[\w.-]*", name) for name in language.prepare.parts):

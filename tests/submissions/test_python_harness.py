@@ -1,7 +1,14 @@
+from dataclasses import replace
+from importlib import import_module
+
 import pytest
 
 from judge.errors import BotRejected
-from tests.support.bots import case, play, solution
+from judge.referee import play_batch
+from judge.sandbox import Unconfined
+from submissions.languages.bytecode import bytecode
+from submissions.languages.python.loading import SIGNS_OF_USE
+from tests.support.bots import built, case, play, sandbox, solution, terms
 
 
 def test_leetcodes_implicit_imports():
@@ -12,6 +19,34 @@ def test_leetcodes_implicit_imports():
         print(random.__name__, collections.deque([1]), bisect_left([1], 2), nsmallest(1, SortedList([2, 1])))
     """
     assert play(solution(body))[0].log == "[('a', 2)] 0 inf ab 3 3\nrandom deque([1]) 1 [1]\n"
+
+
+@pytest.mark.parametrize("module", SIGNS_OF_USE)
+def test_no_name_of_a_module_that_is_imported_on_demand_lacks_a_sign(module):
+    names = [module, *import_module(module).__all__]
+    assert [name for name in names if not any(sign in name for sign in SIGNS_OF_USE[module].split())] == []
+
+
+@pytest.mark.parametrize(
+    ("expression", "printed"),
+    [
+        ("median([1, 5, 2]), loads('[1]')", "2 [1]"),
+        ("statistics.fmean([1]), eval('json').dumps(None)", "1.0 null"),
+        ("'fractions' in sys.modules, 'js' 'on' in sys.modules", "False False"),
+    ],
+)
+def test_slow_modules_are_imported_for_the_bots_that_name_them(expression, printed):
+    assert play(solution(f"print({expression})"))[0].log == f"{printed}\n"
+
+
+@pytest.mark.parametrize("launcher", [sandbox, Unconfined])
+def test_the_harness_is_loaded_from_its_bytecode(launcher):
+    program = built(solution("print(sys.modules['harness'].LONGEST_GUESS)"))
+    files = dict(program.command.files)
+    path, marked = bytecode("harness.py", files["harness.py"].replace(b"LONGEST_GUESS = 200", b"LONGEST_GUESS = 201"))
+    files[path] = files[path][:16] + marked[16:]  # The real header, so that Python takes it for the source's own.
+    changed = replace(program, command=replace(program.command, files=files))
+    assert play_batch(changed, terms(), [case()], launcher()).outcomes[0].log == "201\n"
 
 
 @pytest.mark.parametrize(

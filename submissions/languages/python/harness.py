@@ -173,7 +173,7 @@ class FunctionBot:
             import loading
         self._seeds.loading()
         names = new_module("bot")
-        names.update(loading.implicit_names(), Master=Interface)
+        names.update(loading.implicit_names(read(BOT)), Master=Interface)
         tree = parse_bot(names, self._as_python2)
         loader = loading.Loader(tree, names)
         exec(compile(tree, BOT, "exec", dont_inherit=True), names)
@@ -268,7 +268,3 @@ def main() -> None:
     except BaseException as error:
         print_error(error)
         os._exit(1)
-
-
-if __name__ == "__main__":
-    main()

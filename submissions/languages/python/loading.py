@@ -24,13 +24,19 @@ IMPLICIT_MODULES = (
     "string re datetime collections heapq bisect copy math random statistics itertools functools operator io sys json "
     "builtins"
 )
+# These two take a sixth of a load, so a bot gets them only if its text holds a part of one of their names.
+SIGNS_OF_USE = {
+    "statistics": "statistics Statistics Normal correlation kde linear_reg mean median mode quantiles stdev variance",
+    "json": "json JSON dump load",
+}
 _LOADER = "_loader"
 
 
-def implicit_names() -> dict[str, Any]:
+def implicit_names(source: str) -> dict[str, Any]:
     _let_sample_take_sets()
     names: dict[str, Any] = {}
-    modules = IMPLICIT_MODULES.split()
+    unused = [module for module, signs in SIGNS_OF_USE.items() if not any(sign in source for sign in signs.split())]
+    modules = [module for module in IMPLICIT_MODULES.split() if module not in unused]
     exec("".join(f"from {module} import *\n" for module in modules) + f"import {', '.join(modules)}", names)
     exec("from typing import *", names)
     # typing's aliases of these do the same, only slower.
