@@ -21,6 +21,7 @@ _V1_CONTROLLERS = ("memory", "pids", "cpuacct")
 _V2_CONTROLLERS = ("memory", "pids")
 _OWN_LEAF = "tenguess-judge"
 _GROUP_NAME = re.compile(r"tenguess-\d+-[0-9a-f]{12}")
+_KILLED_FOR_MEMORY = re.compile(rb"^oom_kill [1-9]", re.MULTILINE)
 _SECONDS_TO_DIE = 30
 _TRIES = 20
 
@@ -50,11 +51,17 @@ class Cgroup:
         self._memory, self._pids = hierarchy.memory / name, hierarchy.pids / name
         try:
             self._limit(quota)
-            self._usage = os.open(hierarchy.cpu / name / ("cpu.stat" if self._v2 else "cpuacct.usage"), os.O_RDONLY)
-            self._held.callback(os.close, self._usage)
+            self._usage = self._keep_open(hierarchy.cpu / name / ("cpu.stat" if self._v2 else "cpuacct.usage"))
+            self._events = self._keep_open(self._memory / ("memory.events" if self._v2 else "memory.oom_control"))
         except OSError:
             self.remove()
             raise
+
+    def _keep_open(self, path: Path) -> int:
+        """For a file that is read a hundred times a second. A read from its start gives the current figures."""
+        descriptor = os.open(path, os.O_RDONLY)
+        self._held.callback(os.close, descriptor)
+        return descriptor
 
     def _limit(self, quota: Quota) -> None:
         memory = str(quota.memory_bytes)
@@ -76,8 +83,7 @@ class Cgroup:
         return int(usage.split()[1]) / 1e6 if self._v2 else int(usage) / 1e9
 
     def out_of_memory(self) -> bool:
-        events = (self._memory / ("memory.events" if self._v2 else "memory.oom_control")).read_text()
-        return re.search(r"^oom_kill [1-9]", events, re.MULTILINE) is not None
+        return _KILLED_FOR_MEMORY.search(os.pread(self._events, 1024, 0)) is not None
 
     def pids(self) -> list[int]:
         return _members(self._pids)
