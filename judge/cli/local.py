@@ -73,7 +73,7 @@ def run(
         notes += [Unconfined.GIVES_UP] if options.no_sandbox else []
     with _writing():
         if options.as_json:
-            print(json.dumps(report.as_json(judging, played, notes, size)), flush=True)
+            print(json.dumps(report.as_json(judging, played, notes, size), check_circular=False), flush=True)
         else:
             report.show(judging, played, notes, size, time.monotonic() - started)
 

@@ -1,15 +1,9 @@
-"""Plays a plan on this machine, with its batches spread over processes."""
+"""Plays a plan on this machine."""
 
-import multiprocessing
-import os
-import signal
-import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_EXCEPTION, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from judge.cli.plan import Plan
 from judge.errors import JudgeFailure
@@ -47,7 +41,9 @@ class Run:
         if min(jobs, len(batches)) == 1:
             parts = [self.batch(batch, on_progress) for batch in batches]
         else:
-            parts = _in_processes(self, min(jobs, len(batches)), on_progress)
+            from judge.cli.spreading import in_processes  # Loading multiprocessing would slow a short run.
+
+            parts = in_processes(self, min(jobs, len(batches)), on_progress)
         return Played([result for part in parts for result in part.results], sum(part.cpu_seconds for part in parts))
 
     def batch(self, indexes: range, on_progress: Callable[[int], None], attempts: int = ATTEMPTS) -> Played:
@@ -86,55 +82,3 @@ def _within(outcomes: list[Outcome], room: int) -> Iterator[Outcome]:
         room -= len(outcome.log)
         keep = room >= 0 or not outcome.log or outcome is worst
         yield outcome if keep else replace(outcome, log="[The log was left out, to save memory.]")
-
-
-class _Stopped(Exception):
-    """Ends a batch whose run is over."""
-
-
-_job: tuple[Run, Any, Any]  # In a child: the run, the shared count of cases done in each batch, and the stop flag.
-
-
-def _in_processes(run: Run, jobs: int, on_progress: Callable[[int], None]) -> list[Played]:
-    context = multiprocessing.get_context("fork")
-    done, stop = context.RawArray("i", len(run.plan.batches)), context.RawValue("b", 0)
-    with ProcessPoolExecutor(jobs, context, initializer=_adopt, initargs=(run, done, stop)) as pool:
-        try:
-            futures = [pool.submit(_play, number, batch) for number, batch in enumerate(run.plan.batches)]
-            pending = set(futures)
-            while pending:
-                finished, pending = wait(pending, timeout=0.1, return_when=FIRST_EXCEPTION)
-                for future in finished:
-                    future.result()
-                on_progress(sum(done))
-            return [future.result() for future in futures]
-        except BrokenProcessPool:
-            raise JudgeFailure("job_killed", "One of the judge's own processes was killed.") from None
-        finally:
-            stop.value = 1
-            pool.shutdown(cancel_futures=True)
-
-
-def _adopt(run: Run, done: Any, stop: Any) -> None:
-    global _job
-    _job = (run, done, stop)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent gets Ctrl-C too, and sets the stop flag.
-    threading.Thread(target=_die_with_parent, daemon=True).start()
-
-
-def _die_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _play(number: int, indexes: range) -> Played:
-    run, done, stop = _job
-
-    def on_progress(reached: int) -> None:
-        done[number] = reached - indexes.start
-        if stop.value:
-            raise _Stopped
-
-    on_progress(indexes.start)
-    return run.batch(indexes, on_progress)
