@@ -6,12 +6,16 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, SQLColumnExpression, and_, false, func, or_, select, true
+from sqlalchemy import ColumnElement, Select, SQLColumnExpression, and_, bindparam, false, func, or_, select, true
 from sqlalchemy.orm import Session, aliased, contains_eager
 
+from judge.contests.memo import Memo
 from judge.contests.states import is_frozen
 from judge.games import CaseSet
 from judge.store.models import Contest, Entrant, Evaluation, Rejudge, Status, Submission, utc_now
+
+_counted_ids: Memo[Hashable, Select[int]] = Memo(64)
+"""To build one takes longer than to run it."""
 
 
 @dataclass(frozen=True)
@@ -90,9 +94,13 @@ def counted(session: Session, view: View) -> list[Evaluation]:
 
 
 def counted_id(session: Session, view: View, entrant: Entrant) -> int | None:
+    return session.scalar(_counted_ids.one(view.key, lambda: _select_counted_id(view)), {"entrant": entrant.id})
+
+
+def _select_counted_id(view: View) -> Select[int]:
     judged, order = _candidates(view)
-    own = judged.with_only_columns(Evaluation.submission_id).where(Entrant.id == entrant.id)
-    return session.scalar(own.order_by(*order).limit(1))
+    own = judged.with_only_columns(Evaluation.submission_id).where(Entrant.id == bindparam("entrant"))
+    return own.order_by(*order).limit(1)
 
 
 def finals(session: Session, view: View) -> dict[int, list[Evaluation]]:

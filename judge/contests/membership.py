@@ -17,11 +17,9 @@ from judge.schemas.refusals import Conflict, Forbidden
 from judge.store.models import Contest, Entrant, Member, Submission, User, utc_now
 
 # Built once: every page of a contest asks these, and building one takes longer than the answer.
-_MEMBER = (
-    select(Member)
-    .where(Member.contest_id == bindparam("contest"), Member.user_id == bindparam("user"))
-    .options(joinedload(Member.entrant))
-)
+_OWN = Member.contest_id == bindparam("contest"), Member.user_id == bindparam("user")
+_MEMBER = select(Member).where(*_OWN).options(joinedload(Member.entrant))
+_ENTRANT = select(Entrant).join(Member).where(*_OWN)
 _NAMES = select(User.display_name).join(Member).where(Member.entrant_id == bindparam("entrant")).order_by(Member.id)
 _PINNED = select(Submission.id).where(Submission.entrant_id == bindparam("entrant"), Submission.pinned)
 
@@ -31,8 +29,7 @@ def member_of(session: Session, contest: Contest, user: User) -> Member | None:
 
 
 def entrant_of(session: Session, contest: Contest, user: User) -> Entrant | None:
-    member = member_of(session, contest, user)
-    return member.entrant if member else None
+    return session.scalar(_ENTRANT, {"contest": contest.id, "user": user.id})
 
 
 def enrol(session: Session, contest: Contest, user: User) -> Member:

@@ -1,6 +1,6 @@
 """Announcements, and questions with their answers."""
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session, joinedload
 
 from judge.accounts.audit import record
@@ -13,6 +13,14 @@ from judge.store.models import Announcement, Contest, Question, User, utc_now
 
 MAX_UNANSWERED = 10
 PAGE_SIZE = 100
+
+# Built once: most pages of a contest ask it, and building it takes longer than the answer.
+_LATEST = (
+    select(Announcement)
+    .where(Announcement.contest_id == bindparam("contest"))
+    .order_by(Announcement.id.desc())
+    .limit(1)
+)
 
 
 def post_announcement(session: Session, contest: Contest, text: str) -> AnnouncementInfo:
@@ -34,8 +42,7 @@ def announcements(session: Session, contest: Contest, before: int | None = None)
 
 
 def latest_announcement(session: Session, contest: Contest) -> Announcement | None:
-    own = select(Announcement).where(Announcement.contest_id == contest.id)
-    return session.scalar(own.order_by(Announcement.id.desc()).limit(1))
+    return session.scalar(_LATEST, {"contest": contest.id})
 
 
 def ask(session: Session, user: User, contest: Contest, text: str) -> QuestionInfo:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import or_, select
+from sqlalchemy import bindparam, or_, select
 from sqlalchemy.orm import Session
 
 from judge.contests.states import written
@@ -14,6 +14,15 @@ from judge.store.models import Entrant, Quotas, Status, Submission
 DAY = timedelta(days=1)
 PENDING = (Status.QUEUED, Status.RUNNING)
 
+# Built once: most pages of a contest ask it, and building it takes longer than the answer.
+_RECENT = (
+    select(Submission.created_at, Submission.status)
+    .where(Submission.entrant_id == bindparam("entrant"))
+    .where(Submission.status.not_in((Status.FAILED, Status.CANCELLED)))
+    .where(or_(Submission.created_at > bindparam("since"), Submission.status.in_(PENDING)))
+    .order_by(Submission.created_at)
+)
+
 
 @dataclass(frozen=True)
 class Usage:
@@ -23,13 +32,7 @@ class Usage:
 
 def usage(session: Session, quotas: Quotas, entrant: Entrant | None, now: datetime) -> Usage:
     """For it to hold under concurrent uploads, lock the entrant first."""
-    rows = session.execute(
-        select(Submission.created_at, Submission.status)
-        .where(Submission.entrant_id == (entrant.id if entrant else 0))
-        .where(Submission.status.not_in((Status.FAILED, Status.CANCELLED)))
-        .where(or_(Submission.created_at > now - DAY, Submission.status.in_(PENDING)))
-        .order_by(Submission.created_at)
-    ).all()
+    rows = session.execute(_RECENT, {"entrant": entrant.id, "since": now - DAY}).all() if entrant else []
     today = [time for time, _ in rows if time > now - DAY]
     # A rejected bot was told no score, and the mending of a typo should not have to wait.
     scored = [time for time, status in rows if time > now - DAY and status is not Status.REJECTED]

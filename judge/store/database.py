@@ -111,8 +111,11 @@ def _sqlite_engine(url: URL) -> Engine:
         # Setting it, even to what it is, makes SQLite prepare every statement again.
         if driver.execute("PRAGMA query_only").fetchone()[0] != read_only:
             driver.execute(f"PRAGMA query_only = {int(read_only)}")
-        # A transaction that reads first and asks for the lock later fails at once if another wrote in between.
-        connection.exec_driver_sql("BEGIN" if read_only else "BEGIN IMMEDIATE")
+        if read_only:
+            driver.execute("BEGIN")  # It touches no file, so there is no error for SQLAlchemy to translate.
+        else:
+            # A transaction that reads first and asks for the lock later fails at once if another wrote in between.
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
 
     return engine
 

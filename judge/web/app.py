@@ -12,11 +12,10 @@ from fastapi.staticfiles import StaticFiles
 from judge.queue import Queue
 from judge.settings import Settings
 from judge.store.database import Database
-from judge.web import api, errors
+from judge.web import api, errors, pages
 from judge.web.addresses import check_address, with_path_bounds
 from judge.web.backend import Backend
 from judge.web.guards import BodyLimit, HeadAsGet, SecurityHeaders
-from judge.web.pages import pages_router
 from judge.web.sharing import SharedAnswers
 
 
@@ -38,8 +37,9 @@ def create_app(settings: Settings) -> FastAPI:
         dependencies=[Depends(check_address)],
     )
     app.state.backend = Backend(settings, Database(settings), Queue(settings))
-    app.include_router(api.router)
-    app.include_router(pages_router())
+    # No router holds another, because FastAPI matches a path once more for each level.
+    api.install(app)
+    pages.install(app)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     errors.install(app)
     app.add_middleware(SharedAnswers)

@@ -91,4 +91,9 @@ def backend_of(request: Request) -> Backend:
     return backend
 
 
-TheBackend = Annotated[Backend, Depends(backend_of)]
+async def _backend(request: Request) -> Backend:
+    """A dependency that waits for nothing is a coroutine, or FastAPI would hand it to a thread."""
+    return backend_of(request)
+
+
+TheBackend = Annotated[Backend, Depends(_backend)]

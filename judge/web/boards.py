@@ -2,11 +2,11 @@
 
 import threading
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 import structlog
 from pydantic import TypeAdapter
@@ -14,7 +14,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from judge.contests.counting import View
-from judge.contests.memo import Memo
+from judge.contests.memo import Key, Memo
 from judge.contests.standings import headed, rows_of
 from judge.games import CaseSet
 from judge.schemas import Leaderboard, Row
@@ -31,6 +31,8 @@ WATCHED_SECONDS = 600
 """How long a large board is kept current after it was last asked for."""
 _KEPT_PIECES = 500
 
+Piece = TypeVar("Piece")
+
 _ROWS = TypeAdapter(list[Row])
 
 log = structlog.get_logger()
@@ -41,7 +43,7 @@ class Edition:
 
     def __init__(self, rows: list[Row]) -> None:
         self.rows = rows
-        self._pieces: Memo[Hashable, str] = Memo(_KEPT_PIECES)
+        self._pieces: Memo[Any, Any] = Memo(_KEPT_PIECES)
 
     @property
     def is_large(self) -> bool:
@@ -55,9 +57,14 @@ class Edition:
     def json(self) -> bytes:
         return _ROWS.dump_json(self.rows)
 
-    def piece(self, key: Hashable, draw: Callable[..., str], *arguments: object) -> str:
-        """`key` must hold all that the drawing depends on besides the rows."""
-        return self._pieces.one(key, lambda: draw(*arguments))
+    def piece(self, key: Hashable, make: Callable[[], Piece]) -> Piece:
+        """`key` must hold all that it depends on besides the rows."""
+        return cast(Piece, self._pieces.one(key, make))
+
+    def pieces(self, keys: Sequence[Key], make: Callable[[Key], Piece]) -> list[Piece]:
+        """As `piece`, for many that differ."""
+        found = self._pieces.get(dict.fromkeys(keys), lambda new: {key: make(key) for key in new})
+        return list(found.values())
 
 
 class Served(NamedTuple):

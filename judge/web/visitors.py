@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, Request, Response
+from sqlalchemy.orm import Session
 
 from judge import accounts
 from judge.schemas.refusals import Forbidden, NotSignedIn
@@ -35,17 +36,21 @@ def guest(request: Request) -> Visitor:
     return Visitor(None, _secret(request) or secrets.token_urlsafe(32))
 
 
+def visitor_in(session: Session, request: Request) -> Visitor:
+    """A busy route calls this in its own session, which spares it the thread and the transaction of `TheVisitor`."""
+    cookie = request.cookies.get(SESSION_COOKIE)
+    return Visitor(accounts.user_for_session(session, cookie), cookie) if cookie else guest(request)
+
+
 def identify(request: Request) -> Visitor:
-    if cookie := request.cookies.get(SESSION_COOKIE):
-        with backend_of(request).database.read() as session:
-            return Visitor(accounts.user_for_session(session, cookie), cookie)
-    return guest(request)
+    with backend_of(request).database.read() as session:
+        return visitor_in(session, request)
 
 
 TheVisitor = Annotated[Visitor, Depends(identify)]
 
 
-def _signed_in(visitor: TheVisitor) -> User:
+async def _signed_in(visitor: TheVisitor) -> User:
     if visitor.user is None:
         raise NotSignedIn("not_signed_in", "Sign in first.")
     return visitor.user

@@ -1,12 +1,13 @@
 """The JSON API. It takes bearer tokens and never cookies, so another site cannot call it in a visitor's name."""
 
-from fastapi import APIRouter
+from fastapi import FastAPI
 
 from judge.web.api import account, contests, entries, exports, metrics, organising, site, submissions, trials
 from judge.web.api.common import PREFIX, refusals
 
-router = APIRouter()
-router.include_router(site.health)
-router.include_router(metrics.router)
-for part in (site, account, contests, submissions, trials, entries, organising, exports):
-    router.include_router(part.router, prefix=PREFIX, responses=refusals(422, 503))
+
+def install(app: FastAPI) -> None:
+    app.include_router(site.health)
+    app.include_router(metrics.router)
+    for part in (site, account, contests, submissions, trials, entries, organising, exports):
+        app.include_router(part.router, prefix=PREFIX, responses=refusals(422, 503))

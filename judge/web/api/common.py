@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Form, Query
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from sqlalchemy.orm import Session
 
 from judge import accounts
 from judge.contests import access
@@ -32,32 +33,40 @@ def refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:
 
 
 _bearer = HTTPBearer(auto_error=False, description="An API token, from the account page or `tenguess user add`.")
-_Given = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 
 
-def _caller(backend: TheBackend, given: _Given) -> User:
+def _caller(backend: TheBackend, given: Bearer) -> User:
     if given is None:
         raise NotSignedIn("no_token", "This route needs an API token, in the header `Authorization: Bearer TOKEN`.")
     with backend.database.read() as session:
         return accounts.user_for_token(session, given.credentials)
 
 
-def _viewer(backend: TheBackend, given: _Given) -> User | None:
-    """A stale token does not shut anyone out of what is public."""
+def viewer_in(session: Session, given: Bearer) -> User | None:
+    """A stale token does not shut anyone out of what is public.
+
+    A busy route calls this in its own session, which spares it the thread and the transaction of `Viewer`.
+    """
     with suppress(NotSignedIn):
-        return _caller(backend, given)
+        return accounts.user_for_token(session, given.credentials) if given else None
     return None
+
+
+def _viewer(backend: TheBackend, given: Bearer) -> User | None:
+    with backend.database.read() as session:
+        return viewer_in(session, given)
 
 
 Caller = Annotated[User, Depends(_caller)]
 
 
-def _organiser(caller: Caller) -> User:
+async def _organiser(caller: Caller) -> User:
     access.require_organiser(caller)
     return caller
 
 
-def _admin(caller: Caller) -> User:
+async def _admin(caller: Caller) -> User:
     access.require_admin(caller)
     return caller
 

@@ -13,7 +13,7 @@ from judge.contests.specs import draft_contest
 from judge.games import CaseSet
 from judge.schemas import AnnouncementList, ContestInfo, ContestList, ContestTerms, Leaderboard, NewContest
 from judge.schemas.standings import History
-from judge.web.api.common import PREFIX, Before, Live, Organiser, Viewer, refusals
+from judge.web.api.common import PREFIX, Bearer, Before, Live, Organiser, Viewer, refusals, viewer_in
 from judge.web.backend import TheBackend
 from judge.web.sharing import share_among_guests
 
@@ -67,7 +67,7 @@ def get_list(slug: str, name: str, viewer: Viewer, backend: TheBackend) -> Respo
 def get_leaderboard(
     slug: str,
     request: Request,
-    viewer: Viewer,
+    given: Bearer,
     backend: TheBackend,
     live: Live = False,
     case_set: Annotated[
@@ -76,6 +76,7 @@ def get_leaderboard(
 ) -> Response:
     """Each entrant's counted submission, and the baselines, best first."""
     with backend.database.read() as session:
+        viewer = viewer_in(session, given)
         view = access.visible_view(viewer, access.visible_contest(session, viewer, slug), live)
         served = backend.boards.serve(session, view, CaseSet(case_set) if case_set else None)
     if served.edition.is_large:

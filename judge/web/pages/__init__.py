@@ -3,14 +3,12 @@
 from importlib import import_module
 from pkgutil import walk_packages
 
-from fastapi import APIRouter, Depends
+from fastapi import Depends, FastAPI
 
 from judge.web.visitors import check_csrf
 
 
-def pages_router() -> APIRouter:
-    router = APIRouter(dependencies=[Depends(check_csrf)], include_in_schema=False)
+def install(app: FastAPI) -> None:
     for found in walk_packages(__path__, f"{__name__}."):
         if own := getattr(import_module(found.name), "router", None):
-            router.include_router(own)
-    return router
+            app.include_router(own, dependencies=[Depends(check_csrf)], include_in_schema=False)

@@ -40,7 +40,7 @@ def _draft(
     return Draft(source.replace("\r\n", "\n"), language, style, chosen, form_key)  # A browser sends breaks as CRLF.
 
 
-def _own_case(words: LongText = "", secret: Text = "") -> OwnCase:
+async def _own_case(words: LongText = "", secret: Text = "") -> OwnCase:
     return OwnCase(words.replace("\r\n", "\n"), secret)
 
 

@@ -20,7 +20,7 @@ from judge.web.visitors import SignedIn, TheVisitor, Visitor
 router = APIRouter(prefix="/organise")
 
 
-def _admin(user: SignedIn) -> User:
+async def _admin(user: SignedIn) -> User:
     access.require_admin(user)
     return user
 

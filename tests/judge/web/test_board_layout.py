@@ -40,10 +40,10 @@ def test_ticks_are_round():
 
 def test_a_sheet_is_paged_and_searched_and_keeps_the_readers_row():
     board = rows("ada", "bob", "Zoë Ng", "dan", "eve")
-    first, last = sheet_of(board, "", -1, 5, size=2), sheet_of(board, "", 99, 5, size=2)
+    first, last = sheet_of(board, "", -1, 4, size=2), sheet_of(board, "", 99, 4, size=2)
     assert (first.rows, first.own, first.own_page, first.pages) == (board[:2], board[4], 3, 3)
     assert (last.rows, last.own, last.number) == (board[4:], None, 3)
-    found = sheet_of(board, " ZOE  n", 1, 1, size=2)
+    found = sheet_of(board, " ZOE  n", 1, 0, size=2)
     assert (found.rows, found.found, found.own) == ([board[2]], 1, board[0])
     assert sheet_of(board, "nobody", 1, None).scale is None
 

@@ -13,7 +13,7 @@ from judge.games import CaseSet
 from judge.schemas.refusals import NotFound
 from judge.store.models import Contest
 from judge.web.backend import TheBackend
-from judge.web.frames import contest_frame
+from judge.web.frames import bare_frame
 from judge.web.pages.board.histograms import bins
 from judge.web.pages.board.scales import Scale
 from judge.web.rendering import page
@@ -43,7 +43,7 @@ def compare(
     refusal = None
     with backend.database.read() as session:
         contest = access.visible_contest(session, visitor.user, slug)
-        frame = contest_frame(session, contest, visitor.user)
+        frame = bare_frame(session, contest, visitor.user)
         if len(chosen) >= 2:
             try:
                 result = _compared(session, visitor.user, contest, chosen, case_set)

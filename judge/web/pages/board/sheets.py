@@ -27,15 +27,40 @@ class Sheet:
     """None if no row has a score."""
 
 
-def sheet_of(rows: Sequence[Row], search: str, number: int, entrant: int | None, size: int = PAGE_SIZE) -> Sheet:
-    """A page past the last is the last, since a live board can shrink under its reader."""
+@dataclass(frozen=True)
+class Overview:
+    """What takes a walk over all the rows, and is the same on every page."""
+
+    entrants: int
+    leader: Row | None
+    baselines: list[Row]
+    movers: list[Row]
+    places: dict[int | None, int]
+    """Each entrant's index among the rows."""
+
+
+def overview_of(rows: Sequence[Row]) -> Overview:
+    entrants = [row for row in rows if not row.baseline]
+    return Overview(
+        entrants=len(entrants),
+        leader=next((row for row in entrants if row.interval), None),
+        baselines=[row for row in rows if row.baseline],
+        movers=movers(rows),
+        places={row.entrant: place for place, row in enumerate(rows)},
+    )
+
+
+def sheet_of(rows: Sequence[Row], search: str, number: int, place: int | None, size: int = PAGE_SIZE) -> Sheet:
+    """`place` is the index of the reader's row.
+
+    A page past the last is the last, since a live board can shrink under its reader.
+    """
     wanted = _plain(search)
     found = [row for row in rows if wanted in _plain(row.name)] if wanted else rows
     pages = max(1, math.ceil(len(found) / size))
     number = min(max(1, number), pages)
     shown = found[(number - 1) * size : number * size]
-    place = next((place for place, row in enumerate(rows) if row.entrant == entrant), None)
-    own = None if place is None or any(row.entrant == entrant for row in shown) else rows[place]
+    own = None if place is None or any(row is rows[place] for row in shown) else rows[place]
     intervals = [row.interval for row in shown or filter(None, [own]) if row.interval]
     scale = Scale.of_intervals(intervals) if intervals else None
     return Sheet(shown, len(found), number, pages, own, (place or 0) // size + 1, scale)

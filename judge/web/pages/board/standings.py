@@ -1,5 +1,6 @@
 """The leaderboard's page, its projector view, its events and its archive."""
 
+from collections.abc import Callable
 from functools import cache, partial
 from typing import Annotated, Any, Literal
 from urllib.parse import urlencode
@@ -16,14 +17,15 @@ from judge.store.models import Contest
 from judge.web import downloads
 from judge.web.backend import TheBackend
 from judge.web.boards import Edition
-from judge.web.frames import contest_frame
+from judge.web.frames import bare_frame
 from judge.web.live import stamp
-from judge.web.pages.board.sheets import MAX_SEARCH, movers, places_gained, sheet_of
+from judge.web.pages.board.lines import Reader, lines
+from judge.web.pages.board.sheets import MAX_SEARCH, Overview, overview_of, places_gained, sheet_of
 from judge.web.pages.board.timeline import timeline
 from judge.web.rendering import page
 from judge.web.sharing import share_among_guests
 from judge.web.throttling import costly
-from judge.web.visitors import TheVisitor
+from judge.web.visitors import TheVisitor, visitor_in
 from submissions.languages import find_language
 
 LOOK_SECONDS = 1
@@ -38,7 +40,6 @@ Earlier = Annotated[Literal["provisional"] | None, Query(alias="set")]
 def standings(
     slug: str,
     request: Request,
-    visitor: TheVisitor,
     backend: TheBackend,
     search: str = "",
     number: Annotated[int, Query(alias="page")] = 1,
@@ -46,33 +47,38 @@ def standings(
     earlier: Earlier = None,
 ) -> Response:
     with backend.database.read() as session:
+        visitor = visitor_in(session, request)
         contest = access.visible_contest(session, visitor.user, slug)
         view = access.visible_view(visitor.user, contest, live)
         board, edition = backend.boards.serve(session, view, _set(earlier))
         trails = history(session, view, board.rows)
-        frame = contest_frame(session, contest, visitor.user)
+        frame = bare_frame(session, contest, visitor.user)
     if edition.is_large:
         share_among_guests(request)
     own, search = frame["entry"] and frame["entry"].entrant, search[:MAX_SEARCH]
     choices = {"live": "true" if live else None, "set": earlier}
+    overview = _overview(edition)
+    sheet = sheet_of(board.rows, search, number, overview.places.get(own))
+    link = _links(visitor.user, contest, own, board.set, playable=frame["game"] is not None)
+    reader = Reader(own, link, _address(contest, "", choices | {"page": sheet.own_page}), bool(search))
     # The chart is of provisional scores, which a baseline's final one is no mark for.
-    marks = [row for row in board.rows if row.baseline and board.set is CaseSet.PROVISIONAL]
+    marks = overview.baselines if board.set is CaseSet.PROVISIONAL else []
     return page(
         request,
         visitor,
         "board/leaderboard.html",
         **frame,
         **_shared(contest, board, edition, choices),
-        sheet=sheet_of(board.rows, search, number, own),
+        sheet=sheet,
+        lines=partial(lines, edition, sheet, contest.tie_break, reader),
         search=search,
-        own=own,
         behind=live and frame["contest"].frozen,
         choices=choices,
         address=lambda **more: _address(contest, "", choices | more),
-        link=partial(_link, visitor.user, contest, own, board.set, playable=frame["game"] is not None),
         language=_language,
-        timeline=timeline(trails, marks),
-        movers=movers(board.rows),
+        lay_out=partial(timeline, trails, marks),
+        kept_chart=partial(edition.piece, ("chart", trails.model_dump_json())),
+        movers=overview.movers,
     )
 
 
@@ -82,9 +88,11 @@ def projector(slug: str, request: Request, visitor: TheVisitor, backend: TheBack
     with backend.database.read() as session:
         contest = access.visible_contest(session, visitor.user, slug)
         board, edition = backend.boards.serve(session, View.public(contest))
-        frame = contest_frame(session, contest, None)
+        frame = bare_frame(session, contest, None)
     sheet = sheet_of(board.rows, "", 1, None, PROJECTED_ROWS)
-    return page(request, visitor, "board/projector.html", **frame, **_shared(contest, board, edition, {}), sheet=sheet)
+    values = _shared(contest, board, edition, {})
+    values["lines"] = partial(lines, edition, sheet, contest.tie_break, None)
+    return page(request, visitor, "board/projector.html", **frame, **values, sheet=sheet)
 
 
 @router.get("/leaderboard/events")
@@ -116,17 +124,20 @@ def _seen(contest: Contest, board: Leaderboard, edition: Edition) -> object:
     return contest.ends_at, contest.freeze_at, board.state, board.set, board.frozen, edition.stamp
 
 
+def _overview(edition: Edition) -> Overview:
+    return edition.piece("overview", lambda: overview_of(edition.rows))
+
+
 def _shared(contest: Contest, board: Leaderboard, edition: Edition, choices: dict[str, str | None]) -> dict[str, Any]:
-    entrants = [row for row in board.rows if not row.baseline]
+    overview = _overview(edition)
     return {
         "board": board,
-        "entrants": len(entrants),
-        "leader": next((row for row in entrants if row.interval), None),
+        "entrants": overview.entrants,
+        "leader": overview.leader,
         "gained": places_gained,
         "penalty": contest.rules.penalty,
         "events": _address(contest, "/events", choices),
         "stamp": stamp(_seen(contest, board, edition)),
-        "piece": edition.piece,
     }
 
 
@@ -135,15 +146,22 @@ def _address(contest: Contest, below: str, query: dict[str, Any]) -> str:
     return f"/contests/{contest.slug}/leaderboard{below}{'?' * bool(given)}{given}"
 
 
-def _link(
-    viewer: access.Viewer, contest: Contest, own: int | None, case_set: CaseSet, row: Row, *, playable: bool
-) -> str | None:
-    """To the most that the viewer may see of this row's submission, if that is anything."""
-    if row.entrant == own or access.runs(viewer, contest) or access.sources_are_open(contest):
-        return f"/submissions/{row.submission}"
-    wanted = case_set if row.games else CaseSet.PROVISIONAL, CaseSet.PRACTICE
-    shown = next((each for each in wanted if each in access.public_moves(viewer, contest, row.baseline)), None)
-    return f"/submissions/{row.submission}/cases?set={shown}" if shown and playable else None
+def _links(
+    viewer: access.Viewer, contest: Contest, own: int | None, case_set: CaseSet, *, playable: bool
+) -> Callable[[Row], str | None]:
+    """From a row to the most that the viewer may see of its submission, if that is anything."""
+    sees_all = access.runs(viewer, contest) or access.sources_are_open(contest)
+    moves = {baseline: access.public_moves(viewer, contest, baseline) for baseline in (False, True)}
+
+    def link(row: Row) -> str | None:
+        if sees_all or row.entrant == own:
+            return f"/submissions/{row.submission}"
+        if not (playable and (open_sets := moves[row.baseline])):
+            return None
+        wanted = case_set if row.games else CaseSet.PROVISIONAL, CaseSet.PRACTICE
+        return next((f"/submissions/{row.submission}/cases?set={each}" for each in wanted if each in open_sets), None)
+
+    return link
 
 
 @cache

@@ -33,7 +33,7 @@ FIRST_GAME = "guess-the-word"
 router = APIRouter()
 
 
-def _organiser(user: SignedIn) -> User:
+async def _organiser(user: SignedIn) -> User:
     access.require_organiser(user)
     return user
 
