@@ -32,6 +32,10 @@ def entrant_of(session: Session, contest: Contest, user: User) -> Entrant | None
     return session.scalar(_ENTRANT, {"contest": contest.id, "user": user.id})
 
 
+def pinned_id(session: Session, entrant: Entrant) -> int | None:
+    return session.scalar(_PINNED, {"entrant": entrant.id})
+
+
 def enrol(session: Session, contest: Contest, user: User) -> Member:
     """The user's membership. If they have none, they get one as a lone entrant."""
     # One user's requests take turns, or two first ones would each make the entrant.
@@ -87,7 +91,7 @@ def describe_entry(session: Session, contest: Contest, user: User) -> EntryInfo:
         ends_at=deadline_of(contest, entrant),
         can_submit=upload_hindrance(contest, entrant, now) is None,
         disqualified=entrant.disqualified if entrant else None,
-        pinned=session.scalar(_PINNED, {"entrant": entrant.id}) if entrant else None,
+        pinned=pinned_id(session, entrant) if entrant else None,
         counted=counted_id(session, View(contest), entrant) if entrant else None,
         allowance=usage(session, contest.quotas, entrant, now).allowance,
     )

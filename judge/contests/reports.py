@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import ColumnElement, select, true
+from sqlalchemy import ColumnElement, bindparam, select, true
 from sqlalchemy.orm import Session, contains_eager
 
 from judge.contests.access import Sight, owned_by
@@ -21,6 +21,13 @@ from submissions.decoding import decode
 PAGE_SIZE = 50
 
 Evaluations = Mapping[CaseSet, Evaluation]
+
+# Built once: a client asks it each time it polls, and building it takes longer than the answer.
+_LIVE = (
+    select(Evaluation)
+    .where(Evaluation.submission_id.in_(bindparam("ids", expanding=True)), Evaluation.live)
+    .order_by(Evaluation.id)
+)
 
 
 def own_submissions(
@@ -53,6 +60,7 @@ def describe_submission(session: Session, sight: Sight) -> SubmissionInfo:
     board = leaderboard(session, View.public(contest)).rows if judged else []
     ranked = {row.submission: row for row in board if not row.baseline}
     row = ranked.get(submission.id)
+    practised = CaseSet.PRACTICE in evaluations and evaluations[CaseSet.PRACTICE].status is Status.JUDGED
     return SubmissionInfo(
         **dict(_brief(submission, evaluations)),
         notes=submission.notes,
@@ -64,7 +72,7 @@ def describe_submission(session: Session, sight: Sight) -> SubmissionInfo:
         rank_range=row.rank_range if row else None,
         entrants=len(ranked) if row else None,
         # Only the game can say what the secrets were.
-        practice=list_cases(session, sight, CaseSet.PRACTICE).cases if installed_game(contest) else [],
+        practice=list_cases(session, sight, CaseSet.PRACTICE).cases if practised and installed_game(contest) else [],
     )
 
 
@@ -76,9 +84,8 @@ def source_text(sight: Sight) -> str:
 
 
 def _latest_evaluations(session: Session, submissions: Sequence[Submission]) -> Mapping[int, Evaluations]:
-    query = select(Evaluation).where(Evaluation.submission_id.in_([submission.id for submission in submissions]))
     latest: defaultdict[int, dict[CaseSet, Evaluation]] = defaultdict(dict)
-    for evaluation in session.scalars(query.where(Evaluation.live).order_by(Evaluation.id)):
+    for evaluation in session.scalars(_LIVE, {"ids": [submission.id for submission in submissions]}):
         latest[evaluation.submission_id][evaluation.case_set] = evaluation
     return latest
 

@@ -3,13 +3,13 @@
 from datetime import datetime
 
 import structlog
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
 from judge.contests import access
 from judge.contests.entries import Upload, read_upload
 from judge.contests.languages import require_accepted
-from judge.contests.membership import enrol, entrant_of, hindrance, upload_hindrance
+from judge.contests.membership import enrol, entrant_of, hindrance, pinned_id, upload_hindrance
 from judge.contests.quotas import PENDING, usage
 from judge.contests.states import is_frozen
 from judge.queue import Queue
@@ -19,6 +19,11 @@ from judge.scheduling.settling import call_off
 from judge.schemas.refusals import Conflict
 from judge.store.database import Database
 from judge.store.models import Contest, Entrant, Evaluation, Status, Submission, User, utc_now
+
+# Built once: an upload asks it twice, and building it takes longer than the answer.
+_SAME_KEY = select(Submission.id, Submission.source).where(
+    Submission.entrant_id == bindparam("entrant"), Submission.idempotency_key == bindparam("key")
+)
 
 log = structlog.get_logger()
 
@@ -39,8 +44,7 @@ def submit(database: Database, queue: Queue, user: User, slug: str, upload: Uplo
         if earlier := _admit(session, contest, entrant, upload, received):
             return earlier
         require_accepted(session, contest, submission.language)
-        pinned = select(Submission.id).where(Submission.entrant_id == entrant.id, Submission.pinned)
-        submission.behind_pin = session.scalar(pinned) is not None
+        submission.behind_pin = pinned_id(session, entrant) is not None
         submission.entrant, submission.user_id = entrant, user.id
         start_judging(session, submission)
     log.info("A submission was accepted.", submission=submission.id, contest=slug, language=submission.language)
@@ -55,8 +59,8 @@ def _lock(session: Session, entrant: Entrant) -> Entrant:
 def _admit(session: Session, contest: Contest, entrant: Entrant | None, upload: Upload, time: datetime) -> int | None:
     """The submission that this upload repeats, if any. Otherwise raises unless a new one is allowed."""
     if entrant and upload.idempotency_key:
-        same_key = Submission.entrant_id == entrant.id, Submission.idempotency_key == upload.idempotency_key
-        if earlier := session.execute(select(Submission.id, Submission.source).where(*same_key)).first():
+        earlier = session.execute(_SAME_KEY, {"entrant": entrant.id, "key": upload.idempotency_key}).first()
+        if earlier:
             if earlier.source != upload.data:
                 message = f"This idempotency key was used for another file, which is submission {earlier.id}."
                 raise Conflict("key_reused", message, "Idempotency-Key")

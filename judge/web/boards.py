@@ -66,6 +66,12 @@ class Edition:
         found = self._pieces.get(dict.fromkeys(keys), lambda new: {key: make(key) for key in new})
         return list(found.values())
 
+    def recent(self, key: Hashable, read: Callable[[], Piece]) -> Piece:
+        """What is read from the database to go with the rows. It may be as old as they may."""
+        if not self.is_large:
+            return read()
+        return cast(Piece, self._pieces.get({key: time.monotonic() // REFRESH_SECONDS}, lambda _: {key: read()})[key])
+
 
 class Served(NamedTuple):
     board: Leaderboard

@@ -8,14 +8,20 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 from statistics import median, quantiles
 
+from sqlalchemy import select
+
+from judge import accounts
 from judge.contests import access
 from judge.contests.counting import View
 from judge.contests.standings import leaderboard
 from judge.games import Sizes
 from judge.store.database import Database
+from judge.store.models import Entrant, Member
+from judge.web.visitors import SESSION_COOKIE
 from tests.benchmarks.crowds import add_crowd
 from tests.benchmarks.figures import Figure, Rounds, seconds
 from tests.benchmarks.judging import server
@@ -44,15 +50,26 @@ def _recompute(settings):
     return cold, warm, int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
-async def _load(port, path, rate, header=""):
+def _sign_in(database):
+    """The header of a token for each entrant, and that of a session. Each reader's page has their own row."""
+    tokens, cookies = [], []
+    with database.write() as session:
+        for entrant in session.scalars(select(Entrant).where(Entrant.user_id.is_not(None))).all():
+            session.add(Member(contest_id=entrant.contest_id, user=entrant.user, entrant=entrant))
+            tokens.append(f"Authorization: Bearer {accounts.issue_token(session, entrant.user, '')}\r\n")
+            cookies.append(f"Cookie: {SESSION_COOKIE}={accounts.start_session(session, entrant.user)}\r\n")
+    return tokens, cookies
+
+
+async def _load(port, path, rate, headers):
     """Each request's seconds, from when it was due: one that waits for a connection is late too."""
-    idle = asyncio.Queue()
+    idle, readers = asyncio.Queue(), cycle(headers)
     for _ in range(CONNECTIONS):
         idle.put_nowait(await asyncio.open_connection("127.0.0.1", port, limit=2**21))
 
     async def ask(due):
         reader, writer = connection = await idle.get()
-        writer.write(f"GET {path} HTTP/1.1\r\nHost: benchmark\r\n{header}\r\n".encode())
+        writer.write(f"GET {path} HTTP/1.1\r\nHost: benchmark\r\n{next(readers)}\r\n".encode())
         head = await reader.readuntil(b"\r\n\r\n")
         assert head.startswith(b"HTTP/1.1 200"), head
         await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
@@ -70,12 +87,12 @@ async def _load(port, path, rate, header=""):
     return took
 
 
-def _slow_ms(rig, path, rate, header=""):
+def _slow_ms(rig, path, rate, headers=("",)):
     """The 95th percentile, while results arrive."""
     results = [threading.Timer(at, add_crowd, [rig.database, 1, 1]) for at in range(1, SECONDS, RESULT_SECONDS)]
     for result in results:
         result.start()
-    took = asyncio.run(_load(rig.port, path, rate, header))
+    took = asyncio.run(_load(rig.port, path, rate, headers))
     for result in results:
         result.join()
     return 1000 * quantiles(took, n=20)[-1]
@@ -88,15 +105,22 @@ def board(repeats):
             cold, warm, memory = map(median, zip(*fresh.map(_recompute, [rig.settings] * repeats), strict=True))
         for path in API, PAGE:
             rig.site.http.get(path).raise_for_status()
-        token = f"Authorization: Bearer {rig.site.add_user('reader')}\r\n"
-        loads = {"api": (API, RATE), "page": (PAGE, RATE), "few": (API, RATE // 4, token), "token": (API, RATE, token)}
+        tokens, cookies = _sign_in(rig.database)
+        loads = {
+            "api": (API, RATE),
+            "page": (PAGE, RATE),
+            "token": (API, RATE, tokens),
+            "fewer": (PAGE, RATE // 2, cookies),
+            "session": (PAGE, RATE, cookies),
+        }
         slow = Rounds(repeats, {name: partial(_slow_ms, rig, *load) for name, load in loads.items()})
     yield Figure(
         f"A board of 1,000 by 10,000 as JSON, to {RATE} guests a second, 95th percentile", slow["api"], "ms", at_most=50
     )
     yield Figure("- as a page", slow["page"], "ms", at_most=50)
-    yield Figure(f"- as JSON with a token, {RATE} a second", slow["token"], "ms", at_most=50)
-    yield Figure(f"- as JSON with a token, {RATE // 4} a second", slow["few"], "ms")
+    yield Figure("- as JSON, to its entrants' tokens", slow["token"], "ms", at_most=50)
+    yield Figure("- as a page, to its entrants, signed in", slow["session"], "ms", at_most=50)
+    yield Figure(f"- the same, {RATE // 2} a second", slow["fewer"], "ms")
     yield Figure("- worked out from nothing", cold, "s", at_most=3)
     yield Figure("- after one more result", warm, "s")
     yield Figure("- the process that does both", memory, "MiB", at_most=500)

@@ -1,7 +1,9 @@
 """The front page, the leaderboard and the head to head, in this process."""
 
 import re
+import time
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import select, update
@@ -11,9 +13,10 @@ from judge.contests import access, history
 from judge.contests.counting import View
 from judge.contests.leaders import podiums
 from judge.contests.standings import leaderboard
-from judge.store.models import Contest, Submission, TieBreak, User, utc_now
+from judge.store.models import Contest, Entrant, Submission, TieBreak, Token, User, utc_now
 from judge.web import boards, sharing
 from judge.web.visitors import SESSION_COOKIE
+from tests.benchmarks.crowds import add_crowd
 from tests.support.playing import play_all, solved, statements
 from tests.support.rows import FIRST_FIT, add_contest, add_entrant, add_submission
 
@@ -239,3 +242,80 @@ def test_guests_share_a_large_boards_page_which_holds_nothing_of_any_of_them(cup
     monkeypatch.setattr(sharing, "FRESH_SECONDS", 3600)
     assert "ada" not in as_a_new_guest()
     cup.web.app.state.backend.boards.close()
+
+
+@pytest.fixture
+def large(cup, monkeypatch):
+    """Every board counts as large, and what is kept of one stays."""
+    monkeypatch.setattr(boards, "LARGE", 0)
+    monkeypatch.setattr(boards, "REFRESH_SECONDS", 10**9)
+    monkeypatch.setattr(boards, "STALE_SECONDS", 10**10)
+
+
+@sqlite
+def test_readers_who_share_a_boards_lines_each_see_their_own_row_and_frame(cup, database):
+    def own_rows(query=""):
+        """Each with its place in the table, and whether it links to its true place."""
+        rows = cup.web.get(BOARD + query).text.partition("<tbody>")[2].partition("</tbody>")[0].split("<tr ")[1:]
+        own = [(place, row) for place, row in enumerate(rows) if ' own"' in row]
+        aims = [place for place, row in enumerate(rows) if 'id="you"' in row]
+        return [(place, re.search("<bdi>(.*?)<", row)[1], "Go there" in row) for place, row in own], aims
+
+    add_crowd(database, 1, 50)
+    cup.judged("ada", 1)
+    cup.judged("bob", 19)
+    sign_in(cup, "ada")
+    assert own_rows() == ([(0, "ada", False)], [])
+    assert own_rows("?page=2") == ([(0, "ada", True)], [])
+    assert own_rows("?search=bob") == ([(1, "ada", True)], [])
+    sign_in(cup, "bob")
+    assert own_rows() == ([(50, "bob", True)], [])
+    assert own_rows("?page=2") == ([(1, "bob", False)], [0])
+    assert f'href="{BOARD}?page=2#you"' in cup.web.get(BOARD).text
+    cup.set(ends_at=utc_now() + timedelta(hours=1))
+    number = cup.entrant("bob")
+    with database.write() as session:
+        bob = session.get_one(Entrant, number)
+        bob.ends_at, bob.disqualified = utc_now() + timedelta(days=1), "Copied."
+    assert re.search("(?s)Your own deadline is.*disqualified from this contest: Copied", cup.web.get(BOARD).text)
+    sign_in(cup, "cat")
+    assert own_rows() == own_rows("?page=2") == ([], [])
+    assert not re.search("Your own deadline|disqualified", cup.web.get(BOARD).text)
+
+
+@sqlite
+def test_a_large_board_asks_only_who_reads_it_and_asks_that_each_time(cup, database, large):
+    def statuses():
+        return cup.web.get(BOARD).status_code, cup.send("GET", "/leaderboard", "ada").status_code
+
+    cup.judged("ada", 5)
+    cup.set(invitation="code")
+    sign_in(cup, "ada")
+    assert statuses() == (200, 200)
+    with statements(database) as seen:
+        assert statuses() == (200, 200)
+    tables = [re.search(r"FROM (\w+)", each)[1] for each in seen]
+    assert tables == ["users", "contests", "contests", "entrants", "users", "contests", "contests"]
+    with database.write() as session:
+        session.execute(update(Token).values(expires_at=utc_now()))
+    assert statuses() == (303, 401)
+
+
+@sqlite
+def test_a_large_boards_chart_follows_its_scores_and_keeps_what_a_freeze_hid(cup, database, large, monkeypatch):
+    def first_score(query=""):
+        return re.search(r"3\.000, from ([\d.]+)", cup.web.get(BOARD + query).text)[1]
+
+    early = cup.judged("ada", 9)
+    cup.set(freeze_at=utc_now())
+    cup.judged("ada", 7)
+    cup.judged("ada", 3)
+    sign_in(cup, "root")
+    assert first_score("?live=true") == "9.000"
+    with database.write() as session:
+        session.get_one(Submission, early).behind_pin = True
+    assert first_score("?live=true") == "9.000"
+    monkeypatch.setattr(boards, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + 10**9))
+    assert first_score("?live=true") == "7.000"
+    cup.do("POST", "/unfreeze")
+    assert "7.000" not in cup.web.get(BOARD).text

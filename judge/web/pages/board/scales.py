@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import median_low
 
 MOST_TICKS = 6
@@ -32,7 +33,7 @@ class Scale:
         """What is off the scale is put at its end."""
         return round(min(100.0, max(0.0, 100 * (value - self.low) / (self.high - self.low))), 2)
 
-    @property
+    @cached_property
     def ticks(self) -> list[tuple[float, str]]:
         """The positions and labels of some round numbers."""
         least = (self.high - self.low) / MOST_TICKS

@@ -51,7 +51,9 @@ def standings(
         contest = access.visible_contest(session, visitor.user, slug)
         view = access.visible_view(visitor.user, contest, live)
         board, edition = backend.boards.serve(session, view, _set(earlier))
-        trails = history(session, view, board.rows)
+        # The freeze's times say which scores have never been public.
+        terms = "history", contest.freeze_at, contest.unfrozen_at
+        trails = edition.recent(terms, lambda: history(session, view, board.rows))
         frame = bare_frame(session, contest, visitor.user)
     if edition.is_large:
         share_among_guests(request)
