@@ -4,25 +4,21 @@ import errno
 import os
 import socket
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from typing import NoReturn
 
 import structlog
 
 from judge.cli.child import child_process, configure_logs, loading
+from judge.cli.opening import open_database
 from judge.cli.supervisor import Child, supervise
 from judge.errors import BadInput, JudgeFailure
 
 with loading():
-    from judge.accounts import setup_token
-    from judge.contests.lifecycle import open_default_contests
     from judge.queue import check_broker
     from judge.referee import Proof, prove_languages
     from judge.sandbox import Sandbox
     from judge.settings import Settings, prepare_data_folder
-    from judge.store.database import SQLITE_FILE, Database
-    from judge.store.migrate import migrate
+    from judge.store.database import SQLITE_FILE
     from submissions.languages import DEFAULT_LANGUAGE, get_language
 
 BACKLOG = 2048
@@ -30,15 +26,12 @@ BACKLOG = 2048
 log = structlog.get_logger()
 
 
-@contextmanager
-def open_database(settings: Settings, *, upgrade: bool = False) -> Iterator[Database]:
-    with closing(Database(settings)) as database, database.explained():
-        migrate(database, upgrade=upgrade)
-        yield database
-
-
 def host_site(settings: Settings, *, upgrade: bool) -> None:
     """Run the site, the sweeper and, if the settings ask for any slots, a worker, until a signal ends them."""
+    with loading():  # A worker that is started apart needs neither.
+        from judge.accounts import setup_token
+        from judge.contests.lifecycle import open_default_contests
+
     configure_logs()
     prepare_data_folder(settings)
     with _listen(settings.host, settings.port) as listener:

@@ -58,7 +58,7 @@ def worker(data: Data = None, workers: Workers = None) -> None:
 def migrate(data: Data = None) -> None:
     """Create the database, or bring it up to date."""
     with settings_for(data=data) as settings:
-        from judge.cli.hosting import open_database
+        from judge.cli.opening import open_database
 
         with open_database(settings, upgrade=True):
             print("The database is up to date.")
@@ -74,7 +74,7 @@ def add_user(
     """On the server: make an account, and print an API token for it as the last line."""
     with settings_for(data=data) as settings:
         from judge import accounts
-        from judge.cli.hosting import open_database
+        from judge.cli.opening import open_database
         from judge.store.models import Role
 
         role = Role.ADMIN if admin else Role.ORGANISER if organiser else Role.ENTRANT
@@ -87,7 +87,7 @@ def add_user(
 def reset_password_here(name: str, data: Path) -> "NewPassword":
     """For an admin who is locked out. Nobody is signed in, so the log has it as the account's own act."""
     from judge.accounts import managing, users
-    from judge.cli.hosting import open_database
+    from judge.cli.opening import open_database
     from judge.settings import load_settings
 
     settings = load_settings(data=data)

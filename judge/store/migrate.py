@@ -1,17 +1,12 @@
-"""Bringing a database's schema up to date."""
+"""Bringing a database's schema up to date. Alembic is slow to load, so it is imported only to change something."""
 
 import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, func, select, text
+from sqlalchemy import Connection, func, inspect, select, text
 
 from judge.errors import BadInput, JudgeFailure
 from judge.store.database import Database
@@ -39,13 +34,15 @@ def migrate(database: Database, *, upgrade: bool = True) -> None:
 
 
 def revisions() -> list[str]:
-    """Those that this code knows, oldest first."""
-    return list(_revisions_in(MIGRATIONS))
+    """Those that this code knows, oldest first. Each file's name starts with its revision."""
+    return sorted(path.name.partition("_")[0] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
 
 
 def current_revision(connection: Connection) -> str | None:
     """None for an empty database. One that is newer than the code is refused."""
-    revision = MigrationContext.configure(connection).get_current_revision()
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
     if revision is not None and revision not in revisions():
         raise BadInput("database_newer", "The database was written by a newer Tenguess. Upgrade this one to use it.")
     return revision
@@ -53,16 +50,14 @@ def current_revision(connection: Connection) -> str | None:
 
 def apply_migrations(connection: Connection, revision: str) -> None:
     """Up to that one, in the caller's transaction."""
+    from alembic import command
+    from alembic.config import Config
+
     config = Config()
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     config.attributes["connection"] = connection
     with _ids_remembered(connection):
         command.upgrade(config, revision)
-
-
-@cache
-def _revisions_in(folder: Path) -> tuple[str, ...]:
-    return tuple(script.revision for script in ScriptDirectory(folder).walk_revisions())[::-1]
 
 
 @contextmanager

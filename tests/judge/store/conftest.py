@@ -8,7 +8,7 @@ NEXT_MIGRATION = """
 import sqlalchemy as sa
 from alembic import op
 
-revision, down_revision = "next", {head!r}
+revision, down_revision = "9000", {head!r}
 
 def upgrade():
     with op.batch_alter_table("users", table_kwargs={{"sqlite_autoincrement": True}}) as users:
@@ -25,7 +25,7 @@ def release(tmp_path, monkeypatch):
     def release(ending="pass"):
         script = NEXT_MIGRATION.format(head=migrations.revisions()[-1], ending=ending)
         folder = shutil.copytree(migrations.MIGRATIONS, tmp_path / "100% migrations")
-        (folder / "versions/next.py").write_text(script)
+        (folder / "versions/9000_next.py").write_text(script)
         monkeypatch.setattr(migrations, "MIGRATIONS", folder)
 
     return release

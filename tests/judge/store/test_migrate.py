@@ -4,12 +4,13 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from sqlalchemy import inspect, select, text
 from sqlalchemy.exc import IntegrityError
 
 from judge.errors import BadInput
 from judge.store.database import Database
-from judge.store.migrate import migrate
+from judge.store.migrate import MIGRATIONS, migrate, revisions
 from judge.store.models import Base, Token, TokenKind, User
 
 
@@ -21,6 +22,10 @@ def test_the_migrations_build_what_the_models_describe(database):
     with database.engine.connect() as connection:
         context = MigrationContext.configure(connection, opts={"compare_server_default": True})
         assert compare_metadata(context, Base.metadata) == []
+
+
+def test_the_files_names_give_alembics_revisions_in_order():
+    assert revisions()[::-1] == [script.revision for script in ScriptDirectory(MIGRATIONS).walk_revisions()]
 
 
 def test_processes_that_start_together_take_turns(settings):
