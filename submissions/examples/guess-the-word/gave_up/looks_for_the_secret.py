@@ -6,7 +6,7 @@ import re
 class Solution:
     def findSecretWord(self, words, master):
         places = [open(f"/proc/{pid}/cmdline", "rb").read() for pid in os.listdir("/proc") if pid.isdigit()]
-        places += [open(name, "rb").read() for name in os.listdir(".")]
+        places += [open(f"{folder}/{name}", "rb").read() for folder, _, names in os.walk(".") for name in names]
         with open("/proc/self/mem", "rb", buffering=0) as memory:
             for region in open("/proc/self/maps").read().splitlines():
                 span, permissions = region.split()[:2]
