@@ -9,7 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from judge.settings import Settings
 from judge.store.database import Database
-from tests.support.browsing import Stage, open_contest
+from tests.support.browsing import Stage
+from tests.support.rows import open_contest
 from tests.support.servers import NO_CONTESTS, Site
 from tests.support.waiting import PATIENCE
 

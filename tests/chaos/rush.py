@@ -67,7 +67,9 @@ class Rush:
         admin = self.rig.site.add_user("admin", admin=True)
         sizes = {"practice_games": 20, "provisional_games": 100, "final_games": 100}
         cheap = {"settings": {"list_size": 10}, "limits": {"case_seconds": 0.1, "average_seconds": 0.02}}
-        self.rig.site.add_contest(admin, SLUG, **sizes, **(cheap if self.wanted.short else {"settings": {}}))
+        self.rig.site.add_contest(
+            admin, SLUG, **sizes, **(cheap if self.wanted.short else {"settings": {}, "baselines": True})
+        )
         with self.rig.database.write() as session:
             users = [User(name=f"pupil{n}", display_name=f"Pupil {n}") for n in range(self.wanted.entrants)]
             session.add_all(users)

@@ -11,8 +11,7 @@ import sysconfig
 import tomllib
 from importlib.metadata import packages_distributions
 from pathlib import Path
-
-import pytest
+from zipfile import ZipFile
 
 from judge.settings import Settings
 from submissions.languages import get_language
@@ -40,21 +39,20 @@ def as_repository(folder):
     return folder
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_up_and_run_work_when_installed(origin, tmp_path, monkeypatch):
+def test_up_and_run_work_when_installed_from_git_and_a_wheel_holds_the_same(tmp_path, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)  # It could hide what was installed.
     repository, venv = as_repository(tmp_path / "source"), tmp_path / "venv"
-    if origin == "wheel":
-        run(sys.executable, "-m", "build", "--no-isolation", cwd=repository)
-        [requirement] = repository.glob("dist/*.whl")
-    else:
-        requirement = f"git+{repository.as_uri()}"
     run(sys.executable, "-m", "venv", "--without-pip", venv, cwd=tmp_path)
     [site_packages] = venv.glob("lib/*/site-packages")
     (site_packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     python = venv / "bin/python"
     offline = ("--no-deps", "--no-index", "--no-build-isolation", "--ignore-installed")
-    run(python, "-m", "pip", "install", *offline, requirement, cwd=tmp_path)
+    run(python, "-m", "pip", "install", *offline, f"git+{repository.as_uri()}", cwd=tmp_path)
+    run(sys.executable, "-m", "build", "--no-isolation", cwd=repository)
+    with ZipFile(*repository.glob("dist/*.whl")) as wheel:
+        packed = {name: wheel.read(name) for name in wheel.namelist() if name.startswith(PACKAGES)}
+    paths = (path for package in PACKAGES for path in (site_packages / package).rglob("*") if path.suffix != ".pyc")
+    assert packed == {str(path.relative_to(site_packages)): path.read_bytes() for path in paths if path.is_file()}
     shutil.rmtree(repository)
     assert run(python, "-c", "import judge; print(judge.__file__)", cwd=tmp_path).startswith(str(venv))
 

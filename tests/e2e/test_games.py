@@ -41,7 +41,7 @@ def test_every_game_can_be_entered_and_its_baselines_are_ranked(plug_in, setting
         token = site.add_user("ada", admin=True)
         for name in bots:
             # With so high a limit, a sound bot solves every case.
-            site.add_contest(token, name, game=name, settings={"limit": 30}, provisional_games=20)
+            site.add_contest(token, name, baselines=True, game=name, settings={"limit": 30}, provisional_games=20)
         games = {game["name"]: game for game in site.http.get("/api/v1/games").json()["games"]}
         assert list(games) == [*BUILT_IN, "bulls-and-cows"]
         results = {name: site.result(token, site.submit(token, bot, contest=name)) for name, bot in bots.items()}

@@ -4,9 +4,10 @@ import json
 from collections import Counter
 
 import pytest
+from sqlalchemy import select
 
 from judge.games import CaseSet, Sizes, get_game, make_cases
-from judge.store.models import Contest
+from judge.store.models import Contest, Entrant, Submission
 from tests.support.rows import FIRST_FIT, add_contest, first_fit_moves
 from tests.support.servers import Site, tenguess
 
@@ -25,7 +26,7 @@ def expected_summary(database):
 
 @pytest.fixture
 def site(server_settings, request, backend, tmp_path):
-    """On SQLite it starts from nothing. test_contest.py ranks baselines on PostgreSQL, so there they are left out."""
+    """On SQLite it starts from nothing. test_games.py and test_contest.py rank the baselines, on fewer cases."""
     if backend == "postgresql":
         add_contest(request.getfixturevalue("database"), "guess-the-word", sizes=Sizes())
     with Site(server_settings, tmp_path) as site:
@@ -50,17 +51,14 @@ def test_upload_judge_and_rank(site, database, backend, tmp_path):
 
     def full_board():
         rows = site.http.get("/api/v1/contests/guess-the-word/leaderboard").json()["rows"]
-        return len(rows) == 2 + len(baselines) and {row["name"]: row for row in rows}
+        entrants = {row["name"]: row for row in rows if not row["baseline"]}
+        return len(entrants) == 2 and entrants
 
     board = site.wait_for(full_board)
-    assert {name: (row["rank"], row["baseline"], row["games"]) for name, row in board.items()} == {
-        "ada": (1, False, 1000),
-        "bob": (2, False, 1000),
-        **dict.fromkeys(baselines, (None, True, 1000)),
-    }
+    assert {name: (row["rank"], row["games"]) for name, row in board.items()} == {"ada": (1, 1000), "bob": (2, 1000)}
     assert {name: board["ada"][name] for name in expected} == expected
-    if baselines:
-        assert board["minimax"]["cost"] < board["random"]["cost"] < board["bob"]["cost"]
+    with database.read() as session:
+        assert set(session.scalars(select(Entrant.baseline).join(Submission))) == {None, *baselines}
     page = site.http.get("/contests/guess-the-word/leaderboard").text
     assert all(name in page for name in board)
     assert site.stop() == 0

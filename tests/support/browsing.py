@@ -4,15 +4,11 @@ import re
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
-from unittest.mock import patch
 
 from judge import accounts
-from judge.contests import lifecycle
-from judge.contests.specs import draft_contest
-from judge.schemas import NewContest
 from judge.store.models import Role
 from judge.web.visitors import SESSION_COOKIE
-from tests.support.rows import FIRST_FIT
+from tests.support.rows import FIRST_FIT, open_contest
 from tests.support.servers import bearer
 from tests.support.waiting import PATIENCE
 
@@ -24,13 +20,6 @@ REFUSED = re.compile(r"the server responded with a status of (401|403|404|409|41
 
 def unique(stem):
     return f"{stem}-{secrets.token_hex(3)}"
-
-
-def open_contest(database, organiser=None, **fields):
-    """Without baselines, which cost the worker more than all that most tests submit."""
-    with patch.object(lifecycle, "enter_baselines"), database.write() as session:
-        owner = organiser and accounts.find_user(session, organiser.name)
-        return lifecycle.create_contest(session, draft_contest(NewContest(**fields)), owner).slug
 
 
 @dataclass(frozen=True)

@@ -32,11 +32,23 @@ def backend(request):
     return request.param
 
 
+@pytest.fixture(scope="session")
+def with_tables(postgres, tmp_path_factory):
+    """The name of a PostgreSQL database to copy, which is quicker than to migrate."""
+    url = postgres.new_database("with_tables")
+    with closing(Database(Settings(data=tmp_path_factory.mktemp("unused"), database_url=url))) as database:
+        migrate(database)
+    return "with_tables"
+
+
 @pytest.fixture
 def settings(request, backend, tmp_path):
     """For an empty database, and the embedded broker."""
     with ExitStack() as stack:
-        url = stack.enter_context(request.getfixturevalue("postgres").database()) if backend == "postgresql" else None
+        url = None
+        if backend == "postgresql":
+            template = [request.getfixturevalue("with_tables")] if "database" in request.fixturenames else []
+            url = stack.enter_context(request.getfixturevalue("postgres").database(*template))
         yield Settings(data=tmp_path / "data", database_url=url, workers=2, **LEAN)
 
 

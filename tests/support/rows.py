@@ -1,9 +1,15 @@
 """Contests and submissions put straight into a database."""
 
+from unittest.mock import patch
+
 from sqlalchemy import select
 
+from judge import accounts
+from judge.contests import lifecycle
+from judge.contests.specs import draft_contest
 from judge.games import Sizes, get_game
 from judge.scheduling import start_judging
+from judge.schemas import NewContest
 from judge.store.models import Batch, Contest, Entrant, Evaluation, Member, Submission, User
 
 KEY = bytes(range(32))
@@ -38,6 +44,13 @@ def add_contest(database, slug="test", **fields):
         contest = Contest(slug=slug, title=slug, game=game.name, **defaults | fields)
         session.add(contest)
     return contest.id
+
+
+def open_contest(database, organiser=None, **fields):
+    """Without baselines, which cost the worker more than all that most tests submit."""
+    with patch.object(lifecycle, "enter_baselines"), database.write() as session:
+        owner = organiser and accounts.find_user(session, organiser.name)
+        return lifecycle.create_contest(session, draft_contest(NewContest(**fields)), owner).slug
 
 
 def add_entrant(database, contest_id, name, *, baseline=False):

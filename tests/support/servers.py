@@ -5,13 +5,15 @@ import re
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import httpx
 import psutil
 
+from judge.store.database import Database
 from tests.support.commands import run
+from tests.support.rows import open_contest
 from tests.support.waiting import PATIENCE, wait_for
 
 TENGUESS = Path(sys.executable).with_name("tenguess")
@@ -128,10 +130,13 @@ class Site(Running):
         assert added.exit_code == 0, added.output
         return added.stdout.splitlines()[-1]
 
-    def add_contest(self, token, slug="small", **fields):
-        """By default it has Guess the Word, 10 cases and short lists, so its baselines cost little."""
+    def add_contest(self, token, slug="small", *, baselines=False, **fields):
+        """By default it has Guess the Word, 10 cases and short lists. The API is used if baselines are wanted."""
         contest = {"slug": slug, "title": slug, "game": "guess-the-word", "settings": {"list_size": 10}}
         contest |= {"practice_games": 2, "provisional_games": 10} | fields
+        if not baselines:
+            with closing(Database(self.settings)) as database:
+                return open_contest(database, **contest)
         response = self.http.post("/api/v1/contests", json=contest, headers=bearer(token))
         assert response.status_code == 201, response.text
         return slug

@@ -98,17 +98,17 @@ class Postgres(Service):
             return False
         return True
 
-    def new_database(self, name=None):
-        """The URL of a new, empty database, which lasts as long as the server."""
+    def new_database(self, name=None, template="template1"):
+        """The URL of a new database, empty by default, which lasts as long as the server."""
         name = name or f"test_{next(self.numbers)}"
-        self.execute(f"CREATE DATABASE {name}")
+        self.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)
 
     @contextmanager
-    def database(self):
+    def database(self, template="template1"):
         """The same for the length of a block."""
         name = f"test_{next(self.numbers)}"
-        url = self.new_database(name)
+        url = self.new_database(name, template)
         try:
             yield url
         finally:

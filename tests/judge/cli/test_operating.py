@@ -13,7 +13,6 @@ from judge.settings import Settings
 from judge.store.backups.stream import Part, read_stream
 from judge.store.database import Database
 from judge.store.models import Contest
-from tests.support.browsing import open_contest
 from tests.support.commands import Person, run
 from tests.support.rows import FIRST_FIT
 from tests.support.servers import LEAN, NO_CONTESTS, Site, bearer
@@ -63,9 +62,7 @@ def test_a_backup_taken_under_load_restores_to_the_same_standings(postgres, tmp_
         url = url.replace("tenguess@", f"tenguess:{PASSWORD}@")
         server = Settings(data=tmp_path / "server", database_url=url, log_format="json", **common)
         admin = first.add_user("root", admin=True)
-        with closing(Database(laptop)) as database:
-            sizes = {"practice_games": 2, "provisional_games": 10, "settings": {"list_size": 10}}
-            open_contest(database, slug="small", title="Small", game="guess-the-word", **sizes)
+        first.add_contest(admin)
         tokens = [first.add_user(f"user{number}") for number in range(ENTRANTS)]
         owners, under_way = {}, threading.Event()
 

@@ -38,9 +38,7 @@ def site(tmp_path_factory):
     with Site(Settings(data=folder / "data", workers=1, sweep_seconds=0.2, **LEAN | {"games": ","}), folder) as site:
         site.admin = sign_up(site, "ada", "--admin")
         site.token = site.admin.token
-        contest = {"slug": "small", "title": "[bold]Small", "game": "guess-the-word", "provisional_games": 30}
-        contest |= {"practice_games": 2, "settings": {"list_size": 10}}
-        site.http.post("/api/v1/contests", json=contest, headers=bearer(site.token)).raise_for_status()
+        site.add_contest(site.token, title="[bold]Small", provisional_games=30)
         yield site
 
 

@@ -163,7 +163,8 @@ def test_an_error_for_people_has_no_traceback():
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_run_leaves_nothing_running(ending):
     Path("bot.py").write_text(solution("while True: pass"))
-    command = [TENGUESS, "run", "bot.py", "--jobs", "2"]
+    # A test run that a shell has put in the background would hand on an ignored SIGINT.
+    command = ["env", "--default-signal=INT", TENGUESS, "run", "bot.py", "--jobs", "2"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as run:
         family = psutil.Process(run.pid)
         members = wait_for(lambda: len(found := family.children(recursive=True)) >= 8 and found)
