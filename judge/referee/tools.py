@@ -1,5 +1,6 @@
 """Runs a language's own tools, in the sandbox: to tell their version, to prepare, and to compile."""
 
+import logging
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -115,7 +116,9 @@ def prepared_parts(tools: Tools, cache: Path | None, *, at_once: bool = False) -
             with _running(command, PREPARE_SECONDS, tools.sandbox) as link:
                 _receive_parts(link, [folder / name for name in step.parts])
         except (Ended, Fault, JudgeFailure, ValueError) as error:
-            raise OSError(f"Preparing {tools.language.name} failed: {error!r}") from error
+            message = f"Preparing {tools.language.name} failed, so its compiles are slower: {error!r}"
+            logging.getLogger(__name__).warning(message)
+            raise OSError(message) from error
 
     with prepared(cache, key, step.parts, make, at_once=at_once) as parts:
         yield parts

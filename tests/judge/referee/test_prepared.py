@@ -115,10 +115,11 @@ def test_a_proof_prepares_at_once_and_another_step_has_other_parts(language, tmp
 
 
 @pytest.mark.parametrize("script", ["echo 1 >one; echo 2 >two; false", "echo 1 >one", "echo 2 >two"])
-def test_a_step_that_fails_costs_the_bot_nothing(language, tmp_path, script):
+def test_a_step_that_fails_costs_the_bot_nothing_and_is_logged(language, tmp_path, script, caplog):
     language(script)
     assert [program(tmp_path, number) for number in range(2)] == [b"", b""]
     assert list(tmp_path.glob("prepared/*/.attempt"))
+    assert caplog.text.count("Preparing C failed") == 1
 
 
 def test_a_compile_error_is_still_the_bots(language, tmp_path):
