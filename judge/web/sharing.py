@@ -1,4 +1,4 @@
-"""One answer for a crowd of guests. Routing, a thread and a look at the database would cost each several times more."""
+"""One answer for a crowd. Routing, a thread and a look at the database would cost each several times more."""
 
 import time
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from judge.web.visitors import SESSION_COOKIE
 
 FRESH_SECONDS = 1
 LONGEST_SECONDS = 3
-"""While one guest waits for a fresh answer, the others get the old one, up to this age."""
+"""While one reader waits for a fresh answer, the others get the old one, up to this age."""
 MOST_ANSWERS = 32
 
 
@@ -20,10 +20,16 @@ def share_among_guests(request: Request) -> None:
     request.state.shared = True
 
 
+def share_with_everyone(request: Request) -> None:
+    """The same, where anybody would get this very answer at this address, so that who asks need not be looked up."""
+    request.state.shared = request.state.for_everyone = True
+
+
 @dataclass
 class _Answer:
     headers: list[tuple[bytes, bytes]]
     body: bytes
+    for_everyone: bool
     made_at: float
     renewed_at: float
 
@@ -34,11 +40,15 @@ class SharedAnswers:
         self._answers: dict[str, _Answer] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("method") != "GET" or not _is_guest(request := Request(scope)):
+        if scope.get("method") != "GET":
             await self._app(scope, receive, send)
             return
-        address, now = str(request.url), time.monotonic()
+        request = Request(scope)
+        address, is_guest, now = str(request.url), _is_guest(request), time.monotonic()
         if kept := self._answers.get(address):
+            if not (is_guest or kept.for_everyone):
+                await self._app(scope, receive, send)
+                return
             if now < min(kept.renewed_at + FRESH_SECONDS, kept.made_at + LONGEST_SECONDS):
                 await send({"type": "http.response.start", "status": 200, "headers": kept.headers.copy()})
                 await send({"type": "http.response.body", "body": kept.body})
@@ -48,13 +58,14 @@ class SharedAnswers:
 
         async def send_and_keep(message: Message) -> None:
             nonlocal headers
+            for_everyone = getattr(request.state, "for_everyone", False)
             if message["type"] == "http.response.start":
                 self._answers.pop(address, None)
-                if message["status"] == 200 and getattr(request.state, "shared", False):
+                if message["status"] == 200 and getattr(request.state, "shared", False) and (is_guest or for_everyone):
                     headers = [pair for pair in message["headers"] if pair[0] != b"set-cookie"]
             elif headers is not None:
                 if not message.get("more_body"):
-                    self._keep(address, _Answer(headers, message["body"], now, now))
+                    self._keep(address, _Answer(headers, message["body"], for_everyone, now, now))
                 headers = None
             await send(message)
 

@@ -109,7 +109,6 @@ def board(repeats):
         loads = {
             "api": (API, RATE),
             "page": (PAGE, RATE),
-            "few tokens": (API, RATE // 2, tokens),
             "few sessions": (PAGE, RATE // 4, cookies),
             "token": (API, RATE, tokens),
             "session": (PAGE, RATE, cookies),
@@ -120,7 +119,6 @@ def board(repeats):
     )
     yield Figure("- as a page", slow["page"], "ms", at_most=50)
     yield Figure("- as JSON, to its entrants' tokens", slow["token"], "ms", at_most=50)
-    yield Figure(f"- the same, {RATE // 2} a second", slow["few tokens"], "ms")
     yield Figure("- as a page, to its entrants, signed in", slow["session"], "ms", at_most=50)
     yield Figure(f"- the same, {RATE // 4} a second", slow["few sessions"], "ms")
     yield Figure("- worked out from nothing", cold, "s", at_most=3)

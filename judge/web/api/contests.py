@@ -15,7 +15,7 @@ from judge.schemas import AnnouncementList, ContestInfo, ContestList, ContestTer
 from judge.schemas.standings import History
 from judge.web.api.common import PREFIX, Bearer, Before, Live, Organiser, Viewer, refusals, viewer_in
 from judge.web.backend import TheBackend
-from judge.web.sharing import share_among_guests
+from judge.web.sharing import share_with_everyone
 
 router = APIRouter(prefix="/contests", tags=["Contests"], responses=refusals(401, 403, 404))
 
@@ -79,8 +79,8 @@ def get_leaderboard(
         viewer = viewer_in(session, given)
         view = access.visible_view(viewer, access.visible_contest(session, viewer, slug), live)
         served = backend.boards.serve(session, view, CaseSet(case_set) if case_set else None)
-    if served.edition.is_large:
-        share_among_guests(request)
+        if served.edition.is_large and not live and not access.is_shut_out(session, None, view.contest):
+            share_with_everyone(request)
     return Response(served.json(), media_type="application/json")
 
 

@@ -253,6 +253,28 @@ def large(cup, monkeypatch):
 
 
 @sqlite
+def test_a_large_boards_json_is_shared_only_where_a_guest_could_have_it(cup, database, admin, monkeypatch, large):
+    def status(query="", headers=None):
+        return cup.web.get(f"/api/v1/contests/test/leaderboard{query}", headers=headers).status_code
+
+    cup.judged("ada", 5)
+    for name in "FRESH_SECONDS", "LONGEST_SECONDS":
+        monkeypatch.setattr(sharing, name, 3600)
+    assert [status("?live=true", admin), status("?live=true")] == [200, 403]
+    assert status("?a", admin) == 200
+    with statements(database) as seen:
+        assert [status("?a"), status("?a", admin)] == [200, 200]
+    assert not seen
+    cup.set(invitation="code")
+    assert [status("?b", admin), status("?b")] == [200, 401]
+    monkeypatch.setattr(sharing, "FRESH_SECONDS", 0)
+    assert status("?a", admin) == 200
+    monkeypatch.setattr(sharing, "FRESH_SECONDS", 3600)
+    assert status("?a") == 401
+    cup.web.app.state.backend.boards.close()
+
+
+@sqlite
 def test_readers_who_share_a_boards_lines_each_see_their_own_row_and_frame(cup, database):
     def own_rows(query=""):
         """Each with its place in the table, and whether it links to its true place."""
