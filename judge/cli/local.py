@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from judge.cli.output import console, fail, plain
+from judge.cli.output import console, discard_output, fail, plain
 from judge.cli.run_options import DEFAULT_GAME, AsJson, NoSandbox, RunOptions, Style, with_run_options
 from judge.errors import BadInput, BotRejected, TenguessError
 from judge.host import usable_cores, user_cache
@@ -44,7 +44,7 @@ def _writing() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or Python would try to write it again as it exits.
+        discard_output()
         fail("unwritable_output", f"The result could not be written: {error.strerror}.", 3)
 
 

@@ -1,6 +1,7 @@
 """What all commands print with."""
 
 import json
+import os
 import re
 from typing import NoReturn
 
@@ -20,9 +21,17 @@ def plain(text: str, style: str = "") -> Text:
     return Text(_UNPRINTABLE.sub("\ufffd", text), style)
 
 
+def discard_output() -> None:
+    """After a write has failed, or Python would try it again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+
 def fail(code: str, message: str, status: int, as_json: bool = False) -> NoReturn:
     if as_json:
-        print(json.dumps({"error": {"code": code, "message": message}}))
+        try:
+            print(json.dumps({"error": {"code": code, "message": message}}), flush=True)
+        except OSError:  # Nobody is reading, but the exit code still tells.
+            discard_output()
     else:
         errors.print(Text.assemble(("Error: ", "bold red"), plain(message)), soft_wrap=True)
     raise typer.Exit(status)

@@ -128,7 +128,8 @@ class Sandbox:
         for name, content in command.files.items():
             # The working folder is the scratch space, but the files are kept outside it, so as not to use it up.
             arguments += ["--perms", "0555", "--file", hand_over(_in_memory(content)), f"{FILES}/{name}"]
-            arguments += ["--symlink", f"{FILES}/{name}", f"{SCRATCH}/{name}"]
+            if "/" not in name:
+                arguments += ["--symlink", f"{FILES}/{name}", f"{SCRATCH}/{name}"]
         for name, path in command.lent.items():
             arguments += _lend(name, path, hand_over)
         arguments += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", SCRATCH]

@@ -16,7 +16,7 @@ from judge.errors import JudgeFailure
 class Command:
     arguments: tuple[str, ...]
     files: Mapping[str, bytes] = field(default_factory=dict)
-    """Put in the working folder, readable and executable."""
+    """Put in the working folder, readable and executable. One in a subfolder may be only where their links lead."""
     mounts: tuple[Path, ...] = ()
     """Host paths to show read-only, each in its own place."""
     environment: Mapping[str, str] = field(default_factory=dict)

@@ -65,7 +65,7 @@ def test_up_and_run_work_when_installed_from_git_and_a_wheel_holds_the_same(tmp_
         Settings(data=tmp_path / "data", workers=1, **servers.LEAN | servers.NO_CONTESTS), tmp_path
     ) as site:
         token = site.add_user("entrant", admin=True)
-        submission = site.submit(token, STARTER, contest=site.add_contest(token))
+        submission = site.submit(token, STARTER, contest=site.add_contest(token, baselines=True))
         assert site.result(token, submission)["summary"]["games"] == 10
         page = site.http.get("/contests/small/leaderboard").text
         assert "entrant" in page

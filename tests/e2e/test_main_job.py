@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import select
 
 from judge.games import CaseSet, Sizes, get_game, make_cases
-from judge.store.models import Contest, Entrant, Submission
+from judge.store.models import Contest, Entrant, Status, Submission
 from tests.support.rows import FIRST_FIT, add_contest, first_fit_moves
 from tests.support.servers import Site, tenguess
 
@@ -26,7 +26,7 @@ def expected_summary(database):
 
 @pytest.fixture
 def site(server_settings, request, backend, tmp_path):
-    """On SQLite it starts from nothing. test_games.py and test_contest.py rank the baselines, on fewer cases."""
+    """On SQLite it starts from nothing. test_games.py waits for the baselines' scores, on fewer cases."""
     if backend == "postgresql":
         add_contest(request.getfixturevalue("database"), "guess-the-word", sizes=Sizes())
     with Site(server_settings, tmp_path) as site:
@@ -58,7 +58,8 @@ def test_upload_judge_and_rank(site, database, backend, tmp_path):
     assert {name: (row["rank"], row["games"]) for name, row in board.items()} == {"ada": (1, 1000), "bob": (2, 1000)}
     assert {name: board["ada"][name] for name in expected} == expected
     with database.read() as session:
-        assert set(session.scalars(select(Entrant.baseline).join(Submission))) == {None, *baselines}
+        sound = Submission.status.not_in((Status.REJECTED, Status.FAILED))
+        assert set(session.scalars(select(Entrant.baseline).join(Submission).where(sound))) == {None, *baselines}
     page = site.http.get("/contests/guess-the-word/leaderboard").text
     assert all(name in page for name in board)
     assert site.stop() == 0

@@ -31,12 +31,18 @@ def test_no_name_of_a_module_that_is_imported_on_demand_lacks_a_sign(module):
     ("expression", "printed"),
     [
         ("median([1, 5, 2]), loads('[1]')", "2 [1]"),
-        ("statistics.fmean([1]), eval('json').dumps(None)", "1.0 null"),
+        ("statistics.fmean([1]), json.dumps(None)", "1.0 null"),
+        ("eval('me' + 'an')([1, 3])", "2"),
+        ("globals()['lo' + 'ads']('1')", "1"),
         ("'fractions' in sys.modules, 'js' 'on' in sys.modules", "False False"),
     ],
 )
 def test_slow_modules_are_imported_for_the_bots_that_name_them(expression, printed):
     assert play(solution(f"print({expression})"))[0].log == f"{printed}\n"
+
+
+def test_the_working_folder_holds_only_files():
+    assert play(solution("import os; print(all(map(os.path.isfile, os.listdir())))"))[0].log == "True\n"
 
 
 @pytest.mark.parametrize("launcher", [sandbox, Unconfined])

@@ -29,19 +29,24 @@ SIGNS_OF_USE = {
     "statistics": "statistics Statistics Normal correlation kde linear_reg mean median mode quantiles stdev variance",
     "json": "json JSON dump load",
 }
+_SIGNS_OF_HIDDEN_NAMES = "exec eval compile marshal globals locals vars getattr __dict__"  # A packed bot gets both.
 _LOADER = "_loader"
 
 
 def implicit_names(source: str) -> dict[str, Any]:
     _let_sample_take_sets()
     names: dict[str, Any] = {}
-    unused = [module for module, signs in SIGNS_OF_USE.items() if not any(sign in source for sign in signs.split())]
-    modules = [module for module in IMPLICIT_MODULES.split() if module not in unused]
+    modules = [module for module in IMPLICIT_MODULES.split() if _may_use(module, source)]
     exec("".join(f"from {module} import *\n" for module in modules) + f"import {', '.join(modules)}", names)
     exec("from typing import *", names)
     # typing's aliases of these do the same, only slower.
     exec("from collections import ChainMap, Counter, OrderedDict", names)
     return names
+
+
+def _may_use(module: str, source: str) -> bool:
+    signs = SIGNS_OF_USE.get(module)
+    return signs is None or any(sign in source for sign in f"{signs} {_SIGNS_OF_HIDDEN_NAMES}".split())
 
 
 def _let_sample_take_sets() -> None:

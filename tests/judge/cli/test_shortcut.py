@@ -1,9 +1,11 @@
+import subprocess
 from dataclasses import asdict
 from functools import cache
+from pathlib import Path
 
 import pytest
 import typer
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from typer.main import get_command
 
@@ -11,7 +13,7 @@ from judge.cli.local import run
 from judge.cli.run_options import RunOptions, with_run_options
 from judge.cli.shortcut import read_plainly
 from judge.games import get_game
-from tests.support.servers import tenguess
+from tests.support.servers import TENGUESS, tenguess
 
 BOT = str(get_game("guess-the-word").starters / "function.py")
 TAKE_A_VALUE = ("--game", "--games", "--seed", "--words", "--guesses", "--secret", "--case", "--contest", "--language")
@@ -46,6 +48,7 @@ pieces = (
 )
 
 
+@settings(max_examples=200)
 @given(st.lists(pieces, max_size=2), st.lists(pieces | st.tuples(names | values), max_size=2))
 def test_what_the_shortcut_accepts_typer_reads_alike(before, after):
     arguments = [part for piece in (*before, (BOT,), *after) for part in piece]
@@ -76,6 +79,19 @@ def test_the_usual_options_take_the_shortcut():
 )
 def test_help_and_mistakes_are_left_to_typer(arguments):
     assert read_plainly(arguments) is None
+
+
+@pytest.mark.parametrize("text", ["1", "007", "256"])
+@pytest.mark.parametrize("name", ["--games", "--jobs"])
+def test_numbers_are_read_alike(name, text):
+    for arguments in [BOT, name, text], [f"{name}={text}", BOT]:
+        assert asdict(RunOptions()) | read_plainly(arguments) == as_typer_reads(arguments)
+
+
+def test_a_refusal_that_nobody_reads_keeps_its_exit_code():
+    with Path("/dev/full").open("wb") as full:
+        done = subprocess.run([TENGUESS, "run", BOT, "--game=x", "--json"], stdout=full, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (2, b"")
 
 
 def test_a_short_run_loads_no_library_that_it_can_do_without():
