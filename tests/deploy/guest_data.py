@@ -14,6 +14,7 @@ if __name__ == "__main__":
     settings = Settings(data=data, database_url=None, broker_url=None, host="127.0.0.1", **LEAN | NO_CONTESTS)
     with Site(settings, scratch, "serve") as site:
         limits = {"memory_mib": 128, "average_seconds": 5, "case_seconds": 5}
-        contest = site.add_contest(site.add_user("admin", admin=True), practice_games=1, limits=limits)
+        # The baselines are the work that is left for the check of `up`.
+        contest = site.add_contest(site.add_user("admin", admin=True), baselines=True, practice_games=1, limits=limits)
         for name, example in BOTS.items():
             site.submit(site.add_user(name), (EXAMPLES / example).read_text(), contest=contest, filename=f"{name}.py")
