@@ -102,6 +102,10 @@ def visible_contests(session: Session, viewer: Viewer) -> list[Contest]:
     return list(session.scalars(select(Contest).where(_REAL, _shown_to(viewer)).order_by(Contest.id)))
 
 
+def is_public(contest: Contest) -> bool:
+    return contest.invitation is None
+
+
 def is_shut_out(session: Session, viewer: Viewer, contest: Contest) -> bool:
     """Whether they need its invitation."""
     return not _may_see(session, viewer, contest)
@@ -134,7 +138,7 @@ def _shown_to(viewer: Viewer) -> ColumnElement[bool]:
 
 
 def _may_see(session: Session, viewer: Viewer, contest: Contest) -> bool:
-    if contest.invitation is None:
+    if is_public(contest):
         return True
     return session.scalar(select(Contest.id).where(Contest.id == contest.id, _shown_to(viewer))) is not None
 

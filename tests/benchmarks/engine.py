@@ -69,7 +69,7 @@ def python(repeats):
         }
         if in_isolate:
             measures["isolate"] = partial(_peer_rate, in_isolate, FIRST_FIT, FEW, expected)
-        rates = Rounds(repeats, measures)
+        rates = Rounds(3 * repeats, measures)  # On a shared host, three rounds leave these ratios to chance.
     yield Figure("The limit: one process, no isolation", rates["limit"], "cases/s")
     yield Figure("A bubblewrap sandbox for each case", rates["bubblewrap"], "cases/s")
     if in_isolate:

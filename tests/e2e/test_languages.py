@@ -1,13 +1,11 @@
 """Languages on a real site."""
 
-import pytest
-
 from judge.games.starters import starter
 from judge.settings import Settings
 from submissions.languages import all_languages, get_language
 from tests.support import bots
 from tests.support.bots import GAME
-from tests.support.servers import NO_CONTESTS, Site, bearer
+from tests.support.servers import NO_CONTESTS, Site
 
 
 def languages_of(site):
@@ -46,24 +44,3 @@ def test_every_language_is_proved_and_judged_and_compiled_once(tmp_path):
     for name, result in results.items():
         assert (result["status"], result["language"], result["notes"]) == ("judged", name, []), result["message"]
         assert result["summary"] == results["python"]["summary"]
-
-
-@pytest.fixture
-def settings(settings):
-    return settings.model_copy(update=NO_CONTESTS)
-
-
-@pytest.mark.parametrize("backend", ["sqlite"])
-def test_a_language_that_no_worker_has_is_refused_with_the_reason(site):
-    token = site.add_user("ada")
-    slug = site.add_contest(token)
-    java = languages_of(site)["java"]
-    assert (java["available"], java["versions"]) == (False, [])
-    assert "apt-get install default-jdk-headless" in java["install"]
-
-    upload = {"file": ("Bot.java", starter(GAME, get_language("java")).read_bytes())}
-    path = f"/api/v1/contests/{slug}/submissions"
-    refused = site.http.post(path, files=upload, headers=bearer(token))
-    assert (refused.status_code, refused.json()["error"]["code"]) == (422, "language_unavailable")
-    assert java["install"] in refused.json()["error"]["message"]
-    assert "Java" not in site.http.get(f"/contests/{slug}").raise_for_status().text

@@ -9,7 +9,7 @@ from sqlalchemy import select
 from judge.games import CaseSet, Sizes, get_game, make_cases
 from judge.store.models import Contest, Entrant, Status, Submission
 from tests.support.rows import FIRST_FIT, add_contest, first_fit_moves
-from tests.support.servers import Site, tenguess
+from tests.support.servers import Site, bearer, tenguess
 
 ONE_GUESS = b"def findSecretWord(words, master):\n    master.guess(words[0])\n"
 
@@ -31,6 +31,18 @@ def site(server_settings, request, backend, tmp_path):
         add_contest(request.getfixturevalue("database"), "guess-the-word", sizes=Sizes())
     with Site(server_settings, tmp_path) as site:
         yield site
+
+
+def assert_java_is_refused_with_the_reason(site, token):
+    """This site's worker has only Python."""
+    [java] = [each for each in site.http.get("/api/v1/languages").json()["languages"] if each["id"] == "java"]
+    assert (java["available"], java["versions"]) == (False, [])
+    assert "apt-get install default-jdk-headless" in java["install"]
+    upload = {"file": ("Bot.java", (get_game("guess-the-word").starters / "function.java").read_bytes())}
+    refused = site.http.post("/api/v1/contests/guess-the-word/submissions", files=upload, headers=bearer(token))
+    assert (refused.status_code, refused.json()["error"]["code"]) == (422, "language_unavailable")
+    assert java["install"] in refused.json()["error"]["message"]
+    assert "Java" not in site.http.get("/contests/guess-the-word").raise_for_status().text
 
 
 def test_upload_judge_and_rank(site, database, backend, tmp_path):
@@ -62,5 +74,6 @@ def test_upload_judge_and_rank(site, database, backend, tmp_path):
         assert set(session.scalars(select(Entrant.baseline).join(Submission).where(sound))) == {None, *baselines}
     page = site.http.get("/contests/guess-the-word/leaderboard").text
     assert all(name in page for name in board)
+    assert_java_is_refused_with_the_reason(site, site.add_user("cy"))
     assert site.stop() == 0
     assert "Traceback" not in site.output()

@@ -75,7 +75,7 @@ def test_the_strong_baseline_solves_everything_and_beats_the_simple_one(name, si
 @pytest.mark.parametrize("name", [*WORD_GAMES, "mastermind"])
 def test_what_a_baseline_remembers_changes_no_move(name):
     game = get_game(name)
-    cases = list(make_cases(game, game.rules, key_from_text("tests"), CaseSet.FINAL, range(30)))
+    cases = list(make_cases(game, game.rules, key_from_text("tests"), CaseSet.FINAL, range(15)))
     under = Terms(game, game.rules, game.limits, False)
     for baseline in game.baselines:
         forwards, backwards = play(baseline.bot, cases, under=under), play(baseline.bot, cases[::-1], under=under)

@@ -27,7 +27,7 @@ def every_secret(game, lists, secrets):
 
 @cache
 def cases_of(game):
-    cases = dealt(4, game)
+    cases = dealt(2 if game is HANGMAN else 4, game)  # A move of a program in the args style is slow.
     if game is HANGMAN:
         long_words = [word for word in cases[0].lists.words if len(word) >= 10]
         cases += every_secret(game, cases[0].lists, [long_words[0], max(long_words, key=len)])

@@ -161,26 +161,19 @@ def test_a_worker_that_lost_its_lease_stops_playing(bench):
 
 
 @embedded
-def test_a_worker_outlives_its_pool_processes(bench):
+def test_a_worker_outlives_a_failure_of_ours_and_its_pool_processes(bench):
+    other = add_entrant(bench.database, add_contest(bench.database, "future", game_version=99), "bob")
+    doomed = bench.submit(entrant=other)
     with bench.worker(slots=2) as worker:
+        assert bench.settled(worker, doomed, sweeping=True).status is Status.FAILED
+        (batch,) = get_batches(bench.database, doomed)
+        assert (batch.attempts, "version 99" in batch.error) == (3, True)
         bench.assert_undisturbed(bench.settled(worker, bench.submit()))
         for process in psutil.Process(worker.process.pid).children():
             with suppress(psutil.NoSuchProcess):
                 process.kill()
         bench.settings = bench.settings.model_copy(update={"max_attempts": 100})
         bench.assert_undisturbed(bench.settled(worker, bench.submit(), sweeping=True))
-
-
-@embedded
-def test_a_failure_of_ours_ends_as_failed_and_the_worker_goes_on(bench):
-    other = add_entrant(bench.database, add_contest(bench.database, "future", game_version=99), "bob")
-    doomed = bench.submit(entrant=other)
-    with bench.worker() as worker:
-        assert bench.settled(worker, doomed, sweeping=True).status is Status.FAILED
-        bench.assert_undisturbed(bench.settled(worker, bench.submit()))
-    (batch,) = get_batches(bench.database, doomed)
-    assert batch.attempts == 3
-    assert "version 99" in batch.error
 
 
 @pytest.mark.parametrize("backend", ["postgresql"])

@@ -79,8 +79,8 @@ def get_leaderboard(
         viewer = viewer_in(session, given)
         view = access.visible_view(viewer, access.visible_contest(session, viewer, slug), live)
         served = backend.boards.serve(session, view, CaseSet(case_set) if case_set else None)
-        if served.edition.is_large and not live and not access.is_shut_out(session, None, view.contest):
-            share_with_everyone(request)
+    if served.edition.is_large and not live and access.is_public(view.contest):
+        share_with_everyone(request)
     return Response(served.json(), media_type="application/json")
 
 

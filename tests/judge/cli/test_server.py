@@ -7,6 +7,7 @@ import pytest
 
 from judge.errors import BadInput
 from judge.settings import Settings, load_settings
+from tests.support.commands import run
 from tests.support.rows import FIRST_FIT
 from tests.support.servers import NO_CONTESTS, Running, Site, is_alive, tenguess
 from tests.support.waiting import wait_for
@@ -103,7 +104,8 @@ def test_an_unreachable_database_is_named_without_its_password(tmp_path):
 
 def test_a_damaged_database_is_named_and_left_alone(tmp_path):
     (tmp_path / "tenguess.db").write_text("a shopping list " * 100)
-    assert "tenguess.db cannot be used: file is not a database" in refusal("migrate", "--data", tmp_path, status=3)
+    refused = run("migrate", "--data", tmp_path)
+    assert (refused.exit_code, "tenguess.db cannot be used: file is not a database" in refused.stderr) == (3, True)
     assert (tmp_path / "tenguess.db").read_text() == "a shopping list " * 100
 
 
@@ -114,9 +116,11 @@ def test_an_unreachable_broker_is_named(tmp_path):
     assert "none.sock" in told
 
 
-def test_a_taken_name_is_refused(tmp_path):
-    assert tenguess("user", "add", "ada", "--data", "data", cwd=tmp_path).returncode == 0
-    assert "ada" in refusal("user", "add", "ADA", "--data", tmp_path / "data").lower()
+def test_a_taken_name_is_refused(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert run("user", "add", "ada", "--data", "data").exit_code == 0
+    refused = run("user", "add", "ADA", "--data", tmp_path / "data")
+    assert (refused.exit_code, refused.stdout, "ada" in refused.stderr.lower()) == (2, "", True)
 
 
 @pytest.mark.parametrize(
