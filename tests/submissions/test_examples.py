@@ -7,6 +7,7 @@ import socket
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 
 import psutil
@@ -52,6 +53,7 @@ def outside():
 
 
 def _become_ordinary():
+    import_module("judge.sandbox.tree")  # It is loaded on demand, and this user may be unable to read the checkout.
     if os.geteuid() == 0:
         os.setgroups([])
         os.setgid(ORDINARY_UID)
