@@ -69,13 +69,15 @@ def restore(
 
 @contextmanager
 def _to_pipe() -> Iterator[IO[bytes]]:
+    from judge.cli.output import discard_output
+
     if sys.stdout.isatty():
         raise BadInput("bad_usage", "A backup is not written to a terminal. Give a file's name, or a pipe.")
     try:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or Python's own flush would fail again, as it exits.
+        discard_output()
         raise BadInput("unwritable_file", f"The backup was cut short: {error.strerror}.") from None
 
 

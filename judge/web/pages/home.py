@@ -63,7 +63,7 @@ def _listing(contest: Contest, podium: Podium) -> Listing:
         game=installed_game(contest),
         state=state_at(contest, now),
         frozen=is_frozen(contest, now),
-        private=contest.invitation is not None,
+        private=not access.is_public(contest),
         starts_at=contest.starts_at,
         ends_at=contest.ends_at,
         podium=podium,

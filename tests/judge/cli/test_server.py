@@ -105,7 +105,8 @@ def test_an_unreachable_database_is_named_without_its_password(tmp_path):
 def test_a_damaged_database_is_named_and_left_alone(tmp_path):
     (tmp_path / "tenguess.db").write_text("a shopping list " * 100)
     refused = run("migrate", "--data", tmp_path)
-    assert (refused.exit_code, "tenguess.db cannot be used: file is not a database" in refused.stderr) == (3, True)
+    assert (refused.exit_code, refused.stdout) == (3, "")
+    assert "tenguess.db cannot be used: file is not a database" in refused.stderr
     assert (tmp_path / "tenguess.db").read_text() == "a shopping list " * 100
 
 

@@ -92,9 +92,8 @@ def projector(slug: str, request: Request, visitor: TheVisitor, backend: TheBack
         board, edition = backend.boards.serve(session, View.public(contest))
         frame = bare_frame(session, contest, None)
     sheet = sheet_of(board.rows, "", 1, None, PROJECTED_ROWS)
-    values = _shared(contest, board, edition, {})
-    values["lines"] = partial(lines, edition, sheet, contest.tie_break, None)
-    return page(request, visitor, "board/projector.html", **frame, **values, sheet=sheet)
+    shared, drawn = _shared(contest, board, edition, {}), partial(lines, edition, sheet, contest.tie_break, None)
+    return page(request, visitor, "board/projector.html", **frame, **shared, sheet=sheet, lines=drawn)
 
 
 @router.get("/leaderboard/events")
