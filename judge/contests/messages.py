@@ -57,10 +57,15 @@ def ask(session: Session, user: User, contest: Contest, text: str) -> QuestionIn
     return _describe(question, user, contest)
 
 
-def answer(session: Session, actor: User, contest: Contest, question_id: int, given: NewAnswer) -> QuestionInfo:
+def find_question(session: Session, contest: Contest, question_id: int) -> Question:
     question = session.get(Question, question_id) if 0 < question_id <= MAX_ID else None
     if question is None or question.contest_id != contest.id:
         raise NotFound("unknown_question", "This contest has no question with that id.")
+    return question
+
+
+def answer(session: Session, actor: User, contest: Contest, question_id: int, given: NewAnswer) -> QuestionInfo:
+    question = find_question(session, contest, question_id)
     question.answer, question.public, question.answered_at = given.text, given.public, utc_now()
     audience = "to all" if given.public else "privately"
     record(session, actor, contest, "answered", f"Question {question.id}, {audience}.", question.user)

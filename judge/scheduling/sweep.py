@@ -12,7 +12,7 @@ from judge.scheduling.leases import end_lease, lock_batch
 from judge.scheduling.roster import REMEMBERED, live_workers, offered_languages, unserved_message
 from judge.scheduling.settling import abort, give_up_if_spent
 from judge.store.database import Database, database_now, is_lock_timeout
-from judge.store.models import Batch, BatchState, Evaluation, Status, Submission, Token, Trial, Worker
+from judge.store.models import Batch, BatchState, Evaluation, SentForm, Status, Submission, Token, Trial, Worker
 
 TIME_TO_JOIN = timedelta(seconds=30)
 """How much later than the first worker the others may report, when several hosts start together."""
@@ -68,10 +68,11 @@ def fail_unserved(database: Database) -> None:
 
 
 def tidy(database: Database) -> None:
-    """Delete expired tokens, workers that are long gone, and old trials."""
+    """Delete expired tokens and responses to forms, workers that are long gone, and old trials."""
     with database.write() as session:
         now = database_now(session)
         session.execute(delete(Token).where(Token.expires_at < now))
+        session.execute(delete(SentForm).where(SentForm.expires_at < now))
         session.execute(delete(Worker).where(Worker.heartbeat_at < now - REMEMBERED))
         old = select(Trial.submission_id).join(Submission).where(Submission.finished_at < now - TRIALS_KEPT)
         ids = session.scalars(old.limit(_TRIALS_AT_ONCE)).all()

@@ -15,6 +15,7 @@ from judge.store.database import Database
 from judge.web import api, errors, pages
 from judge.web.addresses import check_address, with_path_bounds
 from judge.web.backend import Backend
+from judge.web.forms.repeats import StoreResponses
 from judge.web.guards import BodyLimit, HeadAsGet, SecurityHeaders
 from judge.web.sharing import SharedAnswers
 
@@ -42,6 +43,7 @@ def create_app(settings: Settings) -> FastAPI:
     pages.install(app)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     errors.install(app)
+    app.add_middleware(StoreResponses)
     app.add_middleware(SharedAnswers)
     app.add_middleware(HeadAsGet)
     app.add_middleware(BodyLimit)

@@ -18,6 +18,7 @@ from judge.errors import BadInput
 from judge.schemas import Problem, Refusal
 from judge.schemas.fields import field_of, reason_of
 from judge.schemas.refusals import NotSignedIn, TooMany, status_of
+from judge.web.forms.repeats import Repeated
 from judge.web.guards import SECURITY_HEADERS
 from judge.web.rendering import come_back, page, retry_after, see_other
 from judge.web.visitors import Visitor, guest, identify, whereabouts
@@ -42,12 +43,17 @@ log = structlog.get_logger()
 
 def install(app: FastAPI) -> None:
     app.exception_handler(BadInput)(_bad_input)
+    app.exception_handler(Repeated)(_repeated)
     app.exception_handler(RequestValidationError)(_invalid)
     app.exception_handler(HTTPException)(_http_error)
     app.exception_handler(ClientDisconnect)(_cut_off)
     for kind in DATABASE_ERRORS:
         app.exception_handler(kind)(_no_database)
     app.exception_handler(Exception)(_our_fault)
+
+
+def _repeated(_: Request, repeat: Repeated) -> Response:
+    return repeat.response
 
 
 def _bad_input(request: Request, error: BadInput) -> Response:
@@ -132,7 +138,7 @@ def _answer(
         response = JSONResponse(refusal.model_dump(mode="json", exclude_none=True), status)
     else:
         heading, advice = EXPLAINED.get(status, OTHERWISE)
-        if code in ("bad_csrf", "bad_setup_link", "contest_not_open"):  # Their messages say what to do.
+        if code in ("bad_csrf", "bad_setup_link", "contest_not_open", "stale_form"):  # They say what to do.
             advice = ""
         told: dict[str, Any] = {
             "heading": heading,

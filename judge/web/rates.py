@@ -37,6 +37,9 @@ class Rate(Enum):
     GUEST_CODES = 600, 15, "Too many wrong codes have been tried from your network."
     UPLOADS = 60, 1, "You have uploaded too often in the last minute."
     UPLOADS_HOURLY = 300, 60, "You have uploaded too often in the last hour."
+    # These two count KiB of stored responses, and at least one for a form. Past them a form is not stored.
+    USER_FORMS = 2_000, 60, "You have sent too many forms."
+    GUEST_FORMS = 5_000, 60, "Too many forms have been sent from your network."
     # These three count milliseconds of CPU, since one request can cost a thousand times as much as another.
     INTAKE = 10_000, 1, "Your uploads have taken too long to read."
     USER_WORK = 15_000, 1, "Your requests have kept the site too busy."

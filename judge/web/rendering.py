@@ -1,6 +1,7 @@
 """Templates, and the answers that are made from them."""
 
 import math
+import secrets
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -14,6 +15,7 @@ from judge.errors import BadInput
 from judge.schemas.refusals import TooMany, status_of
 from judge.store.models import utc_now
 from judge.web.formats import FILTERS
+from judge.web.forms.stale import stamp_of
 from judge.web.pictures import picture
 from judge.web.visitors import Visitor, own_path, remember_guest, whereabouts
 
@@ -36,6 +38,8 @@ def page(
         "user": visitor.user,
         "may_organise": may_organise(visitor.user),
         "csrf_token": visitor.csrf_token,
+        "form_id": secrets.token_urlsafe(16),
+        "posted": request.method == "POST",
         "site_url": str(request.base_url).rstrip("/"),
         "path": request.scope["path"],
         "come_back": come_back(request),
@@ -84,4 +88,5 @@ _templates = Environment(
 )
 _templates.globals["MIN_PASSWORD"] = MIN_PASSWORD
 _templates.globals["picture"] = picture
+_templates.globals["stamp_of"] = stamp_of
 _templates.filters.update(FILTERS)

@@ -8,6 +8,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request, Response
 from sqlalchemy.orm import Session
+from starlette.datastructures import FormData
 
 from judge import accounts
 from judge.schemas.refusals import Forbidden, NotSignedIn
@@ -59,15 +60,21 @@ async def _signed_in(visitor: TheVisitor) -> User:
 SignedIn = Annotated[User, Depends(_signed_in)]
 
 
-async def check_csrf(request: Request) -> None:
-    if request.method == "GET":
-        return
-    secret, token = _secret(request), (await request.form()).get("csrf")
-    proven = secret and isinstance(token, str) and token.isascii() and hmac.compare_digest(token, _csrf_token(secret))
-    # A page on another port or subdomain can plant a cookie of its choice, but cannot forge this header.
-    if not proven or request.headers.get("sec-fetch-site", "same-origin") not in ("same-origin", "none"):
-        message = "The form is out of date or came from another site. Reload its page, with cookies on, and try again."
-        raise Forbidden("bad_csrf", message)
+def require_same_origin(request: Request) -> None:
+    """A page on another port or subdomain can plant a cookie of its choice, but cannot forge this header."""
+    if request.headers.get("sec-fetch-site", "same-origin") not in ("same-origin", "none"):
+        raise _bad_csrf()
+
+
+def require_csrf_token(request: Request, form: FormData) -> None:
+    secret, token = _secret(request), form.get("csrf")
+    if not (secret and isinstance(token, str) and token.isascii() and hmac.compare_digest(token, _csrf_token(secret))):
+        raise _bad_csrf()
+
+
+def _bad_csrf() -> Forbidden:
+    message = "The form is out of date or came from another site. Reload its page, with cookies on, and try again."
+    return Forbidden("bad_csrf", message)
 
 
 def remember_guest(request: Request, response: Response, visitor: Visitor) -> None:

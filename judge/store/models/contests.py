@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
 from sqlalchemy import JSON, ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
@@ -51,6 +52,8 @@ class Contest(Scoring, Base):
     game: Mapped[str]
     game_version: Mapped[int]
     key: Mapped[bytes]
+    terms_history: Mapped[list[dict[str, Any]] | None] = mapped_column(JSON(none_as_null=True))
+    """The terms at the start and after each change, as `TermsVersion`s. None for a contest that committed to none."""
     for_trials: Mapped[bool] = mapped_column(default=False)
     """Such a contest is shown to nobody. See `Trial`."""
     languages: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))

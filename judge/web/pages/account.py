@@ -12,7 +12,7 @@ from judge.errors import BadInput
 from judge.store.models import User
 from judge.web import downloads
 from judge.web.backend import TheBackend, backend_of
-from judge.web.forms import Text
+from judge.web.forms import Text, require_unchanged
 from judge.web.rates import Rate
 from judge.web.rendering import page, see_other
 from judge.web.throttling import costly, hashes_a_password
@@ -28,10 +28,12 @@ def account(request: Request, visitor: TheVisitor, user: SignedIn) -> Response:
 
 @router.post("/name")
 def set_name(
-    request: Request, visitor: TheVisitor, user: SignedIn, backend: TheBackend, display_name: Text = ""
+    request: Request, visitor: TheVisitor, user: SignedIn, backend: TheBackend, display_name: Text = "", seen: Text = ""
 ) -> Response:
     try:
         with backend.database.write() as session:
+            user = own.lock_account(session, user)
+            require_unchanged(seen, user.display_name, "Your display name was changed")
             user = names.set_display_name(session, user, display_name)
     except BadInput as error:
         return _account_page(request, visitor, user, refusal=error, form="name", display_name=display_name)

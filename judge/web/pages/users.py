@@ -13,7 +13,7 @@ from judge.errors import BadInput
 from judge.schemas import NewPassword, NewRole
 from judge.store.models import Role, User
 from judge.web.backend import TheBackend, backend_of
-from judge.web.forms import Text, checked
+from judge.web.forms import Text, checked, require_unchanged
 from judge.web.rendering import page, see_other
 from judge.web.visitors import SignedIn, TheVisitor, Visitor
 
@@ -55,10 +55,12 @@ def set_role(
     backend: TheBackend,
     place: ThePlace,
     role: Text = "",
+    seen: Text = "",
 ) -> Response:
     try:
         with backend.database.write() as session:
             user = require_user(session, name)
+            require_unchanged(seen, user.role, f"{user.name} became an {user.role}")
             managing.set_role(session, admin, user, Role(checked(NewRole, role=role).role))
     except BadInput as error:
         return _users_page(request, visitor, place, refusal=error)

@@ -20,6 +20,9 @@ let events, timer, due, fetching, again;
 let pollsLeft = 0;
 
 function swap(page) {
+  // Each response has a new form_id, which would make every part with a form look changed.
+  const formId = document.querySelector("[name=form_id]")?.value;
+  if (formId) for (const field of page.querySelectorAll("[name=form_id]")) field.value = formId;
   for (const part of parts(page)) {
     const old = document.getElementById(part.id);
     // A part that has not changed is left alone, so that what the reader has opened or selected stays.

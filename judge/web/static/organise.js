@@ -1,4 +1,4 @@
-// The organiser's forms: times in the reader's zone, the chosen game's fields, and guards against losing work.
+// The organiser's forms: times in the reader's zone, the chosen game's fields, and checks before sending.
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
@@ -52,18 +52,7 @@ for (const form of all("[data-contest-form]")) {
 for (const input of all("[data-most]")) input.addEventListener("change", () => checkSize(input));
 document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
 document.addEventListener("submit", (event) => {
-  const { submitter, target: form } = event;
-  if (submitter?.dataset.ask && !confirm(submitter.dataset.ask)) event.preventDefault();
-  // A second click would replace the one answer that holds the passwords.
-  if ("once" in form.dataset) submitter.disabled = true;
+  const question = event.submitter?.dataset.ask;
+  if (question && !confirm(question)) event.preventDefault();
 });
-addEventListener("pageshow", () => all("[data-once] button").forEach((button) => (button.disabled = false)));
-
-if (document.querySelector("[data-keeps]")) {
-  const warn = (event) => event.preventDefault();
-  const kept = () => removeEventListener("beforeunload", warn);
-  addEventListener("beforeunload", warn);
-  addEventListener("beforeprint", kept);
-  document.querySelector("[data-keeps]").addEventListener("click", kept);
-  document.querySelector("[data-print]").addEventListener("click", () => print());
-}
+document.querySelector("[data-print]")?.addEventListener("click", () => print());

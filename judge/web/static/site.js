@@ -1,5 +1,6 @@
 // What every page has: times in the reader's zone, live parts, the theme switch, copying, and asking before a grave act.
 
+import "./forms.js";
 import "./live.js";
 import "./times.js";
 import "./trouble.js";

@@ -12,6 +12,7 @@ from judge.errors import BadInput
 from judge.schemas.fields import MAX_ID
 from judge.store.models import Contest
 from judge.web.backend import Desk, TheBackend
+from judge.web.forms import require_unchanged
 from judge.web.frames import contest_frame
 from judge.web.pages.organise.wording import label_of, plainly
 from judge.web.rendering import page, see_other
@@ -54,6 +55,9 @@ class Visit:
 
     def text(self, name: str) -> str:
         return self.typed.get(name, "")
+
+    def require_unchanged(self, current: object, change: str) -> None:
+        require_unchanged(self.text("seen"), current, change)
 
     def show(
         self,

@@ -22,6 +22,7 @@ from judge.web.formats import markdown
 from judge.web.forms import LongText, checked
 from judge.web.pages.organise.desk import PREFIX, TheForm, TheVisit, Visit, form_values, texts_of
 from judge.web.pages.organise.lists import KINDS, MAX_LIST_BYTES, list_of, take_uploads
+from judge.web.pages.organise.merge import base_of, merge, require_merged
 from judge.web.pages.organise.spec_form import defaults_of, draft_of, fields_of
 from judge.web.rendering import page, see_other
 from judge.web.throttling import costly
@@ -52,8 +53,9 @@ def my_contests(request: Request, visitor: TheVisitor, user: Organiser, backend:
 
 @router.post("/organise/statement")
 @costly
-def preview_statement(_: Organiser, statement: LongText = "") -> Response:
-    return HTMLResponse(markdown(statement.replace("\r\n", "\n")))
+def preview_markdown(_: Organiser, statement: LongText = "", text: LongText = "") -> Response:
+    """Of a statement, or of the `text` of an answer or an announcement."""
+    return HTMLResponse(markdown((statement or text).replace("\r\n", "\n")))
 
 
 @router.get("/organise/new")
@@ -95,7 +97,7 @@ def create_from_form(
 def edit_contest(visit: TheVisit) -> Response:
     with visit.desk.reading() as (_, contest):
         game = installed_game(contest)
-    visit.typed.update(fields_of(contest, game) if game else {})
+    visit.typed.update(fields_of(contest, game) | {"base": base_of(contest, game)} if game else {})
     return _edit_page(visit)
 
 
@@ -109,8 +111,10 @@ def save_from_form(visit: TheVisit, form: TheForm) -> Response:
     preview = None
     try:
         take_uploads(form, visit.typed, game, stored.rules)
+        merge(visit.typed, stored, game)
         draft = draft_of(visit.typed | {"slug": stored.slug}, game, stored.rules)
         with desk.acting() as (session, contest):
+            require_merged(visit.typed, contest, game)
             plan = editing.plan_changes(session, desk.user, contest, draft)
             preview = _preview(draft, desk.user, plan)
             if plan.by_rejudge and step == "rejudge":

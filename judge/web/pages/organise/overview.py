@@ -41,6 +41,7 @@ def _page(visit: Visit, refusal: BadInput | None = None) -> Response:
 @router.post("/deadline")
 def move_deadline(visit: TheVisit) -> Response:
     def move(session: Session, contest: Contest) -> Response:
+        visit.require_unchanged(contest.ends_at, "The deadline was moved")
         if (ends_at := read_time(visit.typed, "ends_at")) is None:
             raise BadInput("bad_field", "ends_at: give a day and a time.", "ends_at")
         wanted = checked(NewDeadline, ends_at=ends_at, shorten=bool(visit.text("shorten")))
@@ -63,6 +64,7 @@ def unfreeze(visit: TheVisit) -> Response:
 @router.post("/invitation")
 def renew_invitation(visit: TheVisit) -> Response:
     def renew(session: Session, contest: Contest) -> Response:
+        visit.require_unchanged(contest.invitation, "A new code was made")
         editing.renew_invitation(session, visit.desk.user, contest)
         return visit.done("", "There is a new code. The old code and its link no longer work.")
 

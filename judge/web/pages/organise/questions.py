@@ -48,6 +48,7 @@ def announce(visit: TheVisit) -> Response:
 @router.post("/questions/{id}/answer")
 def answer(id: int, visit: TheVisit, before: Number = None) -> Response:
     def do(session: Session, contest: Contest) -> Response:
+        visit.require_unchanged(messages.find_question(session, contest, id).answered_at, "This question was answered")
         given = checked(NewAnswer, text=visit.text("text"), public=visit.text("to") == "all")
         messages.answer(session, visit.desk.user, contest, id, given)
         return visit.done("/questions", "Answered to all." if given.public else "Answered privately.")

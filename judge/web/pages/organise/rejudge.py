@@ -69,7 +69,7 @@ def start(visit: TheVisit) -> Response:
             raise BadInput("bad_field", "submission: give its number, or leave this empty.", "submission")
         wanted = checked(NewRejudge, reason=visit.text("reason"), submission=int(number) if number else None)
         rejudging.start_rejudge(session, visit.desk.user, contest, wanted.reason, None, wanted.submission)
-        return visit.done("/rejudge", "")
+        return visit.done("/rejudge", "The rejudge has begun.")
 
     return visit.act(do, partial(_page, visit))
 

@@ -15,7 +15,7 @@ from judge.web.pages.organise.lists import KINDS, list_of
 from judge.web.pages.organise.times import read_time, time_fields
 from submissions.languages import all_languages
 
-_TIMES = ("starts_at", "ends_at", "freeze_at")
+TIMES = ("starts_at", "ends_at", "freeze_at")
 _SWITCHES = ("open_sources", "every_secret", "isolated")
 _WHOLE = re.compile(r"[0-9]{1,12}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,3}")
 _DECIMAL = re.compile(r"[0-9]{1,9}(?:\.[0-9]{0,30})?|\.[0-9]{1,30}")
@@ -35,8 +35,9 @@ def defaults_of(game: Game) -> dict[str, float]:
 def fields_of(contest: Contest, game: Game) -> dict[str, str]:
     """Sending these back changes nothing."""
     spec, rules = spec_of(contest), contest.rules
-    typed = {name: getattr(spec, name) for name in ("title", "statement", "access", "tie_break")}
-    for name in _TIMES:
+    typed = {name: getattr(spec, name) for name in ("title", "statement", "access")}
+    typed |= {"tie_break": "bytes"} if spec.tie_break == "bytes" else {}
+    for name in TIMES:
         typed |= time_fields(name, getattr(spec, name))
     typed |= {name: "on" for name in _SWITCHES if getattr(spec, name)}
     typed |= {f"languages.{language}": "on" for language in spec.languages or ()}
@@ -58,7 +59,7 @@ def draft_of(typed: dict[str, str], game: Game, stored: Rules | None) -> Contest
     fields: dict[str, Any] = {"game": game.name, "limits": {}, "quotas": {}, "settings": {}}
     fields |= {name: typed.get(name, "") for name in ("title", "statement")}
     fields |= {name: typed[name].strip() for name in ("slug", "access", "tie_break") if name in typed}
-    fields |= {name: read_time(typed, name) for name in _TIMES}
+    fields |= {name: read_time(typed, name) for name in TIMES}
     fields |= {name: bool(typed.get(name)) for name in _SWITCHES}
     fields |= {kind: list(words) for kind in KINDS if (words := list_of(typed, kind, stored))}
     fields["languages"] = [each.id for each in all_languages() if typed.get(f"languages.{each.id}")] or None

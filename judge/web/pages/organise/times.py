@@ -16,11 +16,11 @@ from judge.schemas.fields import YEARS
 _CLOCK = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?")
 
 
-def time_fields(name: str, moment: datetime | None) -> dict[str, str]:
-    """In UTC. The page's script writes them again in the reader's zone."""
+def time_fields(name: str, moment: datetime | None, zone: tzinfo | None = None) -> dict[str, str]:
+    """In UTC while the zone is not known. The page's script then writes them again in the reader's."""
     if moment is None:
         return {}
-    shown = f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%S}".removesuffix(":00")
+    shown = f"{moment.astimezone(zone or UTC):%Y-%m-%dT%H:%M:%S}".removesuffix(":00")
     return {name: shown, f"{name}.shown": shown, f"{name}.was": moment.isoformat()}
 
 
@@ -31,6 +31,11 @@ def zone_of(typed: Mapping[str, str]) -> tzinfo | None:
     return None
 
 
+def is_untouched(typed: Mapping[str, str], name: str) -> bool:
+    clock = _clock(typed.get(name, "").strip())
+    return clock is not None and f"{name}.was" in typed and clock == _clock(typed.get(f"{name}.shown", ""))
+
+
 def read_time(typed: Mapping[str, str], name: str) -> datetime | None:
     text = typed.get(name, "").strip()
     if not text:
@@ -39,9 +44,9 @@ def read_time(typed: Mapping[str, str], name: str) -> datetime | None:
     if clock is None or clock.year not in YEARS:
         reason = f"give a day and a time, in a year from {YEARS[0]} to {YEARS[-1]}, as in 2030-06-01 18:00"
         raise BadInput("bad_field", f"{name}: {reason}.", name)
-    if clock == _clock(typed.get(f"{name}.shown", "")):
+    if is_untouched(typed, name):
         with suppress(ValueError):
-            return datetime.fromisoformat(typed.get(f"{name}.was", ""))
+            return datetime.fromisoformat(typed[f"{name}.was"])
     if (zone := zone_of(typed)) is None:
         reason = f"this site does not know your time zone, {typed['zone'][:60]}. Type the time again, in UTC"
         raise BadInput("unknown_zone", f"{name}: {reason}.", name)

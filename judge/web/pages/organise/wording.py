@@ -57,7 +57,11 @@ _WRITTEN = re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d) UTC")
 
 
 def label_of(field: str) -> str:
-    return LABELS.get(field) or field.rpartition(".")[2].replace("_", " ").capitalize()
+    return (
+        LABELS.get(field)
+        or LABELS.get(field.partition(".")[0])
+        or field.rpartition(".")[2].replace("_", " ").capitalize()
+    )
 
 
 def plainly(error: BadInput, typed: Mapping[str, str]) -> BadInput:
