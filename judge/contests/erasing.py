@@ -28,6 +28,7 @@ from judge.store.models import (
     Trial,
     User,
 )
+from judge.store.models.drafts import SavedDraft
 from judge.store.packing import Packed, pack, unpack
 from submissions.languages import find_language
 
@@ -49,6 +50,7 @@ def delete_account(database: Database, user: User, password: str, name: str, arc
         members = session.scalars(select(Member).where(Member.user_id == user.id)).all()
         emptied = [number for member in members for number in _withdraw(session, member)]
         session.execute(delete(Question).where(Question.user_id == user.id))
+        session.execute(delete(SavedDraft).where(SavedDraft.user_id == user.id))
         session.execute(update(Act).where(Act.subject_id == user.id, Act.kind.in_(_ABOUT_A_PERSON)).values(detail=""))
         session.execute(update(Contest).where(Contest.organiser_id == user.id).values(organiser_id=None))
         own.erase_account(session, user)

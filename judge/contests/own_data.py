@@ -18,10 +18,12 @@ from judge.contests.reports import summarise
 from judge.games import CaseSet
 from judge.scheduling import latest_evaluation, read_outcomes
 from judge.store.models import Contest, Entrant, Member, Question, Submission, Trial, User
+from judge.store.models.drafts import SavedDraft
 from submissions.languages import find_language
 
 README = """\
 account.json       Your names and role, and the labels of your API tokens.
+drafts/            What you have in the editor, and its earlier drafts, by contest and time of the last edit.
 memberships.json   The contests that you are in, with your team and what a roster says about you.
 questions.json     What you asked, with the answers.
 submissions/       A folder for each submission of yours or your team's: the source as it was sent, its totals, and the
@@ -42,6 +44,7 @@ def write_own_data(session: Session, user: User, file: IO[bytes]) -> None:
             _add_submission(session, archive, access.sight_of(session, user, number))
         for trial in session.scalars(select(Trial).join(Trial.submission).where(Submission.user_id == user.id)).all():
             _add_trial(session, archive, trial)
+        _add_drafts(session, archive, user)
 
 
 def _memberships(session: Session, user: User) -> list[dict[str, object]]:
@@ -79,11 +82,22 @@ def _add_trial(session: Session, archive: ZipFile, trial: Trial) -> None:
         archive.writestr(f"{folder}/cases.json", to_json([asdict(each) for each in read_outcomes(session, evaluation)]))
 
 
+def _add_drafts(session: Session, archive: ZipFile, user: User) -> None:
+    own = select(Contest.slug, SavedDraft.id, SavedDraft.edited_at, SavedDraft.language, SavedDraft.source)
+    own = own.join(Contest).where(SavedDraft.user_id == user.id).order_by(SavedDraft.id)
+    for slug, number, edited_at, language, source in session.execute(own.execution_options(yield_per=50)):
+        archive.writestr(f"drafts/{slug}/{edited_at:%Y%m%dT%H%M%SZ}-{number}{_extension(language)}", source)
+
+
+def _extension(language_id: str) -> str:
+    language = find_language(language_id)
+    return language.extensions[0] if language else ".txt"
+
+
 def _add_source(session: Session, archive: ZipFile, folder: str, submission: Submission, **more: object) -> None:
     """The file's own name goes into no path. The source is read apart, so that the session does not keep it."""
-    language = find_language(submission.language)
     source = session.execute(select(Submission.source).where(Submission.id == submission.id)).scalar_one()
-    archive.writestr(f"{folder}/source{language.extensions[0] if language else '.txt'}", source)
+    archive.writestr(f"{folder}/source{_extension(submission.language)}", source)
     facts = "id", "filename", "language", "style", "created_at", "status", "message", "notes", "pinned"
     _add(archive, f"{folder}/submission.json", {name: getattr(submission, name) for name in facts} | more)
 

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,7 @@ AXE = (Path(__file__).parents[1] / "browser/vendor/axe-core/axe.min.js").read_te
 MARKUP = "<img src=x id=injected>\"'&amp;"
 """For any text of a user's. `inspect` fails if it became an element."""
 REFUSED = re.compile(r"the server responded with a status of (401|403|404|409|413|422|429)\b")
+UNREACHED = re.compile(r"net::ERR_|^htmx:(afterRequest|sendError)")
 
 
 def unique(stem):
@@ -72,6 +74,13 @@ class Stage:
         page = context.new_page()
         page.goto(path)
         return page
+
+    @contextmanager
+    def outage(self):
+        """Requests that fail in here are expected to."""
+        before = len(self._problems)
+        yield
+        self._problems[before:] = [each for each in self._problems[before:] if not UNREACHED.search(each)]
 
     def _note_origin(self, request):
         if not request.url.startswith(f"{self.url}/"):

@@ -12,6 +12,7 @@ from judge.contests.drafts import Draft
 from judge.contests.entries import Upload
 from judge.contests.games import installed_game, list_file
 from judge.contests.languages import accepted_languages, language_names
+from judge.contests.saved_drafts import describe_draft, drafts_of
 from judge.contests.trials import OwnCase
 from judge.errors import BadInput
 from judge.games import Game
@@ -143,6 +144,7 @@ def _contest_page(request: Request, visitor: Visitor, slug: str, draft: Draft, o
         found = access.visible_contest(session, visitor.user, slug)
         frame = contest_frame(session, found, visitor.user)
         languages = accepted_languages(session, found)
+        saved = drafts_of(session, visitor.user, found, earlier=False) if visitor.user else []
     values = {"trial": None, "origin": None, **values}
     game: Game | None = frame["game"]
     if draft.file and len(draft.file.data) <= found.limits.source_bytes and (text := drafts.text_of(draft.file.data)):
@@ -164,6 +166,7 @@ def _contest_page(request: Request, visitor: Visitor, slug: str, draft: Draft, o
         styles=_styles(game, languages),
         sees_task=access.sees_task(visitor.user, found),
         draft=draft,
+        saved_drafts=list(map(describe_draft, saved)),
         own=own,
         form_key=secrets.token_hex(16),
         linked=linked,

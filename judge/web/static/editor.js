@@ -1,21 +1,28 @@
 // Ace in the place of the form's textarea. The form stays the truth: the textarea follows the editor, and the file
 // input holds a file, whose bytes are sent untouched, for just as long as the editor shows that file unedited.
 
-import { bytesOf, filesOf, keep, kept, takeFromGuest } from "./drafts.js";
+import { alike, bytesOf, choicesName, distinct, fileOf, heldAtLoad, keep, newKey, read, saved, unsent, user, write } from "./drafts.js";
+import { showEarlier } from "./earlier.js";
 import { complain, follow, tryOut } from "./trying.js";
 
 const form = document.getElementById("editor");
 const { source, language, file, csrf } = form.elements;
-const { contest, user, given, maxBytes } = form.dataset;
+const { contest, given, maxBytes } = form.dataset;
 const status = document.getElementById("draft-status");
 const undo = form.querySelector("[data-undo]");
 const tryButton = form.querySelector("[data-try]");
 const extras = ["secret", "words", "style"].map((name) => form.elements[name]).filter(Boolean);
 const optionOf = (id) => [...language.options].find(({ value }) => value === id);
 
-const stored = kept(contest, user);
-const drafts = stored.drafts;
-let current, showing, blamed, beforePaste;
+const earlier = document.getElementById("earlier");
+const SAVED = user ? "Your draft is saved to your account." : "Your draft is saved in this browser.";
+const SAVING = "Saving your draft…";
+
+const known = distinct([...JSON.parse(form.dataset.drafts), ...heldAtLoad.filter((draft) => draft.contest === contest)]);
+const drafts = Object.fromEntries([...known].reverse().map((draft) => [draft.language, draft])); // The newest of each.
+const ownKeys = new Set();
+let latest = known[0]?.at ?? 0;
+let current, showing, blamed, beforePaste, unsaved;
 
 ace.config.set("useStrictCSP", true);
 ace.config.set("basePath", "/static/vendor/ace");
@@ -42,32 +49,61 @@ function say(text, takeBack) {
   undo.onclick = takeBack;
 }
 
-function save(id, draft) {
-  drafts[id] = draft;
-  return keep(contest, user, { language: id, drafts: { [id]: draft } });
+function choose(choices) {
+  write(choicesName(contest), { ...read(choicesName(contest)), ...choices });
 }
 
+// With `from`, it continues that draft and takes its place. Otherwise the language's draft stays, as an earlier one.
+function save(id, { text, name, bytes }, from) {
+  const { key, base } = ownKeys.has(from?.key) ? from : { key: newKey(), base: from && { key: from.key, at: from.at } };
+  ownKeys.add(key);
+  latest = Math.max(Date.now(), latest + 1);
+  drafts[id] = { key, base, contest, language: id, at: latest, text, name, bytes };
+  return keep(drafts[id]);
+}
+
+function attach(draft) {
+  const list = new DataTransfer();
+  if (draft?.name) list.items.add(fileOf(draft));
+  file.files = list.files;
+}
+
+const starterOf = (id) => ({ language: id, text: optionOf(id).dataset.starter });
+
 function show(id) {
-  const { mode, starter } = optionOf(id).dataset;
-  const draft = drafts[id] ?? { text: starter };
+  const draft = drafts[id] ?? starterOf(id);
   current = language.value = id;
   showing = true;
   editor.session.setValue(draft.text);
   showing = false;
-  editor.session.setMode(`ace/mode/${mode}`);
+  editor.session.setMode(`ace/mode/${optionOf(id).dataset.mode}`);
   source.value = draft.text;
-  file.files = filesOf(draft);
+  attach(draft);
   if (draft.name) say(`${draft.name} is sent as it is, unless you edit it.`);
-  else say(drafts[id] ? "Your draft is saved in this browser." : "This starter already plays. Edit it, or drop a file here.");
+  else if (alike(draft, starterOf(id))) say("This starter already plays. Edit it, or drop a file here.");
+  else say(user && unsent(contest).some(({ key }) => key === draft.key) ? SAVING : SAVED);
 }
 
-// Whatever takes the place of a draft can be undone.
-function replace(id, draft, message) {
+function replace(id, draft, message = "") {
   const old = drafts[id];
-  save(id, draft);
+  const differs = !old || !alike(old, { ...draft, language: id });
+  if (differs) save(id, draft);
+  choose({ language: id });
   show(id);
-  const lost = old && old.text !== draft?.text;
-  if (message || lost) say(message || "It replaced an earlier draft.", lost && (() => (save(id, old), show(id))));
+  if (old && differs && !alike(old, starterOf(id))) say(`${message} What you had is under “Earlier drafts”.`, () => replace(id, old));
+  else if (message) say(message);
+  listEarlier();
+}
+
+async function listEarlier() {
+  if (!earlier.open) return;
+  const held = unsent(contest); // Read first: one that is sent meanwhile may be in neither list otherwise.
+  const stored = await saved(contest).catch(() => null);
+  const isOffered = (draft) => optionOf(draft.language) && draft.text.trim() && !alike(draft, starterOf(draft.language));
+  const others = distinct([...unsent(contest), ...held, ...(stored ?? [])])
+    .filter((draft) => isOffered(draft) && !alike(draft, drafts[current] ?? {}));
+  const restore = (draft) => replace(draft.language, draft, "That draft is restored.");
+  showEarlier(others, (id) => optionOf(id).text, restore, stored ? "" : "Those in your account cannot be fetched just now.");
 }
 
 function blame(line) {
@@ -93,7 +129,7 @@ async function open(chosen) {
   if (found && !found.text) problem = "is empty, or is not plain text. Choose the bot's source code";
   else if (found?.language && !optionOf(found.language)) problem = "is in a language that this contest does not take";
   if (problem) {
-    file.files = filesOf(drafts[current] ?? {});
+    attach(drafts[current]);
     return complain(`${chosen.name} ${problem}.`);
   }
   const draft = { text: found.text, name: chosen.name, bytes: await bytesOf(chosen) };
@@ -105,17 +141,28 @@ async function followPaste() {
   const id = (await recognise("source", editor.getValue()))?.language;
   if (current !== from || id === from || !optionOf(id)) return;
   const draft = { text: editor.getValue() };
-  save(from, old);
+  save(from, old ?? starterOf(from), drafts[from]);
   replace(id, draft, `That looks like ${optionOf(id).text}, so the language has changed.`);
 }
 
-editor.on("change", () => {
+editor.on("change", ({ action, lines }) => {
   blame(0);
   if (showing) return;
+  // Deleting or pasting over most of the text replaces the draft. Any other change continues it.
+  const replaces = action === "remove" && lines.length > 1 && lines.join("\n").length > source.value.length / 2;
   source.value = editor.getValue();
   file.value = "";
-  const saved = save(current, { text: source.value });
-  say(saved ? "Your draft is saved in this browser." : "This browser cannot keep your draft, so keep a copy.");
+  const stored = save(current, { text: source.value }, replaces ? undefined : drafts[current]);
+  if (read(choicesName(contest))?.language !== current) choose({ language: current });
+  if (user) say(unsaved || SAVING);
+  else say(stored ? SAVED : "This browser cannot keep your draft, so keep a copy.");
+});
+document.addEventListener("drafts:sent", ({ detail: { draft, problem } }) => {
+  if (draft.key !== drafts[current]?.key) return;
+  const waiting = [SAVING, unsaved].includes(status.textContent);
+  unsaved = problem && `Your draft is not saved to your account yet. ${problem}`;
+  if (unsaved) say(unsaved);
+  else if (waiting && draft.at === drafts[current].at) say(SAVED);
 });
 editor.on("paste", () => {
   beforePaste = drafts[current];
@@ -124,12 +171,13 @@ editor.on("paste", () => {
 editor.commands.addCommand({ name: "try", bindKey: { win: "Ctrl-Enter", mac: "Ctrl-Enter|Cmd-Enter" }, exec: () => tryButton?.click() });
 
 language.addEventListener("change", () => {
-  keep(contest, user, { language: language.value });
+  choose({ language: language.value });
   show(language.value);
 });
 file.addEventListener("change", () => (file.files[0] ? open(file.files[0]) : show(current)));
-form.querySelector("[data-reset]").addEventListener("click", () => replace(current, undefined, "This is the starter again."));
-for (const field of extras) field.addEventListener("input", () => keep(contest, user, { [field.name]: field.value }));
+form.querySelector("[data-reset]").addEventListener("click", () => replace(current, starterOf(current), "This is the starter again."));
+for (const field of extras) field.addEventListener("input", () => choose({ [field.name]: field.value }));
+earlier.addEventListener("toggle", listEarlier);
 
 form.addEventListener("submit", (event) => {
   if (!tryButton || event.submitter !== tryButton) return;
@@ -162,17 +210,12 @@ for (const type of ["dragover", "dragleave", "drop"]) {
 function start() {
   const [id, text] = [language.value, source.value];
   const asked = new URLSearchParams(location.search).has("language");
+  const choices = read(choicesName(contest)) ?? {};
   for (const field of extras) {
-    field.value ||= stored[field.name] ?? "";
+    field.value ||= choices[field.name] ?? "";
     if (field.value) field.closest("details").open = true;
   }
-  show(optionOf(stored.language) && !asked ? stored.language : id);
-  const guest = user && takeFromGuest(contest);
-  if (guest) {
-    const others = Object.entries(guest.drafts).filter(([each]) => each !== guest.language && !drafts[each]);
-    for (const [each, draft] of others) save(each, draft);
-    if (optionOf(guest.language)) replace(guest.language, guest.drafts[guest.language] ?? drafts[guest.language]);
-  }
+  show(asked ? id : [choices.language, known[0]?.language, id].find(optionOf));
   // After a refusal the draft here is what was sent, and may still have its file.
   if (given && editor.getValue() !== text) replace(id, { text }, `This is ${given}.`);
   // A reload must bring the draft back, and neither send the form again nor fetch an old source.

@@ -1,6 +1,7 @@
-// What every page has: times in the reader's zone, live parts, the theme switch, copying, and asking before a grave act.
+// What every page has: unsent drafts, times in the reader's zone, live parts, the theme switch, copying and confirmations.
 
 import "./forms.js";
+import "./drafts.js";
 import "./live.js";
 import "./times.js";
 import "./trouble.js";
