@@ -1,4 +1,4 @@
-"""A slot's second thread, which renews its lease and its worker's heartbeat.
+"""A slot's second thread, which renews its lease and its worker's heartbeat, charges its share, and gives way.
 
 The heartbeat comes from here, as the worker's main process forks and so must hold no open connection.
 """
@@ -8,11 +8,14 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import structlog
+from sqlalchemy.orm import Session
 
-from judge.scheduling.leases import Lease, renew
+from judge.scheduling.leases import Lease, preempt, renew
+from judge.scheduling.order import PREEMPT_AFTER
+from judge.scheduling.shares import charge
 from judge.store.database import Database
 from workers.crew import Crew, Order
 
@@ -28,6 +31,13 @@ class Hold:
     """The longest time that can pass between two signs of life."""
     silence: float = 0
     lost: bool = False
+    """The lease has run out, or the batch was dropped or preempted."""
+    _charged_until: float = field(default_factory=time.monotonic)
+
+    def pay(self, session: Session) -> None:
+        """Charge the batch's share for the time since it last paid."""
+        since, self._charged_until = self._charged_until, time.monotonic()
+        charge(session, self.lease.batch_id, self._charged_until - since)
 
     def show_life(self) -> None:
         self.silence = 0
@@ -48,7 +58,7 @@ class Keeper:
             self._hold = None
 
     def _run(self) -> None:
-        period = self._crew.settings.renewal_seconds
+        period = min(self._crew.settings.renewal_seconds, PREEMPT_AFTER.total_seconds())
         failing = False
         while True:
             time.sleep(period)
@@ -67,9 +77,18 @@ class Keeper:
                 failing = True
 
     def _beat(self, hold: Hold | None) -> None:
+        crew, settings = self._crew, self._crew.settings
         if hold:
             with self._database.write() as session:
-                hold.lost = not renew(session, hold.lease, self._crew.settings.lease_seconds)
-        if self._crew.order.value != Order.STOP:
-            with self._database.write() as session:
-                self._crew.report(session)
+                hold.lost = not renew(session, hold.lease, settings.lease_seconds)
+                hold.pay(session)
+        if crew.order.value == Order.STOP:
+            return
+        with self._database.write() as session:
+            crew.report(session)
+            if not hold or crew.order.value != Order.WORK:
+                return
+            gave_way = preempt(session, hold.lease, crew.name, crew.languages, settings.max_attempts)
+        if gave_way:
+            hold.lost = True
+            log.info("A batch gave its slot to a share that has had less.", submission=hold.lease.submission_id)

@@ -10,9 +10,9 @@ from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from judge.errors import BotRejected, TenguessError
-from judge.outcomes import Outcome
 from judge.queue import Queue
 from judge.referee.batch import longest_silence
+from judge.referee.clock import interruptible
 from judge.sandbox import Sandbox
 from judge.scheduling.leases import Job, Lease, lease_next
 from judge.scheduling.roster import wake_workers
@@ -91,7 +91,8 @@ class Slot:
         began = time.monotonic()
         store: Store
         try:
-            played = play(job, self.sandbox, self._settings.cache, partial(self._go_on, hold))
+            with interruptible(partial(self._go_on, hold)):
+                played = play(job, self.sandbox, self._settings.cache, lambda _: hold.show_life())
             store, told = partial(store_result, played=played), "A batch was played."
         except Abandoned:
             about.info("Left a batch unfinished.")
@@ -110,8 +111,7 @@ class Slot:
         elif told:
             about.info(told, set=job.case_set.value, cases=len(job.indexes), seconds=round(time.monotonic() - began, 3))
 
-    def _go_on(self, hold: Hold, _: Outcome) -> None:
-        hold.show_life()
+    def _go_on(self, hold: Hold) -> None:
         if hold.lost or self._crew.order.value == Order.STOP:
             raise Abandoned
 
@@ -121,7 +121,9 @@ class Slot:
             hold.show_life()
             try:
                 with self._database.write() as session:
-                    return store(session, hold.lease)
+                    stored = store(session, hold.lease)
+                    hold.pay(session)
+                return stored
             except DBAPIError as error:
                 if not is_passing(error) or time.monotonic() > deadline or self._crew.order.value == Order.STOP:
                     raise

@@ -21,7 +21,8 @@ from judge.queue import Queue
 from judge.referee import Proof, prove_languages
 from judge.sandbox import Sandbox
 from judge.scheduling import wake_workers
-from judge.scheduling.leases import SPARE_SLOTS, retire_worker
+from judge.scheduling.leases import retire_worker
+from judge.scheduling.order import SPARE_SLOTS
 from judge.scheduling.roster import forget_predecessors
 from judge.settings import Settings
 from submissions.languages import all_languages, get_language
@@ -93,7 +94,7 @@ def _give(crew: Crew, order: Order) -> None:
 
 
 def _quit(crew: Crew) -> None:
-    """A slot notices an order between cases, and a case can be long. The pool and its sandboxes die with us."""
+    """For a slot that is slow to notice the order. The pool and its sandboxes die with us."""
     _retire(crew)
     os._exit(0)
 

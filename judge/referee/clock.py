@@ -6,6 +6,9 @@ host changes no verdict.
 """
 
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import NamedTuple
 
 from judge.outcomes import Verdict
@@ -14,6 +17,18 @@ from judge.sandbox import Process
 TICK = 0.01
 """Seconds between looks at a program that has not finished."""
 RATE_WHILE_STARVED = 1 / 20
+
+_check: ContextVar[Callable[[], None] | None] = ContextVar("check", default=None)
+
+
+@contextmanager
+def interruptible(check: Callable[[], None]) -> Iterator[None]:
+    """Calls `check` at every tick of this thread's clocks. By raising, it ends a compile, a load or a case midway."""
+    token = _check.set(check)
+    try:
+        yield
+    finally:
+        _check.reset(token)
 
 
 class Time(NamedTuple):
@@ -72,6 +87,8 @@ class Clock:
 
     def tick(self) -> None:
         """Raises Fault if a limit is broken."""
+        if check := _check.get():
+            check()
         now, cpu, own_cpu = time.monotonic(), self._meter.cpu_seconds(), time.thread_time()
         # A longer gap means that we were starved or frozen, and the program may have been waiting for us.
         elapsed = min(now - self._last_tick, 2 * TICK)

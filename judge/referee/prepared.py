@@ -71,8 +71,10 @@ def _fill(entry: Path, names: Sequence[str], make: Callable[[Path], None]) -> No
         for name in names:
             (entry / name).chmod(0o444)
         (entry / _CHECKSUMS).write_bytes(_checksums(entry, names))
-    except BaseException:
+    except BaseException as error:
         clear()
+        if not isinstance(error, OSError):  # It was interrupted, and has not failed.
+            (entry / _ATTEMPT).unlink()
         raise
     (entry / _ATTEMPT).unlink()
 

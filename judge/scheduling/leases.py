@@ -11,21 +11,20 @@ import secrets
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import timedelta
-from functools import cache
 
-from sqlalchemy import ColumnElement, and_, select, update
+from sqlalchemy import select, update
 from sqlalchemy.exc import NoResultFound
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import Session
 
 from judge.games import PRACTICE_KEY, CaseSet, Limits, Rules
-from judge.scheduling.enqueue import Priority
+from judge.scheduling.order import batch_to_preempt, next_batch, read_load
+from judge.scheduling.shares import charge
 from judge.settings import MAX_ATTEMPTS
 from judge.store.database import database_now
-from judge.store.models import Batch, BatchState, Evaluation, Status, Submission, Trial, Worker
+from judge.store.models import Batch, BatchState, Status, Submission, Trial, Worker
 
-SPARE_SLOTS = 1
-"""A batch is never interrupted, and one of a final can take minutes. So a worker whose slots are all busy has this
-many more, only for entrants who have nothing in play."""
+LEASE_CHARGE = 1
+"""The seconds that a batch costs its share at once, so that slots which come free together go to different shares."""
 
 
 @dataclass(frozen=True)
@@ -61,20 +60,9 @@ class Job:
 def lease_next(
     session: Session, worker: str, languages: Collection[str], seconds: float, max_attempts: int = MAX_ATTEMPTS
 ) -> Job | None:
-    """Lease the first waiting batch that is in one of `languages`."""
-    waiting = select(Batch).where(Batch.state == BatchState.WAITING, Batch.language.in_(languages))
-    # A worker's slots take turns here, or two would each find the last one free.
-    slots = session.scalar(select(Worker.slots).where(Worker.name == worker).with_for_update(key_share=True))
-    held = session.scalars(select(Batch.attempts).where(Batch.state == BatchState.LEASED, Batch.worker == worker)).all()
-    if slots is not None and len(held) >= slots:
-        waiting = waiting.where(for_spare_slot())
-    batch = session.scalar(
-        waiting.order_by(Batch.priority, Batch.turn, Batch.id).limit(1).with_for_update(skip_locked=True)
-    )
+    """Lease the next batch that is in one of `languages`."""
+    batch = next_batch(session, languages, read_load(session, worker, lock=True), max_attempts)
     if batch is None:
-        return None
-    # A batch that kills its worker takes its neighbours with it. So a last attempt has its worker to itself.
-    if held and max(*held, batch.attempts + 1) >= max_attempts > 1:
         return None
     evaluation = batch.evaluation
     submission = evaluation.submission
@@ -84,9 +72,11 @@ def lease_next(
         if session.scalar(own.with_for_update(key_share=True, skip_locked=True)) is None:
             return None
         submission.status = Status.RUNNING
-    batch.lease_expires_at = database_now(session) + timedelta(seconds=seconds)
+    batch.leased_at = now = database_now(session)
+    batch.lease_expires_at = now + timedelta(seconds=seconds)
     batch.state, batch.worker, batch.lease = BatchState.LEASED, worker, secrets.token_hex(16)
     batch.attempts += 1
+    charge(session, batch.id, LEASE_CHARGE)
     trial = session.get_one(Trial, submission.id) if submission.entrant.contest.for_trials else None
     contest, scoring = (trial.contest, trial) if trial else (submission.entrant.contest, evaluation.scoring)
     hidden = evaluation.case_set is not CaseSet.PRACTICE
@@ -110,18 +100,15 @@ def lease_next(
     )
 
 
-@cache
-def for_spare_slot() -> ColumnElement[bool]:
-    """The condition on `Batch` for an entrant's own work, when none of it is in play."""
-    playing = aliased(Batch)
-    busy = (
-        select(Submission.entrant_id)
-        .join(Evaluation)
-        .join(playing)
-        .where(playing.state == BatchState.LEASED, playing.priority == int(Priority.ENTRANT))
-    )
-    owner = select(Submission.entrant_id).join(Evaluation).where(Evaluation.id == Batch.evaluation_id)
-    return and_(Batch.priority == int(Priority.ENTRANT), owner.correlate(Batch).scalar_subquery().not_in(busy))
+def preempt(session: Session, lease: Lease, worker: str, languages: Collection[str], max_attempts: int) -> bool:
+    """Put the batch back in the queue, if it is the one that should make room. The attempt is not counted."""
+    if batch_to_preempt(session, worker, languages, max_attempts) != lease.batch_id:
+        return False
+    own = select(Batch).where(Batch.id == lease.batch_id, Batch.lease == lease.name)
+    if batch := session.scalar(own.with_for_update(skip_locked=True)):  # A locked one is being stored or dropped.
+        batch.preempted = True
+        _hand_back(batch)
+    return batch is not None
 
 
 def renew(session: Session, lease: Lease, seconds: float) -> bool:
@@ -141,8 +128,12 @@ def retire_worker(session: Session, name: str) -> None:
     # A batch that is locked is being stored or dropped. If that fails, its lease expires like any other.
     held = select(Batch).where(Batch.state == BatchState.LEASED, Batch.worker == name)
     for batch in session.scalars(held.with_for_update(skip_locked=True)).all():
-        batch.attempts -= 1
-        end_lease(batch, BatchState.WAITING)
+        _hand_back(batch)
+
+
+def _hand_back(batch: Batch) -> None:
+    batch.attempts -= 1
+    end_lease(batch, BatchState.WAITING)
 
 
 def lock_submission(session: Session, submission_id: int) -> Submission:

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session, contains_eager
 
-from judge.scheduling.enqueue import Priority
+from judge.scheduling.shares import Priority
 from judge.schemas.monitoring import FailureInfo, QueueInfo, WorkerInfo, WorkerState
 from judge.store.database import database_now
 from judge.store.models import Batch, BatchState, Entrant, Evaluation, Status, Submission, Worker

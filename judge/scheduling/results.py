@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any
 
-from sqlalchemy import func, select, tuple_
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from judge.games import CaseSet
 from judge.outcomes import Outcome
+from judge.scheduling.order import evaluations_ahead
 from judge.scheduling.roster import live_workers
 from judge.store.models import Batch, BatchState, Evaluation, Submission
 from judge.store.packing import Packed, unpack, unpack_costs
@@ -44,13 +45,10 @@ def progress(session: Session, submission: Submission) -> Progress | None:
     if evaluation is None or evaluation.status.is_settled:
         return None
     own = session.scalars(select(Batch).where(Batch.evaluation_id == evaluation.id)).all()
-    places = [(batch.priority, batch.turn, batch.id) for batch in own if batch.state is BatchState.WAITING]
+    waiting = [batch for batch in own if batch.state is BatchState.WAITING]
     ahead = None
-    if places and all(batch.state is not BatchState.LEASED for batch in own):
-        in_front = tuple_(Batch.priority, Batch.turn, Batch.id) < min(places)
-        ahead = session.scalar(
-            select(func.count(Batch.evaluation_id.distinct())).where(Batch.state == BatchState.WAITING, in_front)
-        )
+    if waiting and all(batch.state is not BatchState.LEASED for batch in own):
+        ahead = evaluations_ahead(session, min(waiting, key=lambda batch: batch.id))
     has_worker = any(submission.language in worker.languages for worker in live_workers(session))
     return Progress(evaluation.case_set, evaluation.tally.games, evaluation.cases, ahead, has_worker)
 

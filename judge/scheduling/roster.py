@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 from datetime import timedelta
 
 import structlog
-from sqlalchemy import ColumnElement, delete, func, select
+from sqlalchemy import delete, select
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from judge.queue import Queue
-from judge.scheduling.leases import SPARE_SLOTS, for_spare_slot
+from judge.scheduling.order import SPARE_SLOTS, Load, count_allowed, read_load
 from judge.store.database import Database, database_now
 from judge.store.models import Batch, BatchState, Worker
 from submissions.languages import find_language
@@ -81,8 +81,7 @@ def wanted_wakes(session: Session) -> dict[str, int]:
 
     A busy slot needs no message, as it looks for more work when its batch ends. So messages do not pile up.
     """
-    leased = select(Batch.worker).where(Batch.state == BatchState.LEASED)
-    busy = Counter(session.scalars(leased))
+    busy = Counter(session.scalars(select(Batch.worker).where(Batch.state == BatchState.LEASED)))
     idle: Counter[str] = Counter()
     spare: Counter[str] = Counter()
     for worker in live_workers(session):
@@ -92,15 +91,11 @@ def wanted_wakes(session: Session) -> dict[str, int]:
         if free > 0:
             idle += Counter(dict.fromkeys(worker.languages, free))
         elif free + SPARE_SLOTS > 0:
-            spare += Counter(dict.fromkeys(worker.languages, free + SPARE_SLOTS))
-    return _waiting(session, idle) + _waiting(session, spare, for_spare_slot())
+            spare += _waiting(
+                session, dict.fromkeys(worker.languages, free + SPARE_SLOTS), read_load(session, worker.name)
+            )
+    return _waiting(session, idle, Load(None, ())) + spare
 
 
-def _waiting(session: Session, most: Counter[str], *conditions: ColumnElement[bool]) -> Counter[str]:
-    found: Counter[str] = Counter()
-    for language, slots in most.items():
-        waiting = select(Batch.id).where(Batch.state == BatchState.WAITING, Batch.language == language, *conditions)
-        found[language] = session.execute(
-            select(func.count()).select_from(waiting.limit(slots).subquery())
-        ).scalar_one()
-    return found
+def _waiting(session: Session, most: Mapping[str, int], load: Load) -> Counter[str]:
+    return Counter({language: count_allowed(session, language, load, slots) for language, slots in most.items()})

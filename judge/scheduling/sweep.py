@@ -7,10 +7,10 @@ from sqlalchemy import delete, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
-from judge.scheduling.enqueue import Priority
 from judge.scheduling.leases import end_lease, lock_batch
 from judge.scheduling.roster import REMEMBERED, live_workers, offered_languages, unserved_message
 from judge.scheduling.settling import abort, give_up_if_spent
+from judge.scheduling.shares import Priority, forget_idle_shares
 from judge.store.database import Database, database_now, is_lock_timeout
 from judge.store.models import Batch, BatchState, Evaluation, SentForm, Status, Submission, Token, Trial, Worker
 
@@ -68,7 +68,7 @@ def fail_unserved(database: Database) -> None:
 
 
 def tidy(database: Database) -> None:
-    """Delete expired tokens and responses to forms, workers that are long gone, and old trials."""
+    """Delete expired tokens and responses to forms, workers that are long gone, idle shares and old trials."""
     with database.write() as session:
         now = database_now(session)
         session.execute(delete(Token).where(Token.expires_at < now))
@@ -81,3 +81,4 @@ def tidy(database: Database) -> None:
         session.execute(delete(Evaluation).where(played))
         session.execute(delete(Trial).where(Trial.submission_id.in_(ids)))
         session.execute(delete(Submission).where(Submission.id.in_(ids)))
+        forget_idle_shares(session)

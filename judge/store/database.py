@@ -7,12 +7,13 @@ from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 from sqlalchemy.orm import Session
 
 from judge.errors import BadInput, JudgeFailure
 from judge.settings import Settings, prepare_data_folder
-from judge.store.models import utc_now
+from judge.store.models import Base, utc_now
 
 SQLITE_FILE = "tenguess.db"
 LOCK_SECONDS = 30
@@ -74,6 +75,12 @@ def database_now(session: Session) -> datetime:
         return utc_now()
     now: datetime = session.execute(select(func.clock_timestamp())).scalar_one()
     return now.astimezone(UTC)
+
+
+def insert_if_missing(session: Session, model: type[Base], **values: Any) -> None:
+    """Does nothing if the key is taken, even by a transaction that is still running."""
+    insert = sqlite.insert(model) if session.get_bind().dialect.name == "sqlite" else postgresql.insert(model)
+    session.execute(insert.values(values).on_conflict_do_nothing())
 
 
 def is_lock_timeout(error: DBAPIError) -> bool:

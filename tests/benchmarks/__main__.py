@@ -5,7 +5,7 @@ import os
 import sys
 import tempfile
 
-from tests.benchmarks import board, engine, judging, scheduling, shares
+from tests.benchmarks import board, engine, fairness, judging, scheduling, shares
 from tests.chaos.machine import enter_namespaces
 
 PARTS = {
@@ -13,6 +13,7 @@ PARTS = {
     for part in (
         *(engine.python, engine.twins, engine.typical, engine.start, shares.shares),
         *(judging.uploads, judging.latency, board.board, judging.more_cases, scheduling.more_entrants),
+        fairness.sleepers,
     )
 }
 

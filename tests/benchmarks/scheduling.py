@@ -10,10 +10,10 @@ from sqlalchemy import insert, text
 
 from judge.games import CaseSet, Sizes
 from judge.outcomes import Move, Outcome, Verdict
-from judge.scheduling.enqueue import Priority
 from judge.scheduling.leases import lease_next
 from judge.scheduling.roster import record_heartbeat, wanted_wakes
 from judge.scheduling.settling import prepare_result, store_result
+from judge.scheduling.shares import Priority, open_share
 from judge.scheduling.sweep import expire_leases
 from judge.settings import Settings
 from judge.store.database import Database
@@ -74,7 +74,8 @@ def _fill(database, batches):
         session.add(evaluation)
         session.flush()
         same = {"evaluation_id": evaluation.id, "cases": 1, "language": "python", "priority": int(Priority.FINAL)}
-        session.execute(insert(Batch), [same | {"first_case": number, "turn": number} for number in range(batches)])
+        same |= {"share": open_share(session, evaluation.submission, Priority.FINAL), "turn": 1}
+        session.execute(insert(Batch), [same | {"first_case": number} for number in range(batches)])
         if database.engine.dialect.name == "postgresql":
             session.execute(text("ANALYZE"))  # As autovacuum would within a minute.
 

@@ -26,9 +26,9 @@ from judge.store.backups.stream import Part, Row, newer, read_stream
 from judge.store.backups.tables import portable, tables_at
 from judge.store.database import LOCK_SECONDS, Database
 from judge.store.migrate import apply_migrations, exclusive, migrate, revisions
-from judge.store.models import Batch, BatchState, Worker, utc_now
+from judge.store.models import Batch, BatchState, SiteProcess, Worker, utc_now
 
-KEPT = (Worker.__tablename__,)
+KEPT = (SiteProcess.__tablename__, Worker.__tablename__)
 """These describe the processes that use this database, and not those that used the backup's."""
 
 

@@ -5,7 +5,7 @@ from judge.store.models.base import Base, name_key, utc_now
 from judge.store.models.contests import Contest, Entrant, Member, Quotas, Rejudge, RejudgeState, Scoring, TieBreak
 from judge.store.models.forms import SentForm
 from judge.store.models.messages import Act, Announcement, Question
-from judge.store.models.work import Batch, BatchState, Evaluation, Status, Submission, Trial, Worker
+from judge.store.models.work import Batch, BatchState, Evaluation, Share, SiteProcess, Status, Submission, Trial, Worker
 
 __all__ = [
     "Act",
@@ -24,7 +24,9 @@ __all__ = [
     "Role",
     "Scoring",
     "SentForm",
+    "Share",
     "Site",
+    "SiteProcess",
     "Status",
     "Submission",
     "TieBreak",

@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint
+from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 
 from judge.games import CaseSet
@@ -111,7 +111,7 @@ class Batch(Base):
     __tablename__ = "batches"
     __table_args__ = table(
         UniqueConstraint("evaluation_id", "first_case"),
-        Index("ix_batches_queue", "state", "priority", "turn", "id"),
+        Index("ix_batches_queue", "state", "share", "turn", "id"),
     )
 
     id: Mapped[int] = mapped_column(Id, primary_key=True)
@@ -121,13 +121,19 @@ class Batch(Base):
 
     language: Mapped[str]
     priority: Mapped[int]
+    share: Mapped[str] = mapped_column(server_default="none")
+    """The name of the `Share` that pays for it. That row lasts while the batch is waiting or leased."""
     turn: Mapped[int] = mapped_column(Id)
+    """Its order within the share: 0 for a practice set, and 1 for a hidden one."""
     state: Mapped[BatchState] = mapped_column(Choice(BatchState), default=BatchState.WAITING)
     attempts: Mapped[int] = mapped_column(default=0)
     worker: Mapped[str | None]
     lease: Mapped[str | None]
     """A random name for the attempt that may write the result."""
+    leased_at: Mapped[datetime | None]
     lease_expires_at: Mapped[datetime | None]
+    preempted: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """It has given up a slot once, and need not again."""
     error: Mapped[str | None]
     """Why the last attempt failed. For the operator only: it may quote a hidden case."""
 
@@ -141,6 +147,29 @@ class Batch(Base):
     finished_at: Mapped[datetime | None]
 
     evaluation: Mapped[Evaluation] = relationship()
+
+
+class Share(Base):
+    """How much of the workers a user, or a contest's own work, has had lately."""
+
+    __tablename__ = "shares"
+    __table_args__ = (Index("ix_shares_order", "clear_at", "name"),)
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    clear_at: Mapped[datetime]
+    """When its seconds will have decayed to 1."""
+
+
+class SiteProcess(Base):
+    """A process that takes requests, and so may hold an upload that is not yet stored."""
+
+    __tablename__ = "site_processes"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    handled_until: Mapped[datetime | None]
+    """It has handled every request that counts as received before this."""
+    missing_since: Mapped[datetime | None]
+    """When the sweeper first found its presence lock free."""
 
 
 class Worker(Base):

@@ -24,8 +24,8 @@ def test_a_lease_holds_until_it_runs_out(desk):
     assert desk.finish(job)
 
 
-def test_an_expired_batch_keeps_its_place(desk):
-    first, _ = desk.submit("ada"), desk.submit("bob")
+def test_an_expired_batch_keeps_its_place_among_its_owners(desk):
+    first, _ = desk.submit("ada"), desk.submit("ada")
     desk.lease(seconds=0)
     expire_leases(desk.database, 3)
     again = desk.lease()

@@ -19,18 +19,10 @@ def test_a_pile_does_not_hold_up_a_newcomer_nor_does_the_newcomer_stop_the_pile(
     for _ in range(6):
         desk.submit("ada")
     desk.serve(7)
-    newcomer = desk.submit("bob")
-    assert [served == newcomer for served in desk.serve(8)] == [True, False] * 4
-
-
-def test_work_done_long_ago_is_not_held_against_an_entrant(desk):
-    for _ in range(3):
-        desk.submit("ada")
-    desk.serve()
-    for _ in range(4):
-        desk.submit("bob")
-    veteran = desk.submit("ada")
-    assert veteran in desk.serve(3)
+    newcomers = [desk.submit("bob") for _ in range(6)]
+    served = [each in newcomers for each in desk.serve(14)]
+    assert all(served[:4])
+    assert sum(served[8:]) == 3
 
 
 def test_baselines_wait_for_entrants_and_finals_for_both(desk):
