@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from judge.archive import layout
 from judge.archive.boards import check_live, check_places, check_same_entries, check_totals
+from judge.archive.commitment import check_commitment
 from judge.archive.findings import Findings, Where
 from judge.archive.reading import Archive
 from judge.archive.replay import replay_set
@@ -12,6 +13,7 @@ from judge.archive.terms import check_terms, game_of
 from judge.errors import BadInput
 from judge.games import CaseSet, Game, quote
 from judge.schemas import ContestState, ContestTerms, Leaderboard, Row
+from judge.schemas.terms import flattened
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,10 @@ class Verification:
     findings: Findings
 
 
-def verify(archive: Archive, key_sha256: str | None = None, live: Live | None = None) -> Verification:
-    """`key_sha256` is the hash that was published at the start. Raises BadInput for what cannot be checked at all."""
+def verify(
+    archive: Archive, key_sha256: str | None = None, live: Live | None = None, terms_sha256: str | None = None
+) -> Verification:
+    """The hashes are those that were published at the start. Raises BadInput for what cannot be checked at all."""
     findings = Findings()
     terms = archive.terms()
     boards = {case_set: archive.board(case_set) for case_set in layout.SETS}
@@ -43,11 +47,12 @@ def verify(archive: Archive, key_sha256: str | None = None, live: Live | None = 
         findings.fail(Where(), "member", f"The archive holds {quote(name)} more than once.", name)
     if key_sha256:
         findings.expect(Where(), "key_sha256", terms.key_sha256.lower(), key_sha256.lower(), "and you gave")
+    check_commitment(terms, terms_sha256, findings)
     if live:
         findings.expect(Where(), "terms.slug", terms.slug, live.slug, "and the address names")
-        shown = _fields(live.terms)
-        for name, stored in _fields(terms).items():
-            findings.expect(Where(), f"terms.{name}", stored, shown[name], "and the site shows")
+        stored, shown = flattened(terms.model_dump()), flattened(live.terms.model_dump())
+        for name in stored | shown:
+            findings.expect(Where(), f"terms.{name}", stored.get(name), shown.get(name), "and the site shows")
         check_live(boards[CaseSet.FINAL], live.board, findings)
     try:
         check_terms(terms, game)
@@ -57,14 +62,6 @@ def verify(archive: Archive, key_sha256: str | None = None, live: Live | None = 
     else:
         _check_results(archive, terms, game, boards, findings)
     return Verification(terms, boards[CaseSet.FINAL].rows, findings)
-
-
-def _fields(terms: ContestTerms) -> dict[str, object]:
-    """With the rules, limits and sizes taken apart, so that a failure names the one that differs."""
-    fields: dict[str, object] = {}
-    for name, value in terms.model_dump().items():
-        fields |= {f"{name}.{key}": part for key, part in value.items()} if isinstance(value, dict) else {name: value}
-    return fields
 
 
 def _check_results(

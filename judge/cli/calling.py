@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar
 
 import typer
 
-from judge.cli.output import fail
+from judge.cli.output import errors, fail, plain
 from judge.errors import BadInput, TenguessError
 from submissions.errors import IntakeError
 
@@ -57,7 +57,10 @@ class Call:
         token = (self.token or "").strip() or logins.token_for(address)
         if not token and not self.anonymous:
             raise BadInput("no_token", f"You are not signed in to {address}. Run: tenguess login {address}")
-        return self.cleanup.enter_context(Client(address, token))
+        client = self.cleanup.enter_context(Client(address, token))
+        if token and self.anonymous:
+            _check_token(client)
+        return client
 
     def tell(self, answer: object, show: Callable[[], None]) -> None:
         """Prints `answer`, a model or a dictionary that holds models, or for people calls `show`."""
@@ -67,6 +70,17 @@ class Call:
             print(json.dumps(answer, default=to_jsonable_python))
         else:
             show()
+
+
+def _check_token(client: "Client") -> None:
+    """A route for anyone takes a bad token as none, and would leave out what is private without a word."""
+    try:
+        client.account()
+    except BadInput as error:
+        if error.code != "bad_token":
+            raise
+        note = f"Your token is no longer valid, so this is only what a guest sees. Run: tenguess login {client.url}"
+        errors.print(plain(note, "yellow"), soft_wrap=True)
 
 
 def site_command(

@@ -39,6 +39,7 @@ def read_contest_file(path: Path) -> NewContest:
     try:
         given = parse(_text(path, MAX_BYTES, "the contest as a TOML file"))
         _refuse_strays(given)
+        _false_as_null(given)
         names = {field: str(given.get(f"{field}_file", field)) for field in ("words", "guesses")}
         for field in FILE_LIMITS:
             if f"{field}_file" in given:
@@ -137,7 +138,7 @@ def _with_columns_read(contest: NewContest, names: dict[str, str]) -> NewContest
         if (words := getattr(contest, field)) is not None
     }
     try:
-        rules, _ = configure(get_game(contest.game), contest.settings, lists)
+        rules, _ = configure(get_game(contest.game), contest.given_settings, lists)
     except BadInput as error:
         raise ValueError(" ".join(error.message.splitlines())) from None
     return contest.model_copy(update={field: list(getattr(rules, field)) for field in sheets})
@@ -149,6 +150,13 @@ def _refuse_strays(given: dict[str, Any]) -> None:
         for key in given[table] if isinstance(given.get(table), dict) else ():
             if key in _KEYS[""] and (table != "settings" or "_" in key):
                 raise ValueError(f"{table}.{key}: move {key} above the first [table].")
+
+
+def _false_as_null(given: dict[str, Any]) -> None:
+    """TOML has no null, so `false` asks for the default of a field that is not a switch."""
+    switches = {name for name, field in NewContest.model_fields.items() if field.annotation is bool}
+    for table in (given, *(value for value in given.values() if isinstance(value, dict))):
+        table.update({key: None for key, value in table.items() if value is False and key not in switches})
 
 
 def _problem(problem: Mapping[str, Any]) -> str:

@@ -47,6 +47,7 @@ def show_contest(contest: ContestInfo, url: str, invitation: str | None) -> None
             "Ties": "go to the smaller upload" if contest.tie_break == "bytes" else None,
             "Sources": "open after the final" if contest.open_sources else "stay closed",
             "Key SHA-256": contest.key_sha256,
+            "Terms SHA-256": contest.terms_sha256,
             "Key": contest.key,
         }
     )

@@ -63,7 +63,8 @@ def show_rejudge(rejudge: RejudgeInfo, contest: str) -> None:
     scope = f"submission {rejudge.submission}" if rejudge.submission else "everyone"
     say(f"Rejudge of {scope}: {rejudge.state}", "bold")
     played = f"{rejudge.finished:,} of {count(rejudge.submissions, 'submission')}"
-    facts({"Reason": rejudge.reason, "Rules changed": ", ".join(rejudge.changed_rules) or "none", "Played": played})
+    rules = [f"{each.name} from {each.old} to {each.new}" for each in rejudge.rule_changes] or rejudge.changed_rules
+    facts({"Reason": rejudge.reason, "Rules changed": ", ".join(rules) or "none", "Played": played})
     if rejudge.failed:
         say(f"The judge failed on {count(rejudge.failed, 'submission')}.", "red")
     if rejudge.state == "running":

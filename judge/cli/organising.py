@@ -64,11 +64,12 @@ def save(
         if error.code != "unknown_contest":
             raise
         created, contest, changed = True, call.client.create_contest(wanted), []
-        heading = f"Created {contest.slug}. Publish the key's hash: it shows that the cases were fixed beforehand."
+        heading = f"Created {contest.slug}. Publish both hashes: they show that cases and rules were fixed beforehand."
     else:
         created, contest = False, organiser.save(wanted)
         changed = [field for field, value in organiser.spec() if value != getattr(before, field)]
         heading = f"Saved {contest.slug}. Changed: {', '.join(changed)}." if changed else "Nothing changed."
+        heading += " Access, times and rules that the file leaves out stay as they are."
     code = _code(call, contest)
 
     def show() -> None:

@@ -12,6 +12,7 @@ from judge.games import batches
 from judge.games.settings import describe, public_lists
 from judge.referee.batch import longest_seconds
 from judge.schemas import ContestInfo, ContestTerms, QuotasInfo
+from judge.schemas.terms import TermsVersion, digest_of
 from judge.store.models import Contest, utc_now
 from submissions.languages import all_languages
 
@@ -48,6 +49,7 @@ def describe_contest(contest: Contest, viewer: access.Viewer) -> ContestInfo:
         final_worst_seconds=final_worst_seconds(contest),
         warnings=contest.warnings if sees_task else [],
         key_sha256=sha256(contest.key).hexdigest(),
+        terms_sha256=_terms_sha256(contest),
         key=access.visible_key(contest),
         manager=access.runs(viewer, contest),
     )
@@ -76,4 +78,10 @@ def terms_of(contest: Contest) -> ContestTerms:
         tie_break=contest.tie_break.value,
         key_sha256=sha256(contest.key).hexdigest(),
         key=access.visible_key(contest),
+        terms_sha256=_terms_sha256(contest),
+        history=[TermsVersion.model_validate(version) for version in contest.terms_history or ()],
     )
+
+
+def _terms_sha256(contest: Contest) -> str | None:
+    return digest_of(contest.terms_history[0]["terms"]) if contest.terms_history else None

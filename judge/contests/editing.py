@@ -11,7 +11,8 @@ from judge.accounts.audit import record
 from judge.accounts.codes import new_code
 from judge.contests.messages import post_announcement
 from judge.contests.rejudging import require_no_open_rejudge, start_afresh
-from judge.contests.specs import changed_rules, copy_scoring, require_same_contest
+from judge.contests.rule_changes import as_markdown, change_rules, changed_rules, rule_changes
+from judge.contests.specs import require_same_contest
 from judge.contests.states import is_frozen, is_over_for, state_at, written
 from judge.errors import BadInput
 from judge.schemas import ContestState
@@ -48,7 +49,9 @@ def save_contest(
         changed.append("max_bytes")
     if rules:
         require_no_open_rejudge(session, contest)
-        copy_scoring(draft, contest, draft.limits.source_bytes)
+        if state_at(contest, utc_now()) is not ContestState.UPCOMING:
+            post_announcement(session, contest, as_markdown(rule_changes(contest, draft)))
+        change_rules(contest, draft, "Nobody had submitted yet.")
         start_afresh(session, contest)
     if changed := changed + rules:
         record(session, actor, contest, "contest_edited", ", ".join(changed))

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from judge.accounts.audit import record
 from judge.contests.entries import enter_baselines
+from judge.contests.rule_changes import commit_to_terms
 from judge.contests.specs import draft_contest
 from judge.games import all_games, get_game
 from judge.schemas import NewContest
@@ -19,6 +20,7 @@ from judge.store.models import Contest, User
 def create_contest(session: Session, contest: Contest, organiser: User | None = None) -> Contest:
     """Stores a draft and queues its baselines. The caller commits, then wakes the workers."""
     contest.organiser_id = organiser.id if organiser else None
+    commit_to_terms(contest)
     try:
         with session.begin_nested():
             session.add(contest)

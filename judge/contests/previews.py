@@ -5,6 +5,7 @@ from sqlalchemy.orm import Session
 
 from judge.contests.counting import View, replayed_by
 from judge.contests.rejudging import is_ready, latest_rejudge, scope_of
+from judge.contests.rule_changes import rule_changes
 from judge.contests.standings import leaderboard
 from judge.schemas import Change, Leaderboard, RejudgeInfo, Row
 from judge.schemas.refusals import NotFound
@@ -31,6 +32,7 @@ def describe_rejudge(session: Session, contest: Contest) -> RejudgeInfo:
             "reason": rejudge.reason,
             "submission": None if rejudge.everyone else rejudge.last_submission,
             "changed_rules": rejudge.changed_rules,
+            "rule_changes": rule_changes(contest, rejudge) if is_open else [],
             "submissions": session.execute(scope).scalar_one(),
             "finished": max(0, begun - len(having(Status.RUNNING))),
             "failed": len(having(Status.FAILED)),

@@ -6,7 +6,7 @@ Each function that changes something needs the contest's lock alone.
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Select, select, true, update
+from sqlalchemy import ColumnElement, Select, func, select, true, update
 from sqlalchemy.orm import Session
 
 from judge.accounts.audit import record
@@ -14,11 +14,13 @@ from judge.contests.counting import View, replayed_by
 from judge.contests.erased import erased
 from judge.contests.finals import AT_A_TIME, outstanding
 from judge.contests.messages import post_announcement
-from judge.contests.specs import changed_rules, copy_scoring, require_same_contest
+from judge.contests.rule_changes import as_markdown, change_rules, changed_rules, rule_changes
+from judge.contests.specs import copy_scoring, require_same_contest
 from judge.errors import BadInput
 from judge.games import CaseSet
 from judge.scheduling.enqueue import start_evaluation, start_judging
 from judge.scheduling.settling import call_off
+from judge.schemas import RuleChange
 from judge.schemas.refusals import Conflict, NotFound
 from judge.store.models import Contest, Entrant, Evaluation, Rejudge, RejudgeState, Status, Submission, User
 
@@ -52,7 +54,7 @@ def start_rejudge(
     copy_scoring(draft if draft and changed else contest, rejudge, contest.limits.source_bytes)
     session.add(rejudge)
     session.flush()
-    record(session, actor, contest, "rejudge_started", _summary(rejudge))
+    record(session, actor, contest, "rejudge_started", _summary(rejudge, rule_changes(contest, rejudge)))
     step_rejudge(session, rejudge, act=True)
     return rejudge
 
@@ -64,8 +66,8 @@ def _of_contest(contest: Contest) -> Select[Submission]:
 
 def scope_of(rejudge: Rejudge) -> Select[Submission]:
     last = rejudge.last_submission
-    if rejudge.changed_rules and rejudge.contest.decided_at:
-        # Uploads that came during it are otherwise played when it is applied, and no final would follow that now.
+    if rejudge.changed_rules and rejudge.state is RejudgeState.OPEN:
+        # Uploads that come during it are played too, or the preview would lack results that count once it is applied.
         return _of_contest(rejudge.contest)
     return _of_contest(rejudge.contest).where(Submission.id <= last if rejudge.everyone else Submission.id == last)
 
@@ -96,7 +98,8 @@ def is_ready(session: Session, rejudge: Rejudge) -> bool:
 def apply_rejudge(session: Session, actor: User, contest: Contest) -> Rejudge:
     rejudge = _open_rejudge(session, contest)
     if not is_ready(session, rejudge):
-        raise Conflict("rejudge_running", "The rejudge is still being played. Apply it when it is ready.")
+        message = "The rejudge is still being played, with any uploads since it began. Apply it when it is ready."
+        raise Conflict("rejudge_running", message)
     submissions = _lock(session, scope_of(rejudge))
     own = Evaluation.rejudge_id == rejudge.id
     _retire(session, Evaluation.submission_id.in_(replayed_by(rejudge)))
@@ -108,23 +111,30 @@ def apply_rejudge(session: Session, actor: User, contest: Contest) -> Rejudge:
         last = max(endings[submission.id], key=lambda evaluation: evaluation.id)
         submission.status = Status.REJECTED if last.status is Status.JUDGED and last.message else last.status
         submission.message, submission.finished_at = last.message, last.finished_at
-    rejudge.state = RejudgeState.APPLIED
+    changes = rule_changes(contest, rejudge)
+    _end(session, rejudge, RejudgeState.APPLIED)
     if rejudge.changed_rules:
-        copy_scoring(rejudge, contest, contest.limits.source_bytes)
-        start_afresh(session, contest, after=max((submission.id for submission in submissions), default=0))
-    record(session, actor, contest, "rejudge_applied", _summary(rejudge))
+        change_rules(contest, rejudge, rejudge.reason)
+        start_afresh(session, contest, after=rejudge.last_submission)
+    record(session, actor, contest, "rejudge_applied", _summary(rejudge, changes))
     if rejudge.everyone:
-        changed = f" These rules changed: `{'`, `'.join(rejudge.changed_rules)}`." if rejudge.changed_rules else ""
-        post_announcement(session, contest, f"Every submission has been judged again.{changed}\n\n{rejudge.reason}")
+        news = ["Every submission has been judged again.", rejudge.reason, *([as_markdown(changes)] if changes else [])]
+        post_announcement(session, contest, "\n\n".join(news))
     return rejudge
+
+
+def _end(session: Session, rejudge: Rejudge, state: RejudgeState) -> None:
+    """Later uploads are no longer in its scope."""
+    last = session.scalar(scope_of(rejudge).with_only_columns(func.max(Submission.id)))
+    rejudge.last_submission, rejudge.state = max(rejudge.last_submission, last or 0), state
 
 
 def drop_rejudge(session: Session, actor: User, contest: Contest) -> Rejudge:
     rejudge = _open_rejudge(session, contest)
     _lock(session, _of_contest(contest))
     call_off(session, Evaluation.rejudge_id == rejudge.id, "Its rejudge was dropped.")
-    rejudge.state = RejudgeState.DROPPED
-    record(session, actor, contest, "rejudge_dropped", _summary(rejudge))
+    _end(session, rejudge, RejudgeState.DROPPED)
+    record(session, actor, contest, "rejudge_dropped", _summary(rejudge, rule_changes(contest, rejudge)))
     return rejudge
 
 
@@ -158,7 +168,6 @@ def _open_rejudge(session: Session, contest: Contest) -> Rejudge:
     return rejudge
 
 
-def _summary(rejudge: Rejudge) -> str:
+def _summary(rejudge: Rejudge, changes: list[RuleChange]) -> str:
     scope = "Of everyone" if rejudge.everyone else f"Of submission {rejudge.last_submission}"
-    rules = f", changing {', '.join(rejudge.changed_rules)}" if rejudge.changed_rules else ""
-    return f"{scope}{rules}: {rejudge.reason}"
+    return "\n".join([f"{scope}: {rejudge.reason}", *map(str, changes)])

@@ -12,7 +12,6 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from judge.accounts.codes import new_code
-from judge.contests.games import installed_game
 from judge.errors import BadInput
 from judge.games import KEY_BYTES, Game, Limits, Rules, Sizes, get_game
 from judge.games.cases import with_provisional
@@ -91,7 +90,7 @@ def _rules(game: Game, wanted: NewContest) -> tuple[Rules, tuple[str, ...]]:
         if kind not in game.own_lists:
             raise BadInput("bad_setting", f"{game.title} takes no list of {kind}.", kind)
     try:
-        return configure(game, wanted.settings, lists)
+        return configure(game, wanted.given_settings, lists)
     except BadInput as error:
         field = next((kind for kind in lists if error.message.startswith(kind)), "settings")
         raise BadInput(error.code, error.message, field) from None
@@ -152,7 +151,7 @@ def spec_of(contest: Contest) -> NewContest:
         provisional_games=None if contest.every_secret else sizes.provisional,
         final_games=None if contest.every_secret else sizes.final,
         every_secret=contest.every_secret,
-        isolated=contest.isolated,
+        isolated=contest.isolated and not contest.every_secret,
         tie_break=contest.tie_break.value,
         words=list(rules.words) if rules.words else None,
         guesses=list(rules.guesses) if rules.guesses else None,
@@ -160,33 +159,6 @@ def spec_of(contest: Contest) -> NewContest:
         limits=GivenLimits.model_construct(**dict(limits_info(contest.limits))),
         quotas=GivenQuotas.model_construct(**asdict(contest.quotas)),
     )
-
-
-def changed_rules(old: Contest, new: Scoring) -> list[str]:
-    """The fields that affect scores and differ, by the names that the organiser writes."""
-    game = installed_game(old)
-    # With an own list, giving an option its default value is a change: `list_size` then deals from the list.
-    implied = game.options if game and not (old.rules.words and new.rules.words) else ()
-    defaults = {option.name: option.default for option in implied}
-
-    def fields(scoring: Scoring) -> dict[str, object]:
-        rules, sizes = scoring.rules, scoring.sizes
-        settings = {"limit": rules.limit, "penalty": rules.penalty, **defaults, **rules.options}
-        return {
-            **{f"settings.{name}": value for name, value in settings.items()},
-            **{f"limits.{name}": value for name, value in limits_info(scoring.limits)},
-            "words": rules.words,
-            "guesses": rules.guesses,
-            "practice_games": sizes.practice,
-            "provisional_games": sizes.provisional,
-            "final_games": sizes.final,
-            "every_secret": scoring.every_secret,
-            "isolated": scoring.isolated,
-            "tie_break": scoring.tie_break,
-        }
-
-    before, after = fields(old), fields(new)
-    return [name for name in before | after if before.get(name) != after.get(name)]
 
 
 def copy_scoring(source: Scoring, target: Scoring, source_bytes: int) -> None:

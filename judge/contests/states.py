@@ -1,9 +1,13 @@
 """Where a contest is in time."""
 
+import re
 from datetime import datetime
 
 from judge.schemas import ContestState
 from judge.store.models import Contest, Entrant
+
+WRITTEN_TIME = re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d) UTC")
+"""What `written` gives. Pages show it in their reader's zone."""
 
 
 def state_at(contest: Contest, time: datetime) -> ContestState:

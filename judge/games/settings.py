@@ -40,8 +40,7 @@ def configure(game: Game, settings: Mapping[str, int | str], lists: Mapping[str,
         raise BadInput("bad_setting", f"{game.title} has no setting {unknown[0][:60]!r}. It has: {', '.join(options)}.")
     values = {name: _checked(options[name], value) for name, value in settings.items()}
     limit = int(values.pop("limit", game.rules.limit))
-    # Under a raised limit, losing must still cost more than winning slowly.
-    penalty = int(values.pop("penalty", max(game.rules.penalty, limit + 1)))
+    penalty = int(values.pop("penalty", default_penalty(game, limit)))
     if penalty < limit:
         raise BadInput("bad_setting", f"penalty is {penalty}, below the limit of {limit}: giving up would pay.")
     rules = replace(game.rules, limit=limit, penalty=penalty, options={**game.rules.options, **values})
@@ -55,6 +54,11 @@ def configure(game: Game, settings: Mapping[str, int | str], lists: Mapping[str,
         notes += remarks
     game.check(rules)
     return Configured(rules, notes)
+
+
+def default_penalty(game: Game, limit: int) -> int:
+    """Under a raised limit, losing must still cost more than winning slowly."""
+    return max(game.rules.penalty, limit + 1)
 
 
 def _checked(option: Option, value: int | str) -> int | str:

@@ -40,6 +40,7 @@ from judge.schemas.organising import (
     Reason,
     RejudgeInfo,
     RosterResult,
+    RuleChange,
 )
 from judge.schemas.refusals import Problem, Refusal
 from judge.schemas.specs import GivenLimits, GivenQuotas, NewContest
@@ -115,6 +116,7 @@ __all__ = [
     "RejudgeInfo",
     "RosterResult",
     "Row",
+    "RuleChange",
     "SettingInfo",
     "Side",
     "SiteChange",

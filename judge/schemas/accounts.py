@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from judge.schemas.fields import Flag, Text, Wanted
 
@@ -26,6 +26,8 @@ class NewDisplayName(Wanted):
 
 
 class PasswordChange(Wanted):
+    model_config = ConfigDict(json_schema_extra={"x-example-fields": ["old_password"]})
+
     old_password: Text = Field(default="", description="Needed unless the account has none.")
     new_password: Text = Field(description="8 to 256 characters.")
 

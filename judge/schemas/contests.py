@@ -56,6 +56,7 @@ class ContestInfo(BaseModel):
     final_worst_seconds: int = Field(description="The longest that one entry's final can occupy one worker slot.")
     warnings: list[str] = Field(description="What was noticed about its settings and lists.")
     key_sha256: str = Field(description="The hash of the raw bytes of the key that the hidden cases come from.")
+    terms_sha256: str | None = Field(default=None, description="The hash of the terms that it began with, if any.")
     key: str | None = Field(description="In hex. Null until the state is `final`.")
     manager: bool = Field(description="Whether the caller runs this contest.")
 

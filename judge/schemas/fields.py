@@ -4,9 +4,20 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+from judge.errors import BadInput
 
 MAX_SLUG = 64
 MAX_TITLE = 120
@@ -17,6 +28,7 @@ MAX_KEYS = 100
 MAX_ID = 2**63 - 1
 SLUG = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)*")
 YEARS = range(1970, 9000)
+Model = TypeVar("Model", bound=BaseModel)
 
 
 class Wanted(BaseModel):
@@ -95,3 +107,13 @@ def reason_of(problem: Mapping[str, Any]) -> str:
         "extra_forbidden": "there is no such field",
         "timezone_aware": "write the time with its zone, as in 2030-06-01T18:00:00Z or 2030-06-01T18:00:00+02:00",
     }.get(problem["type"]) or str(problem["msg"]).removeprefix("Value error, ")
+
+
+def checked(model: type[Model], **fields: object) -> Model:
+    """The model, or BadInput with the first field that is at fault."""
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        field = field_of(problem["loc"])
+        raise BadInput("bad_field", f"{field}: {reason_of(problem)}.", field) from None

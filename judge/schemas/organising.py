@@ -77,12 +77,23 @@ class Change(BaseModel):
     after: Row | None
 
 
+class RuleChange(BaseModel):
+    name: str = Field(description="As in a contest file.", examples=["settings.limit"])
+    label: str
+    old: str
+    new: str
+
+    def __str__(self) -> str:
+        return f"{self.label}: was {self.old}, now {self.new}"
+
+
 class RejudgeInfo(BaseModel):
     id: int
     state: Literal["running", "ready", "applied", "dropped"]
     reason: str
     submission: int | None
     changed_rules: list[str]
+    rule_changes: list[RuleChange] = Field(description="Until it is applied or dropped: their values, in words.")
     submissions: int
     finished: int
     failed: int = Field(description="How many the judge failed on.")

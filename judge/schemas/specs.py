@@ -44,7 +44,9 @@ GivenWords = (
 )
 Setting = Annotated[Annotated[int, Field(ge=-MAX_ID, le=MAX_ID)] | Text, BeforeValidator(_number_or_text)]
 Settings = Annotated[
-    dict[Annotated[str, Field(max_length=MAX_SLUG)], Setting], Field(max_length=MAX_KEYS), BeforeValidator(few_keys)
+    dict[Annotated[str, Field(max_length=MAX_SLUG)], Setting | None],
+    Field(max_length=MAX_KEYS),
+    BeforeValidator(few_keys),
 ]
 
 
@@ -105,6 +107,11 @@ class NewContest(Wanted):
     )
     limits: GivenLimits = Field(default_factory=GivenLimits)
     quotas: GivenQuotas = Field(default_factory=GivenQuotas)
+
+    @property
+    def given_settings(self) -> dict[str, int | str]:
+        """Null asks for a setting's default."""
+        return {name: value for name, value in self.settings.items() if value is not None}
 
     @field_validator("ends_at", "freeze_at")
     @classmethod

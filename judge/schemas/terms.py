@@ -1,10 +1,22 @@
 """All that decides a contest's cases and what they cost."""
 
-from typing import Literal
+import json
+from collections.abc import Mapping
+from datetime import datetime
+from hashlib import sha256
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
 from judge.games import Limits, Rules, Sizes
+
+Fields = dict[str, bool | int | float | str | None]
+
+
+class TermsVersion(BaseModel):
+    at: datetime
+    reason: str = Field(description="As it was announced. Empty for the first version.")
+    terms: Fields = Field(description="By their paths, such as `rules.limit`. A list is given by its SHA-256.")
 
 
 class ContestTerms(BaseModel):
@@ -20,3 +32,24 @@ class ContestTerms(BaseModel):
     tie_break: Literal["none", "bytes"]
     key_sha256: str
     key: str | None = Field(description="In hex. Null until the state is `final`.")
+    terms_sha256: str | None = Field(default=None, description="Of the first version in `history`, if there is one.")
+    history: list[TermsVersion] = Field(default=[], description="The terms at the start, and after each change.")
+
+
+def flattened(fields: Mapping[str, Any]) -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for name, value in fields.items():
+        inner = flattened(value) if isinstance(value, dict) else None
+        flat |= {name: value} if inner is None else {f"{name}.{key}": part for key, part in inner.items()}
+    return flat
+
+
+def committed_fields(terms: ContestTerms) -> Fields:
+    """All but the title and the size of an upload, which can change without a rejudge, and what follows from them."""
+    fields = flattened(terms.model_dump(exclude={"title", "key", "terms_sha256", "history"}))
+    del fields["limits.source_bytes"]
+    return {name: digest_of(value) if isinstance(value, tuple) else value for name, value in fields.items()}
+
+
+def digest_of(value: object) -> str:
+    return sha256(json.dumps(value, sort_keys=True, separators=(",", ":")).encode()).hexdigest()

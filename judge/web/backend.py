@@ -15,8 +15,12 @@ from fastapi import Depends, Request
 from sqlalchemy.orm import Session
 
 from judge.contests import access
+from judge.contests.omitted import completed
+from judge.contests.specs import draft_contest
 from judge.queue import Queue
 from judge.scheduling import wake_workers
+from judge.schemas import NewContest
+from judge.schemas.refusals import Conflict
 from judge.settings import Settings, prepare_data_folder
 from judge.store.database import Database
 from judge.store.models import Contest, User
@@ -84,6 +88,17 @@ class Desk:
     def acting(self) -> Iterator[tuple[Session, Contest]]:
         with self.backend.queueing() as session:
             yield session, access.managed_contest(session, self.user, self.slug, "alone")
+
+    @contextmanager
+    def drafting(self, wanted: NewContest) -> Iterator[tuple[Session, Contest, Contest]]:
+        """`acting`, with the draft of the contest as it is wanted. That can take seconds, so it is made first."""
+        with self.reading() as (_, contest):
+            whole = completed(wanted, contest)
+        draft = draft_contest(whole)
+        with self.acting() as (session, contest):
+            if completed(wanted, contest) != whole:
+                raise Conflict("changed_meanwhile", "Someone else changed the contest at the same moment. Try again.")
+            yield session, contest, draft
 
 
 def backend_of(request: Request) -> Backend:

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
 
 import nh3
 from markdown_it import MarkdownIt
-from markupsafe import Markup
+from markdown_it.rules_inline import StateInline, emphasis
+from markupsafe import Markup, escape
 
+from judge.contests.states import WRITTEN_TIME
 from judge.games.rules import KIB, MIB
 from judge.schemas.specs import MAX_STATEMENT
 
@@ -17,13 +20,51 @@ MOST_IN_LINKS = 4 * MAX_STATEMENT
 MOST_CELLS = 5_000
 """In all tables of a text. A short row is filled up to its table's width, so past this they stay as typed."""
 _RULE = re.compile(r"[ \t>|:-]+")
+_SPECIAL_NAME = re.compile(r"__[a-z]+(?:_[a-z]+){0,3}__")
+_OPERAND = re.compile(r"[A-Za-z0-9)\]]")
+_TAG_OR_TIME = re.compile(rf"""<(?:[^>"]++|"[^"]*+")*+>|{WRITTEN_TIME.pattern}""")
 _SPANS = ((86_400, "day"), (3_600, "hour"), (60, "minute"), (1, "second"))
 
 
-@lru_cache(maxsize=256)
 def markdown(text: str, under: int = 2) -> Markup:
     """`under` is the level of the heading that it stands under. HTML stays text, and a picture becomes a link."""
+    return local_times(_rendered(text, under))
+
+
+def excerpt(text: str, length: int) -> Markup:
+    """The start of a Markdown text, on one line."""
+    plain = _rendered(text, 2).striptags()
+    return local_times(plain if len(plain) <= length else f"{plain[:length].rstrip()}\N{HORIZONTAL ELLIPSIS}")
+
+
+def local_times(text: str) -> Markup:
+    """Escapes plain text. Each time that a message gives in UTC becomes one that is shown in the reader's zone."""
+
+    def as_time(found: re.Match[str]) -> str:
+        with suppress(ValueError):
+            return time(datetime.fromisoformat(f"{found[1]}Z")) if found[1] else found[0]
+        return found[0]
+
+    return Markup(_TAG_OR_TIME.sub(as_time, str(escape(text))))
+
+
+def _emphasis(state: StateInline, silent: bool) -> bool:
+    """People write code without backticks, so `__init__` stays as it is, and `a*b` opens no emphasis."""
+    if name := _SPECIAL_NAME.match(state.src, state.pos, state.posMax):
+        state.pending += "" if silent else name[0]
+        state.pos = name.end()
+        return True
+    known, follows_operand = len(state.delimiters), state.pos and _OPERAND.match(state.src, state.pos - 1)
+    found = emphasis.tokenize(state, silent)
+    for delimiter in state.delimiters[known:] if follows_operand else ():
+        delimiter.open = False
+    return found
+
+
+@lru_cache(maxsize=256)
+def _rendered(text: str, under: int) -> Markup:
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
+    parser.inline.ruler.at("emphasis", _emphasis)
     text = text[:MAX_STATEMENT]  # A form shows its preview again also when it is refused for its length.
     if _table_cells(text) > min(MOST_CELLS, len(text)):
         parser.disable("table")
@@ -83,7 +124,8 @@ def places(span: tuple[int, int]) -> str:
 
 
 FILTERS: dict[str, Callable[..., str]] = {
-    **{function.__name__: function for function in (markdown, time, share, size, plural, duration, places)},
+    **{function.__name__: function for function in (markdown, excerpt, local_times, time)},
+    **{function.__name__: function for function in (share, size, plural, duration, places)},
     "count": "{:,}".format,
     "cost": "{:.3f}".format,
     "span": "{0[0]:.2f} to {0[1]:.2f}".format,

@@ -155,7 +155,10 @@ def _text(node: Node) -> Markup:
 
 
 def _curl(method: str, path: str, operation: Node, body_type: str, body: Node, schemas: Node) -> Iterator[str]:
-    """The lines of a command that has just what the route requires. What is in capitals is to be filled in."""
+    """The lines of a command that has what the route requires or names in `x-example-fields`.
+
+    What is in capitals is to be filled in.
+    """
     address = re.sub(r"\{(\w+)\}", lambda parameter: parameter[1].upper(), path)
     asked = (each["name"] for each in operation.get("parameters", []) if each["in"] == "query" and each.get("required"))
     query = "&".join(f"{name}={name.upper()}" for name in asked)
@@ -164,9 +167,12 @@ def _curl(method: str, path: str, operation: Node, body_type: str, body: Node, s
     if operation.get("security"):
         yield '-H "Authorization: Bearer $TENGUESS_TOKEN"'
     properties = body.get("properties", {})
-    needed = {name: properties[name] for name in body.get("required") or list(properties)[:1]}
+    wanted = {*(body.get("required") or list(properties)[:1]), *body.get("x-example-fields", ())}
+    needed = {name: schema for name, schema in properties.items() if name in wanted}
     if body_type == "application/json":
-        sample = {name: _sample(name, schema, schemas) for name, schema in needed.items()}
+        # A body that names what the path names describes a thing that exists, so no example of ours would fit it.
+        exists = any(f"{{{name}}}" in path for name in needed)
+        sample = {name: name.upper() if exists else _sample(name, each, schemas) for name, each in needed.items()}
         yield f"--json {shlex.quote(json.dumps(sample))}"
     else:
         for name, schema in needed.items():

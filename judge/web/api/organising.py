@@ -11,7 +11,7 @@ from judge.contests.flags import flags
 from judge.contests.previews import describe_rejudge
 from judge.contests.roster import import_roster
 from judge.contests.roster_file import read_roster
-from judge.contests.specs import draft_contest, spec_of
+from judge.contests.specs import spec_of
 from judge.schemas import (
     ActList,
     AnnouncementInfo,
@@ -58,9 +58,12 @@ def get_spec(desk: TheDesk) -> NewContest:
 
 @router.put("")
 def save_contest(wanted: NewContest, desk: TheDesk) -> ContestInfo:
-    """Replace its description. A field that is left out goes back to its default. The key stays."""
-    draft = draft_contest(wanted)
-    with desk.acting() as (session, contest):
+    """Replace its description. The key stays.
+
+    `access`, the three times and whatever affects scores stay as they are if they are left out; null asks for the
+    default. Any other field that is left out goes back to its default.
+    """
+    with desk.drafting(wanted) as (session, contest, draft):
         editing.save_contest(session, desk.user, contest, draft)
     return describe_contest(contest, desk.user)
 
@@ -178,9 +181,12 @@ def list_contest_submissions(
 @router.post("/rejudge", status_code=202)
 def start_rejudge(wanted: NewRejudge, desk: TheDesk) -> RejudgeInfo:
     """Play submissions again, beside the live results."""
-    draft = draft_contest(wanted.contest) if wanted.contest else None
-    with desk.acting() as (session, contest):
-        rejudging.start_rejudge(session, desk.user, contest, wanted.reason, draft, wanted.submission)
+    if wanted.contest:
+        with desk.drafting(wanted.contest) as (session, contest, draft):
+            rejudging.start_rejudge(session, desk.user, contest, wanted.reason, draft, wanted.submission)
+    else:
+        with desk.acting() as (session, contest):
+            rejudging.start_rejudge(session, desk.user, contest, wanted.reason, None, wanted.submission)
     return get_rejudge(desk)
 
 

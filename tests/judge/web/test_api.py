@@ -60,6 +60,7 @@ def test_a_new_contest_has_its_own_key_and_its_baselines(web, database, admin):
         "max_bytes": 256 * 1024,
         "tie_break": "none",
         "warnings": [],
+        "terms_sha256": web.get("/api/v1/contests/spring/terms").json()["terms_sha256"],
         "key_sha256": sha256(key).hexdigest(),
         "key": None,
         "statement": "",

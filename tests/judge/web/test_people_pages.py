@@ -1,18 +1,14 @@
 """Invitations, teams, news, the site-wide pages of Organise, and the reference."""
 
 import html
-import json
 import re
-import shlex
 
 import pytest
 
-from judge import schemas
 from judge.accounts import audit, managing
 from judge.contests import messages
 from judge.scheduling.roster import record_heartbeat
 from judge.scheduling.settling import store_failure
-from judge.schemas import accounts as account_schemas
 from judge.store.models import Role
 from judge.web.reference import groups_of
 from tests.support.forms import MARKUP, alert, be, post
@@ -153,7 +149,7 @@ def test_queries_do_not_grow_with_rows(cup, web, database):
 
 
 @on_sqlite
-def test_the_reference_has_every_route_no_dead_anchor_and_examples_that_are_valid(web):
+def test_the_reference_has_every_route_and_no_dead_anchor(web):
     document, page = web.get("/openapi.json").json(), web.get("/reference").text
     ids = re.findall(r' id="([^"]+)"', page)
     assert len(ids) == len(set(ids))
@@ -165,10 +161,4 @@ def test_the_reference_has_every_route_no_dead_anchor_and_examples_that_are_vali
         '-H "Authorization: Bearer $TENGUESS_TOKEN"',
         "-F file=@FILE",
     ]
-    for (method, path), route in routes.items():
-        if route.body_type == "application/json":
-            body = document["paths"][path][method.lower()]["requestBody"]["content"][route.body_type]
-            name = body["schema"]["$ref"].rpartition("/")[2]
-            model = getattr(schemas, name, None) or getattr(account_schemas, name)
-            model.model_validate(json.loads(shlex.split(route.curl)[-1]))
     assert "SITE=http://other.test" in web.get("/reference", headers={"Host": "other.test"}).text

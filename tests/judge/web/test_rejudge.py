@@ -50,23 +50,36 @@ def test_under_the_same_rules(cup):
 
 
 @on_sqlite
-def test_new_rules_reach_those_who_upload_during_the_rejudge(cup):
+def test_the_preview_of_new_rules_has_those_who_upload_during_the_rejudge(cup):
     cup.judged("ada", 5)
     assert start(cup, provisional_games=4)["changed_rules"] == ["provisional_games"]
     cup.submit("bob", 3)
     cup.settle()
-    cup.submit("cy", 7)
+    cup.submit("ada", 7)
+    assert refused(cup.send("POST", "/rejudge/apply"))[1] == "rejudge_running"
     stale = cup.lease()
+    cup.settle()
     assert cup.get()["provisional_games"] == 12
-    assert apply(cup) == [(1, "ada", 5)]
+    assert apply(cup) == [(1, "bob", 3), (2, "ada", 7)]
     assert not cup.finish(stale)
-    cup.play()
-    assert [(row["name"], row["games"]) for row in cup.get("/leaderboard")["rows"]] == [
-        ("bob", 4),
-        ("ada", 4),
-        ("cy", 4),
+    assert cup.play() == []
+    assert [row["games"] for row in cup.get("/leaderboard")["rows"]] == [4, 4]
+    cup.judged("cy", 9)
+    assert [cup.get("/rejudge")[count] for count in ("submissions", "finished")] == [3, 3]
+
+
+@on_sqlite
+def test_old_and_new_values_are_shown_and_announced(cup):
+    cup.judged("ada", 5)
+    begun = start(cup, settings={"limit": 6}, limits={"case_seconds": 2.5}, tie_break="bytes")
+    cup.settle()
+    apply(cup)
+    assert cup.news()[0].splitlines()[-3:] == [
+        "- Limit (the number of guesses at which a case is lost): was 10, now 6",
+        "- Longest case: was 2 s, now 2.5 s",
+        "- Ties: was shared, now won by the shorter bot",
     ]
-    assert "`provisional_games`" in cup.news()[0]
+    assert [begun["rule_changes"][0][part] for part in ("name", "old", "new")] == ["settings.limit", "10", "6"]
 
 
 @on_postgresql

@@ -10,11 +10,12 @@ from starlette.datastructures import FormData
 
 from judge.errors import BadInput
 from judge.schemas.fields import MAX_ID
+from judge.schemas.labels import label_of
 from judge.store.models import Contest
 from judge.web.backend import Desk, TheBackend
 from judge.web.forms import require_unchanged
 from judge.web.frames import contest_frame
-from judge.web.pages.organise.wording import label_of, plainly
+from judge.web.pages.organise.wording import plainly
 from judge.web.rendering import page, see_other
 from judge.web.visitors import SignedIn, TheVisitor, Visitor
 

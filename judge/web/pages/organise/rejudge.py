@@ -17,7 +17,7 @@ from judge.web import live
 from judge.web.forms import checked
 from judge.web.pages.organise.desk import PREFIX, Number, TheVisit, Visit
 
-LOOK_SECONDS = 0.5
+LOOK_SECONDS = 1
 
 router = APIRouter(prefix=f"{PREFIX}/rejudge")
 
@@ -39,6 +39,7 @@ def _page(visit: Visit, refusal: BadInput | None, submission: int | None = None)
             {"submission": str(submission or "")},
             rejudge=rejudge,
             now={row.entrant: row for row in rows},
+            previewed=rejudge and _preview(rejudge),
             stamp=live.stamp(_progress(rejudge)),
         )
 
@@ -48,7 +49,12 @@ def _latest(session: Session, contest: Contest) -> RejudgeInfo | None:
 
 
 def _progress(rejudge: RejudgeInfo | None) -> object:
-    return rejudge and (rejudge.id, rejudge.state, rejudge.submissions, rejudge.finished, rejudge.failed)
+    return rejudge and (rejudge.id, rejudge.state, rejudge.submissions, rejudge.finished, _preview(rejudge))
+
+
+def _preview(rejudge: RejudgeInfo) -> object:
+    rows = rejudge.preview.rows if rejudge.preview else []
+    return rejudge.failed, [(row.submission, row.rank, row.cost) for row in rows]
 
 
 @router.get("/events")
@@ -78,6 +84,8 @@ def start(visit: TheVisit) -> Response:
 def apply(visit: TheVisit) -> Response:
     def do(session: Session, contest: Contest) -> Response:
         _require_the_one_shown(session, contest, visit)
+        if (rejudge := _latest(session, contest)) and rejudge.preview:
+            visit.require_unchanged(_preview(rejudge), "New results changed the preview")
         rejudging.apply_rejudge(session, visit.desk.user, contest)
         return visit.done("/rejudge", "The rejudge is applied. Its results are now the ones that count.")
 

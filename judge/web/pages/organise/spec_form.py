@@ -7,7 +7,7 @@ from typing import Any
 from judge.contests.specs import draft_contest, limits_info, spec_of
 from judge.errors import BadInput
 from judge.games import Game, Rules
-from judge.games.settings import options_of
+from judge.games.settings import default_penalty, options_of
 from judge.schemas import NewContest
 from judge.store.models import Contest, Quotas
 from judge.web.forms import checked
@@ -49,7 +49,7 @@ def fields_of(contest: Contest, game: Game) -> dict[str, str]:
         if value not in (None, default) or (group == "quotas" and contest.quotas != Quotas()):
             typed[name] = str(value).removesuffix(".0")
     settings = dict(spec.settings)
-    if (rules.limit, rules.penalty) == (game.rules.limit, max(game.rules.penalty, rules.limit + 1)):
+    if (rules.limit, rules.penalty) == (game.rules.limit, default_penalty(game, rules.limit)):
         del settings["limit"], settings["penalty"]
     return typed | {f"settings.{name}": str(value) for name, value in settings.items()}
 

@@ -1,0 +1,41 @@
+"""Checks that a contest ended under the terms that it committed to, or under those of an announced change."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from judge.archive.findings import Findings, Where
+from judge.schemas import ContestTerms
+from judge.schemas.terms import committed_fields, digest_of
+
+_FIXED = ("slug", "game", "game_version", "key_sha256")
+
+
+@dataclass(frozen=True)
+class TermsChange:
+    at: str
+    reason: str
+    field: str
+    old: object
+    new: object
+
+
+def changes_of(terms: ContestTerms) -> list[TermsChange]:
+    return [
+        TermsChange(new.at.isoformat(timespec="seconds"), new.reason, field, old.terms.get(field), new.terms.get(field))
+        for old, new in pairwise(terms.history)
+        for field in old.terms | new.terms
+        if old.terms.get(field) != new.terms.get(field)
+    ]
+
+
+def check_commitment(terms: ContestTerms, published: str | None, findings: Findings) -> None:
+    digest = digest_of(terms.history[0].terms) if terms.history else None
+    findings.expect(Where(), "terms_sha256", terms.terms_sha256, digest, "and its first terms give")
+    if published:
+        findings.expect(Where(), "terms_sha256", digest, published.lower(), "and you gave")
+    if not terms.history:
+        return
+    final = committed_fields(terms)
+    announced = terms.history[-1].terms | {field: terms.history[0].terms.get(field) for field in _FIXED}
+    for field in final | announced:
+        findings.expect(Where(), f"terms.{field}", final.get(field), announced.get(field), "and the contest announced")
