@@ -10,7 +10,7 @@ from judge.games.cases import set_and_batch_size, with_provisional
 from judge.games.chosen import rules_for_secret, with_secret
 from judge.games.settings import GivenList, configure
 from judge.games.solvability import warn_if_unsolvable
-from judge.games.wordlists import LARGEST_FILE, normalise, read_case
+from judge.games.wordlists import LARGEST_FILE, read_case, read_secret
 from judge.referee import Terms
 from submissions.intake import Source, read_source
 
@@ -127,7 +127,7 @@ def _seed_key(options: RunOptions) -> bytes:
 
 
 def _for_secret(plan: Plan, secret: str, games: int, list_name: str) -> Plan:
-    secret = normalise(secret)
+    secret = read_secret(secret)
     rules = rules_for_secret(plan.terms.game, plan.terms.rules, plan.key, secret, list_name)
     return replace(plan, terms=replace(plan.terms, rules=rules), games=games, secret=secret)
 

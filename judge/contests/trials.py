@@ -3,6 +3,7 @@
 A trial is a submission to a hidden contest. Its entrant there has no member, so it is among nobody's submissions.
 """
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -20,14 +21,14 @@ from judge.contests.languages import require_accepted
 from judge.contests.membership import disqualification, entrant_of
 from judge.contests.reports import describe_progress, summarise
 from judge.errors import BadInput
-from judge.games import PRACTICE_KEY, CaseSet, make_cases
+from judge.games import PRACTICE_KEY, Case, CaseSet, Game, Rules, make_cases
 from judge.games.chosen import rules_for_secret, with_secret
 from judge.games.settings import GivenList, configure
-from judge.games.wordlists import normalise
+from judge.games.wordlists import is_case, read_case, read_secret
 from judge.queue import Queue
 from judge.scheduling import latest_evaluation, read_outcomes, wake_workers
 from judge.scheduling.enqueue import start_trial
-from judge.schemas.refusals import TooMany
+from judge.schemas.refusals import NotFound, TooMany
 from judge.schemas.trials import TrialInfo
 from judge.store.database import Database
 from judge.store.models import Contest, Entrant, Submission, Trial, User
@@ -40,7 +41,7 @@ MAX_LIST_BYTES = 256 * 1024
 
 @dataclass(frozen=True)
 class OwnCase:
-    """As it was typed. With both blank, the practice set is played."""
+    """As it was typed. Either may be a whole test case. With both blank, the practice set is played."""
 
     words: str = ""
     secret: str = ""
@@ -82,28 +83,49 @@ def _require_room(session: Session, user: User, now: datetime) -> None:
 
 def _draft(contest: Contest, own: OwnCase, submission: Submission) -> Trial:
     game, rules, sizes = require_game(contest), contest.rules, contest.sizes
-    secret, list_name = normalise(own.secret) or None, "the contest's list"
-    if own.words.strip():
-        data, list_name = own.words.encode(errors="replace"), "your list"
-        if len(data) > MAX_LIST_BYTES:
-            raise BadInput("bad_words", f"Your list is larger than the limit of {MAX_LIST_BYTES // 1024} KiB.", "words")
-        costs = {"limit": rules.limit, "penalty": rules.penalty}
+    words, secret = (own.secret, "") if is_case(own.secret) else (own.words, read_secret(own.secret))
+    list_name = "the contest's list"
+    if words.strip():
         try:
-            rules, notes = configure(game, costs, {"words": GivenList(data, "Your list")})
+            rules, notes, own_secret = _own_rules(game, rules, words)
         except BadInput as error:
-            raise BadInput(error.code, error.message, "words") from None
-        submission.notes = [*submission.notes, *notes]
+            raise BadInput(error.code, error.message, "secret" if is_case(own.secret) else "words") from None
+        if secret and own_secret not in ("", secret):
+            message = f"Your test case has the secret {own_secret!r}, so leave the other secret out."
+            raise BadInput("bad_secret", message, "secret")
+        secret, list_name, submission.notes = secret or own_secret, "your list", [*submission.notes, *notes]
     if secret:
         rules, sizes = rules_for_secret(game, rules, PRACTICE_KEY, secret, list_name), replace(sizes, practice=1)
     return Trial(
         submission=submission,
         contest_id=contest.id,
-        secret=secret,
+        secret=secret or None,
         rules=rules,
         limits=contest.limits,
         sizes=sizes,
         isolated=contest.isolated,
     )
+
+
+def _own_rules(game: Game, contest_rules: Rules, text: str) -> tuple[Rules, tuple[str, ...], str]:
+    """For a list or a LeetCode test case, with the notes on it and the test case's secret."""
+    data, secret, limit = text.encode(errors="replace"), "", None
+    if len(data) > MAX_LIST_BYTES:
+        raise BadInput("bad_words", f"Your list is larger than the limit of {MAX_LIST_BYTES // 1024} KiB.")
+    given = GivenList(data, "Your list")
+    if is_case(text):
+        secret, listed, limit = read_case(data, "Your test case", game, game.rules)
+        given = GivenList(listed, "Your test case")
+    limit = limit or contest_rules.limit
+    penalty = contest_rules.penalty if contest_rules.penalty >= limit else limit + 1
+    rules, notes = configure(game, {"limit": limit, "penalty": penalty}, {"words": given})
+    if limit != contest_rules.limit:
+        notes += (f"Your test case has a limit of {limit}, and the contest one of {contest_rules.limit}.",)
+    if "guesses" in game.own_lists and (lists := game.shared_lists(contest_rules)):
+        with suppress(BadInput):  # They cannot go with words of another length.
+            game.check(kept := replace(rules, guesses=lists.allowed))
+            rules = kept
+    return rules, notes, secret
 
 
 def _hidden_entrant(session: Session, contest: Contest, user: User) -> Entrant:
@@ -130,12 +152,23 @@ def _hidden_entrant(session: Session, contest: Contest, user: User) -> Entrant:
     return entrant or Entrant(contest=home, user_id=user.id)
 
 
+def trial_in(session: Session, user: User, slug: str, trial_id: int) -> Trial:
+    trial = access.own_trial(session, user, trial_id)
+    if trial.contest.slug != slug:
+        raise NotFound("unknown_trial", "That try was made in another contest.")
+    return trial
+
+
+def trial_cases(trial: Trial, indexes: Sequence[int]) -> list[Case]:
+    game = require_game(trial.contest)
+    return with_secret(game, make_cases(game, trial.rules, PRACTICE_KEY, CaseSet.PRACTICE, indexes), trial.secret)
+
+
 def describe_trial(session: Session, trial: Trial) -> TrialInfo:
     submission = trial.submission
     evaluation = latest_evaluation(session, submission, CaseSet.PRACTICE)
     outcomes = read_outcomes(session, evaluation) if evaluation else []
-    game = require_game(trial.contest)
-    drawn = make_cases(game, trial.rules, PRACTICE_KEY, CaseSet.PRACTICE, range(len(outcomes)))
+    cases = trial_cases(trial, range(len(outcomes)))
     return TrialInfo(
         id=submission.id,
         contest=trial.contest.slug,
@@ -150,6 +183,6 @@ def describe_trial(session: Session, trial: Trial) -> TrialInfo:
         summary=summarise(evaluation, trial.contest),
         cases=[
             case_result(index, case, outcome, logs=True)
-            for index, (case, outcome) in enumerate(zip(with_secret(game, drawn, trial.secret), outcomes, strict=True))
+            for index, (case, outcome) in enumerate(zip(cases, outcomes, strict=True))
         ],
     )

@@ -192,6 +192,10 @@ class Game(ABC):
         """The reply in a few words."""
         return f"Reply: {move.reply}"
 
+    def depict(self, secret: str | None, before: Sequence[Move], move: Move) -> tuple[tuple[Cell, ...], str]:
+        """A move's cells and reading, for a game in which they depend on the moves before it."""
+        return self.told_cells(move) if secret is None else self.cells(secret, move), self.reading(move)
+
     def arguments(self, case: Case, moves: Sequence[Move]) -> list[str]:
         """What a bot in the args style is started with. None of them holds white space."""
         raise NotImplementedError(f"{self.name} has no args style")

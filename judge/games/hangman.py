@@ -111,6 +111,11 @@ class Hangman(Game):
             times, f"In the word {times} times"
         )
 
+    def depict(self, secret: str | None, before: Sequence[Move], move: Move) -> tuple[tuple[Cell, ...], str]:
+        if any(earlier.guess == move.guess for earlier in before):
+            return (Cell(move.guess, Mark.MISS),), "Named before, which is a miss"
+        return super().depict(secret, before, move)
+
     def advise(self, lists: Lists, fitting: Sequence[str], moves: Sequence[Move]) -> str:
         named = {move.guess for move in moves}
         counts = Counter(letter for word in fitting for letter in set(word) - named)

@@ -79,9 +79,7 @@ def read_words(data: bytes | Sequence[str], name: str, game: Game, rules: Rules)
 
 def read_case(data: bytes, name: str, game: Game, rules: Rules) -> SingleCase:
     """A quoted secret, a JSON list and the number of guesses allowed: on three lines, or as the problem prints them."""
-    text = _text(data, name, "a test case")
-    text = _LABEL.sub(lambda label: "\n" * label[0].count("\n"), re.split(r"\bOutput\s*+:", text)[0])
-    before, opening, rest = text.partition("[")
+    before, opening, rest = _unlabelled(_text(data, name, "a test case")).partition("[")
     inside, closing, after = rest.partition("]")
     first, last = 1 + before.count("\n"), 1 + before.count("\n") + inside.count("\n")
     secrets, counts = _entries(before), _entries(after, last)
@@ -99,6 +97,22 @@ def read_case(data: bytes, name: str, game: Game, rules: Rules) -> SingleCase:
         problem = f"the number of guesses must be from 1 to {MOST_GUESSES}, not {counts[0].written[:60]!r}"
         raise BadInput("bad_case", f"{name}, line {counts[0].line}: {problem}.")
     return SingleCase(secret.word, words, int(counts[0].written) if counts else None)
+
+
+def is_case(text: str) -> bool:
+    """Whether it is meant for `read_case`: a secret comes before a list in brackets."""
+    before, opening, _ = _unlabelled(text).partition("[")
+    return bool(opening and _entries(before)) and normalise(before) not in _HEADINGS
+
+
+def read_secret(text: str) -> str:
+    """Bare, or as a test case writes it. Anything else is left for the check of the secret to refuse."""
+    entries = _entries(_unlabelled(text.translate(_INVISIBLE)))
+    return entries[0].word if len(entries) == 1 else normalise(text)
+
+
+def _unlabelled(text: str) -> str:
+    return _LABEL.sub(lambda label: "\n" * label[0].count("\n"), re.split(r"\bOutput\s*+:", text)[0])
 
 
 def _text(data: bytes, name: str, wanted: str) -> str:

@@ -1,6 +1,6 @@
 """Moves as their game draws them. templates/replay/parts.html turns these into HTML, and shows how to call it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
@@ -29,20 +29,24 @@ class Picture(NamedTuple):
     left_out: int
 
 
-def row(game: Game | None, secret: str | None, move: Move) -> Row:
+def row(game: Game | None, secret: str | None, move: Move, before: Sequence[Move] = ()) -> Row:
     """Without the secret, it shows only what the player was told."""
     if game and 0 < len(move.guess) <= LONGEST_GUESS:
         with suppress(Exception):  # Moves that were made under another version of the rules are still shown, plainly.
-            cells = game.told_cells(move) if secret is None else game.cells(secret, move)
-            return Row(move.guess, cells, game.reply_cells(move), game.reading(move))
+            cells, reading = game.depict(secret, before, move)
+            return Row(move.guess, cells, game.reply_cells(move), reading)
     guess = move.guess[:LONGEST_GUESS] + "\N{HORIZONTAL ELLIPSIS}" * (len(move.guess) > LONGEST_GUESS)
     return Row(guess, (Cell(guess),), (Cell(str(move.reply)),), f"Reply: {move.reply}")
 
 
-def picture(game: Game | None, secret: str | None, moves: Iterable[tuple[str, Reply]]) -> Picture:
+def rows(game: Game | None, secret: str | None, moves: Iterable[tuple[str, Reply]]) -> list[Row]:
     made = [Move(*move) for move in moves]
-    rows = [row(game, secret, move) for move in made[:MOST_ROWS]]
-    return Picture(game.scene if game else Scene.ROWS, rows, len(made) - len(rows))
+    return [row(game, secret, move, made[:number]) for number, move in enumerate(made)]
+
+
+def picture(game: Game | None, secret: str | None, moves: Sequence[tuple[str, Reply]]) -> Picture:
+    shown = rows(game, secret, moves[:MOST_ROWS])
+    return Picture(game.scene if game else Scene.ROWS, shown, len(moves) - len(shown))
 
 
 @cache

@@ -82,6 +82,13 @@ class Stage:
         yield
         self._problems[before:] = [each for each in self._problems[before:] if not UNREACHED.search(each)]
 
+    def slow_down(self, page, milliseconds=400):
+        """Adds that latency to each request of the page."""
+        devtools = page.context.new_cdp_session(page)
+        conditions = {"offline": False, "latency": milliseconds, "downloadThroughput": -1, "uploadThroughput": -1}
+        devtools.send("Network.enable")
+        devtools.send("Network.emulateNetworkConditions", conditions)
+
     def _note_origin(self, request):
         if not request.url.startswith(f"{self.url}/"):
             self._problems.append(f"A request to {request.url}")

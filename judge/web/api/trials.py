@@ -28,7 +28,7 @@ def create_trial(
     language: Language = None,
     style: Style = None,
     words: Annotated[
-        str, Form(max_length=MAX_BODY_BYTES, description="A list of possible secrets, in place of the contest's.")
+        str, Form(max_length=MAX_BODY_BYTES, description="Possible secrets in place of the contest's, or a test case.")
     ] = "",
     secret: Annotated[str, Form(max_length=MAX_TEXT, description="Plays this one secret.")] = "",
 ) -> TrialInfo:

@@ -18,7 +18,7 @@ from judge.errors import BadInput
 from judge.games import Game
 from judge.games.settings import options_of
 from judge.games.starters import starter
-from judge.schemas.refusals import NotFound, NotSignedIn
+from judge.schemas.refusals import NotSignedIn
 from judge.store.models import User
 from judge.web import uploading
 from judge.web.backend import TheBackend, backend_of
@@ -87,9 +87,7 @@ def try_out(
 def trial(slug: str, trial_id: int, request: Request, visitor: TheVisitor, user: SignedIn) -> Response:
     """The editor's script asks for the result alone. Without scripts it comes in the whole page, with its source."""
     with backend_of(request).database.read() as session:
-        found = access.own_trial(session, user, trial_id)
-        if found.contest.slug != slug:
-            raise NotFound("unknown_trial", "That try was made in another contest.")
+        found = trials.trial_in(session, user, slug, trial_id)
         info = trials.describe_trial(session, found)
         if "hx-request" in request.headers:
             game, names = installed_game(found.contest), language_names()

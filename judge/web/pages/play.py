@@ -91,7 +91,7 @@ def _table(
         hand=hand,
         help=help,
         secret=secret,
-        rows=[pictures.row(game, secret, move) for move in hand.moves],
+        rows=pictures.rows(game, secret, hand.moves),
         keypad=keypads.keypad(hand),
         hint=hand.hint() if help == "hint" and not hand.over else None,
         rival=rival,

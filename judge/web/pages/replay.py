@@ -1,21 +1,21 @@
-"""A submission's cases, and the replay of one."""
+"""A submission's cases, and the replay of one of them or of a try's."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy.orm import Session
 
-from judge.contests import access, cases, replays
+from judge.contests import access, cases, replays, trials
 from judge.games import CaseSet
-from judge.outcomes import Move
 from judge.schemas import CaseList
+from judge.schemas.replays import Replay
 from judge.schemas.specs import MAX_CASES
 from judge.web import pictures
 from judge.web.backend import TheBackend
 from judge.web.frames import contest_frame
 from judge.web.rendering import page
 from judge.web.throttling import costly
-from judge.web.visitors import TheVisitor
+from judge.web.visitors import SignedIn, TheVisitor, Visitor
 
 PAGE_SIZE = 25
 
@@ -50,22 +50,40 @@ def case_replay(
         sight = access.sight_of(session, visitor.user, submission_id)
         replay = replays.replay_case(session, sight, case_set, index)
         around = _around(session, sight, visitor.user)
+    return _replay_page(request, visitor, replay, sees_log=case_set in sight.logs, **around)
+
+
+@router.get("/contests/{slug}/try/{trial_id}/cases/{case_set}/{index}")
+@costly
+def trial_replay(
+    slug: str,
+    trial_id: int,
+    case_set: Literal["practice"],
+    index: int,
+    request: Request,
+    visitor: TheVisitor,
+    user: SignedIn,
+    backend: TheBackend,
+) -> Response:
+    with backend.database.read() as session:
+        trial = trials.trial_in(session, user, slug, trial_id)
+        replay = replays.replay_trial(session, trial, index)
+        frame = contest_frame(session, trial.contest, user)
+    about = {"tried": True, "home": f"/contests/{slug}/try/{trial_id}/cases", "limit": trial.rules.limit}
+    return _replay_page(request, visitor, replay, sees_log=True, **frame, **about)
+
+
+def _replay_page(request: Request, visitor: Visitor, replay: Replay, **values: Any) -> Response:
     case = replay.case
-    return page(
-        request,
-        visitor,
-        "replay/case.html",
-        replay=replay,
-        rows=[pictures.row(around["game"], case.secret, Move(*move)) for move in case.moves],
-        logs=replays.log_parts(case),
-        sees_log=case_set in sight.logs,
-        **around,
-    )
+    rows, logs = pictures.rows(values["game"], case.secret, case.moves), replays.log_parts(case)
+    return page(request, visitor, "replay/case.html", replay=replay, rows=rows, logs=logs, **values)
 
 
 def _around(session: Session, sight: access.Sight, viewer: access.Viewer) -> dict[str, Any]:
     entrant = sight.submission.entrant
     return contest_frame(session, entrant.contest, viewer) | {
+        "tried": False,
+        "home": f"/submissions/{sight.submission.id}/cases",
         "number": sight.submission.id,
         "entrant": entrant.name,
         "details": sight.details,

@@ -1,6 +1,8 @@
-// Builds a guess from taps or keys, and draws it on the board before it is sent.
+// Builds a guess from taps or keys, and draws it on the board before it is sent. Each request needs the state that the
+// last one returned, so moves and requests for help wait in line, and typing goes on meanwhile.
 
 const field = () => document.getElementById("guess");
+const waiting = []; // Each is { guess }, or { link } with the id of a link. The first is in flight.
 
 function drawDraft() {
   const signs = [...(field()?.value.toLowerCase().replaceAll(" ", "") ?? "")];
@@ -16,7 +18,7 @@ function drawDraft() {
 
 document.addEventListener("input", drawDraft);
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", ({ target, detail }) => {
   const key = target.closest("[data-sign], [data-erase]");
   if (!key) return;
   const signs = [...field().value];
@@ -24,6 +26,8 @@ document.addEventListener("click", ({ target }) => {
   else if (signs.length < Number(field().dataset.width)) signs.push(key.value);
   field().value = signs.join("");
   drawDraft();
+  // So that Enter sends. Someone who reached the key by keyboard keeps their place.
+  if (detail) document.getElementById("send").focus({ preventScroll: true });
 });
 
 // Typing works from anywhere. The field does not take the focus by itself, or a phone's keyboard would cover the board.
@@ -31,28 +35,57 @@ document.addEventListener("keydown", ({ key, ctrlKey, metaKey, altKey }) => {
   if (/^(\S|Backspace)$/u.test(key) && !(ctrlKey || metaKey || altKey)) field()?.focus({ preventScroll: true });
 });
 
-document.addEventListener("htmx:afterSwap", () => {
+function show(table) {
+  const [typed, focused] = [field().value, document.activeElement.id];
+  document.getElementById("table").replaceWith(table);
+  if (typed && field()) field().value = typed;
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  field()?.setSelectionRange(field().value.length, field().value.length);
   drawDraft();
   document.getElementById("said").textContent = [...document.querySelectorAll("[data-said]")].at(-1)?.textContent ?? "";
   document.getElementById("ending")?.focus();
-});
-
-for (const failure of ["htmx:sendError", "htmx:responseError"]) {
-  document.addEventListener(failure, () => {
-    const notice = document.querySelector(".latest .notice");
-    if (!notice) return;
-    notice.className = "notice bad";
-    notice.role = "alert";
-    notice.textContent = "The Master did not answer. That cost you nothing: try again, or reload the page.";
-  });
 }
 
-// A page that says the form is out of date has no table, and would be swapped in as nothing.
-document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (detail.xhr.status >= 400) {
-    detail.shouldSwap = detail.xhr.status === 422;
-    detail.isError = !detail.shouldSwap;
+function giveUp() {
+  const guesses = waiting.splice(0).flatMap(({ guess }) => guess ?? []);
+  field().value ||= guesses[0] ?? "";
+  drawDraft();
+  const unsent = guesses.length ? ` Not played: ${guesses.join(", ")}.` : "";
+  const textContent = `The Master did not answer.${unsent} That cost you nothing: try again, or reload the page.`;
+  Object.assign(document.querySelector(".latest .notice"), { className: "notice bad", role: "alert", textContent });
+}
+
+async function fetchTable({ guess, link }) {
+  const { form } = field();
+  const body = new URLSearchParams({ csrf: form.elements.csrf.value, guess });
+  const response = await (link ? fetch(document.getElementById(link).href) : fetch(form.action, { method: "POST", body }));
+  if (response.ok) history.replaceState(null, "", response.url);
+  return new DOMParser().parseFromString(await response.text(), "text/html").getElementById("table");
+}
+
+async function enqueue(request) {
+  const isRepeat = waiting.some(({ guess, link }) => guess === request.guess && link === request.link); // A double click.
+  if (isRepeat || waiting.push(request) > 1) return;
+  while (waiting.length && field()) {
+    const table = await fetchTable(waiting[0]).catch(() => null);
+    if (!table) return giveUp();
+    waiting.shift();
+    show(table);
   }
+}
+
+document.addEventListener("submit", (event) => {
+  if (!event.target.closest(".turn")) return;
+  event.preventDefault();
+  const guess = new FormData(event.target, event.submitter).get("guess");
+  if (event.target === field().form) field().value = "";
+  enqueue({ guess });
+});
+
+document.addEventListener("click", (event) => {
+  if (!event.target.matches("#fit, #hint") || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  enqueue({ link: event.target.id });
 });
 
 drawDraft();
