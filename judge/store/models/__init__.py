@@ -3,6 +3,7 @@
 from judge.store.models.accounts import Role, Site, Token, TokenKind, User
 from judge.store.models.base import Base, name_key, utc_now
 from judge.store.models.contests import Contest, Entrant, Member, Quotas, Rejudge, RejudgeState, Scoring, TieBreak
+from judge.store.models.drafts import SavedDraft
 from judge.store.models.forms import SentForm
 from judge.store.models.messages import Act, Announcement, Question
 from judge.store.models.work import Batch, BatchState, Evaluation, Share, SiteProcess, Status, Submission, Trial, Worker
@@ -22,6 +23,7 @@ __all__ = [
     "Rejudge",
     "RejudgeState",
     "Role",
+    "SavedDraft",
     "Scoring",
     "SentForm",
     "Share",
