@@ -4,7 +4,7 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from judge.accounts.audit import record
-from judge.accounts.users import give_password
+from judge.accounts.users import give_password, require_own_password
 from judge.schemas import Account, NewPassword
 from judge.schemas.refusals import Conflict, Forbidden
 from judge.store.models import Role, Site, Token, User, name_key
@@ -28,6 +28,8 @@ def set_role(session: Session, actor: User, user: User, role: Role) -> None:
     if role is user.role:
         return
     require_other_admin(session, user)
+    if role is not Role.ENTRANT:
+        require_own_password(session, user, f"be an {role}")
     record(session, actor, None, "role_changed", f"From {user.role} to {role}.", user)
     user.role = role
 

@@ -4,14 +4,17 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from judge.accounts.tokens import matches
-from judge.accounts.users import DELETED, check_password, is_named, new_password_hash
+from judge.accounts.users import DELETED, check_password, has_given_password, is_named, new_password_hash
 from judge.schemas.refusals import Forbidden, NotSignedIn
 from judge.store.database import Database
-from judge.store.models import Role, Token, TokenKind, User, utc_now
+from judge.store.models import Entrant, Role, Token, TokenKind, User, utc_now
 
 
-def change_password(database: Database, user: User, old: str, new: str, cookie: str = "") -> None:
-    """Every session ends but the one with this cookie. No lock is held while it hashes."""
+def change_password(database: Database, user: User, old: str, new: str, credential: str = "") -> None:
+    """Every session ends but the caller's, whose cookie or API token is `credential`. No lock is held while it hashes.
+
+    If the old password was handed out, other API tokens end too: whoever handed it out could have made one.
+    """
     if user.password_hash:
         _require_password(user, old, "old_password")
     hashed = new_password_hash(new, "new_password")
@@ -20,8 +23,10 @@ def change_password(database: Database, user: User, old: str, new: str, cookie: 
         same = User.id == user.id, User.password_hash == user.password_hash, User.deleted_at.is_(None)
         if session.scalar(update(User).where(*same).values(password_hash=hashed).returning(User.id)) is None:
             raise _wrong_password("old_password")
-        sessions = delete(Token).where(Token.user_id == user.id, Token.kind == TokenKind.SESSION)
-        session.execute(sessions.where(~matches(TokenKind.SESSION, cookie)))
+        for kind in (TokenKind.SESSION, TokenKind.API) if has_given_password(user) else (TokenKind.SESSION,):
+            session.execute(
+                delete(Token).where(Token.user_id == user.id, Token.kind == kind, ~matches(kind, credential))
+            )
 
 
 def require_consent(user: User, password: str, name: str) -> None:
@@ -43,6 +48,7 @@ def lock_account(session: Session, user: User) -> User:
 def erase_account(session: Session, user: User) -> None:
     """No name to sign in with holds a `#`, so this one is free, and so is the old one from now on."""
     session.execute(delete(Token).where(Token.user_id == user.id))
+    session.execute(update(Entrant).where(Entrant.user_id == user.id).values(numbered_name=None))
     user.name, user.display_name = f"deleted #{user.id}", f"{DELETED} #{user.id}"
     user.password_hash, user.role, user.made_by_id, user.deleted_at = None, Role.ENTRANT, None, utc_now()
 

@@ -1,20 +1,22 @@
 """Names and passwords."""
 
-import re
 import threading
 import unicodedata
+from functools import partial
 from itertools import count
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerifyMismatchError
-from sqlalchemy import select
+from sqlalchemy import select, union
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from judge.accounts.codes import new_code
 from judge.errors import BadInput
 from judge.schemas.refusals import Conflict, NotFound, NotSignedIn
+from judge.store.aliases import new_alias
 from judge.store.models import Role, User, name_key
+from judge.store.models.base import BLANK
 
 MAX_NAME = 40
 MAX_DISPLAY_NAME = 60
@@ -22,9 +24,6 @@ MIN_PASSWORD = 8
 MAX_PASSWORD = 256
 NAME_PUNCTUATION = " .-_'"
 DELETED = "Deleted account"
-
-# Unicode files these under letters and marks, but they draw nothing, so with one a name could pass for another's.
-_INVISIBLE = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]")
 
 _JOINERS = "\u200c\u200d"  # Persian and emoji are spelt with these.
 
@@ -34,19 +33,35 @@ _light_hasher = PasswordHasher(time_cost=1, memory_cost=1024, parallelism=1)
 _hashing = threading.Semaphore(4)  # A hash takes 64 MiB, so a class that signs in all at once must take turns.
 
 
-def add_user(session: Session, name: str, *, role: Role = Role.ENTRANT, password: str | None = None) -> User:
-    """A user without a password cannot sign in to the pages, and acts through API tokens alone."""
+def add_user(
+    session: Session, name: str, *, role: Role = Role.ENTRANT, password: str | None = None, aliased: bool = False
+) -> User:
+    """A user without a password cannot sign in to the pages, and acts through API tokens alone.
+
+    Boards show the name that they sign in with or, if `aliased`, a generated one.
+    """
     name = _tidy(name)
     _check_name(name)
     # Hashed before the first statement, which on SQLite takes the only write lock.
     password_hash = None if password is None else new_password_hash(password)
-    user = User(name=name, display_name=name, password_hash=password_hash, role=role)
+    refusal = Conflict("name_taken", f"The name {name!r} is taken. Choose another.", "name")
+    if not aliased and _is_in_use(session, name):
+        raise refusal
+    shown = new_alias(partial(_is_in_use, session)) if aliased else name
+    user = User(name=name, display_name=shown, password_hash=password_hash, role=role)
     try:
         with session.begin_nested():
             session.add(user)
     except IntegrityError:
-        raise Conflict("name_taken", f"The name {name!r} is taken. Choose another.", "name") from None
+        raise refusal from None
     return user
+
+
+def _is_in_use(session: Session, name: str) -> bool:
+    key = name_key(name)
+    return (
+        session.scalar(select(User.id).where((User.name_key == key) | (User.display_key == key)).limit(1)) is not None
+    )
 
 
 def find_user(session: Session, name: str) -> User | None:
@@ -62,11 +77,6 @@ def key_of(name: str) -> str:
     return name_key(_tidy(name))
 
 
-def visible(name: str) -> str:
-    """Without the characters that draw nothing."""
-    return _tidy(_INVISIBLE.sub("", name).translate(dict.fromkeys(map(ord, _JOINERS))))
-
-
 def require_user(session: Session, name: str) -> User:
     if user := find_user(session, name):
         return user
@@ -80,9 +90,12 @@ def unknown_user(name: str) -> NotFound:
 def free_name(session: Session, full_name: str) -> str:
     """A name to sign in with that nobody has: `ada.lovelace`, or else `ada.lovelace2`."""
     letters = (character if unicodedata.category(character)[0] in "LMN" else " " for character in full_name.lower())
-    stem = _tidy(".".join(_INVISIBLE.sub("", "".join(letters)).split()))[: MAX_NAME - 6]
+    stem = _tidy(".".join(BLANK.sub("", "".join(letters)).split()))[: MAX_NAME - 6]
     stem = stem if stem[:1].isalnum() else "entrant"
-    taken = set(session.scalars(select(User.name_key).where(User.name_key.startswith(name_key(stem), autoescape=True))))
+    keys = (
+        select(key).where(key.startswith(name_key(stem), autoescape=True)) for key in (User.name_key, User.display_key)
+    )
+    taken = set(session.scalars(union(*keys)))
     names = (f"{stem}{number if number > 1 else ''}" for number in count(1))
     return next(name for name in names if name_key(name) not in taken)
 
@@ -93,6 +106,21 @@ def give_password(user: User) -> str:
     return password
 
 
+def has_given_password(user: User) -> bool:
+    """Whether the password is still one that `give_password` drew, and so someone else has seen."""
+    return user.password_hash is not None and not _light_hasher.check_needs_rehash(user.password_hash)
+
+
+def require_own_password(session: Session, user: User, purpose: str) -> None:
+    """Before an account gains what the organiser who made it must not have. Admins may see everything anyway."""
+    if user.made_by_id and has_given_password(user) and session.get_one(User, user.made_by_id).role is not Role.ADMIN:
+        message = (
+            f"The password of {user.name} was handed out by the organiser who made the account. Before it can "
+            f"{purpose}, its owner must choose their own password, on the account page."
+        )
+        raise Conflict("password_given", message)
+
+
 def checked_display_name(name: str, field: str = "display_name") -> str:
     """For a person or a team on a board. Nobody types it, so it may hold any sign that can be seen."""
     name = _tidy(name)
@@ -101,7 +129,7 @@ def checked_display_name(name: str, field: str = "display_name") -> str:
     for character in name:
         if unicodedata.category(character)[0] == "C" and character not in _JOINERS:
             raise BadInput("bad_name", f"A name cannot hold {character!r}.", field)
-    if not any(unicodedata.category(character)[0] in "LNS" for character in _INVISIBLE.sub("", name)):
+    if not any(unicodedata.category(character)[0] in "LNS" for character in BLANK.sub("", name)):
         raise BadInput("bad_name", "A name needs a letter, a digit or a symbol.", field)
     return name
 
@@ -132,7 +160,7 @@ def _check_name(name: str) -> None:
         raise BadInput("bad_name", f"A name has 1 to {MAX_NAME} characters.", "name")
     for character in name:
         allowed = unicodedata.category(character)[0] in "LMN" or character in NAME_PUNCTUATION
-        if not allowed or _INVISIBLE.match(character):
+        if not allowed or BLANK.match(character):
             message = f"A name cannot hold {character!r}. Use letters, digits, spaces and . - _ '"
             raise BadInput("bad_name", message, "name")
     if not name[0].isalnum():

@@ -22,6 +22,10 @@ _NAMING = "A username, a name on the board, a roster id, or id:N from `contest e
 Entrant = Annotated[str, typer.Argument(metavar="ENTRANT", help=_NAMING)]
 OneEntrant = Annotated[str | None, typer.Option("--entrant", metavar="NAME", help=_NAMING)]
 Username = Annotated[str, typer.Argument(metavar="USERNAME", help="The account's name.")]
+Passwords = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="FILE", readable=False, help="The default is CONTEST-passwords.csv."),
+]
 
 app = typer.Typer()
 
@@ -41,7 +45,7 @@ def extend(
     if entrant is not None and (time is None) == take_back:
         one = organiser.extend(_find(call, contest, entrant), time)
         line = f"may submit until {when(one.ends_at)}. The final waits." if one.ends_at else "has no extension."
-        call.tell(one, lambda: say(f"{one.name} {line}"))
+        call.tell(one, lambda: say(f"{views.identified(one.name, one.members)} {line}"))
     elif time is not None and not take_back:
         found = organiser.move_deadline(time, shorten=shorten)
         call.tell(found, lambda: say(f"The deadline is now {found.ends_at and when(found.ends_at)}."))
@@ -63,6 +67,12 @@ def add(call: Call, contest: Slug, username: Username) -> None:
 
 
 @site_command(app)
+def remove(call: Call, contest: Slug, entrant: Entrant) -> None:
+    """Take an entrant out of the contest. Their work is kept, and `contest add` brings them back."""
+    _tell(call, call.client.organise(contest).remove(_find(call, contest, entrant)), "is removed.")
+
+
+@site_command(app)
 def move(
     call: Call,
     contest: Slug,
@@ -75,7 +85,8 @@ def move(
         raise BadInput("bad_usage", "Give either a team, or --alone.")
     found = call.client.organise(contest).place(username, team)
     members = ", ".join(member.username for member in found.members)
-    _tell(call, found, f"now has: {members}." if found.team else "is on their own.")
+    line = f"{found.name} now has: {members}." if found.team else f"{members} is on their own."
+    call.tell(found, lambda: say(line))
 
 
 @site_command(app)
@@ -97,15 +108,33 @@ def roster(
     call: Call,
     contest: Slug,
     path: Annotated[Path, typer.Argument(metavar="FILE", readable=False, help="The class, as a spreadsheet's CSV.")],
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", readable=False, help="The default is CONTEST-passwords.csv."),
+    output: Passwords = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what the import would do, and stop.")] = False,
+    same: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ROWS", help="Conflicts that are the same person: 3,5 or all, or 3=USERNAME."),
     ] = None,
+    different: Annotated[list[str] | None, typer.Option(metavar="ROWS", help="Conflicts that are someone new.")] = None,
+    skip: Annotated[list[str] | None, typer.Option(metavar="ROWS", help="Rows to leave out.")] = None,
+    plan: Annotated[str, typer.Option(metavar="CODE", help="Import only if it does what that dry run showed.")] = "",
 ) -> None:
     """Make and enter a class's accounts, all or none, and save their passwords in a new file."""
-    from judge.cli.rosters import import_roster
+    from judge.cli import rosters
 
-    import_roster(call, contest, path, output)
+    given = {"same": same, "different": different, "skip": skip}
+    answers = {kind: ",".join(rows) for kind, rows in given.items() if rows}
+    if dry_run:
+        rosters.preview_roster(call, contest, path, answers)
+    else:
+        rosters.import_roster(call, contest, path, answers | {"plan": plan}, output)
+
+
+@site_command(app)
+def reset_passwords(call: Call, contest: Slug, output: Passwords = None) -> None:
+    """Give the whole class new passwords, saved in a new file. Their sessions and API tokens end."""
+    from judge.cli import rosters
+
+    rosters.reset_passwords(call, contest, output)
 
 
 @site_command(app)
@@ -113,7 +142,8 @@ def submissions(call: Call, contest: Slug, entrant: OneEntrant = None, last: Las
     """List everyone's submissions, or one entrant's."""
     only = None if entrant is None else _find(call, contest, entrant)
     found = newest(partial(call.client.organise(contest).submissions, only), last)
-    call.tell({"submissions": found}, lambda: show_submissions(found, by_entrant=True))
+    named = [each.model_copy(update={"name": views.identified(each.name, each.people)}) for each in found]
+    call.tell({"submissions": found}, lambda: show_submissions(named, by_entrant=True))
 
 
 @site_command(app)
@@ -124,7 +154,7 @@ def flags(call: Call, contest: Slug) -> None:
 
 
 def _tell(call: Call, entrant: "EntrantInfo", news: str) -> None:
-    call.tell(entrant, lambda: say(f"{entrant.name} {news}"))
+    call.tell(entrant, lambda: say(f"{views.identified(entrant.name, entrant.members)} {news}"))
 
 
 def _find(call: Call, contest: str, name: str) -> int:

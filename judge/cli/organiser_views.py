@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING
 from judge.cli.layout import count, facts, quoted, say, table, when
 
 if TYPE_CHECKING:
-    from judge.schemas import Account, ActInfo, Enrolled, EntrantInfo, Match, RejudgeInfo, Row
+    from judge.schemas import Account, ActInfo, EntrantInfo, Match, MemberInfo, RejudgeInfo, Row
+
+
+def identified(name: str, people: Sequence[MemberInfo]) -> str:
+    """A name on the board, with who it really is."""
+    real = "; ".join(each.identity for each in people)
+    return name if real in ("", name) else f"{name} [{real}]"
 
 
 def show_entrants(entrants: Sequence[EntrantInfo]) -> None:
@@ -16,6 +22,7 @@ def show_entrants(entrants: Sequence[EntrantInfo]) -> None:
         {
             "ID": str(entrant.id),
             "Name": entrant.name,
+            "Roster names": ", ".join(member.roster_name for member in entrant.members if member.roster_name),
             "Usernames": ", ".join(member.username for member in entrant.members),
             "Roster ids": ", ".join(member.roster_id for member in entrant.members if member.roster_id),
             "Extension": when(entrant.ends_at) if entrant.ends_at else "",
@@ -23,13 +30,8 @@ def show_entrants(entrants: Sequence[EntrantInfo]) -> None:
         }
         for entrant in entrants
     ]
-    table(rows, "Nobody has entered yet.", left=("Name", "Usernames", "Roster ids", "Extension", "Disqualified"))
-
-
-def show_passwords(people: Sequence[Enrolled]) -> None:
-    for person in people:
-        if person.password:
-            say(f"{person.password}  {person.username}")
+    text = "Name", "Roster names", "Usernames", "Roster ids", "Extension", "Disqualified"
+    table(rows, "Nobody has entered yet.", left=text)
 
 
 def show_flags(flags: Sequence[Match]) -> None:
@@ -40,7 +42,7 @@ def show_flags(flags: Sequence[Match]) -> None:
         say(f"The same {kind}{' (as a starter)' * match.starter}", "bold")
         for each in match.submissions:
             mark = " (baseline)" if each.baseline else " (counts)" * each.counted
-            say(f"  submission {each.submission}{mark}: {each.name}")
+            say(f"  submission {each.submission}{mark}: {identified(each.name, each.members)}")
 
 
 def show_log(acts: Sequence[ActInfo], *, with_contest: bool) -> None:

@@ -1,10 +1,13 @@
 """The routes for running one contest."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import IO, Any
 
 from judge import schemas
 from judge.client.connection import LONG_WAIT, Connection, Model, name_in_path, utf8
+from judge.schemas.organising import SentSubmission, SentSubmissionList
+from judge.schemas.rosters import RosterPlan, RosterResult
 
 
 def as_body(contest: schemas.NewContest) -> dict[str, Any]:
@@ -57,12 +60,29 @@ class Organiser:
     def place(self, username: str, team: str | None) -> schemas.EntrantInfo:
         return self._send(schemas.EntrantInfo, "PUT", f"/members/{name_in_path(username)}/team", team=team)
 
-    def import_roster(self, filename: str, data: bytes) -> schemas.RosterResult:
-        files = {"file": (utf8(filename), data)}
-        return self.site.call(schemas.RosterResult, "POST", f"{self.path}/roster", files=files, timeout=LONG_WAIT)
+    def remove(self, entrant: int) -> schemas.EntrantInfo:
+        return self.site.call(schemas.EntrantInfo, "DELETE", f"{self.path}/entrants/{entrant}")
 
-    def submissions(self, entrant: int | None, before: int | None) -> list[schemas.SubmissionBrief]:
-        return self._get(schemas.SubmissionList, "/submissions", entrant=entrant, before=before).submissions
+    def preview_roster(self, filename: str, data: bytes, fields: Mapping[str, str]) -> RosterPlan:
+        return self._upload_roster(RosterPlan, filename, data, fields, preview=True)
+
+    def import_roster(self, filename: str, data: bytes, fields: Mapping[str, str]) -> RosterResult:
+        return self._upload_roster(RosterResult, filename, data, fields, preview=False)
+
+    def _upload_roster(
+        self, model: type[Model], filename: str, data: bytes, fields: Mapping[str, str], *, preview: bool
+    ) -> Model:
+        files, form = {"file": (utf8(filename), data)}, {name: utf8(text) for name, text in fields.items()}
+        path = f"{self.path}/roster"
+        return self.site.call(
+            model, "POST", path, params={"preview": preview}, files=files, data=form, timeout=LONG_WAIT
+        )
+
+    def reset_passwords(self) -> RosterResult:
+        return self._send(RosterResult, "POST", "/roster/reset-passwords")
+
+    def submissions(self, entrant: int | None, before: int | None) -> list[SentSubmission]:
+        return self._get(SentSubmissionList, "/submissions", entrant=entrant, before=before).submissions
 
     def start_rejudge(
         self, reason: str, wanted: schemas.NewContest | None, submission: int | None

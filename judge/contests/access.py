@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import ColumnElement, bindparam, false, or_, select, true
+from sqlalchemy import ColumnElement, and_, bindparam, false, or_, select, true
 from sqlalchemy.orm import Session, joinedload
 
-from judge.accounts.users import find_user, unknown_user
+from judge.accounts.own import lock_account
+from judge.accounts.users import find_user, require_own_password, unknown_user
 from judge.contests.counting import View, counted_id
 from judge.contests.erased import is_erased
 from judge.contests.states import state_at, written
@@ -55,19 +56,59 @@ def runs(viewer: Viewer, contest: Contest) -> bool:
 
 
 def resettable_user(session: Session, actor: User, name: str) -> User:
-    """An organiser may reset only what their own roster made, or entering a contest would hand them the account."""
     require_organiser(actor)
     user = find_user(session, name)
-    if actor.role is Role.ADMIN:
-        if user is None:
-            raise unknown_user(name)
-    elif user is None or not may_reset(actor, user):
-        raise Forbidden("not_your_account", "An organiser can reset only the accounts that their rosters made.")
+    if user is None:
+        raise unknown_user(name) if actor.role is Role.ADMIN else _not_their_account()
+    user = lock_account(session, user)  # So that it enters no contest between the check and the reset.
+    if refusal := reset_refusal(session, actor, user):
+        raise refusal
     return user
 
 
-def may_reset(actor: User, user: User) -> bool:
-    return actor.role is Role.ADMIN or (user.made_by_id == actor.id and user.role is Role.ENTRANT)
+def reset_refusal(session: Session, actor: User, user: User) -> Forbidden | None:
+    """Whoever resets a password can sign in with it, so that must open no other organiser's contest to them."""
+    if actor.role is Role.ADMIN:
+        return None
+    if user.made_by_id != actor.id or user.role is not Role.ENTRANT:
+        return _not_their_account()
+    entered = session.scalars(select(Contest).join(Member).where(Member.user_id == user.id))
+    if any(_is_foreign(contest, user) for contest in entered):
+        message = f"{user.name} is also in another organiser's contest, so only an admin can reset this password."
+        return Forbidden("not_your_account", message)
+    return None
+
+
+def require_may_enter(session: Session, user: User, contest: Contest) -> None:
+    """A roster's account enters another organiser's contest only once its own organiser can no longer sign in as it."""
+    if _is_foreign(contest, user):
+        require_own_password(session, user, "enter this contest")
+
+
+def _is_foreign(contest: Contest, user: User) -> bool:
+    """Whether it is not the contest of the organiser who made the account. The site's own public ones are nobody's."""
+    return contest.organiser_id != user.made_by_id and (contest.organiser_id is not None or not is_public(contest))
+
+
+def is_pupil(user: User, contest: Contest, actor: User) -> bool:
+    """Whether a reset of the whole class covers the account."""
+    return (
+        user.role is Role.ENTRANT
+        and user.made_by_id is not None
+        and user.made_by_id in (actor.id, contest.organiser_id)
+    )
+
+
+def _not_their_account() -> Forbidden:
+    return Forbidden("not_your_account", "An organiser can reset only the accounts that their rosters made.")
+
+
+def contest_acts(contest: Contest) -> ColumnElement[bool]:
+    """A contest's log, with the resets of its members' passwords. Those by other organisers were for other contests."""
+    members = select(Member.user_id).where(Member.contest_id == contest.id)
+    staff = select(User.id).where((User.role == Role.ADMIN) | (User.id == contest.organiser_id))
+    resets = and_(Act.kind == "password_reset", Act.subject_id.in_(members), Act.actor_id.in_(staff))
+    return (Act.contest_id == contest.id) | (resets & (Act.created_at >= contest.created_at))
 
 
 def visible_acts(viewer: User) -> ColumnElement[bool]:
@@ -133,8 +174,8 @@ def _shown_to(viewer: Viewer) -> ColumnElement[bool]:
     if viewer.role is Role.ADMIN:
         return true()
     own = Contest.organiser_id == viewer.id if viewer.role is Role.ORGANISER else false()
-    joined = Contest.id.in_(select(Member.contest_id).where(Member.user_id == viewer.id))
-    return or_(Contest.invitation.is_(None), own, joined)
+    entered = select(Member.contest_id).join(Entrant).where(Member.user_id == viewer.id, Entrant.removed_at.is_(None))
+    return or_(Contest.invitation.is_(None), own, Contest.id.in_(entered))
 
 
 def _may_see(session: Session, viewer: Viewer, contest: Contest) -> bool:
@@ -278,7 +319,7 @@ def own_trial(session: Session, viewer: User, trial_id: int) -> Trial:
 
 def _on_the_board(session: Session, submission: Submission) -> bool:
     entrant = submission.entrant
-    return not entrant.disqualified and counted_id(session, View.public(entrant.contest), entrant) == submission.id
+    return entrant.is_listed and counted_id(session, View.public(entrant.contest), entrant) == submission.id
 
 
 def _unknown_submission() -> NotFound:

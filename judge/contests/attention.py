@@ -46,8 +46,9 @@ def counts_of(session: Session, contests: Sequence[Contest]) -> dict[str, Counts
     def count(of: InstrumentedAttribute[int], *conditions: ColumnElement[bool]) -> dict[int, int]:
         return dict(session.execute(select(of, func.count()).where(of.in_(ids), *conditions).group_by(of)).all())
 
-    entrants = count(Entrant.contest_id, Entrant.baseline.is_(None))
-    sent = count(Entrant.contest_id, Entrant.baseline.is_(None), Submission.entrant_id == Entrant.id)
+    entered = Entrant.baseline.is_(None), Entrant.removed_at.is_(None)
+    entrants = count(Entrant.contest_id, *entered)
+    sent = count(Entrant.contest_id, *entered, Submission.entrant_id == Entrant.id)
     unanswered = count(Question.contest_id, Question.answer.is_(None))
     return {each.slug: Counts(*(found.get(each.id, 0) for found in (entrants, sent, unanswered))) for each in contests}
 

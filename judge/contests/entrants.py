@@ -9,18 +9,20 @@ from sqlalchemy.orm import Session, joinedload
 from judge.accounts.audit import record
 from judge.accounts.users import require_user
 from judge.contests import teams
-from judge.contests.membership import enrol, member_of
+from judge.contests.identities import describe_member as describe_member
+from judge.contests.membership import enrol, entrant_of, member_of
 from judge.contests.states import deadline_of, is_over_for, written
 from judge.errors import BadInput
-from judge.schemas import EntrantInfo, MemberInfo
+from judge.schemas import EntrantInfo
 from judge.schemas.fields import MAX_ID
 from judge.schemas.refusals import Conflict, NotFound
 from judge.store.models import Contest, Entrant, Member, Submission, User, utc_now
 
 
 def all_entrants(session: Session, contest: Contest) -> list[Entrant]:
-    """With their members, and without the baselines."""
-    query = select(Entrant).where(Entrant.contest_id == contest.id, Entrant.baseline.is_(None)).order_by(Entrant.id)
+    """With their members, and without the baselines and those who were removed."""
+    query = select(Entrant).where(Entrant.contest_id == contest.id, Entrant.baseline.is_(None))
+    query = query.where(Entrant.removed_at.is_(None)).order_by(Entrant.id)
     query = query.options(joinedload(Entrant.user), joinedload(Entrant.members).joinedload(Member.user))
     return list(session.scalars(query).unique())
 
@@ -52,34 +54,28 @@ def describe_entrant(entrant: Entrant) -> EntrantInfo:
     )
 
 
-def describe_member(member: Member) -> MemberInfo:
-    return MemberInfo(
-        username=member.user.name,
-        display_name=member.user.display_name,
-        roster_name=member.roster_name,
-        roster_id=member.roster_id,
-    )
-
-
 def find_entrant(session: Session, contest: Contest, entrant_id: int) -> Entrant:
     entrant = session.get(Entrant, entrant_id) if 0 < entrant_id <= MAX_ID else None
-    if entrant is None or entrant.contest_id != contest.id or entrant.baseline:
+    if entrant is None or entrant.contest_id != contest.id or entrant.baseline or entrant.removed_at:
         raise NotFound("unknown_entrant", "This contest has no entrant with that id.")
     return entrant
 
 
 def add_entrant(session: Session, actor: User, contest: Contest, username: str) -> Entrant:
     user = require_user(session, username)
-    if member_of(session, contest, user) is None:
+    if entrant_of(session, contest, user) is None:
         record(session, actor, contest, "entrant_added", subject=user)
     return enrol(session, contest, user).entrant
 
 
 def place_member(session: Session, actor: User, contest: Contest, username: str, team: str | None) -> Entrant:
     member = member_of(session, contest, require_user(session, username))
-    if member is None:
+    if member is None or member.entrant.removed_at:
         raise NotFound("unknown_entrant", f"{username} is not in this contest.")
-    teams.place(session, contest, member, team)
+    if team is None:
+        teams.set_alone(session, member)
+    else:
+        teams.place(session, contest, {member: team})
     teams.require_room(contest, member.entrant)
     record(session, actor, contest, "member_placed", f"In the team {team}." if team else "On their own.", member.user)
     return member.entrant
@@ -94,8 +90,26 @@ def extend(session: Session, actor: User, contest: Contest, entrant: Entrant, en
     if ends_at and ends_at <= max(contest.ends_at, utc_now()):
         message = f"ends_at: it must be in the future, and after the contest's deadline of {written(contest.ends_at)}."
         raise BadInput("bad_field", message, "ends_at")
-    entrant.ends_at = ends_at
+    _set_extension(entrant, ends_at)
     _record(session, actor, entrant, "deadline_extended", f"To {written(ends_at)}." if ends_at else "Taken back.")
+
+
+def _set_extension(entrant: Entrant, ends_at: datetime | None) -> None:
+    entrant.ends_at = ends_at
+    for member in entrant.members:
+        member.ends_at = ends_at
+
+
+def remove(session: Session, actor: User, entrant: Entrant) -> None:
+    """Their accounts and submissions are kept, and the entry comes back if one of them enters again."""
+    _record(session, actor, entrant, "entrant_removed", "")
+    _set_extension(entrant, None)  # The final would wait for it.
+    members = list(entrant.members)
+    if not teams.has_submitted(session, entrant.id) and not entrant.disqualified:
+        for member in members:  # This frees the team's name.
+            teams.set_alone(session, member)
+    for member in members:
+        member.entrant.removed_at = utc_now()
 
 
 def disqualify(session: Session, actor: User, entrant: Entrant, reason: str) -> None:

@@ -32,6 +32,7 @@ def write_sources(session: Session, view: View, file: IO[bytes]) -> None:
     counting = {evaluation.submission_id for evaluation in counted(session, view)}
     entrant = contains_eager(Submission.entrant)
     query = select(Submission).join(Entrant).where(view.submissions, Entrant.baseline.is_(None), ~erased())
+    query = query.where(Entrant.removed_at.is_(None))
     query = query.options(
         entrant.joinedload(Entrant.user), entrant.selectinload(Entrant.members).joinedload(Member.user)
     )

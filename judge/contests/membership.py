@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session, joinedload
 
 from judge.accounts.codes import is_code
 from judge.accounts.own import lock_account
-from judge.contests import access
+from judge.contests import access, names
 from judge.contests.counting import View, counted_id
 from judge.contests.quotas import usage
 from judge.contests.states import deadline_of, is_over_for, written
@@ -19,12 +19,13 @@ from judge.store.models import Contest, Entrant, Member, Submission, User, utc_n
 # Built once: every page of a contest asks these, and building one takes longer than the answer.
 _OWN = Member.contest_id == bindparam("contest"), Member.user_id == bindparam("user")
 _MEMBER = select(Member).where(*_OWN).options(joinedload(Member.entrant))
-_ENTRANT = select(Entrant).join(Member).where(*_OWN)
+_ENTRANT = select(Entrant).join(Member).where(*_OWN, Entrant.removed_at.is_(None))
 _NAMES = select(User.display_name).join(Member).where(Member.entrant_id == bindparam("entrant")).order_by(Member.id)
 _PINNED = select(Submission.id).where(Submission.entrant_id == bindparam("entrant"), Submission.pinned)
 
 
 def member_of(session: Session, contest: Contest, user: User) -> Member | None:
+    """Also of an entry that was removed."""
     return session.scalar(_MEMBER, {"contest": contest.id, "user": user.id})
 
 
@@ -37,20 +38,29 @@ def pinned_id(session: Session, entrant: Entrant) -> int | None:
 
 
 def enrol(session: Session, contest: Contest, user: User) -> Member:
-    """The user's membership. If they have none, they get one as a lone entrant."""
+    """The user's membership. If they have none, they get one as a lone entrant. A removed entry comes back."""
+    if member_of(session, contest, user) is None:
+        # Namesakes take turns, or each would find the name free.
+        namesakes = select(User.id).where(User.display_key == user.display_key).order_by(User.id)
+        session.execute(namesakes.with_for_update(key_share=True))
     # One user's requests take turns, or two first ones would each make the entrant.
-    lock_account(session, user)
+    user = lock_account(session, user)
     if member := member_of(session, contest, user):
+        member.entrant.removed_at = None
         return member
-    member = Member(contest_id=contest.id, user_id=user.id, entrant=Entrant(contest_id=contest.id, user_id=user.id))
+    access.require_may_enter(session, user, contest)
+    member = Member(contest_id=contest.id, user=user, entrant=Entrant(contest_id=contest.id, user=user))
     session.add(member)
-    session.flush()
+    names.number_if_taken(session, member)
     return member
 
 
 def join(session: Session, user: User, slug: str, code: str) -> Contest:
     contest = access.find_contest(session, slug, "shared")
     require_invitation(contest, code)
+    member = member_of(session, contest, user)
+    if member and member.entrant.removed_at and is_over_for(contest, member.entrant, utc_now()):
+        raise Forbidden("removed", "You were removed from this contest, and it has closed. Ask its organiser.")
     enrol(session, contest, user)
     return contest
 

@@ -1,23 +1,84 @@
-"""The names that people choose for the board, which must not pass for anyone else's."""
+"""Within a contest, no name passes for someone else's: not for their sign-in name, display name or team name.
 
-from sqlalchemy import select
+Names are compared by `name_key`. A name that is being chosen is refused if it is taken. An account that enters with a
+taken name is shown with a number in that contest, so that no upload is refused because of a name.
+"""
+
+from collections.abc import Collection, Sequence
+from itertools import count
+
+from sqlalchemy import select, union_all
 from sqlalchemy.orm import Session
 
-from judge.accounts.users import DELETED, checked_display_name, find_user, visible
+from judge.accounts.own import lock_account
+from judge.accounts.users import DELETED, checked_display_name, find_user, key_of
 from judge.games import all_games
 from judge.schemas.refusals import Conflict
-from judge.store.models import Entrant, User, name_key
+from judge.store.models import Contest, Entrant, Member, User, name_key
 
 
 def set_display_name(session: Session, user: User, name: str) -> User:
-    user = session.get_one(User, user.id, with_for_update={"key_share": True})
+    user = lock_for_renaming(session, user)
     name = checked_display_name(name)
-    if name != user.display_name and user.deleted_at is None:
-        require_unreserved(session, name, "display_name")
-        if find_user(session, visible(name)) not in (None, user):
-            raise Conflict("name_taken", f"Someone else signs in as {name!r}. Choose another name.", "display_name")
-        user.display_name = name
+    if name == user.display_name:
+        return user
+    require_unreserved(session, name, "display_name")
+    if find_user(session, name) not in (None, user):
+        raise Conflict("name_taken", f"Someone else signs in as {name!r}. Choose another name.", "display_name")
+    for member in _memberships(session, user):
+        require_free(session, member.contest_id, name, [member], "display_name")
+    rename(session, user, name)
     return user
+
+
+def lock_for_renaming(session: Session, user: User) -> User:
+    """Locks the user's contests and then the account, in the order that entering a contest does."""
+    entered = Contest.id.in_(select(Member.contest_id).where(Member.user_id == user.id))
+    session.execute(select(Contest.id).where(entered).order_by(Contest.id).with_for_update(key_share=True))
+    return lock_account(session, user)
+
+
+def rename(session: Session, user: User, name: str) -> None:
+    user.display_name = name
+    for member in _memberships(session, user):
+        number_if_taken(session, member)
+
+
+def _memberships(session: Session, user: User) -> Sequence[Member]:
+    return session.scalars(select(Member).where(Member.user_id == user.id)).all()
+
+
+def number_if_taken(session: Session, member: Member) -> None:
+    """Sets the name under which a member is shown while they are in no team."""
+    name = member.user.display_name
+    member.entrant.numbered_name = None
+    if not member.entrant.team and is_taken(session, member.contest_id, name, [member]):
+        numbered = (f"{name} ({number})" for number in count(2))
+        free = (each for each in numbered if not is_taken(session, member.contest_id, each, [member]))
+        member.entrant.numbered_name = next(free)
+
+
+def require_free(session: Session, contest_id: int, name: str, owners: Collection[Member], field: str) -> None:
+    if is_taken(session, contest_id, name, owners):
+        message = f"Another entrant has the name {name!r}, or one that looks the same. Choose another name."
+        raise Conflict("name_taken", message, field)
+
+
+def is_taken(session: Session, contest_id: int, name: str, owners: Collection[Member]) -> bool:
+    """Whether anyone but `owners` and their teams has it. A removed entrant keeps their name, as they may come back."""
+    session.flush()
+    key = name_key(name)
+    namesakes = select(User.id).where((User.name_key == key) | (User.display_key == key))
+    others = select(Member.user_id).where(Member.contest_id == contest_id, Member.user_id.in_(namesakes))
+    entrants = Entrant.contest_id == contest_id, Entrant.id.not_in({member.entrant_id for member in owners})
+    holders = union_all(
+        others.where(Member.id.not_in([member.id for member in owners])),
+        select(Entrant.id).where(*entrants, Entrant.team_key == key),
+    )
+    if session.scalar(holders.limit(1)) is not None:
+        return True
+    numbered = select(Entrant.numbered_name).where(*entrants, Entrant.numbered_name.is_not(None))
+    return key.endswith(")") and any(name_key(each or "") == key for each in session.scalars(numbered))
 
 
 def require_unreserved(session: Session, name: str, field: str) -> None:
@@ -33,4 +94,4 @@ def require_unreserved(session: Session, name: str, field: str) -> None:
 
 
 def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, name_key(visible(name))))
+    return "".join(filter(str.isalnum, key_of(name)))

@@ -1,60 +1,81 @@
-"""Making a class's accounts, and entering them in a contest."""
+"""Making a class's accounts, entering them, and resetting their passwords. Each needs the contest's lock alone."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session, contains_eager, joinedload
+from sqlalchemy.orm import Session
 
-from judge.accounts import users
+from judge.accounts import managing, users
 from judge.accounts.audit import record
-from judge.contests import access, teams
-from judge.contests.entrants import describe_member
-from judge.contests.roster_file import RosterRow
+from judge.accounts.own import lock_account
+from judge.contests import access, membership, names, teams
+from judge.contests.entrants import all_entrants
+from judge.contests.identities import describe_member
+from judge.contests.roster_choices import Choices
+from judge.contests.roster_file import SHOWN_ROWS, RosterRow, bad_row
+from judge.contests.roster_plan import Plan, Step, make_plan, organiser_of
+from judge.contests.roster_table import bad_roster
 from judge.errors import BadInput
-from judge.schemas import Enrolled
+from judge.schemas.refusals import Conflict
+from judge.schemas.rosters import Enrolled, RosterPlan
 from judge.store.models import Contest, Entrant, Member, User
 
 
-def import_roster(session: Session, actor: User, contest: Contest, rows: Sequence[RosterRow]) -> list[Enrolled]:
-    """Needs the contest's lock alone. A bad row raises, and the caller's rollback then undoes the others.
+def preview_roster(
+    session: Session, actor: User, contest: Contest, rows: Sequence[RosterRow], choices: Choices
+) -> RosterPlan:
+    """A plan without conflicts is also carried out and undone, so the preview refuses what the import would."""
+    plan = make_plan(session, actor, contest, rows, choices)
+    if not plan.shown.conflicts:
+        with session.begin_nested() as rehearsal:
+            _apply(session, contest, organiser_of(contest, actor), plan)
+            rehearsal.rollback()
+    return plan.shown
 
-    Someone who is known already keeps their account and password, so a roster can be mended and imported again.
-    """
-    members: dict[int, tuple[Member, str | None]] = {}
-    seen: dict[int, int] = {}
-    known = _Known(session, actor, contest)
-    # Usernames that are asked for come first, so that none of them has just been made up for someone else.
-    for row in sorted(rows, key=lambda row: not row.username):
-        with _blaming(row):
-            user, password = known.user(row, seen), None
-            if user is None:
-                user, password = _new_user(session, actor, row)
-            elif row.display_name and access.may_reset(actor, user):
-                user.display_name = users.checked_display_name(row.display_name)
-            if seen.setdefault(user.id, row.line) != row.line:
-                raise BadInput("bad_roster", f"It is the same person as row {seen[user.id]}.")
-            team = row.team if contest.team_size > 1 else ""
-            if (member := known.members.get(user.id)) is None:
-                member = _enter(session, contest, user, team)
-            elif team:
-                teams.place(session, contest, member, team)
-            member.roster_name = row.name or member.roster_name or ""
-            member.roster_id = row.roster_id or member.roster_id or ""
-        members[row.line] = member, password
-    session.flush()
-    for row in reversed(rows):
-        if row.team:
-            with _blaming(row):
-                teams.require_room(contest, members[row.line][0].entrant)
-    enrolled = [
-        Enrolled(**dict(describe_member(member)), team=member.entrant.team, password=password)
-        for member, password in (members[row.line] for row in rows)
+
+def import_roster(
+    session: Session, actor: User, contest: Contest, rows: Sequence[RosterRow], choices: Choices, previewed: str = ""
+) -> list[Enrolled]:
+    """`previewed` is the `plan` of a preview, which must still hold. After an error, the caller rolls back."""
+    # An organiser's imports take turns, or two contests could each make an account for one pupil.
+    session.get(User, organiser_of(contest, actor), with_for_update={"key_share": True})
+    plan = make_plan(session, actor, contest, rows, choices)
+    if previewed and previewed != plan.shown.plan:
+        raise Conflict("stale_plan", "The import would no longer do what its preview showed. Nothing was imported.")
+    if plan.shown.conflicts:
+        raise _unresolved(plan.shown)
+    members = _apply(session, contest, organiser_of(contest, actor), plan)
+    counts = Counter(row.action for row in plan.shown.rows)
+    detail = f"Rows: {len(rows)}. New accounts: {counts['new']}."
+    detail += "".join(f" {action.title()}: {counts[action]}." for action in ("renamed", "skipped") if counts[action])
+    record(session, actor, contest, "roster_imported", detail)
+    return [
+        _enrolled(member, None if step.known else users.give_password(member.user))
+        for step, member in zip(plan.steps, members, strict=True)
     ]
-    made = sum(person.password is not None for person in enrolled)
-    record(session, actor, contest, "roster_imported", f"Rows: {len(rows)}. New accounts: {made}.")
-    return enrolled
+
+
+def reset_passwords(session: Session, actor: User, contest: Contest) -> list[Enrolled]:
+    """Everyone in the contest. Those whose account a roster made get a new password, if the actor may give it."""
+    members = [member for entrant in all_entrants(session, contest) for member in entrant.members]
+    passwords = {}
+    for member in sorted(members, key=lambda member: member.user_id):
+        user = lock_account(session, member.user)
+        if access.is_pupil(user, contest, actor) and not access.reset_refusal(session, actor, user):
+            passwords[member] = managing.reset_password(session, actor, user).password
+    return [_enrolled(member, passwords.get(member)) for member in members]
+
+
+def _enrolled(member: Member, password: str | None) -> Enrolled:
+    return Enrolled(**dict(describe_member(member)), team=member.entrant.team, password=password)
+
+
+def _unresolved(plan: RosterPlan) -> Conflict:
+    told = [f"Row {row.row} ({row.roster_name}): {row.conflict}" for row in plan.rows if row.action == "conflict"]
+    lead = "Nothing was imported. Say of each of these rows whether it is the same person, or a different one."
+    more = [f"There are {len(told):,} such rows in all."] * (len(told) > SHOWN_ROWS)
+    return Conflict("roster_conflict", "\n".join([lead, *told[:SHOWN_ROWS], *more]), "file")
 
 
 @contextmanager
@@ -62,55 +83,68 @@ def _blaming(row: RosterRow) -> Iterator[None]:
     try:
         yield
     except BadInput as error:
-        raise BadInput("bad_roster", f"Row {row.line}: {error.message} Nothing was imported.", "file") from None
+        raise bad_row(row, error.message) from None
 
 
-class _Known:
-    """Who a row may be. Read once, since on SQLite an import holds the only write lock for as long as it takes."""
-
-    def __init__(self, session: Session, actor: User, contest: Contest) -> None:
-        self._session, self._actor = session, actor
-        listed = select(Member).join(User).options(contains_eager(Member.user)).order_by(Member.id)
-        here = session.scalars(listed.where(Member.contest_id == contest.id).options(joinedload(Member.entrant)))
-        self.members = {member.user_id: member for member in here}
-        self._by_id = {member.roster_id: member for member in self.members.values() if member.roster_id}
-        self._by_name: defaultdict[str, list[Member]] = defaultdict(list)
-        for member in self.members.values():
-            self._by_name[member.roster_name].append(member)
-        earlier = session.scalars(listed.where(User.made_by_id == actor.id, Member.roster_id != ""))
-        self._earlier = {(member.roster_id, member.roster_name): member.user for member in earlier}
-
-    def user(self, row: RosterRow, taken: Collection[int]) -> User | None:
-        named = users.find_user(self._session, row.username) if row.username else None
-        if named and named.made_by_id != self._actor.id and named.id not in self.members:
-            # It may be a stranger's, who would get into the contest while the pupil got no password.
-            advice = "Choose another username, or add that account to the contest first."
-            raise BadInput("bad_roster", f"The account {named.name!r} exists, and no roster of yours made it. {advice}")
-        if (same := self._by_id.get(row.roster_id)) and same.roster_id == row.roster_id:
-            if row.username and same.user is not named:
-                message = f"The id {row.roster_id!r} already belongs to the account {same.user.name!r}."
-                raise BadInput("bad_roster", message)
-            return same.user
-        if row.username:
-            return named
-        # The file may have gained its column of ids since the last import, or lost it.
-        namesakes = (member for member in self._by_name[row.name] if not (row.roster_id and member.roster_id))
-        found = [member.user for member in namesakes if member.user_id not in taken]
-        if len(found) > 1:
-            raise BadInput("bad_roster", f"The contest has {len(found)} people of that name. Add their usernames.")
-        return found[0] if found else self._earlier.get((row.roster_id, row.name))
+def _apply(session: Session, contest: Contest, organiser_id: int, plan: Plan) -> list[Member]:
+    """The member for each step."""
+    members: dict[Step, Member] = {}
+    # Usernames that are asked for come first, so that none of them has just been made up for someone else.
+    for step in sorted(plan.steps, key=lambda step: not step.row.username):
+        with _blaming(step.row):
+            if step.known:
+                members[step] = _enter_known(session, contest, step.row, step.known, plan)
+            else:
+                members[step] = _enter_new(session, contest, step.row, organiser_id, plan)
+            if step.nickname:
+                names.require_unreserved(session, step.nickname, "file")
+                members[step].user.display_name = users.checked_display_name(step.nickname)
+    ordered = {step: members[step] for step in plan.steps}
+    if contest.team_size > 1:
+        _place(session, contest, {member: step.row for step, member in ordered.items() if step.row.team})
+    for step, member in reversed(ordered.items()):  # Only now, so that two pupils can exchange nicknames.
+        with _blaming(step.row):
+            if step.nickname:
+                names.require_free(session, contest.id, step.nickname, [member], "file")
+                names.rename(session, member.user, member.user.display_name)
+            if step.row.username and not step.known:
+                names.require_free(session, contest.id, member.user.name, [member], "file")
+    return list(ordered.values())
 
 
-def _enter(session: Session, contest: Contest, user: User, team: str) -> Member:
-    """Straight into their team. With the contest's lock held alone, nobody else can be entering them."""
-    entrant = teams.team_called(session, contest, team) if team else Entrant(contest_id=contest.id, user=user)
-    member = Member(contest_id=contest.id, user=user, entrant=entrant)
+def _enter_known(session: Session, contest: Contest, row: RosterRow, known: Member, plan: Plan) -> Member:
+    member = plan.pupils.here.get(known.user_id)
+    if member is None or member.entrant.removed_at:
+        member = membership.enrol(session, contest, known.user)
+    old_name = known.roster_name
+    for other in plan.pupils.by_username[known.user.name_key]:
+        if row.name and other.roster_name == old_name != "":  # A correction holds in their other contests too.
+            other.roster_name = row.name
+    member.roster_name = row.name or member.roster_name or old_name
+    member.roster_id = row.roster_id or member.roster_id or known.roster_id
+    return member
+
+
+def _enter_new(session: Session, contest: Contest, row: RosterRow, organiser_id: int, plan: Plan) -> Member:
+    username = row.username
+    if not username or users.key_of(username) in plan.pupils.by_username:
+        username = users.free_name(session, username or row.name)
+    user = users.add_user(session, username, aliased=True)
+    user.made_by_id = organiser_id
+    entrant = Entrant(contest_id=contest.id, user=user)
+    member = Member(contest_id=contest.id, user=user, entrant=entrant, roster_name=row.name, roster_id=row.roster_id)
     session.add(member)
     return member
 
 
-def _new_user(session: Session, actor: User, row: RosterRow) -> tuple[User, str]:
-    user = users.add_user(session, row.username or users.free_name(session, row.name))
-    user.display_name = users.checked_display_name(row.display_name or row.name or row.username)
-    user.made_by_id = actor.id
-    return user, users.give_password(user)
+def _place(session: Session, contest: Contest, rows: dict[Member, RosterRow]) -> None:
+    for row in rows.values():
+        with _blaming(row):
+            users.checked_display_name(row.team)
+    try:
+        teams.place(session, contest, {member: row.team for member, row in rows.items()})
+    except BadInput as error:
+        raise bad_roster(f"{error.message} Nothing was imported.", "file") from None
+    for member, row in reversed(rows.items()):
+        with _blaming(row):
+            teams.require_room(contest, member.entrant)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from judge.contests.roster_table import Table, bad_roster, read_table
+from judge.errors import BadInput
 
 MAX_BYTES = 512 * 1024
 MAX_ROWS = 1_000
@@ -36,6 +37,10 @@ class RosterRow:
     username: str
     display_name: str
     team: str
+
+
+def bad_row(row: RosterRow, message: str) -> BadInput:
+    return bad_roster(f"Row {row.line}: {message} Nothing was imported.", "file")
 
 
 def read_roster(data: bytes) -> list[RosterRow]:

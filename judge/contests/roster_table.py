@@ -18,7 +18,7 @@ HEADER_ROWS = 10
 
 # Where a file has two headers for one field, as gradebooks do, the earlier one here is used.
 _HEADERS = {
-    "name": ("full name", "student name", "name", "student"),
+    "name": ("roster name", "full name", "student name", "name", "student"),
     "first": ("first name", "given name", "forename", "first"),
     "last": ("last name", "surname", "family name", "last"),
     "roster_id": ("roster id", "student id", "student number", "student no", "sis user id", "id number", "id"),
@@ -48,8 +48,8 @@ class Table:
     rows: Iterator[Row]
 
 
-def bad_roster(message: str) -> BadInput:
-    return BadInput("bad_roster", message)
+def bad_roster(message: str, field: str | None = None) -> BadInput:
+    return BadInput("bad_roster", message, field)
 
 
 def read_table(data: bytes) -> Table:

@@ -19,6 +19,19 @@ class Pin(Wanted):
     submission: Id | None = Field(description="Null lets the latest judged submission count again.")
 
 
+class MemberInfo(BaseModel):
+    username: str
+    display_name: str
+    roster_name: str
+    roster_id: str
+
+    @property
+    def identity(self) -> str:
+        """Who it really is, for staff. It has nothing that the person can change."""
+        known_as = self.username + (f", id {self.roster_id}" if self.roster_id else "")
+        return f"{self.roster_name} ({known_as})" if self.roster_name else known_as
+
+
 class Allowance(BaseModel):
     left_today: int = Field(description="Of the quota for 24 hours.")
     next_at: datetime | None = Field(description="When the next upload is allowed. Null if no time stands in its way.")
@@ -64,6 +77,7 @@ class QuestionInfo(BaseModel):
     id: int
     text: str
     asker: str | None = Field(description="Null except for the asker and the organiser.")
+    asked_by: MemberInfo | None = Field(default=None, description="Who the asker really is. For the organiser only.")
     created_at: datetime
     answer: str | None = Field(description="Markdown.")
     answered_at: datetime | None

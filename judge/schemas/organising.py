@@ -5,9 +5,11 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from judge.schemas.entries import MemberInfo
 from judge.schemas.fields import Flag, Id, Line, Message, Time, Wanted
 from judge.schemas.specs import NewContest
 from judge.schemas.standings import Leaderboard, Row
+from judge.schemas.submissions import SubmissionBrief
 
 
 class NewDeadline(Wanted):
@@ -35,13 +37,6 @@ class Invitation(BaseModel):
     code: str | None = Field(description="Null for a public contest.")
 
 
-class MemberInfo(BaseModel):
-    username: str
-    display_name: str
-    roster_name: str
-    roster_id: str
-
-
 class EntrantInfo(BaseModel):
     id: int
     name: str
@@ -55,13 +50,12 @@ class EntrantList(BaseModel):
     entrants: list[EntrantInfo]
 
 
-class Enrolled(MemberInfo):
-    team: str | None
-    password: str | None = Field(description="Of a new account. It is shown this once.")
+class SentSubmission(SubmissionBrief):
+    people: list[MemberInfo] = Field(description="Who sent it or, if they have left, the entry's members.")
 
 
-class RosterResult(BaseModel):
-    members: list[Enrolled]
+class SentSubmissionList(BaseModel):
+    submissions: list[SentSubmission] = Field(description="Newest first.")
 
 
 class NewRejudge(Wanted):
@@ -120,12 +114,13 @@ class Flagged(BaseModel):
     submission: int
     entrant: int
     name: str
+    members: list[MemberInfo]
     baseline: bool
     counted: bool
 
 
 class Match(BaseModel):
-    kind: Literal["source", "moves"]
+    kind: Literal["source", "moves"] = Field(description="A pair that has both is flagged once, for its source.")
     starter: bool = Field(description="Whether the source is a starter's, or the moves are those of one that is.")
     submissions: list[Flagged] = Field(description="Oldest first, one for each entrant.")
 

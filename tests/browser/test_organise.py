@@ -82,7 +82,7 @@ def test_a_teacher_makes_a_contest_and_enters_a_class(stage):
 
     def upload(text):
         page.set_input_files("[name=file]", {"name": "class.csv", "mimeType": "text/csv", "buffer": text.encode()})
-        press(page, "Make the accounts")
+        press(page, "Preview the import")
 
     go(page, "Class list")
     upload("Name;Id\nAda;1\nBob;1\n")
@@ -90,6 +90,8 @@ def test_a_teacher_makes_a_contest_and_enters_a_class(stage):
     inspect(page)
     ada = unique("ada")
     upload(f"Name\tUsername\tTeam\n{MARKUP}\t{ada}\t{MARKUP}\nBob\t{unique('bob')}\t\n")
+    inspect(page)
+    press(page, "Import")
     password = rows(saved(page, "Download as CSV"))[0]["password"]
     expect(page.locator(".slips li").first).to_contain_text(password)
     inspect(page)

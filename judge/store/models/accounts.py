@@ -31,6 +31,8 @@ class User(Base):
     name_key: Mapped[str] = mapped_column(unique=True)
     """Follows `name` by itself. Find a user with `User.name_key == name_key(text)`."""
     display_name: Mapped[str]
+    display_key: Mapped[str] = mapped_column(index=True)
+    """Follows `display_name` by itself."""
     password_hash: Mapped[str | None]
     role: Mapped[Role] = mapped_column(Choice(Role), default=Role.ENTRANT)
     made_by_id: Mapped[int | None] = mapped_column(Id, ForeignKey("users.id"))
@@ -42,6 +44,11 @@ class User(Base):
     @validates("name")
     def _keep_key(self, _: str, name: str) -> str:
         self.name_key = name_key(name)
+        return name
+
+    @validates("display_name")
+    def _keep_display_key(self, _: str, name: str) -> str:
+        self.display_key = name_key(name)
         return name
 
 

@@ -1,5 +1,6 @@
 """What all tables share."""
 
+import re
 import unicodedata
 from datetime import UTC, datetime
 from typing import Any
@@ -9,14 +10,21 @@ from sqlalchemy.orm import DeclarativeBase
 
 from judge.store.columns import Moment, SafeText
 
+# Unicode files these under letters, marks and symbols, but they draw nothing.
+BLANK = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U0001d159\U000e0100-\U000e01ef]"
+)
+
 
 def utc_now() -> datetime:
     return datetime.now(UTC)
 
 
 def name_key(name: str) -> str:
-    """What two names share when they differ only in case. The databases' own `lower` differ beyond ASCII."""
-    return unicodedata.normalize("NFKC", name).casefold()
+    """What names share that differ only in case, spacing, compatibility forms or invisible characters."""
+    spaced = BLANK.sub("", name.replace("\u2800", " "))  # The empty Braille pattern is as wide as a space.
+    drawn = "".join(character for character in spaced if unicodedata.category(character) != "Cf")
+    return " ".join(unicodedata.normalize("NFKC", drawn).casefold().split())
 
 
 class Base(DeclarativeBase):

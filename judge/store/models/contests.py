@@ -5,7 +5,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import JSON, ForeignKey, UniqueConstraint
+from sqlalchemy import JSON, ColumnElement, ForeignKey, UniqueConstraint
+from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 
 from judge.games import Limits, Rules, Sizes
@@ -89,8 +90,12 @@ class Entrant(Base):
     team: Mapped[str | None]
     team_key: Mapped[str | None]
     team_code: Mapped[str | None] = mapped_column(unique=True)
+    numbered_name: Mapped[str | None]
+    """Shown in place of a lone entrant's display name, if another entrant had that first."""
     ends_at: Mapped[datetime | None]
-    """An extension of the deadline."""
+    """An extension of the deadline: the latest of its members'."""
+    removed_at: Mapped[datetime | None]
+    """Its members and submissions stay, so that it can come back."""
     disqualified: Mapped[str | None]
     """The reason."""
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
@@ -100,14 +105,24 @@ class Entrant(Base):
     members: Mapped[list["Member"]] = relationship(back_populates="entrant", order_by="Member.id")
 
     @validates("team")
-    def _keep_key(self, _: str, team: str) -> str:
-        self.team_key = name_key(team)
+    def _keep_key(self, _: str, team: str | None) -> str | None:
+        self.team_key = team and name_key(team)
         return team
 
     @property
     def name(self) -> str:
         """The only name that is public."""
-        return self.baseline or self.team or (self.user.display_name if self.user else "")
+        return self.baseline or self.team or self.numbered_name or (self.user.display_name if self.user else "")
+
+    @hybrid_property
+    def is_listed(self) -> bool:
+        """Whether boards show it."""
+        return not self.disqualified and not self.removed_at
+
+    @is_listed.inplace.expression
+    @classmethod
+    def _is_listed(cls) -> ColumnElement[bool]:
+        return cls.disqualified.is_(None) & cls.removed_at.is_(None)
 
 
 class Member(Base):
@@ -122,6 +137,8 @@ class Member(Base):
     entrant_id: Mapped[int] = mapped_column(Id, ForeignKey("entrants.id"), index=True)
     roster_name: Mapped[str] = mapped_column(default="")
     roster_id: Mapped[str] = mapped_column(default="")
+    ends_at: Mapped[datetime | None]
+    """The extension that they were given. It goes with them from team to team."""
 
     user: Mapped[User] = relationship()
     entrant: Mapped[Entrant] = relationship(back_populates="members")

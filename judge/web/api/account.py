@@ -6,7 +6,7 @@ from judge.accounts import managing, own, tokens
 from judge.contests import erasing, names
 from judge.schemas.accounts import Account, Consent, IssuedToken, NewDisplayName, NewToken, PasswordChange, TokenList
 from judge.web import downloads
-from judge.web.api.common import Caller, refusals
+from judge.web.api.common import Bearer, Caller, refusals
 from judge.web.backend import TheBackend
 from judge.web.rates import Rate
 from judge.web.throttling import costly, hashes_a_password
@@ -22,17 +22,19 @@ def get_account(caller: Caller) -> Account:
 
 @router.put("/display-name", responses=refusals(409, 413))
 def set_display_name(wanted: NewDisplayName, caller: Caller, backend: TheBackend) -> Account:
-    """It cannot be a baseline's name, or the one that someone else signs in with."""
+    """It cannot be a baseline's name, one that someone else signs in with, or that of a fellow entrant or team."""
     with backend.database.write() as session:
         return managing.describe_account(names.set_display_name(session, caller, wanted.display_name))
 
 
 @router.put("/password", responses=refusals(403, 413, 429))
 @hashes_a_password
-def change_password(wanted: PasswordChange, caller: Caller, backend: TheBackend) -> Account:
-    """Every browser is signed out. API tokens go on working."""
+def change_password(wanted: PasswordChange, caller: Caller, given: Bearer, backend: TheBackend) -> Account:
+    """Every browser is signed out. API tokens go on working, unless the old password was handed out."""
     backend.rates.spend((Rate.OWN_PASSWORD, caller.id))
-    own.change_password(backend.database, caller, wanted.old_password, wanted.new_password)
+    own.change_password(
+        backend.database, caller, wanted.old_password, wanted.new_password, given.credentials if given else ""
+    )
     return managing.describe_account(caller)
 
 

@@ -44,7 +44,7 @@ def name_team(slug: str, wanted: NewTeam, caller: Caller, backend: TheBackend) -
 
 @router.post("/entry/team/join", responses=refusals(429))
 def join_team(slug: str, given: Code, request: Request, caller: Caller, backend: TheBackend) -> EntryInfo:
-    """With the team's code, before one has submitted."""
+    """With the team's code. Someone who is alone brings their submissions and their used quota."""
     with trying_a_code(request, caller), backend.database.write() as session:
         teams.join_team(session, caller, access.visible_contest(session, caller, slug, "alone"), given.code)
     return get_entry(slug, caller, backend)
@@ -52,7 +52,7 @@ def join_team(slug: str, given: Code, request: Request, caller: Caller, backend:
 
 @router.delete("/entry/team")
 def leave_team(slug: str, caller: Caller, backend: TheBackend) -> EntryInfo:
-    """Before the team has submitted."""
+    """Before the team has submitted, or as its last member."""
     with backend.database.write() as session:
         teams.leave_team(session, caller, access.visible_contest(session, caller, slug, "alone"))
     return get_entry(slug, caller, backend)

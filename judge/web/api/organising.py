@@ -2,15 +2,13 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, UploadFile
+from fastapi import APIRouter, Depends, Query
 
 from judge.accounts.audit import read_log
-from judge.contests import editing, entrants, messages, rejudging, reports
+from judge.contests import access, editing, entrants, identities, messages, rejudging, reports
 from judge.contests.descriptions import describe_contest
 from judge.contests.flags import flags
 from judge.contests.previews import describe_rejudge
-from judge.contests.roster import import_roster
-from judge.contests.roster_file import read_roster
 from judge.contests.specs import spec_of
 from judge.schemas import (
     ActList,
@@ -31,11 +29,9 @@ from judge.schemas import (
     QuestionInfo,
     Reason,
     RejudgeInfo,
-    RosterResult,
-    SubmissionList,
 )
 from judge.schemas.fields import MAX_ID
-from judge.store.models import Act
+from judge.schemas.organising import SentSubmissionList
 from judge.web.api.common import Before, Caller, refusals
 from judge.web.backend import Desk, TheBackend
 
@@ -127,6 +123,16 @@ def add_entrant(wanted: NewEntrant, desk: TheDesk) -> EntrantInfo:
         return entrants.describe_entrant(entrants.add_entrant(session, desk.user, contest, wanted.username))
 
 
+@router.delete("/entrants/{id}")
+def remove_entrant(id: int, desk: TheDesk) -> EntrantInfo:
+    """They leave the board, the lists and the exports. Their work is kept, and comes back if they enter again."""
+    with desk.acting() as (session, contest):
+        entrant = entrants.find_entrant(session, contest, id)
+        removed = entrants.describe_entrant(entrant)
+        entrants.remove(session, desk.user, entrant)
+    return removed
+
+
 @router.put("/entrants/{id}/deadline")
 def extend_deadline(id: int, wanted: Extension, desk: TheDesk) -> EntrantInfo:
     """For one entrant, before theirs passes. The final waits for it."""
@@ -161,21 +167,14 @@ def place_member(name: str, wanted: Placement, desk: TheDesk) -> EntrantInfo:
         return entrants.describe_entrant(entrants.place_member(session, desk.user, contest, name, wanted.team))
 
 
-@router.post("/roster")
-def upload_roster(file: UploadFile, desk: TheDesk) -> RosterResult:
-    """Make and enter a class's accounts from a CSV file: all of them, or none."""
-    rows = read_roster(file.file.read())
-    with desk.acting() as (session, contest):
-        return RosterResult(members=import_roster(session, desk.user, contest, rows))
-
-
 @router.get("/submissions")
 def list_contest_submissions(
     desk: TheDesk, entrant: Annotated[int | None, Query(ge=1, le=MAX_ID)] = None, before: Before = None
-) -> SubmissionList:
+) -> SentSubmissionList:
     """A page of everyone's, or of one entrant's, newest first."""
     with desk.reading() as (session, contest):
-        return SubmissionList(submissions=reports.contest_submissions(session, contest, entrant, before=before))
+        found = reports.contest_submissions(session, contest, entrant, before=before)
+        return SentSubmissionList(submissions=identities.with_senders(session, found))
 
 
 @router.post("/rejudge", status_code=202)
@@ -224,4 +223,4 @@ def list_flags(desk: TheDesk) -> MatchList:
 def get_log(desk: TheDesk, before: Before = None) -> ActList:
     """A page of what was done in this contest, newest first."""
     with desk.reading() as (session, contest):
-        return ActList(acts=read_log(session, Act.contest_id == contest.id, before))
+        return ActList(acts=read_log(session, access.contest_acts(contest), before))

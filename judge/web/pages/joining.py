@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response
 
 from judge.accounts.managing import is_signup_open
 from judge.contests import access, membership
-from judge.schemas.refusals import Forbidden, TooMany
+from judge.schemas.refusals import Conflict, Forbidden, TooMany
 from judge.web.backend import TheBackend, backend_of
 from judge.web.forms import Text
 from judge.web.rendering import page, see_other
@@ -32,9 +32,9 @@ def join(
     try:
         with trying_a_code(request, user), backend.database.write() as session:
             contest = membership.join(session, user, slug, code.rstrip("/ ").rpartition("/")[2])  # It may be the link.
-    except (Forbidden, TooMany) as error:
+    except (Conflict, Forbidden, TooMany) as error:
         return page(request, visitor, "people/join.html", refusal=error, slug=slug, code=code, title=None)
-    teams = " To take part with others, start or join a team before you submit." * (contest.team_size > 1)
+    teams = " To take part with others, start or join a team." * (contest.team_size > 1)
     return see_other(f"/contests/{contest.slug}", f"You have joined {contest.title}.{teams}")
 
 

@@ -11,7 +11,7 @@ from judge.contests import access, membership, teams
 from judge.errors import BadInput
 from judge.store.models import Contest, User, utc_now
 from judge.web.backend import backend_of
-from judge.web.forms import Text
+from judge.web.forms import Text, require_unchanged
 from judge.web.frames import contest_frame
 from judge.web.rendering import page, see_other
 from judge.web.throttling import trying_a_code
@@ -28,30 +28,38 @@ def team(slug: str, request: Request, visitor: TheVisitor, user: SignedIn) -> Re
 
 
 @router.post("")
-def name_team(slug: str, request: Request, visitor: TheVisitor, user: SignedIn, name: Text = "") -> Response:
-    return _make(request, visitor, user, slug, partial(teams.name_team, name=name), "Your team is saved.", name=name)
+def name_team(
+    slug: str, request: Request, visitor: TheVisitor, user: SignedIn, name: Text = "", seen: Text = ""
+) -> Response:
+    change = partial(teams.name_team, name=name)
+    return _make(request, visitor, user, slug, seen, change, "Your team is saved.", name=name)
 
 
 @router.post("/join")
-def join_team(slug: str, request: Request, visitor: TheVisitor, user: SignedIn, code: Text = "") -> Response:
+def join_team(
+    slug: str, request: Request, visitor: TheVisitor, user: SignedIn, code: Text = "", seen: Text = ""
+) -> Response:
     def join(session: Session, user: User, contest: Contest) -> None:
         with trying_a_code(request, user):
             teams.join_team(session, user, contest, code)
 
-    return _make(request, visitor, user, slug, join, "You are in the team.", code=code)
+    return _make(request, visitor, user, slug, seen, join, "You are in the team.", code=code)
 
 
 @router.post("/leave")
-def leave_team(slug: str, request: Request, visitor: TheVisitor, user: SignedIn) -> Response:
-    return _make(request, visitor, user, slug, teams.leave_team, "You now take part on your own.")
+def leave_team(slug: str, request: Request, visitor: TheVisitor, user: SignedIn, seen: Text = "") -> Response:
+    return _make(request, visitor, user, slug, seen, teams.leave_team, "You now take part on your own.")
 
 
 def _make(
-    request: Request, visitor: Visitor, user: User, slug: str, change: Change, notice: str, **typed: str
+    request: Request, visitor: Visitor, user: User, slug: str, seen: str, change: Change, notice: str, **typed: str
 ) -> Response:
     try:
         with backend_of(request).database.write() as session:
-            change(session, user, access.visible_contest(session, user, slug, "alone"))
+            contest = access.visible_contest(session, user, slug, "alone")
+            entrant = membership.entrant_of(session, contest, user)
+            require_unchanged(seen, entrant and entrant.team, "Your team changed")
+            change(session, user, contest)
     except BadInput as error:
         return _team_page(request, visitor, user, slug, error, typed)
     return see_other(f"/contests/{slug}/team", notice)

@@ -279,7 +279,8 @@ def test_teams_news_and_an_organisers_acts(site):
     assert admin.json("contest", "restore", "club", f"id:{number}")["disqualified"] is None
     assert admin.refusal("contest", "restore", "club", "nobody")["code"] == "unknown_entrant"
     vic("team", "name", "club", "Hawks")
-    una("team", "name", "club", "vic")
+    Path("club.csv").write_text("username,id\nuna,vic\n")
+    admin("contest", "roster", "club", "club.csv")
     assert admin.refusal("contest", "disqualify", "club", "vic", "--reason", "x")["code"] == "ambiguous_entrant"
 
     question = una.json("ask", "club", "Is [b]numpy there?")["id"]

@@ -40,13 +40,20 @@ def cut_to(found, recorded):
     return found
 
 
+def with_alias(recorded, cup):
+    """The first release showed a pupil's real name on the board."""
+    alias = cup.get("//account", "zoe")["display_name"]
+    assert "Zoë" not in alias
+    return json.loads(json.dumps(recorded, ensure_ascii=False).replace("Zoë Ångström", alias))
+
+
 @pytest.mark.parametrize("revision", sorted(path.stem for path in FOLDER.glob("*.backup")))
 def test_it_shows_the_recorded_standings_outcomes_and_archive(app, settings, revision):
     recorded = json.loads((FOLDER / f"{revision}.json").read_text())
     with closing(Database(settings)) as database:
         open_as_it_was(database, revision)
         with visiting(app, settings, database) as cup:
-            assert cut_to(shown(cup), recorded) == recorded
+            assert cut_to(shown(cup), recorded) == with_alias(recorded, cup)
     assert [each["state"] for each in recorded["contests"].values()] == ["final", "open", "open", "judging", "upcoming"]
 
 

@@ -34,9 +34,9 @@ def test_a_roster_makes_accounts_that_can_sign_in_and_can_be_imported_again(cup)
     text = "Name;ID;Display name\r\nZoë Lee;007;Owl\r\nZoë Lee;008;\r\n"
     (name, password), (namesake, _) = imported(cup, text, "username", "password")
     assert (name, namesake) == ("zoë.lee", "zoë.lee2")
-    assert imported(cup, text.replace("Owl", "Bat"), "username", "roster_id", "display_name", "password") == [
-        (name, "007", "Bat", None),
-        (namesake, "008", "Zoë Lee", None),
+    assert imported(cup, text.replace("Owl", "Bat"), "username", "roster_id", "password") == [
+        (name, "007", None),
+        (namesake, "008", None),
     ]
     cup.judged(name)
     assert cup.board() == [(1, "Bat", 5)]

@@ -44,9 +44,10 @@ def test_the_team_tab_offers_only_what_can_be_done(cup, web, database):
     refusal = post(web, f"{HOME}/team", name="Baseline")
     assert (refusal.status_code, 'value="Baseline"' in refusal.text) == (409, True)
     cup.submit("ada")
-    assert "Join the team" not in web.get(f"{HOME}/team").text
+    assert "Join that team with your submissions?" in web.get(f"{HOME}/team").text
     post(web, f"{HOME}/team", name="Owls")
-    assert "Leave the team" not in web.get(f"{HOME}/team").text
+    cup.do("POST", "/entry/team/join", "bob", code=cup.get("/entry", "ada")["team_code"])
+    assert not re.search("(Leave|Join) the team", web.get(f"{HOME}/team").text)
     assert alert(post(web, f"{HOME}/team/leave"))[0] == 409
     cup.close()
     closed = web.get(f"{HOME}/team").text

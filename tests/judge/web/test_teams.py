@@ -33,8 +33,9 @@ def test_a_team_is_one_entrant(cup):
     assert cup.do("PUT", "/members/ada/team", team=None)["name"] == "ada"
     assert cup.send("GET", f"//submissions/{early}", "ada").status_code == 404
     assert refused(cup.send("POST", "/entry/team/join", "ada", code=code))[1] == "unknown_team"
-    assert refused(cup.send("PUT", "/members/bob/team", team=None))[1] == "has_submitted"
-    assert cup.acts() == ["member_placed"]
+    assert cup.do("PUT", "/members/bob/team", team=None)["name"] == "bob"
+    assert cup.board() == [(1, "bob", 4)]
+    assert cup.acts() == ["member_placed"] * 2
 
 
 @on_sqlite
@@ -43,9 +44,8 @@ def test_a_team_without_submissions_can_be_left_and_then_its_name_is_free(cup):
     team(cup, "Owls", "ada", "bob")
     assert [cup.do("DELETE", "/entry/team", who)["name"] for who in ("ada", "bob")] == ["ada", "bob"]
     cup.submit("ada")
-    code = team(cup, "Owls", "bob")
-    assert refused(cup.send("POST", "/entry/team/join", "ada", code=code))[1] == "has_submitted"
-    assert [entrant["name"] for entrant in cup.get("/entrants")["entrants"]] == ["ada", "Owls"]
+    team(cup, "Owls", "bob")
+    assert [entrant["name"] for entrant in cup.get("/entrants")["entrants"]] == ["Owls", "ada"]
 
 
 @on_sqlite

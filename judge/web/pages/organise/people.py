@@ -8,7 +8,7 @@ from fastapi import APIRouter, Query, Response
 from sqlalchemy.orm import Session
 
 from judge.accounts import managing
-from judge.contests import access, entrants, reports
+from judge.contests import access, entrants, identities, reports
 from judge.contests.states import is_over_for
 from judge.errors import BadInput
 from judge.schemas import Extension, NewEntrant, NewPassword, Placement, Reason
@@ -79,9 +79,11 @@ def _entrant_page(visit: Visit, id: int, refusal: BadInput | None, password: New
             time_fields("ends_at", entrant.ends_at),
             entrant=entrant,
             teams=sorted(each.team for each in everyone if each.team and len(each.members) < contest.team_size),
-            resettable=[member.id for member in entrant.members if access.may_reset(visit.desk.user, member.user)],
+            resettable=[
+                each.id for each in entrant.members if not access.reset_refusal(session, visit.desk.user, each.user)
+            ],
             over=is_over_for(contest, entrant, utc_now()),
-            submissions=reports.contest_submissions(session, contest, id),
+            submissions=identities.with_senders(session, reports.contest_submissions(session, contest, id)),
             password=password,
         )
 
@@ -100,6 +102,7 @@ def extend(id: int, visit: TheVisit) -> Response:
     def do(session: Session, entrant: Entrant) -> str:
         ends_at = checked(Extension, ends_at=read_time(visit.typed, "ends_at")).ends_at
         if ends_at != entrant.ends_at:
+            visit.require_unchanged(entrant.ends_at, "Their deadline was changed")
             entrants.extend(session, visit.desk.user, entrant.contest, entrant, ends_at)
         return "Their deadline is extended." if ends_at else "They have the same deadline as everyone else."
 
@@ -122,6 +125,18 @@ def restore(id: int, visit: TheVisit) -> Response:
         return "They are back in the contest."
 
     return _act(visit, id, do)
+
+
+@router.post("/{id}/remove")
+def remove(id: int, visit: TheVisit) -> Response:
+    def do(session: Session, contest: Contest) -> Response:
+        entrant = entrants.find_entrant(session, contest, id)
+        visit.require_unchanged([member.id for member in entrant.members], "The members of this entry changed")
+        notice = f"Removed: {', '.join(member.user.name for member in entrant.members)}. Add them again to undo it."
+        entrants.remove(session, visit.desk.user, entrant)
+        return visit.done("/entrants", notice)
+
+    return visit.act(do, partial(_entrant_page, visit, id))
 
 
 @router.post("/{id}/move")

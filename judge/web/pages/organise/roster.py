@@ -1,18 +1,25 @@
-"""Uploading a class list. Its passwords are in the one page that answers, and are stored nowhere."""
+"""A class list is uploaded, previewed and then imported. The file and the organiser's answers travel on in the form."""
 
-from base64 import b64encode
+from base64 import b64decode, b64encode
+from collections import Counter
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 
 from fastapi import APIRouter, Response
-from starlette.datastructures import UploadFile
+from sqlalchemy.orm import Session
+from starlette.datastructures import FormData, UploadFile
 
-from judge.contests import roster_file
-from judge.contests.roster import import_roster
+from judge.contests import access, entrants, roster, roster_file
+from judge.contests.roster_choices import ALL, Choices, read_choices, write_choices
+from judge.contests.roster_file import RosterRow
 from judge.contests.spreadsheets import as_csv
 from judge.errors import BadInput
-from judge.schemas import Enrolled
+from judge.schemas.rosters import Enrolled, RosterPlan
+from judge.store.models import Contest
 from judge.web.pages.organise.desk import PREFIX, TheForm, TheVisit, Visit
 
-_COLUMNS = ("roster_name", "roster_id", "username", "display_name", "team", "password")
+MAX_QUESTIONS = 300
+"""On one page, which keeps its form within the site's limit on fields."""
 
 router = APIRouter(prefix=f"{PREFIX}/roster")
 
@@ -24,25 +31,98 @@ def roster_form(visit: TheVisit) -> Response:
 
 def _form_page(visit: Visit, refusal: BadInput | None) -> Response:
     with visit.desk.reading() as (session, contest):
+        members = (member for entrant in entrants.all_entrants(session, contest) for member in entrant.members)
+        pupils = sum(access.is_pupil(member.user, contest, visit.desk.user) for member in members)
         limits = {"max_bytes": roster_file.MAX_BYTES, "max_rows": roster_file.MAX_ROWS}
-        return visit.show(session, contest, "roster", refusal, None, **limits)
+        return visit.show(session, contest, "roster", refusal, None, pupils=pupils, **limits)
 
 
 @router.post("")
 def upload_roster(visit: TheVisit, form: TheForm) -> Response:
-    file = form.get("file")
+    """It imports only with the `plan` of a preview, and with the answers that this preview was made from."""
     try:
-        if not (isinstance(file, UploadFile) and file.filename):
-            raise BadInput("bad_roster", "Choose the file with your class list.", "file")
-        rows = roster_file.read_roster(file.file.read())
-        with visit.desk.acting() as (session, contest):
-            people = import_roster(session, visit.desk.user, contest, rows)
-            # Made before the commit: if this page failed after it, the passwords would be lost.
-            return visit.show(session, contest, "slips", people=people, download=_as_address(people))
+        data = _file_of(visit, form)
+        rows = roster_file.read_roster(data)
+        lines = {row.line for row in rows}
+        earlier = read_choices(lines, visit.text("same"), visit.text("different"), visit.text("skip"))
+        choices = _with_answers(visit, lines, earlier)
     except BadInput as refusal:
         return _form_page(visit, refusal)
+    try:
+        if not visit.text("plan") or choices != earlier:
+            return _preview(visit, data, rows, choices, None)
+        with visit.desk.acting() as (session, contest):
+            people = roster.import_roster(session, visit.desk.user, contest, rows, choices, visit.text("plan"))
+            return _slips(visit, session, contest, people, reset=False)
+    except BadInput as refusal:
+        try:
+            return _preview(visit, data, rows, earlier, refusal)
+        except BadInput as lasting:
+            return _form_page(visit, lasting)
 
 
-def _as_address(people: list[Enrolled]) -> str:
-    content = as_csv(_COLUMNS, ([getattr(person, column) for column in _COLUMNS] for person in people))
-    return f"data:text/csv;base64,{b64encode(content).decode()}"
+@router.post("/reset-passwords")
+def reset_passwords(visit: TheVisit) -> Response:
+    with visit.desk.acting() as (session, contest):
+        return _slips(visit, session, contest, roster.reset_passwords(session, visit.desk.user, contest), reset=True)
+
+
+def _file_of(visit: Visit, form: FormData) -> bytes:
+    if isinstance(file := form.get("file"), UploadFile) and file.filename:
+        return file.file.read()
+    with suppress(ValueError):
+        if kept := b64decode(visit.text("kept"), validate=True):
+            return kept
+    raise BadInput("bad_roster", "Choose the file with your class list.", "file")
+
+
+def _with_answers(visit: Visit, lines: Collection[int], earlier: Choices) -> Choices:
+    """A row's field holds `different`, `skip`, `same=USERNAME`, or nothing. The button `all` answers the rest."""
+    choices = dict(earlier)
+    for line, field in (*((line, f"row-{line}") for line in lines), (ALL, "all")):
+        if field in visit.typed:
+            choices.pop(line, None)
+            kind, equals, username = visit.text(field).partition("=")
+            if kind in ("same", "different", "skip"):
+                choices |= read_choices(lines, **{kind: f"{line or 'all'}{equals}{username}"})
+    return choices
+
+
+def _preview(
+    visit: Visit, data: bytes, rows: Sequence[RosterRow], choices: Choices, refusal: BadInput | None
+) -> Response:
+    with visit.desk.acting() as (session, contest):
+        plan = roster.preview_roster(session, visit.desk.user, contest, rows, choices)
+    choices = _spelt_out(plan, choices)
+    questions = [row for row in plan.rows if row.conflict or row.candidates or row.row in choices]
+    questions.sort(key=lambda row: (row.action != "conflict", not row.conflict))
+    with visit.desk.reading() as (session, contest):
+        return visit.show(
+            session,
+            contest,
+            "roster_plan",
+            refusal,
+            plan=plan,
+            counts=Counter(row.action for row in plan.rows),
+            choices=choices,
+            asked={row.row for row in questions[:MAX_QUESTIONS]},
+            carried={kind: write_choices(choices, kind) for kind in ("same", "different", "skip")},
+            kept=b64encode(data).decode(),
+        )
+
+
+def _spelt_out(plan: RosterPlan, choices: Choices) -> Choices:
+    """An answer for each row in place of `all`, so that it never settles a conflict that arises later."""
+    spelt: Choices = {}
+    for row in plan.rows:
+        choice = choices.get(row.row) or (choices.get(ALL) if row.conflict else None)
+        if choice and row.action != "conflict":
+            spelt[row.row] = choice._replace(username=row.username or "") if choice.kind == "same" else choice
+    return spelt
+
+
+def _slips(visit: Visit, session: Session, contest: Contest, people: list[Enrolled], *, reset: bool) -> Response:
+    """Made before the commit: if this page failed after it, the passwords would be lost."""
+    content = as_csv(Enrolled.COLUMNS, (person.cells for person in people))
+    download = f"data:text/csv;base64,{b64encode(content).decode()}"
+    return visit.show(session, contest, "slips", people=people, download=download, reset=reset)

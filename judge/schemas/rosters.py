@@ -1,0 +1,47 @@
+"""A roster's preview, and the passwords of a class."""
+
+from typing import ClassVar, Literal
+
+from pydantic import BaseModel, Field
+
+from judge.schemas.entries import MemberInfo
+
+
+class Candidate(MemberInfo):
+    contest: str = Field(description="The slug of the contest that they are known from.")
+
+
+class PlannedRow(BaseModel):
+    row: int = Field(description="As a spreadsheet numbers it.")
+    action: Literal["new", "matched", "renamed", "skipped", "conflict"]
+    roster_name: str
+    roster_id: str
+    username: str | None = Field(default=None, description="Null for a new account whose username is yet to be made.")
+    display_name: str | None = Field(default=None, description="Null for a new account that gets an alias.")
+    team: str | None
+    changes: list[str] = Field(default=[], description="What changes for someone who is known.")
+    conflict: str | None = Field(description="Why the organiser must say who it is. It stays once they have.")
+    candidates: list[Candidate] = Field(description="Who the row may be: at most 10.")
+
+
+class RosterPlan(BaseModel):
+    plan: str = Field(description="Send it with the import, which is then refused unless it does just this.")
+    conflicts: int = Field(description="Rows that are not resolved. While there is one, nothing can be imported.")
+    rows: list[PlannedRow]
+    absent: list[MemberInfo] = Field(description="Those on the contest's earlier rosters whom no row is. They stay.")
+
+
+class Enrolled(MemberInfo):
+    COLUMNS: ClassVar = ("roster_name", "roster_id", "username", "display_name", "team", "password")
+    """Of the file of passwords."""
+
+    team: str | None
+    password: str | None = Field(description="A new one, shown this once. Null if theirs stays.")
+
+    @property
+    def cells(self) -> list[str | None]:
+        return [getattr(self, column) for column in self.COLUMNS]
+
+
+class RosterResult(BaseModel):
+    members: list[Enrolled]

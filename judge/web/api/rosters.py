@@ -1,0 +1,46 @@
+"""A contest's class: importing its roster, and resetting its passwords."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, UploadFile
+
+from judge.contests import roster
+from judge.contests.roster_choices import read_choices
+from judge.contests.roster_file import read_roster
+from judge.schemas.rosters import RosterPlan, RosterResult
+from judge.web.api.common import refusals
+from judge.web.api.organising import TheDesk
+
+MAX_CHOICES = 64_000
+_ROWS = "as in `3,5`, or `all` for every conflict that has no other answer."
+
+router = APIRouter(prefix="/contests/{slug}/roster", tags=["Organising"], responses=refusals(401, 403, 404, 409, 413))
+
+
+@router.post("")
+def upload_roster(
+    file: UploadFile,
+    desk: TheDesk,
+    preview: Annotated[bool, Query(description="Say what the import would do, and change nothing.")] = False,
+    same: Annotated[
+        str,
+        Form(max_length=MAX_CHOICES, description=f"Rows that are someone known, {_ROWS} `3=USERNAME` says who."),
+    ] = "",
+    different: Annotated[str, Form(max_length=MAX_CHOICES, description=f"Rows that are someone new, {_ROWS}")] = "",
+    skip: Annotated[str, Form(max_length=MAX_CHOICES, description=f"Rows to leave out, {_ROWS}")] = "",
+    plan: Annotated[str, Form(max_length=64, description="A preview's `plan`, which must still hold.")] = "",
+) -> RosterResult | RosterPlan:
+    """Make and enter a class's accounts from a CSV file: all of them, or none. A conflict stops it until resolved."""
+    rows = read_roster(file.file.read())
+    choices = read_choices({row.line for row in rows}, same, different, skip)
+    with desk.acting() as (session, contest):
+        if preview:
+            return roster.preview_roster(session, desk.user, contest, rows, choices)
+        return RosterResult(members=roster.import_roster(session, desk.user, contest, rows, choices, plan))
+
+
+@router.post("/reset-passwords")
+def reset_class_passwords(desk: TheDesk) -> RosterResult:
+    """A new password for each entrant whose account a roster made. Their sessions and API tokens end."""
+    with desk.acting() as (session, contest):
+        return RosterResult(members=roster.reset_passwords(session, desk.user, contest))
