@@ -2,6 +2,7 @@
 
 import html
 import re
+from html.parser import HTMLParser
 
 from judge import accounts
 from judge.web.visitors import GUEST_COOKIE, SESSION_COOKIE, Visitor
@@ -25,3 +26,46 @@ def post(web, path, headers=None, **fields):
 
 def alert(response):
     return response.status_code, html.unescape(re.search(r'role="alert"[^>]*>(.*?)</p>', response.text, re.DOTALL)[1])
+
+
+class Form(HTMLParser):
+    """Where a form goes, and what it would send."""
+
+    def __init__(self, markup, path):
+        super().__init__()
+        self.action = path
+        self.values, self._text, self._disabled = {}, None, False
+        self.feed(markup)
+
+    def handle_starttag(self, tag, attributes):
+        has = dict(attributes)
+        is_sent = "name" in has and ("checked" in has or has.get("type") not in ("checkbox", "radio", "file"))
+        if tag == "form":
+            self.action = has.get("action", self.action)
+        elif tag == "fieldset":
+            self._disabled = "disabled" in has
+        elif tag == "textarea":
+            self._text = has["name"]
+        elif tag == "input" and is_sent and not self._disabled:
+            self.values[has["name"]] = has.get("value", "")
+
+    def handle_data(self, data):
+        if self._text:
+            self.values[self._text] = data.removeprefix("\n").replace("\n", "\r\n")
+
+    def handle_endtag(self, tag):
+        self._text, self._disabled = None, self._disabled and tag != "fieldset"
+
+    def send(self, web, files=None, **typed):
+        return web.post(self.action, data=self.values | typed, files=files)
+
+
+def forms_of(page):
+    """Those that post."""
+    found = re.findall(r'<form[^>]* method="post".*?</form>', page.text, re.DOTALL)
+    return [Form(markup, page.url.path) for markup in found]
+
+
+def form_of(page, action):
+    """The first that goes there."""
+    return next(form for form in forms_of(page) if form.action.partition("?")[0] == action)

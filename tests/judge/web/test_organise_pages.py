@@ -3,7 +3,6 @@
 import re
 from datetime import UTC, datetime, timedelta
 from html import unescape
-from html.parser import HTMLParser
 
 import pytest
 
@@ -14,37 +13,12 @@ from judge.store.models import utc_now
 from judge.web.pages.organise.lists import MAX_LIST_BYTES
 from judge.web.pages.organise.times import read_time
 from judge.web.visitors import SESSION_COOKIE, Visitor
+from tests.support.forms import forms_of
 from tests.support.playing import statements
 
 DESK = "/contests/test/organise"
 QUERIES = "", "offset=3", "search=BOB"
 on_sqlite = pytest.mark.parametrize("backend", ["sqlite"])
-
-
-class Fields(HTMLParser):
-    """What the page's last form would send."""
-
-    def __init__(self, html):
-        super().__init__()
-        self.values, self._text, self._disabled = {}, None, False
-        self.feed(html[html.rindex("<form") :])
-
-    def handle_starttag(self, tag, attributes):
-        has = dict(attributes)
-        is_sent = "checked" in has or has.get("type") not in ("checkbox", "radio", "file")
-        if tag == "fieldset":
-            self._disabled = "disabled" in has
-        elif tag == "textarea":
-            self._text = has["name"]
-        elif tag == "input" and is_sent and not self._disabled:
-            self.values[has["name"]] = has["value"]
-
-    def handle_data(self, data):
-        if self._text:
-            self.values[self._text] = data.removeprefix("\n").replace("\n", "\r\n")
-
-    def handle_endtag(self, tag):
-        self._text, self._disabled = None, self._disabled and tag != "fieldset"
 
 
 @pytest.fixture
@@ -56,7 +30,7 @@ def post(web, cup, database):
     web.cookies.set(SESSION_COOKIE, cookie)
 
     def send(path, page=None, files=None, **fields):
-        data = (Fields(page.text).values if page else {}) | {"csrf": Visitor(None, cookie).csrf_token} | fields
+        data = (forms_of(page)[-1].values if page else {}) | {"csrf": Visitor(None, cookie).csrf_token} | fields
         return web.post(path, data=data, files=files)
 
     return send
@@ -170,7 +144,7 @@ def test_a_refusal_is_in_the_forms_words_and_opens_its_section(post):
         ("slug", "test", [], "Address: another contest already has 'test'."),
     ]:
         page = post("/organise/new", title="Cup", game="mastermind", **{field: text})
-        assert (alert(page), open_sections(page), Fields(page.text).values[field]) == (message, section, text)
+        assert (alert(page), open_sections(page), forms_of(page)[-1].values[field]) == (message, section, text)
 
 
 def test_a_preview_saves_nothing_and_new_rules_wait_for_their_rejudge(web, cup, post):
