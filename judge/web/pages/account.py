@@ -67,7 +67,7 @@ def make_token(
             token = accounts.issue_token(session, own.lock_account(session, user), label)
     except BadInput as error:
         return _account_page(request, visitor, user, refusal=error, form="token", label=label)
-    # No redirect: the token would have to travel in the address, or be stored.
+    # No redirect: the token would have to travel in the URL.
     return _account_page(request, visitor, user, new_token=token)
 
 

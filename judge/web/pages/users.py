@@ -74,7 +74,7 @@ def reset_password(
 ) -> Response:
     with backend.database.write() as session:
         new = managing.reset_password(session, admin, access.resettable_user(session, admin, name))
-    # No redirect: the password would have to travel in the address, or be stored.
+    # No redirect: the password would have to travel in the URL.
     return _users_page(request, visitor, place, new)
 
 
