@@ -12,6 +12,7 @@ from sqlalchemy.exc import OperationalError, SQLAlchemyError
 from judge.contests.advancing import advance_contests
 from judge.queue import Queue
 from judge.scheduling.roster import wake_workers
+from judge.scheduling.sites import forget_dead_sites
 from judge.scheduling.sweep import expire_leases, fail_unserved, tidy
 from judge.settings import Settings
 from judge.store.database import Database
@@ -35,6 +36,7 @@ class Sweeper:
         database, settings = self._database, self._settings
         self._step("leases", self._expire_leases)
         self._step("languages", partial(fail_unserved, database))
+        self._step("sites", partial(forget_dead_sites, database))
         self._step("contests", partial(advance_contests, database, settings.grace_seconds))
         self._step("workers", partial(wake_workers, database, self._queue))
         if time.monotonic() >= self._next_tidy and self._step("tidying", partial(tidy, database)):

@@ -31,6 +31,7 @@ def host_site(settings: Settings, *, upgrade: bool) -> None:
     with loading():  # A worker that is started apart needs neither.
         from judge.accounts import setup_token
         from judge.contests.lifecycle import open_default_contests
+        from judge.scheduling.sites import register_site, socket_name
 
     configure_logs()
     prepare_data_folder(settings)
@@ -42,6 +43,7 @@ def host_site(settings: Settings, *, upgrade: bool) -> None:
         with open_database(settings, upgrade=upgrade) as database, database.write() as session:
             open_default_contests(session, settings.games.replace(",", " ").split() if settings.games else None)
             token = setup_token(session)
+            register_site(session, socket_name(listener))  # Uploads can queue on the socket from now on.
         others = [Child("sweeper", "workers.sweeper", settings, without=[listener])]
         if settings.workers:
             others.append(Child("worker", "workers.worker", settings, proved, without=[listener]))

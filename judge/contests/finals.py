@@ -17,6 +17,7 @@ from judge.games import CaseSet
 from judge.scheduling import offered_languages
 from judge.scheduling.enqueue import start_evaluation, start_judging
 from judge.scheduling.leases import lock_submission
+from judge.scheduling.sites import sites_behind
 from judge.store.models import Contest, Entrant, Evaluation, Status, Submission, utc_now
 
 TRIES = 2
@@ -69,7 +70,7 @@ def step_final(session: Session, contest: Contest, grace: timedelta, *, act: boo
         for submission in left.unplayed[:AT_A_TIME] if act else ():
             start_evaluation(session, submission, CaseSet.FINAL)
         return True
-    if left.playing or now < deadline + grace:
+    if left.playing or now < deadline + grace or sites_behind(session, deadline):
         return False
     if act:
         contest.decided_at = now

@@ -1,9 +1,13 @@
 """Taking an upload, and what its owner can do with it."""
 
-from datetime import datetime
+import secrets
+import time
+from dataclasses import replace
+from datetime import datetime, timedelta
 
 import structlog
 from sqlalchemy import bindparam, select, update
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from judge.contests import access
@@ -11,19 +15,24 @@ from judge.contests.entries import Upload, read_upload
 from judge.contests.languages import require_accepted
 from judge.contests.membership import enrol, entrant_of, hindrance, pinned_id, upload_hindrance
 from judge.contests.quotas import PENDING, usage
-from judge.contests.states import is_frozen
+from judge.contests.request_time import request_time
+from judge.contests.states import deadline_of, is_frozen
 from judge.queue import Queue
 from judge.scheduling import start_judging, wake_workers
 from judge.scheduling.leases import lock_submission
 from judge.scheduling.settling import call_off
 from judge.schemas.refusals import Conflict
-from judge.store.database import Database
+from judge.store.database import Database, is_passing
 from judge.store.models import Contest, Entrant, Evaluation, Status, Submission, User, utc_now
 
 # Built once: an upload asks it twice, and building it takes longer than the answer.
 _SAME_KEY = select(Submission.id, Submission.source).where(
     Submission.entrant_id == bindparam("entrant"), Submission.idempotency_key == bindparam("key")
 )
+
+TIME_TO_RESEND = timedelta(minutes=1)
+"""This close to the deadline, or past it, an upload waits for a failing database instead of being refused."""
+LONGEST_WAIT = timedelta(minutes=10)
 
 log = structlog.get_logger()
 
@@ -35,8 +44,23 @@ def submit(database: Database, queue: Queue, user: User, slug: str, upload: Uplo
     """
     with database.read() as session:
         contest = access.visible_contest(session, user, slug)
-        if earlier := _admit(session, contest, entrant_of(session, contest, user), upload, received):
+        entrant = entrant_of(session, contest, user)
+        if earlier := _admit(session, contest, entrant, upload, received):
             return earlier
+    deadline = deadline_of(contest, entrant)
+    if deadline and not upload.idempotency_key:  # A commit that seems to fail may have worked.
+        upload = replace(upload, idempotency_key=secrets.token_hex(16))
+    while True:
+        try:
+            return _store(database, queue, user, contest, upload, received)
+        except DBAPIError as error:
+            if not (is_passing(error) and deadline and deadline - TIME_TO_RESEND < utc_now() < received + LONGEST_WAIT):
+                raise
+            time.sleep(1)
+
+
+def _store(database: Database, queue: Queue, user: User, contest: Contest, upload: Upload, received: datetime) -> int:
+    slug = contest.slug
     submission = read_upload(contest, upload, received, contest.limits.source_bytes)
     with database.write() as session:
         contest = access.visible_contest(session, user, slug, "shared")
@@ -56,7 +80,7 @@ def _lock(session: Session, entrant: Entrant) -> Entrant:
     return session.get_one(Entrant, entrant.id, with_for_update={"key_share": True}, populate_existing=True)
 
 
-def _admit(session: Session, contest: Contest, entrant: Entrant | None, upload: Upload, time: datetime) -> int | None:
+def _admit(session: Session, contest: Contest, entrant: Entrant | None, upload: Upload, at: datetime) -> int | None:
     """The submission that this upload repeats, if any. Otherwise raises unless a new one is allowed."""
     if entrant and upload.idempotency_key:
         earlier = session.execute(_SAME_KEY, {"entrant": entrant.id, "key": upload.idempotency_key}).first()
@@ -65,7 +89,7 @@ def _admit(session: Session, contest: Contest, entrant: Entrant | None, upload: 
                 message = f"This idempotency key was used for another file, which is submission {earlier.id}."
                 raise Conflict("key_reused", message, "Idempotency-Key")
             return int(earlier.id)
-    if refusal := upload_hindrance(contest, entrant, time) or usage(session, contest.quotas, entrant, time).refusal:
+    if refusal := upload_hindrance(contest, entrant, at) or usage(session, contest.quotas, entrant, at).refusal:
         raise refusal
     return None
 
@@ -99,7 +123,7 @@ def pin(session: Session, user: User, contest: Contest, submission_id: int | Non
     if submission_id is not None:
         pending = update(Submission).where(Submission.entrant_id == entrant.id, Submission.status.in_(PENDING))
         session.execute(pending.values(behind_pin=True))
-    for column in [Submission.pinned] + [Submission.pinned_in_public] * (not is_frozen(contest, utc_now())):
+    for column in [Submission.pinned] + [Submission.pinned_in_public] * (not is_frozen(contest, request_time())):
         own = update(Submission).where(Submission.entrant_id == entrant.id)
         session.execute(own.where(column).values({column: False}))
         session.execute(own.where(Submission.id == submission_id).values({column: True}))
@@ -108,5 +132,5 @@ def pin(session: Session, user: User, contest: Contest, submission_id: int | Non
 def _require_changeable(session: Session, entrant: Entrant) -> None:
     """After the deadline, a pin or a cancellation would be a late choice of what plays the final."""
     contest = access.find_contest(session, entrant.contest.slug, "shared")
-    if refusal := hindrance(contest, _lock(session, entrant), utc_now()):
+    if refusal := hindrance(contest, _lock(session, entrant), request_time()):
         raise refusal

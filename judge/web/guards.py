@@ -4,16 +4,17 @@ from datetime import datetime
 from typing import Annotated
 
 import anyio
-from fastapi import Depends, Request
+from fastapi import Depends
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from judge.web.arrival import arrived
+from judge.contests.request_time import handling_request, request_time
+from judge.web.arrival import arrived, earliest_end
 
 MAX_BODY_BYTES = 1024 * 1024
 BODY_SECONDS = 120
-"""For the whole of a body, however steadily it comes."""
+"""For the whole of a body, however steadily it comes. Time that we kept the client waiting is not counted."""
 LINGER_SECONDS = 5
 
 SECURITY_HEADERS = {
@@ -66,12 +67,12 @@ class BodyLimit:
             await self._app(scope, receive, send)
             return
         exchange = _Exchange(scope, receive, send)
-        await self._app(scope, exchange.receive, exchange.send)
+        with handling_request(lambda: exchange.arrived):
+            await self._app(scope, exchange.receive, exchange.send)
 
 
-async def _received(request: Request) -> datetime:
-    received: datetime = request.scope["state"]["received"]
-    return received
+async def _received() -> datetime:
+    return request_time()
 
 
 Received = Annotated[datetime, Depends(_received)]
@@ -85,24 +86,23 @@ class _Exchange:
         self._declared = int(headers.get("content-length", 0))  # The server has checked that it is a number.
         self._unread = self._declared > 0 or "transfer-encoding" in headers
         self._received = 0
-        self._deadline = anyio.current_time() + BODY_SECONDS
-        self._state = scope.setdefault("state", {})
-        self._state["received"] = arrived(self._scope)
+        self._began = self.arrived = arrived(scope)
 
     async def receive(self) -> Message:
         if self._declared <= MAX_BODY_BYTES:
             message = await self._in_time()
             self._received += len(message.get("body", b""))
             if self._received <= MAX_BODY_BYTES:
-                self._state["received"] = arrived(self._scope)
+                self.arrived = arrived(self._scope)
                 return message
         raise HTTPException(413, f"The request is too large: the most this site reads is {MAX_BODY_BYTES // 1024} KiB.")
 
     async def _in_time(self) -> Message:
         if not self._unread:  # A stream waits here for its reader to go away.
             return await self._next()
-        with anyio.CancelScope(deadline=self._deadline):
-            return await self._next()
+        while (left := BODY_SECONDS - (earliest_end(self._scope) - self._began).total_seconds()) > 0:
+            with anyio.move_on_after(left):
+                return await self._next()
         raise HTTPException(408, f"The request did not arrive within {BODY_SECONDS} s.")
 
     async def send(self, message: Message) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sqlalchemy import func, select
 
+from judge.games import CaseSet
 from judge.queue import queue_name
 from judge.scheduling import read_outcomes
 from judge.store.models import Batch, Evaluation, Status, Submission
@@ -16,13 +17,14 @@ SPARE_MESSAGES = 20
 
 
 def result_of(session, submission):
-    """Its status, and the verdict, cost and moves of each case of each set."""
+    """Its status, and the verdict, cost and moves of each case of its practice and provisional sets."""
     played = {
         evaluation.case_set: (
             evaluation.tally,
             [(each.verdict, each.cost, each.moves) for each in read_outcomes(session, evaluation)],
         )
         for evaluation in _evaluations(session, submission)
+        if evaluation.case_set is not CaseSet.FINAL
     }
     return submission.status, played
 

@@ -9,15 +9,19 @@ import time
 from collections.abc import Callable
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from datetime import timedelta
 
 import psutil
 from sqlalchemy import select
 
-from judge.store.models import Batch, BatchState, Evaluation, Submission
+from judge.store.models import Batch, BatchState, Evaluation, Submission, utc_now
 from tests.chaos.machine import filled
 from tests.chaos.rigs import signal_all
+from tests.chaos.traffic import SIZES
+from tests.support.rows import add_contest
 from tests.support.servers import bearer
 from tests.support.waiting import wait_for
+from tests.support.wire import stopped
 
 BOTH = ("hosts", "up")
 
@@ -106,6 +110,28 @@ def freeze(rig, traffic, chance):
         _past_the_lease(rig)
     finally:
         signal_all(frozen, signal.SIGCONT)
+
+
+@fault("The site stopped across a deadline", BOTH)
+def stop_site(rig, traffic, chance):
+    """Each entrant uploads once before the deadline, from 1 to 250 KiB, and must be in the final standings."""
+    slug, deadline = f"closing-{chance.randbytes(4).hex()}", utc_now() + timedelta(seconds=3)
+    add_contest(rig.database, slug, sizes=SIZES, ends_at=deadline)
+    with stopped(rig.site.child("site")):
+        sent = [
+            traffic.send_once(rig.site, slug, token, chance.choice(["first", "last", "seeded"]), kib * 1024)
+            for token, kib in zip(traffic.tokens, (1, 20, 200, 250), strict=True)
+        ]
+        assert utc_now() < deadline, "The uploads were not sent in time."
+        yield
+        time.sleep(3 + rig.settings.grace_seconds + 15)
+    accepted = {each.result().id for each in sent} - {0}
+
+    def final_board():
+        board = traffic.http.get(f"/api/v1/contests/{slug}/leaderboard").json()
+        return board["state"] == "final" and board
+
+    assert {row["submission"] for row in wait_for(final_board)["rows"]} == accepted
 
 
 @fault("Redis flushed, 20 times")

@@ -1,7 +1,9 @@
 """Entrants who keep uploading, and who send an upload again until it is acknowledged."""
 
+import json
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 
 import httpx
@@ -12,9 +14,10 @@ from tests.support.bots import solution
 from tests.support.rows import add_contest
 from tests.support.servers import bearer
 from tests.support.waiting import PATIENCE, wait_for
+from tests.support.wire import connect, padded, read_response, upload_bytes
 
 SLUG = "chaos"
-SIZES = Sizes(practice=2, provisional=20, batch=10)
+SIZES = Sizes(practice=2, provisional=20, final=10, batch=10)
 ENTRANTS = 4
 
 
@@ -85,6 +88,20 @@ class Traffic:
             return time.sleep(0.3)
 
         return wait_for(attempt, lambda: f"Refused with {set(self.refusals)}")
+
+    def send_once(self, site, slug, token, bot, size):
+        """Returns when the whole upload is sent. It is not sent again, so one that is refused counts as lost."""
+        source = padded(f"{BOTS[bot]}# {self._chance.randbytes(8).hex()}\n".encode(), size)
+        connection = connect(site)
+        connection.sendall(upload_bytes(slug, token, source))
+
+        def upload():
+            with closing(connection):
+                status, body = read_response(connection)
+            return Upload(bot, source, "", json.loads(body)["id"] if status == 202 else 0)
+
+        self._sent.append(self._senders.submit(upload))
+        return self._sent[-1]
 
     def acknowledged(self):
         """Those since the last `forget`, once all are."""
