@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from judge.cli.layout import count, duration, facts, quoted, say, table, when
+from judge.cli.organiser_views import identified
 
 if TYPE_CHECKING:
     from judge.schemas import AnnouncementInfo, ContestInfo, EntryInfo, QuestionInfo
@@ -108,7 +109,11 @@ def show_news(announcements: Sequence[AnnouncementInfo], questions: Sequence[Que
 
 
 def show_question(question: QuestionInfo) -> None:
-    asker = f" from {question.asker}" if question.asker else ""
+    asker = (
+        f" from {identified(question.asker, [question.asked_by] if question.asked_by else [])}"
+        if question.asker
+        else ""
+    )
     say(f"Question {question.id}{asker}, {when(question.created_at)}", "bold")
     quoted(question.text)
     if question.answer is None:

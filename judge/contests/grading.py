@@ -4,7 +4,8 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from judge.contests.counting import View
-from judge.contests.entrants import all_entrants, describe_member
+from judge.contests.entrants import all_entrants
+from judge.contests.identities import describe_member
 from judge.contests.spreadsheets import as_csv
 from judge.contests.standings import leaderboard
 from judge.schemas import Grade, Grades

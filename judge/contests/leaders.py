@@ -78,7 +78,7 @@ def _results(views: Mapping[int, View], *columns: Any) -> Select[*tuple[Any, ...
         Evaluation.status == Status.JUDGED,
         Evaluation.case_set != CaseSet.PRACTICE,
         Submission.status != Status.CANCELLED,
-        Entrant.disqualified.is_(None),
+        Entrant.is_listed,
         or_(~_frozen(views), Submission.created_at < Contest.freeze_at, Entrant.baseline.is_not(None)),
     )
 
@@ -88,7 +88,8 @@ def _versions(session: Session, views: Mapping[int, View]) -> dict[int, object]:
     pins = func.sum(
         case((_pinned(views), Submission.id * Submission.id), else_=0)
     )  # Squared, so two moves rarely cancel.
-    totals = _results(views, Contest.id, func.sum(Evaluation.id), func.max(Evaluation.finished_at), pins)
+    owners = func.sum(Entrant.id)  # Two entries can merge.
+    totals = _results(views, Contest.id, func.sum(Evaluation.id), func.max(Evaluation.finished_at), pins, owners)
     found = {key: rest for key, *rest in session.execute(totals.group_by(Contest.id))}
     return {
         key: (view.contest.created_at, view.contest.tie_break, view.case_set, found.get(key))

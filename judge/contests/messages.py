@@ -6,6 +6,7 @@ from sqlalchemy.orm import Session, joinedload
 from judge.accounts.audit import record
 from judge.accounts.own import lock_account
 from judge.contests import access
+from judge.contests.identities import Directory
 from judge.schemas import AnnouncementInfo, NewAnswer, QuestionInfo
 from judge.schemas.fields import MAX_ID
 from judge.schemas.refusals import NotFound, TooMany
@@ -54,7 +55,7 @@ def ask(session: Session, user: User, contest: Contest, text: str) -> QuestionIn
     question = Question(contest_id=contest.id, user=asker, text=text)
     session.add(question)
     session.flush()
-    return _describe(question, user, contest)
+    return _describe(Directory(session, contest.id), question, user, contest)
 
 
 def find_question(session: Session, contest: Contest, question_id: int) -> Question:
@@ -69,7 +70,7 @@ def answer(session: Session, actor: User, contest: Contest, question_id: int, gi
     question.answer, question.public, question.answered_at = given.text, given.public, utc_now()
     audience = "to all" if given.public else "privately"
     record(session, actor, contest, "answered", f"Question {question.id}, {audience}.", question.user)
-    return _describe(question, actor, contest)
+    return _describe(Directory(session, contest.id), question, actor, contest)
 
 
 def questions(
@@ -78,14 +79,16 @@ def questions(
     query = select(Question).where(Question.contest_id == contest.id, access.visible_questions(viewer, contest))
     query = query.where(Question.id < (before or MAX_ID)).options(joinedload(Question.user))
     found = session.scalars(query.order_by(Question.id.desc()).limit(PAGE_SIZE))
-    return [_describe(question, viewer, contest) for question in found]
+    directory = Directory(session, contest.id)
+    return [_describe(directory, question, viewer, contest) for question in found]
 
 
-def _describe(question: Question, viewer: access.Viewer, contest: Contest) -> QuestionInfo:
+def _describe(directory: Directory, question: Question, viewer: access.Viewer, contest: Contest) -> QuestionInfo:
     return QuestionInfo(
         id=question.id,
         text=question.text,
         asker=question.user.display_name if access.sees_asker(viewer, contest, question) else None,
+        asked_by=directory.user(question.user) if access.runs(viewer, contest) else None,
         created_at=question.created_at,
         answer=question.answer,
         answered_at=question.answered_at,

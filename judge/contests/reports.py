@@ -40,7 +40,7 @@ def own_submissions(
 def contest_submissions(
     session: Session, contest: Contest, entrant_id: int | None = None, *, before: int | None = None
 ) -> list[SubmissionBrief]:
-    whose = Entrant.id == entrant_id if entrant_id else true()
+    whose = Entrant.id == entrant_id if entrant_id else Entrant.removed_at.is_(None)
     return _page(session, (Entrant.contest_id == contest.id) & whose, before)
 
 

@@ -63,11 +63,11 @@ def _provisional_seats(session: Session, view: View) -> list[Seat]:
 
 
 def _select_seats(view: View) -> Select[*tuple[Any, ...]]:
-    query = select_counted(view).join(Submission.entrant).outerjoin(Entrant.user).where(Entrant.disqualified.is_(None))
+    query = select_counted(view).join(Submission.entrant).outerjoin(Entrant.user).where(Entrant.is_listed)
     columns: tuple[Any, ...] = (
         Submission.id,
         Entrant.id,
-        func.coalesce(Entrant.baseline, Entrant.team, User.display_name, ""),
+        func.coalesce(Entrant.baseline, Entrant.team, Entrant.numbered_name, User.display_name, ""),
         Entrant.baseline.is_not(None),
         Submission.language,
         Submission.source_bytes,
@@ -93,7 +93,7 @@ def _final_seats(session: Session, view: View, seats: Sequence[Seat], provisiona
 def provisional_standings(session: Session, view: View) -> list[Standing]:
     """In the order they were submitted."""
     found = counted(session, view)
-    return [Standing(each.submission, each) for each in found if not each.submission.entrant.disqualified]
+    return [Standing(each.submission, each) for each in found if each.submission.entrant.is_listed]
 
 
 def final_standings(session: Session, view: View, provisional: Sequence[Standing]) -> list[Standing]:

@@ -32,7 +32,7 @@ def set_name(
 ) -> Response:
     try:
         with backend.database.write() as session:
-            user = own.lock_account(session, user)
+            user = names.lock_for_renaming(session, user)
             require_unchanged(seen, user.display_name, "Your display name was changed")
             user = names.set_display_name(session, user, display_name)
     except BadInput as error:

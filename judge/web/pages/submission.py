@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from judge.contests import access, cases, reports, submitting
 from judge.contests.games import installed_game
+from judge.contests.identities import senders
 from judge.contests.languages import language_names
 from judge.contests.scorecards import baseline_summaries, baselines_waiting, scorecards
 from judge.contests.states import state_at
@@ -42,6 +43,7 @@ def submission(submission_id: int, request: Request, visitor: TheVisitor, backen
         stamp = live.stamp(_look(session, submission_id)) if sight.details and _may_change(session, found) else None
         frame = contest_frame(session, contest, visitor.user)
         info = reports.describe_submission(session, sight) if sight.details else None
+        people = senders(found) if access.runs(visitor.user, contest) else []
         cards = scorecards(session, sight)
         own = reports.own_submissions(session, visitor.user, contest) if visitor.user and sight.owner else []
         practice = info.practice if info else _public_practice(session, sight)
@@ -55,6 +57,7 @@ def submission(submission_id: int, request: Request, visitor: TheVisitor, backen
         **frame,
         sight=sight,
         info=info,
+        people=people,
         stamp=stamp,
         cards=[(card, result_charts.histogram(card.summary, card.baselines)) for card in cards],
         history=result_charts.history(own, baselines),

@@ -8,6 +8,7 @@ from fastapi import Depends, Query, Request, Response
 from sqlalchemy.orm import Session
 from starlette.datastructures import FormData
 
+from judge.contests.identities import Directory
 from judge.errors import BadInput
 from judge.schemas.fields import MAX_ID
 from judge.schemas.labels import label_of
@@ -71,6 +72,7 @@ class Visit:
     ) -> Response:
         """`filled` is what the page's fields hold until something is typed."""
         shared = contest_frame(session, contest, self.desk.user) | form_values((filled or {}) | self.typed, refusal)
+        shared["directory"] = Directory(session, contest.id)
         return page(self.request, self.visitor, f"organise/{name}.html", desk=self.url, **shared, **values)
 
     def done(self, path: str, notice: str) -> Response:

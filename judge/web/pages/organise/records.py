@@ -3,11 +3,10 @@
 from fastapi import APIRouter, Response
 
 from judge.accounts import audit
-from judge.contests import access, entrants, reports
+from judge.contests import access, entrants, identities, reports
 from judge.contests.flags import flags
 from judge.contests.grading import grades
 from judge.schemas.refusals import NotFound
-from judge.store.models import Act
 from judge.web import downloads
 from judge.web.pages.organise.desk import PREFIX, Number, TheVisit
 
@@ -19,12 +18,13 @@ router = APIRouter(prefix=PREFIX)
 @router.get("/submissions")
 def list_submissions(visit: TheVisit, entrant: Number = None, before: Number = None) -> Response:
     with visit.desk.reading() as (session, contest):
+        found = reports.contest_submissions(session, contest, entrant, before=before)
         return visit.show(
             session,
             contest,
             "submissions",
             entrant=entrants.find_entrant(session, contest, entrant) if entrant else None,
-            submissions=reports.contest_submissions(session, contest, entrant, before=before),
+            submissions=identities.with_senders(session, found),
             size=reports.PAGE_SIZE,
             before=before,
         )
@@ -80,5 +80,5 @@ def export_sources(visit: TheVisit, live: bool = False) -> Response:
 @router.get("/log")
 def show_log(visit: TheVisit, before: Number = None) -> Response:
     with visit.desk.reading() as (session, contest):
-        acts = audit.read_log(session, Act.contest_id == contest.id, before)
+        acts = audit.read_log(session, access.contest_acts(contest), before)
         return visit.show(session, contest, "contest_log", acts=acts, size=audit.PAGE_SIZE, before=before)
