@@ -11,6 +11,7 @@ from judge.accounts.audit import record
 from judge.accounts.codes import new_code
 from judge.contests.messages import post_announcement
 from judge.contests.rejudging import require_no_open_rejudge, start_afresh
+from judge.contests.request_time import request_time
 from judge.contests.rule_changes import as_markdown, change_rules, changed_rules, rule_changes
 from judge.contests.specs import require_same_contest
 from judge.contests.states import is_frozen, is_over_for, state_at, written
@@ -105,7 +106,7 @@ def _largest_team(session: Session, contest: Contest) -> int:
 def move_deadline(session: Session, actor: User, contest: Contest, ends_at: datetime | None, *, shorten: bool) -> None:
     if ends_at == contest.ends_at:
         return
-    now, old = utc_now(), written(contest.ends_at)
+    now, old = request_time(), written(contest.ends_at)
     if is_over_for(contest, None, now):
         raise Conflict("deadline_passed", f"ends_at: the deadline passed at {old}, and cannot be moved.", "ends_at")
     if ends_at and ends_at <= max(now, contest.starts_at or now):

@@ -11,6 +11,7 @@ from judge.accounts.users import require_user
 from judge.contests import teams
 from judge.contests.identities import describe_member as describe_member
 from judge.contests.membership import enrol, entrant_of, member_of
+from judge.contests.request_time import request_time
 from judge.contests.states import deadline_of, is_over_for, written
 from judge.errors import BadInput
 from judge.schemas import EntrantInfo
@@ -84,10 +85,10 @@ def place_member(session: Session, actor: User, contest: Contest, username: str,
 def extend(session: Session, actor: User, contest: Contest, entrant: Entrant, ends_at: datetime | None) -> None:
     if contest.ends_at is None:
         raise Conflict("no_deadline", "ends_at: this contest has no deadline to extend.", "ends_at")
-    if is_over_for(contest, entrant, utc_now()):
+    if is_over_for(contest, entrant, request_time()):
         message = f"ends_at: their deadline passed at {written(deadline_of(contest, entrant))}, and cannot be moved."
         raise Conflict("deadline_passed", message, "ends_at")
-    if ends_at and ends_at <= max(contest.ends_at, utc_now()):
+    if ends_at and ends_at <= max(contest.ends_at, request_time()):
         message = f"ends_at: it must be in the future, and after the contest's deadline of {written(contest.ends_at)}."
         raise BadInput("bad_field", message, "ends_at")
     _set_extension(entrant, ends_at)

@@ -14,8 +14,9 @@ from judge.accounts.codes import new_code, tidy_code
 from judge.accounts.users import checked_display_name
 from judge.contests import names
 from judge.contests.membership import enrol, hindrance
+from judge.contests.request_time import request_time
 from judge.schemas.refusals import Conflict, Forbidden, NotFound
-from judge.store.models import Contest, Entrant, Member, Status, Submission, User, name_key, utc_now
+from judge.store.models import Contest, Entrant, Member, Status, Submission, User, name_key
 
 _UNSCORED = (Status.REJECTED, Status.CANCELLED, Status.FAILED)
 
@@ -34,7 +35,7 @@ def join_team(session: Session, user: User, contest: Contest, code: str) -> None
     if team is not member.entrant:
         if team.disqualified:
             raise Forbidden("disqualified", f"{team.team} is disqualified, and can take no new member.", "code")
-        if refusal := hindrance(contest, team, utc_now()):  # A joiner's extension does not reopen a team's entry.
+        if refusal := hindrance(contest, team, request_time()):  # A joiner's extension does not reopen a team's entry.
             raise refusal
         _require_unbound(session, member)
         _move(session, [member], team)
@@ -108,7 +109,7 @@ def has_submitted(session: Session, entrant_id: int) -> bool:
 def _own_member(session: Session, contest: Contest, user: User) -> Member:
     _require_teams(contest)
     member = enrol(session, contest, user)
-    if refusal := hindrance(contest, member.entrant, utc_now()):
+    if refusal := hindrance(contest, member.entrant, request_time()):
         raise refusal
     return member
 
