@@ -33,7 +33,7 @@ class Form(HTMLParser):
 
     def __init__(self, markup, path):
         super().__init__()
-        self.action = path
+        self.action, self.buttons = path, {}
         self.values, self._text, self._disabled = {}, None, False
         self.feed(markup)
 
@@ -42,6 +42,8 @@ class Form(HTMLParser):
         is_sent = "name" in has and ("checked" in has or has.get("type") not in ("checkbox", "radio", "file"))
         if tag == "form":
             self.action = has.get("action", self.action)
+        elif tag == "button" and "name" in has:
+            self.buttons.setdefault(has["name"], has["value"])
         elif tag == "fieldset":
             self._disabled = "disabled" in has
         elif tag == "textarea":

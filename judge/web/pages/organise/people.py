@@ -112,6 +112,7 @@ def extend(id: int, visit: TheVisit) -> Response:
 @router.post("/{id}/disqualify")
 def disqualify(id: int, visit: TheVisit) -> Response:
     def do(session: Session, entrant: Entrant) -> str:
+        visit.require_unchanged(entrant.disqualified, "They were disqualified")
         entrants.disqualify(session, visit.desk.user, entrant, checked(Reason, reason=visit.text("reason")).reason)
         return "They have left the leaderboard, and cannot submit."
 
@@ -121,6 +122,7 @@ def disqualify(id: int, visit: TheVisit) -> Response:
 @router.post("/{id}/restore")
 def restore(id: int, visit: TheVisit) -> Response:
     def do(session: Session, entrant: Entrant) -> str:
+        visit.require_unchanged(entrant.disqualified, "Their disqualification was changed")
         entrants.restore(session, visit.desk.user, entrant)
         return "They are back in the contest."
 
