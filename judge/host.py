@@ -1,12 +1,39 @@
 """Facts about this machine."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
+
+_MIB = 2**20
+SLOT_BYTES = 640 * _MIB
+"""A bot at the default memory limit, and the process that plays it."""
+RESERVED_BYTES = 512 * _MIB
+"""For the system, the site and the sweeper."""
+_CGROUPS = Path("/sys/fs/cgroup")
 
 
 def usable_cores() -> int:
     """The cores that this process may run on, which can be fewer than the machine has."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def usable_memory() -> int:
+    """The machine's memory in bytes, or the lowest limit of a cgroup that this process is in."""
+    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    with suppress(OSError):
+        for line in Path("/proc/self/cgroup").read_text().splitlines():
+            _, controllers, own = line.split(":", 2)
+            if controllers in ("", "memory"):
+                name = "memory.limit_in_bytes" if controllers else "memory.max"
+                for group in (Path(own), *Path(own).parents):
+                    with suppress(OSError, ValueError):  # A container sees only its own group, and "max" is no limit.
+                        limits.append(int((_CGROUPS / controllers / group.relative_to("/") / name).read_text()))
+    return min(limits)
+
+
+def default_slots(spare: int = 0) -> int:
+    """How many batches to play at once: one a core, or as many as fit in memory beside `spare` more."""
+    return max(1, min(usable_cores(), (usable_memory() - RESERVED_BYTES) // SLOT_BYTES - spare))
 
 
 def user_cache() -> Path:

@@ -11,12 +11,13 @@ from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from judge.errors import BadInput
-from judge.host import usable_cores
+from judge.host import default_slots
 from submissions.errors import IntakeError
 from submissions.languages import get_language
 
 PREFIX = "TENGUESS_"
 MAX_WORKERS = 256
+SPARE_SLOTS = 1
 MAX_ATTEMPTS = 3
 RENEWALS_A_LEASE = 4
 
@@ -31,7 +32,7 @@ class Settings(BaseSettings):
     """None means message files in the data folder."""
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65535)
-    workers: int = Field(default_factory=lambda: min(usable_cores(), MAX_WORKERS), ge=0, le=MAX_WORKERS)
+    workers: int = Field(default_factory=lambda: min(default_slots(SPARE_SLOTS), MAX_WORKERS), ge=0, le=MAX_WORKERS)
     """How many batches this host plays at once."""
     games: str | None = None
     """The games that get a contest at the start, separated by commas. None means all."""

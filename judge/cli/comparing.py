@@ -10,7 +10,7 @@ from judge.cli.plan import Plan, read_bot
 from judge.cli.playing import Result, Run
 from judge.cli.report import progress_bar
 from judge.cli.run_options import RunOptions
-from judge.host import usable_cores, user_cache
+from judge.host import default_slots, user_cache
 from judge.outcomes import Outcome
 from judge.ranking import Tally
 from judge.ranking.paired import Comparison, compare, most_different
@@ -74,7 +74,7 @@ def play_all(paths: Sequence[Path], plan: Plan, options: RunOptions) -> Compared
     with progress_bar(plan.games * len(runs)) as advance:
         for name, (source, size), run in zip(names, sources, runs, strict=True):
             with _blaming(name):
-                played = run.play(options.jobs or usable_cores(), _after(plan.games * len(bots), advance))
+                played = run.play(options.jobs or default_slots(), _after(plan.games * len(bots), advance))
                 notes = (*source.notes, *run.notes(played))
             # Only the first bot's moves are kept whole, so memory does not grow with the number of bots.
             if not bots:

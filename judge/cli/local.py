@@ -13,7 +13,7 @@ import typer
 from judge.cli.output import console, discard_output, fail, plain
 from judge.cli.run_options import DEFAULT_GAME, AsJson, NoSandbox, RunOptions, Style, with_run_options
 from judge.errors import BadInput, BotRejected, TenguessError
-from judge.host import usable_cores, user_cache
+from judge.host import default_slots, user_cache
 from submissions.errors import IntakeError, NotABot
 
 app = typer.Typer()
@@ -68,7 +68,7 @@ def run(
         program = build(source, plan.terms, sandbox, user_cache())
         judging = Run(plan, program, sandbox, LOG_BUDGET if options.as_json else 0)
         with report.progress_bar(plan.games) as advance:
-            played = judging.play(options.jobs or usable_cores(), advance)
+            played = judging.play(options.jobs or default_slots(), advance)
         notes = [*source.notes, *plan.notes, *judging.notes(played)]
         notes += [Unconfined.GIVES_UP] if options.no_sandbox else []
     with _writing():

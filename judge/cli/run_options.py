@@ -50,7 +50,8 @@ class RunOptions:
     style: Style = None
     isolated: Annotated[bool, typer.Option("--isolated", help="Start a new sandbox for each case.")] = False
     jobs: Annotated[
-        int | None, typer.Option(min=1, max=MOST_JOBS, metavar="N", help="Batches at a time (one a core by default).")
+        int | None,
+        typer.Option(min=1, max=MOST_JOBS, metavar="N", help="Batches at a time (one a core, as memory allows)."),
     ] = None
     no_sandbox: NoSandbox = False
     as_json: AsJson = False

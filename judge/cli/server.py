@@ -20,7 +20,8 @@ Data = Annotated[
 Host = Annotated[str | None, typer.Option(help="The address to listen on. The default is 127.0.0.1.")]
 Port = Annotated[int | None, typer.Option(help="The port to listen on. The default is 8000, and 0 takes a free one.")]
 Workers = Annotated[
-    int | None, typer.Option(metavar="N", help="How many batches to play at once. The default is one for each core.")
+    int | None,
+    typer.Option(metavar="N", help="Batches to play at once. The default is one a core, as memory allows."),
 ]
 
 app = typer.Typer()

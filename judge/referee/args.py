@@ -7,6 +7,7 @@ from judge.games.cases import SEED_BOUND
 from judge.outcomes import Move, Reply, Verdict
 from judge.referee.conversation import Conversation, Forfeit
 from judge.referee.log import as_text
+from judge.sandbox.process import KILLED
 
 _REPORT = re.compile(r"exit (-?\d{1,10})(?: ((?:[0-9a-fA-F]{2})*))?")
 
@@ -28,6 +29,8 @@ class ArgsConversation(Conversation):
         if code:
             self.link.drain_log()
             self.link.clock.check_memory()
+            if code == KILLED:
+                self.link.meter.explain_kill()
             # Golfers save bytes by ending in an error. A move that was printed came first, so it stands.
             if game.spelling(printed) not in case.lists.legal:
                 fault = self._exited(code)

@@ -1,7 +1,7 @@
 """Plays a batch: one sandbox for all its cases, replaced after a fault, with one bank of time."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
 
 from judge.errors import BotRejected
@@ -43,6 +43,7 @@ def play_batch(
             outcomes.append(table.play(case))
             if on_outcome:
                 on_outcome(outcomes[-1])
+        table.retire()
         return BatchResult(outcomes, table.cpu_seconds)
 
 
@@ -105,7 +106,7 @@ class _Table:
         # A bot gets further than this only while we are frozen or starved, which must not cost it later cases.
         self._bank = self._bank.minus(used.within(allowed.plus(self._grace)))
         if self._terms.isolated or not survived:
-            self.close()
+            self.retire()
         if outcome.verdict is Verdict.TIME_LIMIT and allowed != self._for_case and min(self._bank) <= 0:
             return replace(outcome, detail=f"{outcome.detail} {self._bank_spent}")
         return outcome
@@ -145,6 +146,13 @@ class _Table:
             self._hopeless = replace(outcome, detail=outcome.detail + _GREETING_HINT)
             return self._hopeless
         raise BotRejected("load_failed", _load_message(self._program, fault, log))
+
+    def retire(self) -> None:
+        """Ends the bot. Raises JudgeFailure if the host has killed one of its processes since the last tick."""
+        if self._bot:
+            with suppress(Fault):
+                self._bot.link.clock.check_memory()
+        self.close()
 
     def close(self) -> None:
         self._bot = None

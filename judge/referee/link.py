@@ -25,6 +25,7 @@ class Link:
     def __init__(self, process: Process, memory_bytes: int) -> None:
         self.clock = Clock(process, memory_bytes)
         self.log = Log()
+        self.meter = process.meter
         self._process = process
         self._unsent = b""
         self._output_open = True

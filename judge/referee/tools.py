@@ -86,6 +86,8 @@ def run_to_end(command: Command, cpu_seconds: float, sandbox: Launcher) -> tuple
             while len(output) <= LARGEST_PROGRAM:
                 output += link.receive()
         except Ended as ended:
+            if ended.code:  # A compiler's driver reports a killed child as a plain error.
+                link.meter.explain_kill()
             return ended.code, bytes(output), link.log.take()
     raise Fault(Verdict.CRASHED, f"The compiled program is larger than {LARGEST_PROGRAM // MIB} MiB.")
 

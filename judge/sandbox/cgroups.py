@@ -15,13 +15,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.errors import JudgeFailure
-from judge.sandbox.process import Quota
+from judge.sandbox.process import Quota, host_out_of_memory
 
 _V1_CONTROLLERS = ("memory", "pids", "cpuacct")
 _V2_CONTROLLERS = ("memory", "pids")
 _OWN_LEAF = "tenguess-judge"
 _GROUP_NAME = re.compile(r"tenguess-\d+-[0-9a-f]{12}")
 _KILLED_FOR_MEMORY = re.compile(rb"^oom_kill [1-9]", re.MULTILINE)
+_REACHED_OWN_LIMIT = re.compile(rb"^oom [1-9]", re.MULTILINE)
+_PEAK_SLACK = 2**20
+"""The kernel charges memory in pieces, so a group that meets its limit can peak a little below it."""
 _SECONDS_TO_DIE = 30
 _TRIES = 20
 
@@ -45,7 +48,7 @@ class Cgroup:
 
     def __init__(self, hierarchy: Hierarchy, quota: Quota) -> None:
         _sweep(hierarchy)
-        self._v2 = hierarchy.version == 2
+        self._v2, self._memory_bytes = hierarchy.version == 2, quota.memory_bytes
         name, self._held = _claim(hierarchy)
         self._folders = [parent / name for parent in hierarchy.parents]
         self._memory, self._pids = hierarchy.memory / name, hierarchy.pids / name
@@ -83,7 +86,20 @@ class Cgroup:
         return int(usage.split()[1]) / 1e6 if self._v2 else int(usage) / 1e9
 
     def out_of_memory(self) -> bool:
-        return _KILLED_FOR_MEMORY.search(os.pread(self._events, 1024, 0)) is not None
+        events = os.pread(self._events, 1024, 0)
+        if not _KILLED_FOR_MEMORY.search(events):
+            return False
+        # That counts a kill for want of memory in the host or in a group above, too.
+        if not (_REACHED_OWN_LIMIT.search(events) if self._v2 else self._peak() > self._memory_bytes - _PEAK_SLACK):
+            raise host_out_of_memory()
+        return True
+
+    def _peak(self) -> int:
+        """v1 has no count of the times that a group's own limit was reached in vain."""
+        return max(int(path.read_text()) for path in self._memory.glob("memory.*max_usage_in_bytes"))
+
+    def explain_kill(self) -> None:
+        """`out_of_memory` already does."""
 
     def pids(self) -> list[int]:
         return _members(self._pids)

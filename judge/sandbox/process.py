@@ -11,6 +11,9 @@ from typing import Protocol, Self
 
 from judge.errors import JudgeFailure
 
+KILLED = 128 + 9
+"""The exit code after SIGKILL."""
+
 
 @dataclass(frozen=True)
 class Command:
@@ -36,12 +39,24 @@ class Meter(Protocol):
 
     def cpu_seconds(self) -> float: ...
 
-    def out_of_memory(self) -> bool: ...
+    def out_of_memory(self) -> bool:
+        """Whether they broke their own limit. Raises JudgeFailure if one was killed for the host's lack of memory."""
+
+    def explain_kill(self) -> None:
+        """One may have died of SIGKILL. Raises JudgeFailure if that could be for the host's lack of memory."""
 
     def pids(self) -> list[int]: ...
 
     def kill(self) -> None:
         """Kills them all, and returns when they are gone."""
+
+
+def host_out_of_memory() -> JudgeFailure:
+    message = (
+        "The host ran out of memory, and the kernel killed a bot that was within its limit. "
+        "Free some memory, or play fewer batches at once with --workers or --jobs."
+    )
+    return JudgeFailure("host_out_of_memory", message)
 
 
 def tree_meter(pid: int, quota: Quota) -> Meter:
@@ -108,7 +123,10 @@ class Process:
             # bubblewrap reports an exit code, where the command cannot forge it, only if it got as far as running it.
             if b'"exit-code"' not in self._report and not self.meter.out_of_memory():
                 raise JudgeFailure("sandbox_failed", f"The sandbox ended with status {code} before its command did.")
-        return code if code >= 0 else 128 - code
+        code = code if code >= 0 else 128 - code
+        if code == KILLED:
+            self.meter.explain_kill()
+        return code
 
     def wants_cpu(self) -> bool:
         """Whether any of its threads is running or waiting for a core.

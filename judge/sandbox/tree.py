@@ -4,12 +4,24 @@ It is weaker in two ways. Memory is sampled, not capped, and the CPU time of a c
 never waited for is missed.
 """
 
+import re
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
+from judge.sandbox.process import host_out_of_memory
+
 _STALE_AFTER = 0.1
+
+
+def _kills_for_memory() -> int:
+    """On the whole host, since it started."""
+    with suppress(OSError):
+        if found := re.search(r"^oom_kill (\d+)", Path("/proc/vmstat").read_text(), re.MULTILINE):
+            return int(found[1])
+    return 0
 
 
 class ProcessTree:
@@ -20,6 +32,7 @@ class ProcessTree:
         self._started = self._listed = time.monotonic()
         self._cpu = 0.0
         self._over = False
+        self._kills_before = _kills_for_memory()
 
     def _processes(self, *, fresh: bool = False) -> list[psutil.Process]:
         # Listing is slow, so it is done often only while the tree is young and still taking shape.
@@ -51,6 +64,11 @@ class ProcessTree:
                     resident[process] = process.memory_full_info().pss
             self._over = sum(resident.values()) > self._memory_bytes
         return self._over
+
+    def explain_kill(self) -> None:
+        # The kernel does not say whom it killed. To play a batch again for nothing is the smaller harm.
+        if not self._over and _kills_for_memory() > self._kills_before:
+            raise host_out_of_memory()
 
     def pids(self) -> list[int]:
         return [process.pid for process in self._processes()]

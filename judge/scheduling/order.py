@@ -15,10 +15,10 @@ from sqlalchemy import ColumnElement, func, or_, select, tuple_
 from sqlalchemy.orm import Session, aliased
 
 from judge.scheduling.shares import Priority, recent_seconds
+from judge.settings import SPARE_SLOTS
 from judge.store.database import database_now
 from judge.store.models import Batch, BatchState, Share, Worker
 
-SPARE_SLOTS = 1
 PREEMPT_AFTER = timedelta(seconds=5)
 """How long the one batch must have played, and the other's evaluation have waited. Most end sooner by themselves."""
 PREEMPT_RATIO = 2

@@ -10,7 +10,8 @@ from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from judge.queue import Queue
-from judge.scheduling.order import SPARE_SLOTS, Load, count_allowed, read_load
+from judge.scheduling.order import Load, count_allowed, read_load
+from judge.settings import SPARE_SLOTS
 from judge.store.database import Database, database_now
 from judge.store.models import Batch, BatchState, Worker
 from submissions.languages import find_language

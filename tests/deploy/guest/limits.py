@@ -6,8 +6,11 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
+from judge.errors import JudgeFailure
 from judge.sandbox import Command, Quota, Sandbox
+from judge.sandbox.cgroups import Cgroup, Hierarchy
 
 QUOTA = Quota(2**25, 8, 2**20)
 ABANDON = """
@@ -42,6 +45,21 @@ def memory(sandbox):
     for megabytes, expected in ((16, (0, False)), (48, (137, True))):
         with shell(sandbox, f"exec dd if=/dev/zero of=/dev/null count=1 bs={megabytes}M") as process:
             assert ending(process) == expected
+
+
+def host_memory(sandbox):
+    """A group above the sandbox's stands for the host."""
+    host = Cgroup(sandbox.cgroups, Quota(QUOTA.memory_bytes // 2, 64, 0))
+    folder = host.doors[0].parent
+    (folder / "cgroup.subtree_control").write_text("+memory +pids")
+    inside = replace(sandbox, cgroups=Hierarchy(2, folder, folder, folder))
+    with shell(inside, "exec dd if=/dev/zero of=/dev/null count=1 bs=24M") as process:
+        try:
+            found = ending(process)
+        except JudgeFailure as failure:
+            found = failure.code
+    host.remove()
+    assert found == "host_out_of_memory", found
 
 
 def tasks(sandbox):
@@ -85,7 +103,7 @@ if __name__ == "__main__":
         assert opened.cgroups, "No cgroup."
         assert opened.cgroups.version == 2
         assert str(opened.cgroups.memory).endswith(sys.argv[1]), opened.cgroups
-        for check in (memory, tasks, cpu, sweeping):
+        for check in (memory, host_memory, tasks, cpu, sweeping):
             check(opened)
         assert Sandbox.open().cgroups == opened.cgroups
         assert list(opened.cgroups.memory.glob("tenguess-*-*")) == []

@@ -59,7 +59,7 @@ def test_the_figures_follow_the_work_and_outlive_tidying(cup, database):
     assert scrape(cup) == {}
     cup.do("POST", "/trials", "ada", files={"file": ("bot.py", bot(5))})
     cup.play()
-    for who in ("ada", "bob", "cy"):
+    for who in ("ada", "bob"):
         cup.submit(who)
     cup.fail(cup.lease())
     again = cup.lease()
@@ -72,6 +72,7 @@ def test_the_figures_follow_the_work_and_outlive_tidying(cup, database):
         retire_worker(session, "stopped")
     expire_leases(database, 3)
     held = cup.lease("busy")
+    cup.submit("cy")
     found = scrape(cup)
     assert 0 < found.pop("oldest_work_seconds entrant") < 600
     listed = [(each["name"], each["state"]) for each in cup.get("//site/status")["workers"]]
