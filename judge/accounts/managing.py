@@ -7,7 +7,7 @@ from judge.accounts.audit import record
 from judge.accounts.users import give_password, require_own_password
 from judge.schemas import Account, NewPassword
 from judge.schemas.refusals import Conflict, Forbidden
-from judge.store.models import Role, Site, Token, User, name_key
+from judge.store.models import Member, Role, Site, Token, User, name_key
 
 PAGE_SIZE = 100
 
@@ -19,7 +19,9 @@ def describe_account(user: User) -> Account:
 def list_accounts(session: Session, search: str = "", after: str = "") -> list[Account]:
     """One page, by name. `after` is the last name of the previous page."""
     found = User.name_key.contains(name_key(search), autoescape=True)
-    query = select(User).where(found | User.display_name.icontains(search, autoescape=True), User.deleted_at.is_(None))
+    found |= User.display_key.contains(name_key(search), autoescape=True)
+    found |= User.id.in_(select(Member.user_id).where(Member.roster_name.icontains(search, autoescape=True)))
+    query = select(User).where(found, User.deleted_at.is_(None))
     query = query.where(User.name_key > name_key(after)).order_by(User.name_key).limit(PAGE_SIZE)
     return [describe_account(user) for user in session.scalars(query)]
 

@@ -4,10 +4,11 @@ Names are compared by `name_key`. A name that is being chosen is refused if it i
 taken name is shown with a number in that contest, so that no upload is refused because of a name.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import count
 
-from sqlalchemy import select, union_all
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from judge.accounts.own import lock_account
@@ -52,41 +53,60 @@ def number_if_taken(session: Session, member: Member) -> None:
     """Sets the name under which a member is shown while they are in no team."""
     name = member.user.display_name
     member.entrant.numbered_name = None
-    if not member.entrant.team and is_taken(session, member.contest_id, name, [member]):
+    if not member.entrant.team and Holders(session, member.contest_id, name).is_taken(name, [member]):
+        holders = Holders(session, member.contest_id)
         numbered = (f"{name} ({number})" for number in count(2))
-        free = (each for each in numbered if not is_taken(session, member.contest_id, each, [member]))
-        member.entrant.numbered_name = next(free)
+        member.entrant.numbered_name = next(each for each in numbered if not holders.is_taken(each, [member]))
 
 
 def require_free(session: Session, contest_id: int, name: str, owners: Collection[Member], field: str) -> None:
-    if is_taken(session, contest_id, name, owners):
-        message = f"Another entrant has the name {name!r}, or one that looks the same. Choose another name."
-        raise Conflict("name_taken", message, field)
+    Holders(session, contest_id, name).require_free(name, owners, field)
 
 
-def is_taken(session: Session, contest_id: int, name: str, owners: Collection[Member]) -> bool:
-    """Whether anyone but `owners` and their teams has it. A removed entrant keeps their name, as they may come back."""
-    session.flush()
-    key = name_key(name)
-    namesakes = select(User.id).where((User.name_key == key) | (User.display_key == key))
-    others = select(Member.user_id).where(Member.contest_id == contest_id, Member.user_id.in_(namesakes))
-    entrants = Entrant.contest_id == contest_id, Entrant.id.not_in({member.entrant_id for member in owners})
-    holders = union_all(
-        others.where(Member.id.not_in([member.id for member in owners])),
-        select(Entrant.id).where(*entrants, Entrant.team_key == key),
-    )
-    if session.scalar(holders.limit(1)) is not None:
-        return True
-    numbered = select(Entrant.numbered_name).where(*entrants, Entrant.numbered_name.is_not(None))
-    return key.endswith(")") and any(name_key(each or "") == key for each in session.scalars(numbered))
+class Holders:
+    """Who has which name in a contest. A removed entrant keeps theirs, as they may come back."""
+
+    def __init__(self, session: Session, contest_id: int, only: str | None = None) -> None:
+        """With `only`, it reads just what is needed to answer for that name."""
+        people = select(Member.id, User.name_key, User.display_key).join(User).where(Member.contest_id == contest_id)
+        teams = Entrant.team_key.is_not(None) if only is None else Entrant.team_key == name_key(only)
+        if only is not None:
+            people = people.where((User.name_key == name_key(only)) | (User.display_key == name_key(only)))
+        named = select(Entrant.id, Entrant.team_key, Entrant.numbered_name).where(Entrant.contest_id == contest_id)
+        self._members: defaultdict[str, set[int]] = defaultdict(set)
+        self._entrants: defaultdict[str, set[int]] = defaultdict(set)
+        for member_id, *keys in session.execute(people):
+            for key in keys:
+                self._members[key].add(member_id)
+        for entrant_id, team_key, numbered in session.execute(named.where(teams | Entrant.numbered_name.is_not(None))):
+            self._entrants[team_key or name_key(numbered or "")].add(entrant_id)
+
+    def is_taken(self, name: str, owners: Collection[Member]) -> bool:
+        """Whether anyone but `owners` and their teams has it."""
+        members = self._members[name_key(name)] - {member.id for member in owners}
+        return bool(members or self._entrants[name_key(name)] - {member.entrant_id for member in owners})
+
+    def require_free(self, name: str, owners: Collection[Member], field: str) -> None:
+        if self.is_taken(name, owners):
+            message = f"Another entrant has the name {name!r}, or one that looks the same. Choose another name."
+            raise Conflict("name_taken", message, field)
 
 
 def require_unreserved(session: Session, name: str, field: str) -> None:
-    """Whatever the case, spaces and signs. A contest keeps its baselines when its game is gone, so both are asked."""
+    require_not_among(reserved_names(session), name, field)
+
+
+def reserved_names(session: Session) -> set[str]:
+    """The baselines'. A contest keeps its baselines when its game is gone, so both are asked."""
     entered = session.scalars(select(Entrant.baseline).where(Entrant.baseline.is_not(None)).distinct())
     shipped = (baseline.name for game in all_games() for baseline in game.baselines)
+    return {_letters(each) for each in (*entered, *shipped) if each}
+
+
+def require_not_among(reserved: Collection[str], name: str, field: str) -> None:
+    """Whatever the case, spaces and signs."""
     letters = _letters(name)
-    if "baseline" in letters or letters in {_letters(each) for each in (*entered, *shipped) if each}:
+    if "baseline" in letters or letters in reserved:
         message = f"On a leaderboard, {name!r} would pass for one of the site's own bots. Choose another name."
         raise Conflict("name_taken", message, field)
     if letters.startswith(_letters(DELETED)):

@@ -61,8 +61,10 @@ def reset_passwords(session: Session, actor: User, contest: Contest) -> list[Enr
     members = [member for entrant in all_entrants(session, contest) for member in entrant.members]
     passwords = {}
     for member in sorted(members, key=lambda member: member.user_id):
-        user = lock_account(session, member.user)
-        if access.is_pupil(user, contest, actor) and not access.reset_refusal(session, actor, user):
+        user = member.user
+        if access.is_pupil(user, contest, actor) and not access.reset_refusal(
+            session, actor, lock_account(session, user)
+        ):
             passwords[member] = managing.reset_password(session, actor, user).password
     return [_enrolled(member, passwords.get(member)) for member in members]
 
@@ -89,27 +91,37 @@ def _blaming(row: RosterRow) -> Iterator[None]:
 def _apply(session: Session, contest: Contest, organiser_id: int, plan: Plan) -> list[Member]:
     """The member for each step."""
     members: dict[Step, Member] = {}
+    newcomers: dict[str, Entrant] = {}
+    reserved = names.reserved_names(session)
     # Usernames that are asked for come first, so that none of them has just been made up for someone else.
     for step in sorted(plan.steps, key=lambda step: not step.row.username):
         with _blaming(step.row):
             if step.known:
                 members[step] = _enter_known(session, contest, step.row, step.known, plan)
             else:
-                members[step] = _enter_new(session, contest, step.row, organiser_id, plan)
+                user = _new_user(session, step.row, organiser_id, plan)
+                members[step] = _enter_new(session, contest, step.row, user, newcomers)
             if step.nickname:
-                names.require_unreserved(session, step.nickname, "file")
+                names.require_not_among(reserved, step.nickname, "file")
                 members[step].user.display_name = users.checked_display_name(step.nickname)
     ordered = {step: members[step] for step in plan.steps}
     if contest.team_size > 1:
         _place(session, contest, {member: step.row for step, member in ordered.items() if step.row.team})
-    for step, member in reversed(ordered.items()):  # Only now, so that two pupils can exchange nicknames.
+    _check_names(session, contest, ordered)
+    return list(ordered.values())
+
+
+def _check_names(session: Session, contest: Contest, members: dict[Step, Member]) -> None:
+    """After all are set, so that two pupils can exchange nicknames."""
+    holders = names.Holders(session, contest.id)
+    for step, member in reversed(members.items()):
         with _blaming(step.row):
             if step.nickname:
-                names.require_free(session, contest.id, step.nickname, [member], "file")
-                names.rename(session, member.user, member.user.display_name)
+                holders.require_free(step.nickname, [member], "file")
             if step.row.username and not step.known:
-                names.require_free(session, contest.id, member.user.name, [member], "file")
-    return list(ordered.values())
+                holders.require_free(member.user.name, [member], "file")
+        if step.nickname and step.known:
+            names.rename(session, member.user, member.user.display_name)
 
 
 def _enter_known(session: Session, contest: Contest, row: RosterRow, known: Member, plan: Plan) -> Member:
@@ -125,13 +137,22 @@ def _enter_known(session: Session, contest: Contest, row: RosterRow, known: Memb
     return member
 
 
-def _enter_new(session: Session, contest: Contest, row: RosterRow, organiser_id: int, plan: Plan) -> Member:
+def _new_user(session: Session, row: RosterRow, organiser_id: int, plan: Plan) -> User:
     username = row.username
     if not username or users.key_of(username) in plan.pupils.by_username:
         username = users.free_name(session, username or row.name)
     user = users.add_user(session, username, aliased=True)
     user.made_by_id = organiser_id
-    entrant = Entrant(contest_id=contest.id, user=user)
+    return user
+
+
+def _enter_new(session: Session, contest: Contest, row: RosterRow, user: User, by_team: dict[str, Entrant]) -> Member:
+    """New teammates share an entrant from the start, which is then named or merged into their team."""
+    entrant = Entrant(contest_id=contest.id)
+    if row.team and contest.team_size > 1:
+        entrant = by_team.setdefault(users.key_of(row.team), entrant)
+    else:
+        entrant.user = user
     member = Member(contest_id=contest.id, user=user, entrant=entrant, roster_name=row.name, roster_id=row.roster_id)
     session.add(member)
     return member

@@ -1,0 +1,227 @@
+"""Who a roster's rows are: the preview, conflicts, corrections and aliases, through the API and the pages."""
+
+import html
+import re
+
+import pytest
+
+from judge.store.models import Role
+from tests.support.cup import refused
+from tests.support.forms import alert, be, post
+from tests.support.rows import add_contest
+
+pytestmark = pytest.mark.parametrize("backend", ["sqlite"])
+
+MORNING = "ID,Name\n1,Morning One\n2,Morning Two\n"
+EVENING = "ID,Name\n1,Evening One\n2,Evening Two\n3,Evening Three\n"
+PAGE = "/contests/test/organise/roster"
+
+
+def send(cup, text, query="", who="root", **answers):
+    files = {"file": ("class.csv", text.encode())} | {name: (None, value) for name, value in answers.items()}
+    return cup.send("POST", f"/roster{query}", who, files=files)
+
+
+def imported(cup, text, *fields, **answers):
+    response = send(cup, text, **answers)
+    assert response.status_code == 200, response.text
+    return [tuple(member[field] for field in fields) for member in response.json()["members"]]
+
+
+def preview(cup, text, **answers):
+    response = send(cup, text, "?preview=true", **answers)
+    assert "rows" in response.json(), response.text
+    return response.json()
+
+
+def actions(cup, text, **answers):
+    return [row["action"] for row in preview(cup, text, **answers)["rows"]]
+
+
+def grades(cup):
+    people = cup.get("/standings.json")["people"]
+    return sorted((each["roster_id"], each["roster_name"], each["row"] and each["row"]["cost"]) for each in people)
+
+
+def usernames(cup):
+    return [user["name"] for user in cup.get("//users")["users"] if user["role"] == "entrant"]
+
+
+def teams(cup):
+    entrants = cup.get("/entrants")["entrants"]
+    return {each["name"]: sorted(member["username"] for member in each["members"]) for each in entrants}
+
+
+def open_next(cup, slug="next", **fields):
+    add_contest(cup.database, slug, **fields)
+    cup.slug = slug
+
+
+def test_an_id_of_another_name_stops_the_import(cup):
+    imported(cup, MORNING)
+    cup.judged("morning.one", 4)
+    before = grades(cup)
+    response = send(cup, EVENING)
+    assert grades(cup) == before == [("1", "Morning One", 4), ("2", "Morning Two", None)]
+    assert refused(response) == (409, "roster_conflict", "file")
+    assert "Row 2 (Evening One): The id '1' belongs to Morning One (morning.one)." in response.text
+    assert actions(cup, EVENING) == ["conflict", "conflict", "new"]
+    assert send(cup, EVENING, different="2").status_code == 409
+
+    assert imported(cup, EVENING, "username", different="all", skip="4") == [("evening.one",), ("evening.two",)]
+    assert grades(cup) == [("1", "Evening One", None), before[0], ("2", "Evening Two", None), before[1]]
+    assert (actions(cup, MORNING), actions(cup, EVENING)) == (["matched"] * 2, ["matched", "matched", "new"])
+
+
+def test_a_username_of_another_name_is_a_conflict_in_the_next_contest(cup):
+    imported(cup, "username,name\ns01,Ada Lovelace\n")
+    open_next(cup)
+    text = "username,name\ns01,Bob Bell\n"
+    assert send(cup, text).status_code == 409
+    ((username, password),) = imported(cup, text, "username", "password", different="2")
+    assert (username, bool(password)) == ("s012", True)
+    assert imported(cup, text, "username", "password", same="2") == [("s012", None)]
+    cup.slug = "test"
+    assert grades(cup) == [("", "Ada Lovelace", None)]
+
+
+def test_a_preview_changes_nothing_and_refuses_what_the_import_would(cup):
+    cup.set(team_size=2)
+    text = "name,team\nAda,Owls\nBob,Owls\n"
+    plan = send(cup, text, "?preview=true").json()
+    assert (usernames(cup), teams(cup), cup.acts()) == ([], {}, [])
+    assert [(row["row"], row["action"], row["team"]) for row in plan["rows"]] == [
+        (2, "new", "Owls"),
+        (3, "new", "Owls"),
+    ]
+    assert "Row 4: Owls is full" in send(cup, f"{text}Cy,Owls\n", "?preview=true").text
+    imported(cup, text, plan=plan["plan"])
+    assert refused(send(cup, text, plan=plan["plan"]))[:2] == (409, "stale_plan")
+
+
+def test_a_corrected_name_keeps_the_account_and_holds_in_every_contest(cup):
+    imported(cup, "id,name\n1,Ada Lovelase\n2,bob bell\n")
+    cup.judged("ada.lovelase", 4)
+    open_next(cup)
+    text = "id,name\n1,Ada Lovelace\n2,Bob Bell\n"
+    assert actions(cup, text) == ["conflict", "renamed"]
+    (ada, _) = preview(cup, text, same="all")["rows"]
+    assert ada["changes"] == ["Known from test.", "Name: 'Ada Lovelace', in place of 'Ada Lovelase'."]
+    assert imported(cup, text, "username", "password", same="all") == [("ada.lovelase", None), ("bob.bell", None)]
+    cup.slug = "test"
+    assert grades(cup) == [("1", "Ada Lovelace", 4), ("2", "Bob Bell", None)]
+
+
+def test_a_name_alone_never_picks_among_people(cup):
+    imported(cup, "name\nWei Li\nAda Lovelase\n")
+    assert actions(cup, "name,id\nWei Li,1\nWei Li,2\n") == ["conflict"] * 2
+    assert "same person as row 2" in send(cup, "name,id\nWei Li,1\nWei Li,2\n", same="all").text
+    assert actions(cup, "name,username\nWei Li,wli\n") == ["conflict"]
+    plan = preview(cup, "name\nWei Li\nAda Lovelace\n")
+    assert [each["username"] for each in (*plan["absent"], *plan["rows"][1]["candidates"])] == ["ada.lovelase"] * 2
+    imported(cup, "name\nWei Li\nAda Lovelace\n", same="3=ada.lovelase")
+    open_next(cup)
+    assert actions(cup, "name\nWei Li\n") == ["conflict"]
+    assert imported(cup, "name\nWei Li\n", "username", same="all") == [("wei.li",)]
+    assert usernames(cup) == ["ada.lovelase", "wei.li"]
+
+
+def test_a_class_that_is_numbered_anew_keeps_its_accounts(cup):
+    imported(cup, "id,name\n001,Ada\n002,Bob\n")
+    assert actions(cup, "id,name\n1,Ada\n2,Bob\n") == ["matched"] * 2
+    cup.judged("ada", 4)
+    text = "id,name\n1,Bob\n2,Ada\n"
+    assert actions(cup, text) == ["conflict"] * 2
+    imported(cup, text, same="all")
+    assert grades(cup) == [("1", "Bob", None), ("2", "Ada", 4)]
+
+
+def test_pupils_are_known_in_their_organisers_contests_only(cup):
+    cup.user("olga", Role.ORGANISER)
+    cup.user("otto", Role.ORGANISER)
+    cup.set(organiser_id=1)
+    imported(cup, MORNING)  # By an admin, for Olga.
+    open_next(cup, organiser_id=1)
+    assert imported(cup, MORNING, "username", "password", who="olga") == [("morning.one", None), ("morning.two", None)]
+    open_next(cup, "other", organiser_id=2)
+    for who in ("otto", "root"):
+        assert "morning." not in str(preview(cup, EVENING, who=who))
+        assert actions(cup, MORNING, who=who) == ["new"] * 2
+    assert refused(send(cup, MORNING, who="otto", same="2=morning.one"))[:2] == (422, "bad_roster")
+
+
+@pytest.mark.parametrize(
+    ("answers", "told"),
+    [
+        ({"same": "x"}, "'x' is not a row number"),
+        ({"skip": "0"}, "'0' is not a row number"),
+        ({"different": "2=ada"}, "'2=ada' is not a row number"),
+        ({"skip": "1"}, "row 1 of the file is not a person"),
+        ({"same": "2", "skip": "2"}, "row 2 is given two answers"),
+        ({"same": "2"}, "Say who it is the same as"),
+    ],
+)
+def test_a_bad_answer_is_named(cup, answers, told):
+    response = send(cup, MORNING, **answers)
+    assert (response.status_code, told in response.text, usernames(cup)) == (422, True, [])
+
+
+def test_a_corrected_team_keeps_its_submissions(cup):
+    cup.set(team_size=2)
+    imported(cup, "name,team\nAda,Owsl\nBob,Owsl\nCy,bats\nDi,bats\n")
+    cup.judged("ada", 4)
+    cup.judged("cy", 6)
+    imported(cup, "name,team\nAda,Owls\nBob,Owls\nCy,Bats\nDi,Bats\n")
+    assert cup.board() == [(1, "Owls", 4), (2, "Bats", 6)]
+    imported(cup, "name,team\nAda,Bats\nBob,Bats\nCy,Owls\nDi,Owls\n")
+    assert cup.board() == [(1, "Bats", 4), (2, "Owls", 6)]
+    assert "would be left with nobody" in send(cup, "name,team\nAda,X\nBob,Y\n").text
+    assert teams(cup) == {"Bats": ["ada", "bob"], "Owls": ["cy", "di"]}
+
+
+def test_real_names_reach_no_public_page(cup, web):
+    text = "name,username,display name\nAda Lovelace,,\nBob Bell,,bob bell\n,cy.young,\nDi Dunn,,Owl\n"
+    people = imported(cup, text, "username", "display_name")
+    sent = [cup.judged(username) for username, _ in people]
+    cup.close()
+    cup.settle()
+    paths = ["/", "/contests/test/leaderboard", "/contests/test/leaderboard/projector", "/contests/test/compare"]
+    paths += [f"/api/v1/contests/test/{path}" for path in ("leaderboard", "history")]
+    public = " ".join(web.get(path).text for path in (*paths, *(f"/submissions/{number}" for number in sent)))
+    assert re.findall("(?i)lovelace|bob.bell|cy.young|dunn", public) == []
+    assert {name for _, name, _ in cup.board()} == {alias for _, alias in people} >= {"Owl"}
+
+    cup.do("PUT", "//account/display-name", "ada.lovelace", display_name="Countess")
+    assert imported(cup, text, "roster_name", "display_name")[0] == ("Ada Lovelace", "Countess")
+
+
+def hidden_fields(page):
+    found = re.findall(r'type="hidden" name="(kept|same|different|skip)" value="([^"]*)"', page.text)
+    plan = re.findall(r'name="(plan)" value="(\w+)"', page.text)
+    return {name: html.unescape(value) for name, value in (*found, *plan)}
+
+
+def upload(cup, text):
+    cup.user("root")
+    be(cup.web, cup.database, "root")
+    token = re.search(r'name="csrf" value="(\w+)"', cup.web.get(PAGE).text)[1]
+    return cup.web.post(PAGE, data={"csrf": token}, files={"file": ("class.csv", text.encode())})
+
+
+def test_the_site_imports_only_what_it_previewed(cup, web):
+    shown = upload(cup, EVENING)
+    assert usernames(cup) == []
+    imported(cup, MORNING)
+    stale = post(web, PAGE, **hidden_fields(shown))
+    assert alert(stale) == (409, "The import would no longer do what its preview showed. Nothing was imported.")
+    assert ("plan" in hidden_fields(stale), len(usernames(cup))) == (False, 2)
+
+    answered = post(web, PAGE, **hidden_fields(stale), all="different")
+    changed = post(web, PAGE, **hidden_fields(answered), **{"row-2": "skip", "row-3": "different"})
+    assert ("2 new, 0 matched, 0 renamed, 1 skipped" in changed.text, len(usernames(cup))) == (True, 2)
+    slips = post(web, PAGE, **hidden_fields(changed), **{"row-2": "skip", "row-3": "different"})
+    assert re.findall(r"<strong><bdi>(.*?)</bdi></strong> · id <bdi>(\d)", slips.text) == [
+        ("Evening Two", "2"),
+        ("Evening Three", "3"),
+    ]
+    assert alert(post(web, PAGE, kept="é")) == (422, "Choose the file with your class list.")
