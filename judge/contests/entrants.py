@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session, joinedload
 from judge.accounts.audit import record
 from judge.accounts.users import require_user
 from judge.contests import teams
-from judge.contests.identities import describe_member as describe_member
+from judge.contests.identities import describe_member
 from judge.contests.membership import enrol, entrant_of, member_of
 from judge.contests.request_time import request_time
 from judge.contests.states import deadline_of, is_over_for, written

@@ -23,7 +23,18 @@ from judge.scheduling import read_outcomes
 from judge.store.models import Contest, Entrant, Member, Submission
 from submissions.languages import find_language
 
-_INDEX = ("path", "submission", "entrant", "usernames", "roster_ids", "counted", "status", "submitted_at", "filename")
+_INDEX = (
+    "path",
+    "submission",
+    "entrant",
+    "usernames",
+    "roster_ids",
+    "counted",
+    "status",
+    "submitted_at",
+    "filename",
+    "roster_names",
+)
 _writing = threading.Lock()
 
 
@@ -55,6 +66,7 @@ def write_sources(session: Session, view: View, file: IO[bytes]) -> None:
                     submission.status.value,
                     f"{submission.created_at:%Y-%m-%dT%H:%M:%SZ}",
                     submission.filename,
+                    "; ".join(member.roster_name for member in members if member.roster_name),
                 )
             )
         archive.writestr("index.csv", as_csv(_INDEX, index))

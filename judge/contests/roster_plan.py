@@ -70,10 +70,14 @@ def make_plan(session: Session, actor: User, contest: Contest, rows: Sequence[Ro
             steps.append(step := Step(row, known, _nickname(session, actor, row, known)))
             _describe(shown, step, pupils)
         planned.append(shown)
+    undecided = {each.username for row in planned if row.action == "conflict" for each in row.candidates}
     absent = [
         each
         for each in reversed(pupils.here.values())
-        if each.roster_name and each.user_id not in lines and not each.entrant.removed_at
+        if each.roster_name
+        and each.user_id not in lines
+        and not each.entrant.removed_at
+        and each.user.name not in undecided
     ]
     if len(absent) <= MAX_CANDIDATES:  # Without an id, a corrected name looks like one person gone and another new.
         for shown in planned:
@@ -104,11 +108,15 @@ def _decide(
 
 def _nickname(session: Session, actor: User, row: RosterRow, known: Member | None) -> str:
     """Gradebooks fill a column of display names with real ones, and those stay off the board."""
-    if key_of(row.display_name) in ("", key_of(row.name or row.username)):
+    if not row.display_name or _words(row.display_name) == _words(row.name or row.username):
         return ""
     if known and (row.display_name == known.user.display_name or access.reset_refusal(session, actor, known.user)):
         return ""
     return row.display_name
+
+
+def _words(name: str) -> set[str]:
+    return set(key_of(name).replace(",", " ").split())
 
 
 def _describe(shown: PlannedRow, step: Step, pupils: Pupils) -> None:

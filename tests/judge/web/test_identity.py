@@ -131,6 +131,7 @@ def test_staff_see_who_it_really_is(cup, web, database):
     be(web, database, "root")
     for path in (*(f"{DESK}/{place}" for place in places), *shared):
         assert "Ada Lovelace (ada.lovelace, id 1815)" in web.get(path).text, path
+    assert b"Ada Lovelace" in ZipFile(io.BytesIO(cup.send("GET", "/sources.zip").content)).read("index.csv")
     roster(cup, "name,username\nCy Young,s03\n")
     assert [user["name"] for user in cup.get("//users?search=young")["users"]] == ["s03"]
     for path in ("/questions", "/flags", "/submissions"):

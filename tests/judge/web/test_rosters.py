@@ -180,7 +180,7 @@ def test_a_corrected_team_keeps_its_submissions(cup):
 
 
 def test_real_names_reach_no_public_page(cup, web):
-    text = "name,username,display name\nAda Lovelace,,\nBob Bell,,bob bell\n,cy.young,\nDi Dunn,,Owl\n"
+    text = 'name,username,display name\nAda Lovelace,,\nBob Bell,,"bell, bob"\n,cy.young,\nDi Dunn,,Owl\n'
     people = imported(cup, text, "username", "display_name")
     sent = [cup.judged(username) for username, _ in people]
     cup.close()
@@ -188,7 +188,7 @@ def test_real_names_reach_no_public_page(cup, web):
     paths = ["/", "/contests/test/leaderboard", "/contests/test/leaderboard/projector", "/contests/test/compare"]
     paths += [f"/api/v1/contests/test/{path}" for path in ("leaderboard", "history")]
     public = " ".join(web.get(path).text for path in (*paths, *(f"/submissions/{number}" for number in sent)))
-    assert re.findall("(?i)lovelace|bob.bell|cy.young|dunn", public) == []
+    assert re.findall("(?i)lovelace|bell\\b|cy.young|dunn", public) == []
     assert {name for _, name, _ in cup.board()} == {alias for _, alias in people} >= {"Owl"}
 
     cup.do("PUT", "//account/display-name", "ada.lovelace", display_name="Countess")
