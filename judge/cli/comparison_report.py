@@ -10,7 +10,7 @@ from rich.text import Text
 
 from judge.cli.comparing import Compared, Difference, Pair
 from judge.cli.output import console, plain
-from judge.cli.report import draw_move, show_notes
+from judge.cli.report import draw_moves, show_notes
 from judge.games import Game
 from judge.outcomes import Outcome
 
@@ -104,7 +104,7 @@ def _side_by_side(game: Game, pair: Pair, difference: Difference) -> Table:
     table.add_column(justify="right")
     for name in (pair.first, pair.second):
         table.add_column(plain(name), overflow="fold")
-    moves = ([draw_move(game, difference.secret, move) for move in outcome.moves] for outcome in outcomes)
+    moves = (draw_moves(game, difference.secret, outcome.moves) for outcome in outcomes)
     for number, cells in enumerate(zip_longest(*moves), 1):
         table.add_row(str(number), *cells)
     table.add_row("", *(f"{outcome.verdict.label.lower()}, cost {outcome.cost}" for outcome in outcomes))

@@ -177,10 +177,13 @@ def export(
     """Save the standings for grading, every source, or a finished contest's archive."""
     from judge.archive.layout import LARGEST_ARCHIVE
 
-    frozen = call.client.contest(contest).frozen and not live
+    found = call.client.contest(contest)
+    frozen = found.frozen and not live
     path = output or Path(f"{contest}-{'frozen-' * frozen}{EXPORTS[kind]}")
     with new_file(path, overwrite=overwrite) as file:
         call.client.organise(contest).export(EXPORTS[kind], file, LARGEST_ARCHIVE, live=live)
         size = file.tell()
     note = " The board is frozen, so later submissions are left out. --live includes them." * frozen
+    if kind in ("csv", "json") and found.state != "final":
+        note = f" The contest is not final yet, so check the file's `set` before you give marks.{note}"
     call.tell({"file": str(path), "bytes": size, "frozen": frozen}, lambda: say(f"Wrote {path}.{note}"))

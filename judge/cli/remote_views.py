@@ -50,7 +50,7 @@ def _show_standing(submission: SubmissionInfo) -> None:
         sure = f" (rank range {places(submission.rank_range)}, at 95% confidence)" if submission.rank_range else ""
         say(f"{'Final rank' if submission.final else 'Rank'} {submission.rank} of {submission.entrants}{sure}", "green")
     if not submission.counted:
-        say("It does not count: an entrant's latest judged submission does, unless another is pinned.")
+        say("It does not count: the latest judged or the pinned submission does, unless its entrant is disqualified.")
     elif not submission.rank:
         say("It counts, but has no rank on the public board, as during a freeze.")
     if submission.pinned:
@@ -64,14 +64,16 @@ def show_submissions(submissions: Sequence[SubmissionBrief], *, by_entrant: bool
             **({"Entrant": each.name} if by_entrant else {"Contest": each.contest}),
             "File": each.filename,
             "Status": each.status,
-            "Mean cost": f"{each.summary.cost:.3f}" if each.summary else "",
+            "Provisional": f"{each.summary.cost:.3f}" if each.summary else "",
+            "Final": f"{each.final.cost:.3f}" if each.final else "",
+            "Sent by": each.sender if each.sender and each.sender != each.name else "",
             "Language": each.language,
             "Bytes": f"{each.bytes:,}",
             "Submitted": when(each.submitted_at),
         }
         for each in submissions
     ]
-    text = ("Entrant", "Contest", "File", "Status", "Language")
+    text = ("Entrant", "Contest", "File", "Status", "Sent by", "Language")
     table(rows, "There are no submissions.", left=text, spare=("Language", "Bytes"))
 
 
@@ -92,7 +94,7 @@ def _cells(row: Row) -> dict[str, str]:
     return {
         "Rank": str(row.rank or "-"),
         "Range": places(row.rank_range).replace(" to ", "-") if row.rank_range else "",
-        "Name": f"{row.name} (baseline)" if row.baseline else row.name,
+        "Name": f"{row.name} (baseline)" if row.baseline else row.name + " (organiser)" * row.organiser,
         "Mean cost": "no score" if row.cost is None else f"{row.cost:.3f}",
         "95% interval": span(row.interval) if row.interval else "",
         "Solved": _share(row.solved, row.games) if row.games else "",

@@ -98,17 +98,18 @@ def _histogram(tally: Tally) -> None:
         console.print(f"  {label:<{width}} {count:>7,} [{colour}]{bar}[/]")
 
 
-def draw_move(game: Game, secret: str, move: Move) -> Text:
-    cells = (plain(cell.text, _COLOURS[cell.mark]) for cell in game.cells(secret, move))
-    return Text.assemble(*cells, "  ", plain(str(move.reply)))
+def draw_moves(game: Game, secret: str, moves: Sequence[Move]) -> Iterator[Text]:
+    for number, move in enumerate(moves):
+        cells, _ = game.depict(secret, moves[:number], move)
+        yield Text.assemble(*(plain(cell.text, _COLOURS[cell.mark]) for cell in cells), "  ", plain(str(move.reply)))
 
 
 def _case(game: Game, result: Result, heading: str) -> None:
     secret, outcome = result
     verdict = f", {outcome.verdict.label.lower()}, cost {outcome.cost}"
     console.print(Text.assemble("\n", (heading, "bold"), ": secret ", plain(secret, "bold"), verdict))
-    for number, move in enumerate(outcome.moves, 1):
-        console.print(Text.assemble(f"  {number:>2}  ", draw_move(game, secret, move)), soft_wrap=True)
+    for number, move in enumerate(draw_moves(game, secret, outcome.moves), 1):
+        console.print(Text.assemble(f"  {number:>2}  ", move), soft_wrap=True)
     if explanation := outcome.detail or (outcome.verdict is not Verdict.SOLVED and outcome.verdict.help):
         console.print(plain(explanation), soft_wrap=True)
     if lines := outcome.log.splitlines():

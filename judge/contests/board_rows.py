@@ -23,6 +23,7 @@ class Seat(NamedTuple):
     entrant: int
     name: str
     baseline: bool
+    organiser: bool
     language: str
     bytes: int
     submitted_at: datetime
@@ -112,6 +113,7 @@ def _row(place: Place, seats: Sequence[Seat], score: _Score) -> Row:
         rank=place.rank,
         name=seat.name,
         baseline=seat.baseline,
+        organiser=seat.organiser,
         games=score.games,
         solved=score.solved,
         solved_share=score.solved / score.games if score.games else None,

@@ -1,7 +1,7 @@
 """Which submission counts for each entrant, and which of its evaluations."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session, aliased, contains_eager
 from judge.contests.memo import Memo
 from judge.contests.states import is_frozen
 from judge.games import CaseSet
-from judge.store.models import Contest, Entrant, Evaluation, Rejudge, Status, Submission, utc_now
+from judge.store.models import Contest, Entrant, Evaluation, Member, Rejudge, Role, Status, Submission, User, utc_now
 
 _counted_ids: Memo[Hashable, Select[int]] = Memo(64)
 """To build one takes longer than to run it."""
@@ -64,6 +64,15 @@ def replayed_by(rejudge: Rejudge) -> Select[int]:
     return select(own.submission_id).where(own.rejudge_id == rejudge.id, own.case_set == CaseSet.PRACTICE)
 
 
+def has_organiser(contest_ids: Iterable[int]) -> ColumnElement[bool]:
+    """The condition on `Entrant` for those with a member who runs the contest, as `access.runs` decides it."""
+    runs = or_(User.role == Role.ADMIN, and_(User.role == Role.ORGANISER, Contest.organiser_id == User.id))
+    members = (
+        select(Member.entrant_id).join(User, User.id == Member.user_id).join(Contest, Contest.id == Member.contest_id)
+    )
+    return Entrant.id.in_(members.where(Member.contest_id.in_(contest_ids), runs).correlate(None))
+
+
 def preference(pinned: SQLColumnExpression[bool]) -> tuple[ColumnElement[Any], ...]:
     """The order of an entrant's judged submissions in which the first counts."""
     return pinned.desc(), Submission.created_at.desc(), Submission.id.desc()
@@ -94,6 +103,8 @@ def counted(session: Session, view: View) -> list[Evaluation]:
 
 
 def counted_id(session: Session, view: View, entrant: Entrant) -> int | None:
+    if not entrant.is_listed:
+        return None
     return session.scalar(_counted_ids.one(view.key, lambda: _select_counted_id(view)), {"entrant": entrant.id})
 
 

@@ -24,11 +24,11 @@ from judge.store.models import (
     Question,
     Rejudge,
     RejudgeState,
+    SavedDraft,
     Submission,
     Trial,
     User,
 )
-from judge.store.models.drafts import SavedDraft
 from judge.store.packing import Packed, pack, unpack
 from submissions.languages import find_language
 

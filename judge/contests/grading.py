@@ -57,5 +57,5 @@ def grades_csv(grades: Grades) -> bytes:
             line += [getattr(row, name) for name in _SCORE]
             line += [*(row.rank_range or (None, None)), *(row.interval or (None, None))]
             line += [f"{row.submitted_at:%Y-%m-%dT%H:%M:%SZ}", *(name in row.beats for name in grades.baselines)]
-        lines.append(line + [None] * (len(header) - len(line)))
-    return as_csv(header, lines)
+        lines.append([*line, *[None] * (len(header) - len(line)), str(grades.set), grades.frozen])
+    return as_csv([*header, "set", "frozen"], lines)

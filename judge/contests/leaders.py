@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, and_, case, func, or_, select
 from sqlalchemy.orm import Session, joinedload
 
-from judge.contests.counting import View, preference
+from judge.contests.counting import View, has_organiser, preference
 from judge.contests.memo import Memo
 from judge.games import CaseSet
 from judge.ranking.places import places
@@ -23,6 +23,7 @@ class Leader:
     rank: int | None
     cost: float
     name: str = ""
+    organiser: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,11 +50,12 @@ def podiums(session: Session, contests: Sequence[Contest]) -> dict[int, Podium]:
     )
     # Names are not kept, since they change without any result changing.
     shown = Entrant.id.in_([leader.entrant for podium in found.values() for leader in podium.everyone])
-    entrants = session.scalars(select(Entrant).where(shown).options(joinedload(Entrant.user)))
-    names = {entrant.id: entrant.name for entrant in entrants}
+    entrants = session.execute(select(Entrant, has_organiser(views)).where(shown).options(joinedload(Entrant.user)))
+    names = {entrant.id: (entrant.name, organiser) for entrant, organiser in entrants}
 
     def named(leader: Leader) -> Leader:
-        return replace(leader, name=names[leader.entrant])
+        name, organiser = names[leader.entrant]
+        return replace(leader, name=name, organiser=organiser)
 
     return {
         key: Podium(podium.entrants, tuple(map(named, podium.leaders)), podium.baseline and named(podium.baseline))

@@ -17,8 +17,7 @@ from judge.contests.membership import describe_entry
 from judge.contests.reports import summarise
 from judge.games import CaseSet
 from judge.scheduling import latest_evaluation, read_outcomes
-from judge.store.models import Contest, Entrant, Member, Question, Submission, Trial, User
-from judge.store.models.drafts import SavedDraft
+from judge.store.models import Contest, Entrant, Member, Question, SavedDraft, Submission, Trial, User
 from submissions.languages import find_language
 
 README = """\

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import ColumnElement, bindparam, select, true
 from sqlalchemy.orm import Session, contains_eager
 
-from judge.contests.access import Sight, owned_by
+from judge.contests.access import Sight, is_final, owned_by
 from judge.contests.cases import list_cases
 from judge.contests.counting import View, counted_id
 from judge.contests.games import installed_game
@@ -50,7 +50,8 @@ def _page(session: Session, whose: ColumnElement[bool], before: int | None) -> l
     query = query.options(entrant.selectinload(Entrant.contest), entrant.joinedload(Entrant.user))
     submissions = session.scalars(query.order_by(Submission.id.desc()).limit(PAGE_SIZE)).all()
     evaluations = _latest_evaluations(session, submissions)
-    return [_brief(submission, evaluations[submission.id]) for submission in submissions]
+    senders = _senders(session, submissions)
+    return [_brief(each, evaluations[each.id], senders, is_final(each.entrant.contest)) for each in submissions]
 
 
 def describe_submission(session: Session, sight: Sight) -> SubmissionInfo:
@@ -62,12 +63,11 @@ def describe_submission(session: Session, sight: Sight) -> SubmissionInfo:
     row = ranked.get(submission.id)
     practised = CaseSet.PRACTICE in evaluations and evaluations[CaseSet.PRACTICE].status is Status.JUDGED
     return SubmissionInfo(
-        **dict(_brief(submission, evaluations)),
+        **dict(_brief(submission, evaluations, _senders(session, [submission]), CaseSet.FINAL in sight.totals)),
         notes=submission.notes,
         progress=_progress(session, submission, evaluations),
         counted=judged and counted_id(session, View(contest), submission.entrant) == submission.id,
         pinned=submission.pinned,
-        final=summarise(evaluations.get(CaseSet.FINAL), contest) if CaseSet.FINAL in sight.totals else None,
         rank=row.rank if row else None,
         rank_range=row.rank_range if row else None,
         entrants=len(ranked) if row else None,
@@ -90,12 +90,23 @@ def _latest_evaluations(session: Session, submissions: Sequence[Submission]) -> 
     return latest
 
 
-def _brief(submission: Submission, evaluations: Evaluations) -> SubmissionBrief:
+def _senders(session: Session, submissions: Sequence[Submission]) -> Mapping[int | None, str]:
+    """By the user's id. A lone entrant is their own sender, which takes no query."""
+    senders = {each.user_id: each.entrant.name for each in submissions if not each.entrant.baseline}
+    if in_teams := {each.user_id for each in submissions if each.entrant.team}:
+        senders.update(session.execute(select(User.id, User.display_name).where(User.id.in_(in_teams))).all())
+    return senders
+
+
+def _brief(
+    submission: Submission, evaluations: Evaluations, senders: Mapping[int | None, str], final: bool
+) -> SubmissionBrief:
     entrant = submission.entrant
     return SubmissionBrief(
         id=submission.id,
         contest=entrant.contest.slug,
         name=entrant.name,
+        sender=senders.get(submission.user_id),
         filename=submission.filename,
         language=submission.language,
         style=submission.style,
@@ -104,6 +115,7 @@ def _brief(submission: Submission, evaluations: Evaluations) -> SubmissionBrief:
         status=submission.status.value,
         message=submission.message or "",
         summary=summarise(evaluations.get(CaseSet.PROVISIONAL), entrant.contest),
+        final=summarise(evaluations.get(CaseSet.FINAL), entrant.contest) if final else None,
     )
 
 

@@ -11,8 +11,7 @@ from sqlalchemy.orm import Session, undefer
 from judge.accounts.own import lock_account
 from judge.contests.drafts import text_of
 from judge.errors import BadInput
-from judge.store.models import Contest, User
-from judge.store.models.drafts import SavedDraft
+from judge.store.models import Contest, SavedDraft, User
 from submissions.languages import find_language
 
 MOST_DRAFTS = 50

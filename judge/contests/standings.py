@@ -8,7 +8,7 @@ from sqlalchemy import Select, func
 from sqlalchemy.orm import Session
 
 from judge.contests.board_rows import BoardRows, Seat
-from judge.contests.counting import View, counted, finals, select_counted
+from judge.contests.counting import View, counted, finals, has_organiser, select_counted
 from judge.contests.memo import Memo
 from judge.contests.states import state_at
 from judge.games import CaseSet
@@ -69,6 +69,7 @@ def _select_seats(view: View) -> Select[*tuple[Any, ...]]:
         Entrant.id,
         func.coalesce(Entrant.baseline, Entrant.team, Entrant.numbered_name, User.display_name, ""),
         Entrant.baseline.is_not(None),
+        has_organiser([view.contest.id]),
         Submission.language,
         Submission.source_bytes,
         Submission.created_at,

@@ -14,6 +14,7 @@ class Row(BaseModel):
     rank: int | None = Field(description="Ties rank 1, 1, 3. Null for a baseline.")
     name: str
     baseline: bool
+    organiser: bool = Field(default=False, description="Whether one of its members can see the hidden cases.")
     games: int = Field(description="0 for an entry with no score, whose final could not be played.")
     solved: int = Field(description="A count of cases.")
     solved_share: float | None

@@ -54,6 +54,7 @@ class SubmissionBrief(BaseModel):
     id: int
     contest: str
     name: str = Field(description="The entrant's name.")
+    sender: str | None = Field(default=None, description="The member who sent it. Null for a baseline.")
     filename: str
     language: str
     style: str
@@ -62,6 +63,7 @@ class SubmissionBrief(BaseModel):
     status: Status
     message: str = Field(description="Why the submission was rejected or failed; otherwise empty.")
     summary: Summary | None = Field(description="Of the provisional set. Null until the status is `judged`.")
+    final: Summary | None = Field(default=None, description="Of the final set. Null until the contest is `final`.")
 
     @property
     def done(self) -> bool:
@@ -73,7 +75,6 @@ class SubmissionInfo(SubmissionBrief):
     progress: Progress
     counted: bool = Field(description="Whether this is the entrant's submission that counts.")
     pinned: bool
-    final: Summary | None = Field(description="Of the final set. Null until the contest is `final`.")
     rank: int | None = Field(description="Null unless it is on the public board.")
     rank_range: tuple[int, int] | None
     entrants: int | None = Field(description="How many entrants are ranked. Null when `rank` is.")

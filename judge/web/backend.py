@@ -30,12 +30,20 @@ from judge.web.rates import Rates
 from judge.web.turns import Turns
 
 
+@dataclass
+class Edits:
+    """Counts what organisers have changed through this process, so that cached responses can be dropped."""
+
+    count: int = 0
+
+
 @dataclass(frozen=True)
 class Backend:
     settings: Settings
     database: Database
     queue: Queue
     turns: Turns = field(default_factory=Turns)
+    edits: Edits = field(default_factory=Edits)
     rates: Rates = field(init=False)
 
     def __post_init__(self) -> None:
@@ -88,6 +96,7 @@ class Desk:
     def acting(self) -> Iterator[tuple[Session, Contest]]:
         with self.backend.queueing() as session:
             yield session, access.managed_contest(session, self.user, self.slug, "alone")
+        self.backend.edits.count += 1
 
     @contextmanager
     def drafting(self, wanted: NewContest) -> Iterator[tuple[Session, Contest, Contest]]:

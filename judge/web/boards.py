@@ -51,7 +51,7 @@ class Edition:
 
     @cached_property
     def stamp(self) -> str:
-        return stamp([(row.submission, row.name, row.rank, row.cost, row.games) for row in self.rows])
+        return stamp([(row.submission, row.name, row.organiser, row.rank, row.cost, row.games) for row in self.rows])
 
     @cached_property
     def json(self) -> bytes:

@@ -30,6 +30,9 @@ NEWS_A_SECOND = 10
 """How many readers of one topic are told of a change in a second. Each then fetches its page, and a crowd that did so
 at once would take the site's time from the uploads."""
 
+_WAITING = "event: waiting\ndata: turn\n\n"
+"""In place of the stamp, so that a reader whose turn has not come knows that the stream is alive."""
+
 Look = Callable[[Session], object]
 """Returns what the live part shows, or anything whose `repr` changes when that does."""
 
@@ -115,7 +118,7 @@ class Hub:
             while clock() < end and self._topics.get(name) is topic:
                 changed.clear()
                 if topic.stamp:
-                    yield ": waiting\n\n" if changed in topic.behind else f"data: {topic.stamp}\n\n"
+                    yield _WAITING if changed in topic.behind else f"data: {topic.stamp}\n\n"
                 with suppress(TimeoutError):
                     async with asyncio.timeout(min(PING_SECONDS, end - clock())):
                         await changed.wait()

@@ -1,11 +1,18 @@
-"""One answer for a crowd. Routing, a thread and a look at the database would cost each several times more."""
+"""Caches a large board's responses for a second. Routing, a thread and a query would each cost several times more.
+
+A cached response is dropped at the contest's start, freeze and deadline, and when an organiser changes anything.
+"""
 
 import time
 from dataclasses import dataclass
+from datetime import datetime
 
 from fastapi import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from judge.contests.phases import schedule_of
+from judge.store.models import Contest, utc_now
+from judge.web.backend import backend_of
 from judge.web.rendering import NOTICE_COOKIE
 from judge.web.visitors import SESSION_COOKIE
 
@@ -15,14 +22,18 @@ LONGEST_SECONDS = 3
 MOST_ANSWERS = 32
 
 
-def share_among_guests(request: Request) -> None:
-    """For a route whose answer is the same for all guests, and may be a moment old."""
+def share_among_guests(request: Request, contest: Contest) -> None:
+    """For a route whose response is the same for all guests, and may be a moment old."""
     request.state.shared = True
+    request.state.shared_until = min(
+        (each for each in schedule_of(contest) if each and each > request.state.began), default=None
+    )
 
 
-def share_with_everyone(request: Request) -> None:
-    """The same, where anybody would get this very answer at this address, so that who asks need not be looked up."""
-    request.state.shared = request.state.for_everyone = True
+def share_with_everyone(request: Request, contest: Contest) -> None:
+    """The same, where anybody would get this very response at this URL, so that who asks need not be looked up."""
+    share_among_guests(request, contest)
+    request.state.for_everyone = True
 
 
 @dataclass
@@ -32,6 +43,11 @@ class _Answer:
     for_everyone: bool
     made_at: float
     renewed_at: float
+    edits: int
+    until: datetime | None
+
+    def is_outdated(self, edits: int, now: datetime) -> bool:
+        return edits != self.edits or (self.until is not None and now >= self.until)
 
 
 class SharedAnswers:
@@ -45,7 +61,8 @@ class SharedAnswers:
             return
         request = Request(scope)
         address, is_guest, now = str(request.url), _is_guest(request), time.monotonic()
-        if kept := self._answers.get(address):
+        edits, request.state.began = backend_of(request).edits.count, utc_now()
+        if (kept := self._answers.get(address)) and not kept.is_outdated(edits, request.state.began):
             if not (is_guest or kept.for_everyone):
                 await self._app(scope, receive, send)
                 return
@@ -65,7 +82,8 @@ class SharedAnswers:
                     headers = [pair for pair in message["headers"] if pair[0] != b"set-cookie"]
             elif headers is not None:
                 if not message.get("more_body"):
-                    self._keep(address, _Answer(headers, message["body"], for_everyone, now, now))
+                    until = request.state.shared_until
+                    self._keep(address, _Answer(headers, message["body"], for_everyone, now, now, edits, until))
                 headers = None
             await send(message)
 

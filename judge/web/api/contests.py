@@ -80,7 +80,7 @@ def get_leaderboard(
         view = access.visible_view(viewer, access.visible_contest(session, viewer, slug), live)
         served = backend.boards.serve(session, view, CaseSet(case_set) if case_set else None)
     if served.edition.is_large and not live and access.is_public(view.contest):
-        share_with_everyone(request)
+        share_with_everyone(request, view.contest)
     return Response(served.json(), media_type="application/json")
 
 

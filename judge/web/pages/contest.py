@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request, Response, UploadFile
@@ -20,16 +21,18 @@ from judge.games.settings import options_of
 from judge.games.starters import starter
 from judge.schemas.refusals import NotSignedIn
 from judge.store.models import User
-from judge.web import uploading
+from judge.web import live, uploading
 from judge.web.backend import TheBackend, backend_of
 from judge.web.forms import LongText, Text
-from judge.web.frames import contest_frame
+from judge.web.frames import contest_frame, frame_seen
 from judge.web.guards import Received
 from judge.web.rendering import page, see_other
 from judge.web.sources import linked
 from judge.web.throttling import costly, takes_a_source, work
 from judge.web.visitors import SignedIn, TheVisitor, Visitor
 from submissions.languages import STYLES, Language
+
+LOOK_SECONDS = 5
 
 router = APIRouter()
 
@@ -52,6 +55,14 @@ TheCase = Annotated[OwnCase, Depends(_own_case)]
 @router.get("/contests/{slug}")
 def contest(slug: str, request: Request, visitor: TheVisitor, language: str = "") -> Response:
     return _contest_page(request, visitor, slug, Draft(language=language), OwnCase())
+
+
+@router.get("/contests/{slug}/events")
+def events(slug: str, visitor: TheVisitor, backend: TheBackend) -> Response:
+    with backend.database.read() as session:
+        access.visible_contest(session, visitor.user, slug)
+    look = partial(frame_seen, slug=slug, viewer=visitor.user)
+    return backend.hub.stream(("contest", slug, visitor.user and visitor.user.id), look, LOOK_SECONDS)
 
 
 @router.post("/contests/{slug}")
@@ -140,6 +151,7 @@ def _language_notice(draft: Draft, sent: Upload) -> str:
 def _contest_page(request: Request, visitor: Visitor, slug: str, draft: Draft, own: OwnCase, **values: Any) -> Response:
     with backend_of(request).database.read() as session:
         found = access.visible_contest(session, visitor.user, slug)
+        stamp = live.stamp(frame_seen(session, slug, visitor.user))
         frame = contest_frame(session, found, visitor.user)
         languages = accepted_languages(session, found)
         saved = drafts_of(session, visitor.user, found, earlier=False) if visitor.user else []
@@ -163,6 +175,7 @@ def _contest_page(request: Request, visitor: Visitor, slug: str, draft: Draft, o
         selected=selected,
         styles=_styles(game, languages),
         sees_task=access.sees_task(visitor.user, found),
+        stamp=stamp,
         draft=draft,
         saved_drafts=list(map(describe_draft, saved)),
         own=own,

@@ -8,7 +8,7 @@ from fastapi.responses import JSONResponse
 
 from judge.contests import access
 from judge.contests.saved_drafts import describe_draft, drafts_of, save_draft
-from judge.store.models.drafts import SavedDraft
+from judge.store.models import SavedDraft
 from judge.web.backend import TheBackend
 from judge.web.throttling import costly
 from judge.web.visitors import SignedIn

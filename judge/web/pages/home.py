@@ -8,6 +8,7 @@ from fastapi import APIRouter, Request, Response
 from judge.contests import access
 from judge.contests.games import installed_game
 from judge.contests.leaders import Podium, podiums
+from judge.contests.phases import Extension, running_extensions, seconds_until
 from judge.contests.states import is_frozen, state_at
 from judge.games import Game
 from judge.schemas import ContestState
@@ -31,6 +32,8 @@ class Listing:
     private: bool
     starts_at: datetime | None
     ends_at: datetime | None
+    """The visitor's own, once the general one has passed."""
+    extension: Extension | None
     podium: Podium
 
 
@@ -38,9 +41,11 @@ class Listing:
 def home(request: Request, visitor: TheVisitor, backend: TheBackend) -> Response:
     with backend.database.read() as session:
         contests = access.visible_contests(session, visitor.user)
-        tops = podiums(session, contests)
-    listings = [_listing(contest, tops[contest.id]) for contest in contests]
-    by_state = {state.value: [each for each in listings if each.state is state] for state in ContestState}
+        tops, extensions = podiums(session, contests), running_extensions(session, contests, visitor.user)
+    listings = [_listing(each, tops[each.id], *extensions.get(each.id, (None, None))) for each in contests]
+    on_time = [each for each in listings if not each.extension]
+    by_state = {state.value: [each for each in on_time if each.state is state] for state in ContestState}
+    by_state["open"] += [each for each in listings if each.extension is Extension.OWN]
     lasting = [each for each in by_state["open"] if each.ends_at is None]
     closing = sorted((each for each in by_state["open"] if each.ends_at), key=lambda each: each.ends_at or utc_now())
     over = by_state["judging"] + by_state["final"]
@@ -49,13 +54,15 @@ def home(request: Request, visitor: TheVisitor, backend: TheBackend) -> Response
         visitor,
         "board/home.html",
         running=closing + lasting,
+        extended=[each for each in listings if each.extension is Extension.OTHERS],
+        due_in=seconds_until(*(time for each in listings for time in (each.starts_at, each.ends_at))),
         start=next(iter(lasting + closing), None),
         upcoming=sorted(by_state["upcoming"], key=lambda each: each.starts_at or utc_now()),
         finished=sorted(over, key=lambda each: each.ends_at or utc_now(), reverse=True),
     )
 
 
-def _listing(contest: Contest, podium: Podium) -> Listing:
+def _listing(contest: Contest, podium: Podium, extension: Extension | None, own_deadline: datetime | None) -> Listing:
     now = utc_now()
     return Listing(
         slug=contest.slug,
@@ -65,6 +72,7 @@ def _listing(contest: Contest, podium: Podium) -> Listing:
         frozen=is_frozen(contest, now),
         private=not access.is_public(contest),
         starts_at=contest.starts_at,
-        ends_at=contest.ends_at,
+        ends_at=own_deadline or contest.ends_at,
+        extension=extension,
         podium=podium,
     )

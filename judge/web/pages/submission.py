@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import PlainTextResponse
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from judge.contests import access, cases, reports, submitting
@@ -15,20 +16,20 @@ from judge.contests.scorecards import baseline_summaries, baselines_waiting, sco
 from judge.contests.states import state_at
 from judge.games import CaseSet
 from judge.scheduling import progress
-from judge.schemas import CaseResult, ContestState
+from judge.schemas import CaseResult
 from judge.schemas.fields import MAX_ID
 from judge.schemas.refusals import NotFound, NotSignedIn
-from judge.store.models import Submission, User, utc_now
+from judge.store.models import Contest, Entrant, Submission, User, utc_now
 from judge.web import live, result_charts
 from judge.web.backend import TheBackend
 from judge.web.forms import Text
-from judge.web.frames import contest_frame
+from judge.web.frames import contest_frame, frame_seen
 from judge.web.rendering import page, see_other
 from judge.web.sources import highlighted, linked
 from judge.web.visitors import SignedIn, TheVisitor
 
 WORST_SHOWN = 3
-PLAYING_SECONDS, RESTING_SECONDS = 0.3, 3.0
+PLAYING_SECONDS, LIST_SECONDS, RESTING_SECONDS = 0.3, 2.0, 3.0
 """How often a stream looks for a change."""
 
 router = APIRouter()
@@ -40,7 +41,7 @@ def submission(submission_id: int, request: Request, visitor: TheVisitor, backen
         sight = _sight(session, visitor.user, submission_id)
         found, contest = sight.submission, sight.submission.entrant.contest
         # Before the rest is read, so that a change in between is fetched and not missed.
-        stamp = live.stamp(_look(session, submission_id)) if sight.details and _may_change(session, found) else None
+        stamp = live.stamp(_look(session, visitor.user, submission_id)) if sight.details else None
         frame = contest_frame(session, contest, visitor.user)
         info = reports.describe_submission(session, sight) if sight.details else None
         people = senders(found) if access.runs(visitor.user, contest) else []
@@ -74,9 +75,9 @@ def submission(submission_id: int, request: Request, visitor: TheVisitor, backen
 def events(submission_id: int, user: SignedIn, backend: TheBackend) -> Response:
     with backend.database.read() as session:
         settled = access.detailed_sight(session, user, submission_id).submission.status.is_settled
-    look = partial(_look, submission_id=submission_id)
+    look = partial(_look, viewer=user, submission_id=submission_id)
     every = RESTING_SECONDS if settled else PLAYING_SECONDS
-    return backend.hub.stream(("submission", submission_id, settled), look, every)
+    return backend.hub.stream(("submission", submission_id, user.id, settled), look, every)
 
 
 @router.get("/submissions/{submission_id}/source")
@@ -115,10 +116,10 @@ def own_submissions(
 ) -> Response:
     with backend.database.read() as session:
         contest = access.visible_contest(session, user, slug)
+        stamp = live.stamp(_own_look(session, user, slug))
         frame = contest_frame(session, contest, user)
         own = reports.own_submissions(session, user, contest, before=before)
         baselines = baseline_summaries(session, contest, CaseSet.PROVISIONAL)
-    waiting = before is None and not all(each.done for each in own)
     return page(
         request,
         visitor,
@@ -126,7 +127,7 @@ def own_submissions(
         **frame,
         submissions=own,
         history=result_charts.history(own, baselines),
-        stamp=live.stamp([each.status for each in own]) if waiting else None,
+        stamp=stamp,
         before=before,
         more=len(own) == reports.PAGE_SIZE,
         names=language_names(),
@@ -136,12 +137,8 @@ def own_submissions(
 @router.get("/contests/{slug}/submissions/events")
 def own_events(slug: str, user: SignedIn, backend: TheBackend) -> Response:
     with backend.database.read() as session:
-        contest = access.visible_contest(session, user, slug)
-
-    def look(session: Session) -> object:
-        return [each.status for each in reports.own_submissions(session, user, contest)]
-
-    return backend.hub.stream(("submissions", contest.id, user.id), look, 1)
+        access.visible_contest(session, user, slug)
+    return backend.hub.stream(("submissions", slug, user.id), partial(_own_look, user=user, slug=slug), LIST_SECONDS)
 
 
 def _sight(session: Session, viewer: User | None, submission_id: int) -> access.Sight:
@@ -159,15 +156,22 @@ def _public_practice(session: Session, sight: access.Sight) -> list[CaseResult]:
     return cases.list_cases(session, sight, CaseSet.PRACTICE).cases if shown else []
 
 
-def _may_change(session: Session, found: Submission) -> bool:
-    contest = found.entrant.contest
-    judging = state_at(contest, utc_now()) is ContestState.JUDGING
-    return not found.status.is_settled or judging or baselines_waiting(session, contest) > 0
-
-
-def _look(session: Session, submission_id: int) -> object:
+def _look(session: Session, viewer: User | None, submission_id: int) -> object:
     """Of a final it tells only when it has become public."""
     found = session.get_one(Submission, submission_id)
     contest = found.entrant.contest
-    playing = None if found.status.is_settled else progress(session, found)
-    return found.status, playing, baselines_waiting(session, contest), state_at(contest, utc_now())
+    if not found.status.is_settled:
+        return found.status, progress(session, found), state_at(contest, utc_now()), contest.ends_at
+    siblings = _statuses(session, Entrant.id == found.entrant_id)
+    return siblings, baselines_waiting(session, contest), frame_seen(session, contest.slug, viewer)
+
+
+def _own_look(session: Session, user: User, slug: str) -> object:
+    return _statuses(session, access.owned_by(user) & (Contest.slug == slug)), frame_seen(session, slug, user)
+
+
+def _statuses(session: Session, whose: ColumnElement[bool]) -> object:
+    """It changes when one of those entrants' submissions arrives, is judged or is pinned."""
+    kinds = Submission.status, Submission.pinned
+    totals = select(*kinds, func.sum(Submission.id)).join(Entrant).join(Contest).where(whose)
+    return session.execute(totals.group_by(*kinds).order_by(*kinds)).all()

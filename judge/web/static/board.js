@@ -50,11 +50,20 @@ form.addEventListener("reset", () => choose([]));
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  const query = new URLSearchParams({ first: picks[0].value, second: picks[1].value });
-  if (form.elements.set) query.set("set", form.elements.set.value);
+  const query = new URLSearchParams({ first: picks[0].value, second: picks[1].value, set: form.elements.set.value });
   choose([]);
   location.assign(`${form.action}?${query}`);
 });
+
+// A search that gets no response goes into the page's URL, which live.js fetches until the site is back.
+const search = document.querySelector("[role=search]");
+for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {
+  search.addEventListener(failure, (event) => {
+    event.stopPropagation();
+    history.replaceState(history.state, "", `?${new URLSearchParams(new FormData(search))}`);
+    document.dispatchEvent(new Event("live:refresh"));
+  });
+}
 
 document.addEventListener("live:swapped", show);
 document.addEventListener("htmx:afterSwap", show);

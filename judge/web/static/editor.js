@@ -10,7 +10,7 @@ const { source, language, file, csrf } = form.elements;
 const { contest, given, maxBytes } = form.dataset;
 const status = document.getElementById("draft-status");
 const undo = form.querySelector("[data-undo]");
-const tryButton = form.querySelector("[data-try]");
+const tryButton = () => form.querySelector("[data-try]"); // It comes and goes with the contest's state.
 const extras = ["secret", "words", "style"].map((name) => form.elements[name]).filter(Boolean);
 const optionOf = (id) => [...language.options].find(({ value }) => value === id);
 
@@ -168,7 +168,7 @@ editor.on("paste", () => {
   beforePaste = drafts[current];
   setTimeout(followPaste);
 });
-editor.commands.addCommand({ name: "try", bindKey: { win: "Ctrl-Enter", mac: "Ctrl-Enter|Cmd-Enter" }, exec: () => tryButton?.click() });
+editor.commands.addCommand({ name: "try", bindKey: { win: "Ctrl-Enter", mac: "Ctrl-Enter|Cmd-Enter" }, exec: () => tryButton()?.click() });
 
 language.addEventListener("change", () => {
   choose({ language: language.value });
@@ -180,9 +180,9 @@ for (const field of extras) field.addEventListener("input", () => choose({ [fiel
 earlier.addEventListener("toggle", listEarlier);
 
 form.addEventListener("submit", (event) => {
-  if (!tryButton || event.submitter !== tryButton) return;
+  if (!event.submitter?.matches("[data-try]")) return;
   event.preventDefault();
-  tryOut(form, tryButton.formAction);
+  tryOut(form, event.submitter.formAction);
 });
 
 document.getElementById("bot").addEventListener("click", (event) => {

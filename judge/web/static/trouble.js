@@ -13,6 +13,7 @@ function tell(text) {
   document.querySelector("main").append(note);
 }
 
+document.addEventListener("live:reconnected", () => note?.remove());
 document.addEventListener("htmx:sendError", () => tell(LOST));
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   const { status, responseText } = detail.xhr;

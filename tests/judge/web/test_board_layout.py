@@ -12,7 +12,7 @@ from judge.ranking import Tally
 from judge.schemas.standings import History, Score, Trail
 from judge.web.pages.board.histograms import bins
 from judge.web.pages.board.scales import Scale
-from judge.web.pages.board.sheets import movers, sheet_of
+from judge.web.pages.board.sheets import Moves, sheet_of
 from judge.web.pages.board.timeline import timeline
 from tests.support.playing import solved
 
@@ -49,9 +49,10 @@ def test_a_sheet_is_paged_and_searched_and_keeps_the_readers_row():
 
 
 def test_the_movers_are_those_who_moved_furthest_in_the_boards_order():
-    board = [SimpleNamespace(rank=rank, provisional_rank=14 - rank) for rank in range(1, 14)]
-    assert [row.rank for row in movers(board)] == [1, 2, 3, 4, 10, 11, 12, 13]
-    assert movers(board[6:7]) == []
+    board = [SimpleNamespace(rank=rank, entrant=rank) for rank in range(1, 14)]
+    before = {row.entrant: 14 - row.rank for row in board}
+    assert [row.rank for row in Moves(board, before, False).largest] == [1, 2, 3, 4, 10, 11, 12, 13]
+    assert Moves(board[6:7], before, False).largest == []
 
 
 def test_a_timeline_keeps_its_labels_apart_and_leaves_a_wild_first_try_off():

@@ -64,7 +64,7 @@ def test_a_crowd_is_told_of_a_change_in_turns(database, monkeypatch):
         first, second = (hub.stream("board", lambda _: seen[-1], 0).body_iterator for _ in range(2))
         assert await asyncio.gather(anext(first), anext(second)) == [event("old")] * 2
         seen.append("new")
-        assert {await news(first), await news(second)} == {event("new"), ": waiting\n\n"}
+        assert {await news(first), await news(second)} == {event("new"), "event: waiting\ndata: turn\n\n"}
         (topic,) = hub._topics.values()
         assert len(topic.behind) == 1
         await first.aclose()

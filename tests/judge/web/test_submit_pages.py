@@ -138,7 +138,8 @@ def test_a_submission_is_watched_until_it_is_done(web, database):
     for shown in ["12.000", "50%", Verdict.GAVE_UP.help, "ZeroDivisionError", "a log", f"{address}/cases/practice/1"]:
         assert shown in done
     assert done.index("cost 20") < done.index("cost 2<")
-    assert not any(text in done for text in ("data-live", "HUSH"))
+    assert "HUSH" not in done
+    assert "data-live" in done  # For the deadline and the final.
 
     sign_in(web, database, "bob")
     public = web.get(address).text

@@ -49,10 +49,11 @@ def compare(
                 result = _compared(session, visitor.user, contest, chosen, case_set)
             except BadInput as error:
                 refusal = error
-        offers = _offers(session, visitor.user, contest, chosen)
-    return page(
-        request, visitor, "board/compare.html", refusal=refusal, **frame, **result, offers=offers, chosen=chosen
-    )
+        shown = result["match"].set if result["match"] else case_set
+        is_final = shown in (None, CaseSet.FINAL) and access.is_final(contest)
+        offers = _offers(session, visitor.user, contest, chosen, CaseSet.FINAL if is_final else CaseSet.PROVISIONAL)
+    result |= {"offers": offers, "chosen": chosen, "shown_set": shown or View.public(contest).case_set}
+    return page(request, visitor, "board/compare.html", refusal=refusal, **frame, **result)
 
 
 def _compared(
@@ -82,14 +83,16 @@ def _sight(session: Session, viewer: access.Viewer, contest: Contest, number: in
     return sight
 
 
-def _offers(session: Session, viewer: access.Viewer, contest: Contest, chosen: list[int]) -> dict[str, dict[int, str]]:
+def _offers(
+    session: Session, viewer: access.Viewer, contest: Contest, chosen: list[int], case_set: CaseSet
+) -> dict[str, dict[int, str]]:
     """The submissions to choose from, with their labels, in groups."""
     own = reports.own_submissions(session, viewer, contest) if viewer else []
     wanted = {*chosen, *(each.id for each in own)}
     board = {
         row.submission: f"{row.name} (baseline)" if row.baseline else f"{row.rank}. {row.name}"
-        for place, row in enumerate(leaderboard(session, View.public(contest)).rows)
+        for place, row in enumerate(leaderboard(session, View.public(contest), case_set).rows)
         if place < OFFERED_ROWS or row.submission in wanted
     }
     others = {each.id: f"#{each.id} {each.filename}" for each in own if each.summary and each.id not in board}
-    return {"On the leaderboard": board, "Your other submissions": others}
+    return {f"On the {case_set} leaderboard": board, "Your other submissions": others}

@@ -2,8 +2,9 @@
 
 import math
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from judge.schemas import Row
 from judge.web.pages.board.scales import Scale
@@ -34,9 +35,33 @@ class Overview:
     entrants: int
     leader: Row | None
     baselines: list[Row]
-    movers: list[Row]
     places: dict[int | None, int]
     """Each entrant's index among the rows."""
+
+
+@dataclass(frozen=True)
+class Moves:
+    """How the final changed the last board that the public saw."""
+
+    rows: Sequence[Row]
+    before: Mapping[int, int | None]
+    """Each entrant's rank on that board."""
+    frozen: bool
+    """Whether that was the frozen board."""
+
+    def gained(self, row: Row) -> int:
+        was = self.before.get(row.entrant)
+        return was - row.rank if was and row.rank else 0
+
+    @cached_property
+    def count(self) -> int:
+        return sum(map(bool, map(self.gained, self.rows)))
+
+    @cached_property
+    def largest(self) -> list[Row]:
+        """In the board's order."""
+        moved = [(place, row) for place, row in enumerate(self.rows) if self.gained(row)]
+        return [row for _, row in sorted(sorted(moved, key=lambda pair: -abs(self.gained(pair[1])))[:MOVERS])]
 
 
 def overview_of(rows: Sequence[Row]) -> Overview:
@@ -45,7 +70,6 @@ def overview_of(rows: Sequence[Row]) -> Overview:
         entrants=len(entrants),
         leader=next((row for row in entrants if row.interval), None),
         baselines=[row for row in rows if row.baseline],
-        movers=movers(rows),
         places={row.entrant: place for place, row in enumerate(rows)},
     )
 
@@ -64,16 +88,6 @@ def sheet_of(rows: Sequence[Row], search: str, number: int, place: int | None, s
     intervals = [row.interval for row in shown or filter(None, [own]) if row.interval]
     scale = Scale.of_intervals(intervals) if intervals else None
     return Sheet(shown, len(found), number, pages, own, (place or 0) // size + 1, scale)
-
-
-def places_gained(row: Row) -> int:
-    return row.provisional_rank - row.rank if row.rank and row.provisional_rank else 0
-
-
-def movers(rows: Sequence[Row]) -> list[Row]:
-    """Those whom the final moved furthest, in the board's order."""
-    moved = [place for place, row in enumerate(rows) if places_gained(row)]
-    return [rows[place] for place in sorted(sorted(moved, key=lambda place: -abs(places_gained(rows[place])))[:MOVERS])]
 
 
 def _plain(text: str) -> str:

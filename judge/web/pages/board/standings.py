@@ -11,6 +11,8 @@ from sqlalchemy.orm import Session
 from judge.contests import access
 from judge.contests.counting import View
 from judge.contests.history import history
+from judge.contests.phases import extension_in, schedule_of
+from judge.contests.standings import rows_of
 from judge.games import CaseSet
 from judge.schemas import Leaderboard, Row
 from judge.store.models import Contest
@@ -20,7 +22,7 @@ from judge.web.boards import Edition
 from judge.web.frames import bare_frame
 from judge.web.live import stamp
 from judge.web.pages.board.lines import Reader, lines
-from judge.web.pages.board.sheets import MAX_SEARCH, Overview, overview_of, places_gained, sheet_of
+from judge.web.pages.board.sheets import MAX_SEARCH, Moves, Overview, overview_of, sheet_of
 from judge.web.pages.board.timeline import timeline
 from judge.web.rendering import page
 from judge.web.sharing import share_among_guests
@@ -46,6 +48,7 @@ def standings(
     live: bool = False,
     earlier: Earlier = None,
 ) -> Response:
+    choices = {"live": "true" if live else None, "set": earlier}
     with backend.database.read() as session:
         visitor = visitor_in(session, request)
         contest = access.visible_contest(session, visitor.user, slug)
@@ -55,10 +58,10 @@ def standings(
         terms = "history", contest.freeze_at, contest.unfrozen_at
         trails = edition.recent(terms, lambda: history(session, view, board.rows))
         frame = bare_frame(session, contest, visitor.user)
+        shared = _shared(session, contest, board, edition, choices)
     if edition.is_large:
-        share_among_guests(request)
+        share_among_guests(request, contest)
     own, search = frame["entry"] and frame["entry"].entrant, search[:MAX_SEARCH]
-    choices = {"live": "true" if live else None, "set": earlier}
     overview = _overview(edition)
     sheet = sheet_of(board.rows, search, number, overview.places.get(own))
     link = _links(visitor.user, contest, own, board.set, playable=frame["game"] is not None)
@@ -70,7 +73,7 @@ def standings(
         visitor,
         "board/leaderboard.html",
         **frame,
-        **_shared(contest, board, edition, choices),
+        **shared,
         sheet=sheet,
         lines=partial(lines, edition, sheet, contest.tie_break, reader),
         search=search,
@@ -80,7 +83,6 @@ def standings(
         language=_language,
         lay_out=partial(timeline, trails, marks),
         kept_chart=partial(edition.piece, ("chart", trails.model_dump_json())),
-        movers=overview.movers,
     )
 
 
@@ -91,8 +93,9 @@ def projector(slug: str, request: Request, visitor: TheVisitor, backend: TheBack
         contest = access.visible_contest(session, visitor.user, slug)
         board, edition = backend.boards.serve(session, View.public(contest))
         frame = bare_frame(session, contest, None)
+        shared = _shared(session, contest, board, edition, {})
     sheet = sheet_of(board.rows, "", 1, None, PROJECTED_ROWS)
-    shared, drawn = _shared(contest, board, edition, {}), partial(lines, edition, sheet, contest.tie_break, None)
+    drawn = partial(lines, edition, sheet, contest.tie_break, None)
     return page(request, visitor, "board/projector.html", **frame, **shared, sheet=sheet, lines=drawn)
 
 
@@ -106,7 +109,7 @@ def events(
     def look(session: Session) -> object:
         contest = access.find_contest(session, slug)
         view = View(contest) if live else View.public(contest)
-        return _seen(contest, *backend.boards.serve(session, view, _set(earlier)))
+        return _seen(session, contest, *backend.boards.serve(session, view, _set(earlier)))
 
     return backend.hub.stream(("board", slug, live, earlier), look, LOOK_SECONDS)
 
@@ -121,24 +124,36 @@ def _set(earlier: str | None) -> CaseSet | None:
     return CaseSet(earlier) if earlier else None
 
 
-def _seen(contest: Contest, board: Leaderboard, edition: Edition) -> object:
-    return contest.ends_at, contest.freeze_at, board.state, board.set, board.frozen, edition.stamp
+def _seen(session: Session, contest: Contest, board: Leaderboard, edition: Edition) -> object:
+    terms = schedule_of(contest), access.is_public(contest), extension_in(session, contest, None)
+    return terms, board.state, board.set, board.frozen, edition.stamp
+
+
+def _moves(session: Session, contest: Contest, board: Leaderboard) -> Moves:
+    """A freeze that outlasted the final kept the last provisional standings from the public."""
+    freeze, decided, lifted = contest.freeze_at, contest.decided_at, contest.unfrozen_at
+    if board.set is CaseSet.FINAL and freeze and decided and freeze <= decided <= (lifted or decided):
+        seen = rows_of(session, View(contest, freeze), CaseSet.PROVISIONAL)
+        return Moves(board.rows, {row.entrant: row.rank for row in seen}, frozen=True)
+    return Moves(board.rows, {row.entrant: row.provisional_rank for row in board.rows}, frozen=False)
 
 
 def _overview(edition: Edition) -> Overview:
     return edition.piece("overview", lambda: overview_of(edition.rows))
 
 
-def _shared(contest: Contest, board: Leaderboard, edition: Edition, choices: dict[str, str | None]) -> dict[str, Any]:
+def _shared(
+    session: Session, contest: Contest, board: Leaderboard, edition: Edition, choices: dict[str, str | None]
+) -> dict[str, Any]:
     overview = _overview(edition)
     return {
         "board": board,
         "entrants": overview.entrants,
         "leader": overview.leader,
-        "gained": places_gained,
+        "moves": edition.piece("moves", lambda: _moves(session, contest, board)),
         "penalty": contest.rules.penalty,
         "events": _address(contest, "/events", choices),
-        "stamp": stamp(_seen(contest, board, edition)),
+        "stamp": stamp(_seen(session, contest, board, edition)),
     }
 
 
