@@ -133,7 +133,7 @@ def _enter_known(session: Session, contest: Contest, row: RosterRow, known: Memb
         if row.name and other.roster_name == old_name != "":  # A correction holds in their other contests too.
             other.roster_name = row.name
     member.roster_name = row.name or member.roster_name or old_name
-    member.roster_id = row.roster_id or member.roster_id or known.roster_id
+    member.roster_id = row.roster_id
     return member
 
 

@@ -7,6 +7,7 @@ from itertools import islice
 
 from judge.contests.roster_table import Table, bad_roster, read_table
 from judge.errors import BadInput
+from judge.store.models import name_key
 
 MAX_BYTES = 512 * 1024
 MAX_ROWS = 1_000
@@ -107,11 +108,11 @@ def _repeats(people: list[RosterRow]) -> Iterator[tuple[int, str]]:
         seen: dict[str, int] = {}
         for person in people:
             cell = getattr(person, field)
-            if cell and (first := seen.setdefault(cell.casefold(), person.line)) != person.line:
+            if cell and (first := seen.setdefault(name_key(cell), person.line)) != person.line:
                 yield person.line, f"the {_LABELS[field]} {cell!r} is also in row {first}"
     namesakes: dict[str, list[RosterRow]] = {}
     for person in people:
-        namesakes.setdefault(person.name.casefold(), []).append(person)
+        namesakes.setdefault(name_key(person.name), []).append(person)
     for head, *others in namesakes.values():
         # An id on the namesake alone is not enough: the bare row may be the same person again.
         for person, other in (*((person, head) for person in others), *((head, other) for other in others[:1])):

@@ -121,5 +121,12 @@ def _people(records: Iterable[Member]) -> list[Member]:
 
 
 def _id_key(roster_id: str) -> str:
-    """A spreadsheet drops the zeros that an id starts with."""
-    return key_of(roster_id).lstrip("0")
+    """A spreadsheet drops the zeros that an id starts with, and some exports write 7 as 7.0."""
+    return key_of(roster_id).removesuffix(".0").lstrip("0")
+
+
+def id_to_keep(stored: str, given: str) -> str:
+    """The given one, unless it is missing or is the stored one as a spreadsheet has damaged it."""
+    if not given or _id_key(given) == _id_key(stored):
+        return max(given, stored, key=lambda each: (bool(each), not each.endswith(".0"), len(each)))
+    return given

@@ -1,7 +1,7 @@
 """What importing a roster would do to each row. Planning changes nothing."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 
 from sqlalchemy.orm import Session
@@ -11,7 +11,7 @@ from judge.contests import access
 from judge.contests.identities import describe_member
 from judge.contests.roster_choices import ALL, Choice, Choices
 from judge.contests.roster_file import RosterRow, bad_row
-from judge.contests.roster_matching import Finding, Pupils
+from judge.contests.roster_matching import Finding, Pupils, id_to_keep
 from judge.schemas.rosters import Candidate, PlannedRow, RosterPlan
 from judge.store.models import Contest, Member, User
 
@@ -47,7 +47,7 @@ def make_plan(session: Session, actor: User, contest: Contest, rows: Sequence[Ro
     certain = {each.match.user_id for line, each in found.items() if each.match and line not in choices}
     planned, steps = [], []
     lines: dict[int, int] = {}
-    for row in rows:
+    for row in _with_one_spelling_of_teams(rows):
         finding = found[row.line]
         candidates = [each for each in finding.candidates if each.user_id not in certain]
         choice = choices.get(row.line) or (choices.get(ALL) if finding.conflict else None)
@@ -67,6 +67,9 @@ def make_plan(session: Session, actor: User, contest: Contest, rows: Sequence[Ro
             known = decided.match
             if known and lines.setdefault(known.user_id, row.line) != row.line:
                 raise bad_row(row, f"It is the same person as row {lines[known.user_id]}.")
+            if known:
+                stored = pupils.here.get(known.user_id, known).roster_id or known.roster_id
+                row = replace(row, roster_id=id_to_keep(stored, row.roster_id))
             steps.append(step := Step(row, known, _nickname(session, actor, row, known)))
             _describe(shown, step, pupils)
         planned.append(shown)
@@ -84,6 +87,11 @@ def make_plan(session: Session, actor: User, contest: Contest, rows: Sequence[Ro
             if not (shown.candidates or shown.roster_id or found[shown.row].match):
                 shown.candidates = [_candidate(each) for each in absent]
     return Plan(_summary(planned, absent), steps, pupils)
+
+
+def _with_one_spelling_of_teams(rows: Sequence[RosterRow]) -> list[RosterRow]:
+    first: dict[str, str] = {}
+    return [replace(row, team=first.setdefault(key_of(row.team), row.team)) for row in rows]
 
 
 def _decide(

@@ -26,8 +26,11 @@ def test_the_teacher_says_who_each_row_is(stage):
     slug = stage.contest(teacher)
     page = stage.visit("/", teacher)
     page.on("dialog", lambda dialog: dialog.accept())
-    upload(page, slug, f"ID,Name\n1,{ada}\n2,Morning Two\n")
+    upload(page, slug, f"ID,Name\n1,{ada}\n2,Morning Two\n,Class average\n")
     assert people(stage, teacher, slug) == []
+    page.get_by_label("Skip row 4").check()
+    press(page, "Import")
+    expect(page.locator("#counts")).to_contain_text("2 new, 0 matched, 0 renamed, 1 skipped")
     page.get_by_role("button", name="Import").dblclick()
     expect(page.locator(".slips li").last).to_contain_text("Morning Two · id 2")
 

@@ -128,7 +128,7 @@ def test_a_name_alone_never_picks_among_people(cup):
 
 def test_a_class_that_is_numbered_anew_keeps_its_accounts(cup):
     imported(cup, "id,name\n001,Ada\n002,Bob\n")
-    assert actions(cup, "id,name\n1,Ada\n2,Bob\n") == ["matched"] * 2
+    assert imported(cup, "id,name\n1,Ada\n2.0,Bob\n", "roster_id", "password") == [("001", None), ("002", None)]
     cup.judged("ada", 4)
     text = "id,name\n1,Bob\n2,Ada\n"
     assert actions(cup, text) == ["conflict"] * 2
@@ -171,7 +171,7 @@ def test_a_corrected_team_keeps_its_submissions(cup):
     imported(cup, "name,team\nAda,Owsl\nBob,Owsl\nCy,bats\nDi,bats\n")
     cup.judged("ada", 4)
     cup.judged("cy", 6)
-    imported(cup, "name,team\nAda,Owls\nBob,Owls\nCy,Bats\nDi,Bats\n")
+    imported(cup, "name,team\nAda,Owls\nBob,Owls\nCy,Bats\nDi,ＢＡＴＳ\n")
     assert cup.board() == [(1, "Owls", 4), (2, "Bats", 6)]
     imported(cup, "name,team\nAda,Bats\nBob,Bats\nCy,Owls\nDi,Owls\n")
     assert cup.board() == [(1, "Bats", 4), (2, "Owls", 6)]
