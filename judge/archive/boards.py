@@ -76,6 +76,10 @@ def check_same_entries(final: Sequence[Row], provisional: Sequence[Row], finding
         findings.fail(Where.of(row), "row", "it is on the provisional board, and not on the final one.")
 
 
+_FIXED = [name for name in Row.model_fields if name != "organiser"]
+"""Roles change after a contest, and an archive may be older than that field."""
+
+
 def check_live(stored: Leaderboard, live: Leaderboard, findings: Findings) -> None:
     source = "and the site shows"
     for name in Leaderboard.model_fields:
@@ -84,5 +88,5 @@ def check_live(stored: Leaderboard, live: Leaderboard, findings: Findings) -> No
     findings.expect(Where(set=CaseSet.FINAL), "rows", len(stored.rows), len(live.rows), source)
     for row, shown in zip(stored.rows, live.rows, strict=False):
         # Another submission in this position differs in every field, and saying so once is enough.
-        for name in Row.model_fields if row.submission == shown.submission else ("submission",):
+        for name in _FIXED if row.submission == shown.submission else ("submission",):
             findings.expect(Where.of(row, CaseSet.FINAL), name, getattr(row, name), getattr(shown, name), source)

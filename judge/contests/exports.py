@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session, contains_eager
 
 from judge.archive.writing import Entry, write_archive
 from judge.contests import access
-from judge.contests.counting import View, counted
+from judge.contests.counting import View
 from judge.contests.descriptions import terms_of
 from judge.contests.erased import erased, is_erased
 from judge.contests.spreadsheets import as_csv
@@ -40,7 +40,7 @@ _writing = threading.Lock()
 
 def write_sources(session: Session, view: View, file: IO[bytes]) -> None:
     """Every upload as it was sent, in a folder for each entrant, with an index."""
-    counting = {evaluation.submission_id for evaluation in counted(session, view)}
+    counting = {standing.submission.id for standing in provisional_standings(session, view)}
     entrant = contains_eager(Submission.entrant)
     query = select(Submission).join(Entrant).where(view.submissions, Entrant.baseline.is_(None), ~erased())
     query = query.where(Entrant.removed_at.is_(None))

@@ -227,5 +227,10 @@ TABLE = {
     f"GET {PAGE}/try/{{trial_id}}": Line(frozenset({"owner"})),
     f"POST {CONTEST}/trials": Line(USERS, file=BOT),
     f"GET {API}/trials/{{id}}": Line(frozenset({"owner"})),
+    f"GET {PAGE}/drafts": Line(USERS),
+    f"POST {PAGE}/drafts": Line(USERS, file=BOT),
+    f"GET {PAGE}/try/{{trial_id}}/cases/{{case_set}}/{{index}}": Line(frozenset({"owner"})),
+    f"GET {PAGE}/events": Line(ANYONE, stateless=True),
+    f"GET {PAGE}/news/events": Line(ANYONE, stateless=True),
     "POST /editor/read": Line(ANYONE, file=BOT, stateless=True),
 }

@@ -190,6 +190,7 @@ def test_from_upload_to_rank(web, database, ada):
     assert web.get("/api/v1/contests/test/leaderboard").json()["rows"] == [
         totals
         | {"rank": 1, "name": "ada", "baseline": False, "rank_range": [1, 1], "language": "python"}
+        | {"organiser": False}
         | {"solved_share": 0.8, "worst": 20, "cpu_seconds": 0, "beats": [], "entrant": 1, "provisional_rank": None}
         | {"bytes": len(FIRST_FIT), "submission": done["id"], "submitted_at": done["submitted_at"]}
     ]
