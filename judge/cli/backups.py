@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated
@@ -62,9 +62,26 @@ def restore(
         lines = [f"Restored the backup of {done.made_at:%Y-%m-%d %H:%M:%S %Z}."]
         if done.released:
             lines.append(f"Batches that were being played, and are back in the queue: {done.released:,}.")
+        if done.kept.new_passwords:
+            lines.append(f"These accounts keep the passwords that they have now: {', '.join(done.kept.new_passwords)}.")
+        if done.kept.deleted:
+            _delete_again(settings, done.kept.deleted)
+            lines.append(f"Accounts deleted since the backup, and now deleted again: {len(done.kept.deleted):,}.")
         if done.replaced:
             lines.append(f"What the database held before is saved as {done.replaced}")
         console.print(plain("\n".join(lines)), soft_wrap=True)
+
+
+def _delete_again(settings: "Settings", user_ids: Sequence[int]) -> None:
+    from judge.cli.opening import open_database
+    from judge.contests.erasing import delete_account
+    from judge.store.models import User
+
+    with open_database(settings) as database:
+        for user_id in user_ids:
+            with database.read() as session:
+                user = session.get_one(User, user_id)
+            delete_account(database, user, "", user.name, settings.data / "exports")
 
 
 @contextmanager

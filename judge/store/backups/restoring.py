@@ -21,6 +21,7 @@ from sqlalchemy.exc import OperationalError
 from judge.errors import BadInput, JudgeFailure
 from judge.settings import Settings, prepare_data_folder
 from judge.store.backups.loading import empty, load
+from judge.store.backups.present import Kept, keep_present, read_present
 from judge.store.backups.saving import allow_stalls, contents, private_file, save
 from judge.store.backups.stream import Part, Row, newer, read_stream
 from judge.store.backups.tables import portable, tables_at
@@ -39,6 +40,7 @@ class Restored:
     """The batches that were being played, and are waiting again."""
     replaced: Path | None
     """A backup of what the database held before."""
+    kept: Kept
 
 
 def restore(settings: Settings, file: IO[bytes], *, replace: bool = False) -> Restored:
@@ -63,14 +65,15 @@ def restore(settings: Settings, file: IO[bytes], *, replace: bool = False) -> Re
         with exclusive(database) as connection:
             allow_stalls(connection)
             _keep_writers_out(connection, tables)
-            replaced = None
+            replaced, present = None, read_present(connection)
             if _has_data(connection, ours, replace):
                 replaced = settings.data / f"replaced-{utc_now():%Y%m%dT%H%M%SZ}-{token_hex(2)}.backup"
                 with private_file(replaced) as copy:
                     save(connection, head, tables, copy)
                 empty(connection, ours)
             load(connection, tables, items, skip=KEPT)
-            return Restored(heading.made_at, _release_leases(connection), replaced)
+            kept = keep_present(connection, present) if replaced else Kept()
+            return Restored(heading.made_at, _release_leases(connection), replaced, kept)
 
 
 def _has_data(connection: Connection, tables: Sequence[Table], replace: bool) -> bool:

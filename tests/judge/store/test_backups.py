@@ -66,7 +66,7 @@ def sealed(old, new):
 
 
 def test_every_value_survives_the_way_to_postgresql_and_back(postgres, tmp_path):
-    expected = contents(io.BytesIO(PACKED)) | {"workers": [0]}
+    expected = contents(io.BytesIO(PACKED)) | {"workers": [0], "site_processes": [0]}
     held = [batch for batch in expected["batches"][1:] if batch["state"] == "leased"]
     assert {batch["worker"] for batch in held} == {"busy", None}
     for batch in held:

@@ -1,0 +1,86 @@
+"""`tenguess restore --replace` takes back work, and gives back no access."""
+
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import delete, select, update
+
+from judge import accounts
+from judge.contests.erasing import delete_account
+from judge.store.models import Contest, Entrant, Role, Submission, Token, User, utc_now
+from tests.support.commands import run
+from tests.support.rows import add_contest, add_entrant, add_submission
+from tests.support.servers import NO_CONTESTS, Site
+
+
+@pytest.fixture
+def command(settings, database, tmp_path):
+    def call(name, *options, status=0):
+        done = run(name, tmp_path / "site.backup", *options, env=settings.environment())
+        assert done.exit_code == status, done.output
+        return " ".join(done.output.split())
+
+    return call
+
+
+def test_revoked_tokens_old_passwords_and_lost_roles_stay_gone(database, command):
+    with database.write() as session:
+        ada = accounts.add_user(session, "ada", password="the first one", role=Role.ADMIN)
+        bob = accounts.add_user(session, "bob")
+        for label in "kept", "revoked":
+            accounts.issue_token(session, ada, label)
+    command("backup")
+    with database.write() as session:
+        session.execute(delete(Token).where(Token.label == "revoked"))
+        session.execute(update(User).where(User.id == ada.id).values(password_hash="new", role=Role.ORGANISER))
+        session.execute(update(User).where(User.id == bob.id).values(role=Role.ADMIN))
+        accounts.issue_token(session, bob, "an intruder's")
+    said = command("restore", "--replace")
+    with database.read() as session:
+        assert session.scalars(select(Token.label)).all() == ["kept"]
+        found = session.execute(select(User.password_hash, User.role).order_by(User.id)).all()
+    assert found == [("new", Role.ORGANISER), (None, Role.ENTRANT)]
+    assert "keep the passwords that they have now: ada." in said
+
+
+def test_a_deleted_account_is_deleted_again(database, command, tmp_path):
+    submission = add_submission(database, add_entrant(database, add_contest(database), "ada"))
+    command("backup")
+    with database.read() as session:
+        ada = accounts.find_user(session, "ada")
+    delete_account(database, ada, "", "ada", tmp_path)
+    command("restore", "--replace")
+    with database.read() as session:
+        assert accounts.find_user(session, "ada") is None
+        assert session.get_one(Submission, submission).source == b""
+
+
+def test_a_contest_whose_key_is_out_does_not_open_again(database, command):
+    tomorrow, closed = utc_now() + timedelta(days=1), utc_now()
+    add_entrant(database, add_contest(database, ends_at=tomorrow), "ada")
+    with database.write() as session:
+        session.execute(update(Entrant).values(ends_at=tomorrow))
+    command("backup")
+    with database.write() as session:
+        session.execute(update(Contest).values(ends_at=closed, decided_at=closed))
+    command("restore", "--replace")
+    with database.read() as session:
+        assert session.execute(select(Contest.ends_at, Entrant.ends_at).join(Entrant)).all() == [(closed, None)]
+
+
+def test_another_sites_backup_is_refused_while_this_site_runs(server_settings, database, command, tmp_path):
+    with database.write() as session:
+        accounts.add_user(session, "stranger")
+    command("backup")
+    with database.write() as session:  # The same id is now another account.
+        session.execute(update(User).values(name="ada", created_at=utc_now()))
+
+    def names():
+        with database.read() as session:
+            return session.scalars(select(User.name)).all()
+
+    with Site(server_settings.model_copy(update=NO_CONTESTS), tmp_path, "serve"):
+        assert "Stop this site" in command("restore", "--replace", status=2)
+        assert names() == ["ada"]
+    command("restore", "--replace")
+    assert names() == ["stranger"]
