@@ -21,6 +21,7 @@ with loading():
     from judge.store.database import SQLITE_FILE
     from submissions.languages import DEFAULT_LANGUAGE, get_language
 
+SETUP_LINK_FILE = "setup-link"
 BACKLOG = 2048
 
 log = structlog.get_logger()
@@ -101,6 +102,18 @@ def _announce(settings: Settings, listener: socket.socket, token: str | None) ->
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
     url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     lines = [f"Tenguess is running at {url}", f"Its data folder is {settings.data}"]
-    if token is not None:
+    link_file = settings.data / SETUP_LINK_FILE
+    link_file.unlink(missing_ok=True)
+    if token is not None and _prints_to_journal():
+        link_file.touch(mode=0o600)
+        link_file.write_text(f"{url}/setup/{token}\n")
+        lines.append(f"Make the first admin with the one-time link in {link_file}")
+    elif token is not None:
         lines.append(f"Make the first admin with this one-time link: {url}/setup/{token}")
     print("\n".join([*lines, "Press Ctrl-C to stop."]), flush=True)
+
+
+def _prints_to_journal() -> bool:
+    """More people read systemd's journal, and its copies, than may run the site."""
+    output = os.fstat(sys.stdout.fileno())
+    return os.environ.get("JOURNAL_STREAM") == f"{output.st_dev}:{output.st_ino}"
