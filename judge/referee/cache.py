@@ -1,12 +1,16 @@
 """Compiled programs, kept in a folder so that a worker compiles each submission once."""
 
 import fcntl
+import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from hashlib import sha256
 from pathlib import Path
+from typing import IO
 
 CACHE_BYTES = 256 * 2**20
+WAIT_SECONDS = 5
+"""For another process's compile. After that a slot compiles for itself, so one slow compile holds up only one slot."""
 _DIGEST_BYTES = 32
 
 
@@ -19,7 +23,7 @@ def cached(folder: Path | None, key: str, make: Callable[[], bytes]) -> bytes:
         with suppress(OSError):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             # The processes of a worker start on the same submission together. One compiles, and the others wait.
-            fcntl.flock(stack.enter_context((folder / f"{key[:2]}.lock").open("w")), fcntl.LOCK_EX)
+            _try_lock(stack.enter_context((folder / f"{key[:2]}.lock").open("w")))
             stored = path.read_bytes()
             # A file cut short by a crash or a full disk must not be run: the bot would get the blame.
             if sha256(stored[_DIGEST_BYTES:]).digest() == stored[:_DIGEST_BYTES]:
@@ -30,6 +34,15 @@ def cached(folder: Path | None, key: str, make: Callable[[], bytes]) -> bytes:
             _evict(folder, CACHE_BYTES - len(program))
             path.write_bytes(sha256(program).digest() + program)
         return program
+
+
+def _try_lock(file: IO[str]) -> None:
+    deadline = time.monotonic() + WAIT_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(BlockingIOError):
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return
+        time.sleep(0.01)
 
 
 def _evict(folder: Path, room: int) -> None:

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, text
 
 from judge.contests.advancing import advance_contests
 from judge.store.models import Contest, Entrant, Submission, utc_now
@@ -162,6 +162,41 @@ def test_a_stall_excuses_only_its_own_length(quick, database, tmp_path):
         day.pass_deadline()
         time.sleep(stall)
         connection.sendall(request[-1:])
+        assert read_response(connection)[0] == 409
+
+
+@pytest.mark.parametrize("backend", ["postgresql"])
+def test_an_upload_outlasts_the_loss_of_its_transaction_at_the_deadline(day):
+    """As when the site is stopped inside one for longer than PostgreSQL allows."""
+    waiting = "FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
+
+    def end_the_waiting_transaction():
+        with day.database.read() as session:
+            return session.scalar(text(f"SELECT pg_terminate_backend(pid) {waiting}"))
+
+    with day.database.write() as session:
+        session.scalars(select(Contest).filter_by(slug="small")).one().ends_at = utc_now() + timedelta(seconds=59)
+    with closing(connect(day.site)) as connection:
+        with day.database.write() as session:
+            session.scalars(select(Contest).filter_by(slug="small").with_for_update()).one()
+            connection.sendall(upload_bytes("small", day.token, FIRST_FIT))
+            day.site.wait_for(end_the_waiting_transaction)
+        assert read_response(connection)[0] == 202
+
+
+@pytest.mark.parametrize("backend", ["postgresql"])
+def test_waiting_behind_ones_own_request_gains_no_time(day):
+    first, second = (upload_bytes("small", day.token, padded(FIRST_FIT, size)) for size in (1024, 60 * 1024))
+    with closing(connect(day.site)) as connection:
+        with day.database.write() as session:
+            contest = session.scalars(select(Contest).filter_by(slug="small").with_for_update()).one()
+            for piece in first, second[:1000], second[1000:-1]:
+                connection.sendall(piece)
+                time.sleep(MARGIN_SECONDS)
+            contest.ends_at = utc_now()
+        assert read_response(connection)[0] == 202
+        time.sleep(MARGIN_SECONDS / 2)
+        connection.sendall(second[-1:])
         assert read_response(connection)[0] == 409
 
 

@@ -1,18 +1,21 @@
 """No test here waits: seconds are charged by hand, and time passes by moving the stored times back."""
 
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from judge.games import CaseSet
 from judge.scheduling import start_judging
 from judge.scheduling.enqueue import start_evaluation
-from judge.scheduling.leases import preempt
+from judge.scheduling.leases import lease_next, preempt
 from judge.scheduling.roster import record_heartbeat, wanted_wakes
-from judge.scheduling.shares import charge
+from judge.scheduling.shares import Priority, charge, open_share
 from judge.scheduling.sweep import tidy
-from judge.store.models import Batch, Entrant, Evaluation, Share, Status, Submission
+from judge.store.database import Database
+from judge.store.models import Batch, BatchState, Entrant, Evaluation, Share, Status, Submission
+from tests.judge.store.test_populated import open_as_it_was
 from tests.support.rows import FIRST_FIT, add_contest, get_batches, get_submission
 
 
@@ -107,6 +110,20 @@ def test_seconds_are_remembered_between_uploads_and_forgotten_in_an_hour(desk):
     pass_time(desk, 3600)
     veteran, _ = desk.submit("ada"), desk.submit("cy")
     assert veteran in desk.serve(2)
+
+
+def test_the_released_databases_queue_is_served_after_the_upgrade(settings):
+    with closing(Database(settings)) as database:
+        open_as_it_was(database, "0001")
+        with database.write() as session:
+            session.execute(update(Batch).where(Batch.state == BatchState.LEASED).values(state=BatchState.WAITING))
+            waiting = session.scalars(select(Batch).where(Batch.state == BatchState.WAITING)).all()
+            languages, served = {batch.language for batch in waiting}, set()
+            while job := lease_next(session, f"w{len(served)}", languages, 60):
+                served.add(job.lease.batch_id)
+            assert served == {batch.id for batch in waiting} != set()
+            for batch in waiting:
+                assert batch.share == open_share(session, batch.evaluation.submission, Priority(batch.priority))
 
 
 def test_only_idle_shares_are_deleted(desk):
