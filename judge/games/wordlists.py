@@ -25,6 +25,7 @@ _NOT_DATA = re.compile(r"""\s*+(?:#(?!N/A\b|[A-Z/0]+[!?])|//|```|"?sep=)""")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad"))
 _HEADINGS = {"word", "words", "wordlist", "word list", "word_list", "secret", "secrets", "answer", "answers", "column1"}
 _SPREADSHEETS = (".csv", ".tsv")
+_DOTTED_I, _DOTLESS_I = "\N{LATIN CAPITAL LETTER I WITH DOT ABOVE}", "\N{LATIN SMALL LETTER DOTLESS I}"
 _TOP_ROWS = 10
 _WIDEST_LONE_HEADER = 10
 """A file's only row, if it is wider than this, is a list that happens to hold a word such as "secret"."""
@@ -62,7 +63,7 @@ def read_words(data: bytes | Sequence[str], name: str, game: Game, rules: Rules)
     """
     if not isinstance(data, bytes):
         listed = [Entry(number, word) for number, word in enumerate(data, 1) if word.strip()]
-        return WordList(_checked(listed, name, game, rules))
+        return WordList(_checked(listed, name, game, rules), _casing_note(listed, name))
     text = _text(data, name, "a list of words")
     entries = _named_column(text) if name.lower().endswith(_SPREADSHEETS) else None
     headed = entries is not None
@@ -74,7 +75,7 @@ def read_words(data: bytes | Sequence[str], name: str, game: Game, rules: Rules)
     if headed or _has_heading(entries, game, rules):
         notes = (f"{name}, line {entries[0].line}: {entries[0].written!r} was read as a heading, not as a word.",)
         entries = entries[1:]
-    return WordList(_checked(entries, name, game, rules), notes)
+    return WordList(_checked(entries, name, game, rules), notes + _casing_note(entries, name))
 
 
 def read_case(data: bytes, name: str, game: Game, rules: Rules) -> SingleCase:
@@ -87,16 +88,17 @@ def read_case(data: bytes, name: str, game: Game, rules: Rules) -> SingleCase:
         example = '"acckzz"\n["acckzz","ccbazz","eiowzz","abcczz"]\n10'
         message = f"{name} is not a test case. One has a secret, a list and a number of guesses:\n{example}"
         raise BadInput("bad_case", message)
-    words = _checked(_entries(inside, first), name, game, rules)
-    secret = secrets[0]
-    if secret.word not in words:
+    listed = _entries(inside, first)
+    words, secret = _checked(listed, name, game, rules), secrets[0]
+    word = _lowered([*listed, secret])[-1]
+    if word not in words:
         raise BadInput(
             "bad_case", f"{name}, line {secret.line}: the secret {secret.written[:60]!r} is not in the list."
         )
     if counts and not (re.fullmatch("[0-9]{1,9}", counts[0].written) and 1 <= int(counts[0].written) <= MOST_GUESSES):
         problem = f"the number of guesses must be from 1 to {MOST_GUESSES}, not {counts[0].written[:60]!r}"
         raise BadInput("bad_case", f"{name}, line {counts[0].line}: {problem}.")
-    return SingleCase(secret.word, words, int(counts[0].written) if counts else None)
+    return SingleCase(word, words, int(counts[0].written) if counts else None)
 
 
 def is_case(text: str) -> bool:
@@ -182,12 +184,27 @@ def _has_heading(entries: list[Entry], game: Game, rules: Rules) -> bool:
     return any(index == 0 for index, _ in game.misfits(rules, [entry.word for entry in entries[:100]]))
 
 
+def _lowered(entries: Sequence[Entry]) -> tuple[str, ...]:
+    """Only Turkish and its relatives have a dotted capital I or a dotless small one, and they pair them otherwise."""
+    written = [unicodedata.normalize("NFC", entry.written) for entry in entries]
+    if any(_DOTTED_I in word or _DOTLESS_I in word for word in written):
+        written = [word.replace("I", _DOTLESS_I).replace(_DOTTED_I, "i") for word in written]
+    return tuple(map(normalise, written))
+
+
+def _casing_note(entries: Sequence[Entry], name: str) -> tuple[str, ...]:
+    for entry, word in zip(entries, _lowered(entries), strict=True):
+        if word != entry.word:
+            return (f"{name} was put in lower case as Turkish: {entry.written!r} is {word!r}.",)
+    return ()
+
+
 def _checked(entries: list[Entry], name: str, game: Game, rules: Rules) -> tuple[str, ...]:
     if not entries:
         raise BadInput("bad_words", f"{name} holds no words.")
     if len(entries) > MOST_WORDS:
         raise BadInput("too_large", f"{name} holds {len(entries):,} words, and the limit is {MOST_WORDS:,}.")
-    words = tuple(entry.word for entry in entries)
+    words = _lowered(entries)
     problems: dict[int, str] = {}
     for index, problem in game.misfits(rules, words):
         problems.setdefault(index, problem)
