@@ -91,6 +91,17 @@ def test_each_reader_is_told_whose_deadline_has_passed(cup):
 
 
 @sqlite
+def test_a_freeze_that_is_lifted_before_the_final_leaves_the_arrows_to_the_provisional_board(cup):
+    cup.judged("ada", 5, final=3)
+    cup.set(freeze_at=utc_now())
+    cup.judged("bob", 4, final=4)
+    cup.do("POST", "/unfreeze")
+    cup.close()
+    cup.settle()
+    assert "Provisional Final Moved ada 2 1 ↑1 bob 1 2 ↓1" in read(cup, None, BOARD)
+
+
+@sqlite
 def test_arrows_after_a_freeze_are_against_the_frozen_board(cup):
     cup.judged("ada", 5, final=5)
     cup.judged("bob", 6)
