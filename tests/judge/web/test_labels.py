@@ -84,6 +84,7 @@ def test_each_reader_is_told_whose_deadline_has_passed(cup):
             own = who == "ada" and "projector" not in path
             assert bool(re.search("for you", text)) == own, (who, path)
             assert own or "ome entrants have longer" in text
+    assert "Extra time" in read(cup, "root", "/organise")
     cup.wait(hours=4)
     assert "Your own deadline was" not in read(cup, "bob", BOARD)
     assert "The contest has closed" in read(cup, "ada", BOARD)

@@ -10,6 +10,7 @@ from sqlalchemy import select
 from judge.contests import access, attention, editing, lifecycle, rejudging
 from judge.contests.descriptions import describe_contest
 from judge.contests.games import installed_game, require_game
+from judge.contests.phases import running_extensions
 from judge.contests.specs import suggest_slug
 from judge.errors import BadInput
 from judge.games import Game, Rules, all_games, get_game
@@ -47,8 +48,10 @@ def my_contests(request: Request, visitor: TheVisitor, user: Organiser, backend:
     with backend.database.read() as session:
         found = attention.contests_run_by(session, user)
         counts = attention.counts_of(session, found)
+        running = running_extensions(session, found, None)
+    extended = {contest.slug for contest in found if contest.id in running}
     contests = [(describe_contest(contest, user), installed_game(contest)) for contest in found]
-    return page(request, visitor, "organise/contests.html", contests=contests, counts=counts)
+    return page(request, visitor, "organise/contests.html", contests=contests, counts=counts, extended=extended)
 
 
 @router.post("/organise/statement")
