@@ -162,7 +162,7 @@ def test_a_removed_entrant_is_gone_and_loses_no_work(cup, web):
     own, _ = cup.judged("ada", 4), cup.judged("bob", 6)
     ada = cup.entrant("ada")
     cup.do("PUT", f"/entrants/{ada}/deadline", ends_at=soon(days=9))
-    assert refused(cup.send("DELETE", f"/entrants/{ada}", "bob"))[0] in (403, 405)
+    assert refused(cup.send("DELETE", f"/entrants/{ada}", "bob"))[:2] == (403, "organiser_only")
     assert cup.do("DELETE", f"/entrants/{ada}")["name"] == "Owl"
 
     assert (cup.board(), names(cup), cup.get("/flags")["flags"]) == ([(1, "Bat", 6)], ["Bat"], [])
