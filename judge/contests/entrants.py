@@ -12,6 +12,7 @@ from judge.contests import teams
 from judge.contests.identities import describe_member
 from judge.contests.membership import enrol, entrant_of, member_of
 from judge.contests.request_time import request_time
+from judge.contests.search import matches, plain
 from judge.contests.states import deadline_of, is_over_for, written
 from judge.errors import BadInput
 from judge.schemas import EntrantInfo
@@ -29,13 +30,13 @@ def all_entrants(session: Session, contest: Contest) -> list[Entrant]:
 
 
 def search_entrants(session: Session, contest: Contest, search: str) -> list[Entrant]:
-    """By name, those that have `search` in any of their names or ids. SQLite folds the case of ASCII alone."""
+    """By name, those that have `search` in any of their names or ids."""
 
     def names(entrant: Entrant) -> list[str]:
         return [entrant.name, *(name for member in entrant.members for _, name in describe_member(member))]
 
-    wanted = search.strip().casefold()
-    found = (each for each in all_entrants(session, contest) if any(wanted in name.casefold() for name in names(each)))
+    wanted = plain(search)
+    found = (each for each in all_entrants(session, contest) if any(matches(wanted, name) for name in names(each)))
     return sorted(found, key=lambda entrant: entrant.name.casefold())
 
 

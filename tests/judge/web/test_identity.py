@@ -142,6 +142,14 @@ def test_staff_see_who_it_really_is(cup, web, database):
 
 
 @on_sqlite
+def test_staff_find_a_pupil_by_a_plain_spelling(cup, web, database):
+    roster(cup, "name\nŁukasz Żak\nBob Bell\n")
+    be(web, database, "root")
+    found = web.get(f"{DESK}/entrants?search=lukasz zak").text
+    assert ("Łukasz Żak" in found, "Bob Bell" in found) == (True, False)
+
+
+@on_sqlite
 def test_a_copied_pair_is_one_flag(cup):
     def flagged():
         flags = cup.get("/flags")["flags"]
