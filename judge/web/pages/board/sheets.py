@@ -1,13 +1,11 @@
 """Which rows of a board one page shows."""
 
 import math
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from anyascii import anyascii
-
+from judge.contests.search import matches, plain
 from judge.schemas import Row
 from judge.web.pages.board.scales import Scale
 
@@ -81,8 +79,8 @@ def sheet_of(rows: Sequence[Row], search: str, number: int, place: int | None, s
 
     A page past the last is the last, since a live board can shrink under its reader.
     """
-    wanted = _plain(search)
-    found = [row for row in rows if _matches(wanted, row.name)] if wanted else rows
+    wanted = plain(search)
+    found = [row for row in rows if matches(wanted, row.name)] if wanted else rows
     pages = max(1, math.ceil(len(found) / size))
     number = min(max(1, number), pages)
     shown = found[(number - 1) * size : number * size]
@@ -90,14 +88,3 @@ def sheet_of(rows: Sequence[Row], search: str, number: int, place: int | None, s
     intervals = [row.interval for row in shown or filter(None, [own]) if row.interval]
     scale = Scale.of_intervals(intervals) if intervals else None
     return Sheet(shown, len(found), number, pages, own, (place or 0) // size + 1, scale)
-
-
-def _matches(wanted: str, name: str) -> bool:
-    """A name is also found by its spelling in ASCII, for letters such as Ł and Ø that have no accent to drop."""
-    return wanted in _plain(name) or wanted in _plain(anyascii(name))
-
-
-def _plain(text: str) -> str:
-    """Without case or accents."""
-    letters = unicodedata.normalize("NFKD", " ".join(text.split()).casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
