@@ -11,10 +11,10 @@ from datetime import datetime, timedelta
 from functools import cache
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, func, or_, select, tuple_
+from sqlalchemy import ColumnElement, Select, func, or_, select, tuple_
 from sqlalchemy.orm import Session, aliased
 
-from judge.scheduling.shares import Priority, recent_seconds
+from judge.scheduling.shares import Priority, is_users_share, recent_seconds
 from judge.settings import SPARE_SLOTS
 from judge.store.database import database_now
 from judge.store.models import Batch, BatchState, Share, Worker
@@ -23,6 +23,7 @@ PREEMPT_AFTER = timedelta(seconds=5)
 """How long the one batch must have played, and the other's evaluation have waited. Most end sooner by themselves."""
 PREEMPT_RATIO = 2
 """How many times the seconds of the waiting share the playing one must have had."""
+_AFTER_EVERY_TURN = 2
 
 
 class Held(NamedTuple):
@@ -55,49 +56,42 @@ def read_load(session: Session, worker: str, *, lock: bool = False) -> Load:
     return Load(slots, [Held._make(row) for row in session.execute(held)])
 
 
-def allowed(load: Load) -> list[ColumnElement[bool]]:
-    """The conditions on a waiting `Batch` and its `Share` for a worker with this load to take it."""
-    conditions = [_is_only_preempted_one()]
-    # These cannot be preempted again, so they may not fill the worker.
-    if load.slots is not None and sum(each.preempted for each in load.held) >= load.slots:
-        conditions = [~Batch.preempted]
+def _candidates(languages: Collection[str], load: Load) -> tuple[Select[str], Select[Batch]]:
+    """The shares that a worker with this load may serve, in order, and the next batch of the one in `Share`."""
+    shares = select(Share.name).order_by(Share.clear_at, Share.name)
+    waiting = select(Batch).where(Batch.state == BatchState.WAITING, Batch.share == Share.name)
+    waiting = waiting.where(Batch.language.in_(languages)).order_by(Batch.turn, Batch.id).limit(1)
+    # Preempted batches play to their end, so they may not fill a worker, and a share has one at a time.
+    is_full = load.slots is not None and sum(each.preempted for each in load.held) >= load.slots
+    waiting = waiting.where(~Batch.preempted if is_full else _is_only_preempted_one())
     if load.is_on_spare:
-        conditions += [_has_nothing_in_play(), _deserves_spare(load)]
-    return conditions
-
-
-def _deserves_spare(load: Load) -> ColumnElement[bool]:
-    """A user's work does. A contest's own does only if a user in play here has had more."""
-    users = [each.clear_at for each in load.held if each.priority == Priority.ENTRANT]
-    return or_(Batch.priority == int(Priority.ENTRANT), *[Share.clear_at < max(users)] if users else [])
+        # A contest's own work gets it only if a user who is playing here has had more.
+        heavier = [Share.clear_at < each.clear_at for each in load.held if each.priority == Priority.ENTRANT]
+        shares, waiting = shares.where(or_(is_users_share(), *heavier)), waiting.where(_has_nothing_in_play())
+    # As a value and not as EXISTS, so that no planner joins the whole queue to find its front.
+    return shares.where(waiting.with_only_columns(Batch.id).correlate(Share).scalar_subquery().is_not(None)), waiting
 
 
 @cache
 def _has_nothing_in_play() -> ColumnElement[bool]:
     """A share's hidden sets do not count against its practice set, so a try need not wait for them."""
-    return _is_alone(preempted=False)
+    other = aliased(Batch)
+    first = select(func.coalesce(func.min(other.turn), _AFTER_EVERY_TURN))
+    first = first.where(other.state == BatchState.LEASED, other.share == Share.name)
+    return Batch.turn < first.correlate(Share).scalar_subquery()
 
 
 @cache
 def _is_only_preempted_one() -> ColumnElement[bool]:
-    return or_(~Batch.preempted, _is_alone(preempted=True))
-
-
-def _is_alone(*, preempted: bool) -> ColumnElement[bool]:
     other = aliased(Batch)
-    rivals = select(other.id).where(other.state == BatchState.LEASED, other.share == Share.name)
-    rivals = rivals.where(other.preempted if preempted else other.turn <= Batch.turn)
-    return ~rivals.correlate(Batch, Share).exists()
+    playing = select(other.share).where(other.state == BatchState.LEASED, other.preempted)
+    return or_(~Batch.preempted, Batch.share.not_in(playing))
 
 
 def next_batch(session: Session, languages: Collection[str], load: Load, max_attempts: int) -> Batch | None:
     """Locks the first allowed batch of the share that has had the fewest seconds."""
-    waiting = select(Batch).where(Batch.state == BatchState.WAITING, Batch.share == Share.name)
-    waiting = waiting.where(Batch.language.in_(languages), *allowed(load)).order_by(Batch.turn, Batch.id).limit(1)
-    # As a value and not as EXISTS, so that no planner joins the whole queue to find its front.
-    has_work = waiting.with_only_columns(Batch.id).correlate(Share).scalar_subquery().is_not(None)
-    shares = select(Share.name).where(has_work).order_by(Share.clear_at, Share.name).limit(1)
-    while name := session.scalar(shares):
+    shares, waiting = _candidates(languages, load)
+    while name := session.scalar(shares.limit(1)):
         if batch := session.scalar(waiting.where(Share.name == name).with_for_update(skip_locked=True, of=Batch)):
             # A batch that kills its worker takes its neighbours with it. So a last attempt has its worker to itself.
             attempts = [each.attempts for each in load.held]
@@ -125,11 +119,8 @@ def batch_to_preempt(session: Session, worker: str, languages: Collection[str], 
     return None
 
 
-def count_allowed(session: Session, language: str, load: Load, most: int) -> int:
-    """How many waiting batches a worker with this load could take, up to `most`."""
-    waiting = select(Batch.id).join(Share, Share.name == Batch.share)
-    waiting = waiting.where(Batch.state == BatchState.WAITING, Batch.language == language, *allowed(load))
-    return session.execute(select(func.count()).select_from(waiting.limit(most).subquery())).scalar_one()
+def has_work(session: Session, language: str, load: Load) -> bool:
+    return session.scalar(_candidates([language], load)[0].limit(1)) is not None
 
 
 def evaluations_ahead(session: Session, batch: Batch) -> int:

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping
 from datetime import timedelta
 
 import structlog
-from sqlalchemy import delete, select
+from sqlalchemy import delete, func, select
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from judge.queue import Queue
-from judge.scheduling.order import Load, count_allowed, read_load
+from judge.scheduling.order import has_work, read_load
 from judge.settings import SPARE_SLOTS
 from judge.store.database import Database, database_now
 from judge.store.models import Batch, BatchState, Worker
@@ -92,11 +92,11 @@ def wanted_wakes(session: Session) -> dict[str, int]:
         if free > 0:
             idle += Counter(dict.fromkeys(worker.languages, free))
         elif free + SPARE_SLOTS > 0:
-            spare += _waiting(
-                session, dict.fromkeys(worker.languages, free + SPARE_SLOTS), read_load(session, worker.name)
-            )
-    return _waiting(session, idle, Load(None, ())) + spare
+            load = read_load(session, worker.name)
+            spare += Counter(language for language in worker.languages if has_work(session, language, load))
+    return Counter({language: _waiting(session, language, slots) for language, slots in idle.items()}) + spare
 
 
-def _waiting(session: Session, most: Mapping[str, int], load: Load) -> Counter[str]:
-    return Counter({language: count_allowed(session, language, load, slots) for language, slots in most.items()})
+def _waiting(session: Session, language: str, most: int) -> int:
+    waiting = select(Batch.id).where(Batch.state == BatchState.WAITING, Batch.language == language)
+    return session.execute(select(func.count()).select_from(waiting.limit(most).subquery())).scalar_one()

@@ -11,7 +11,7 @@ import math
 from datetime import datetime, timedelta
 from enum import IntEnum
 
-from sqlalchemy import delete, select
+from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.orm import Session
 
 from judge.store.database import database_now, insert_if_missing
@@ -50,6 +50,11 @@ def open_share(session: Session, submission: Submission, priority: Priority) -> 
     while session.scalar(existing) is None:
         insert_if_missing(session, Share, name=name, clear_at=_clear_at(LEAST_SECONDS[priority], database_now(session)))
     return name
+
+
+def is_users_share() -> ColumnElement[bool]:
+    """The condition on `Share` for not being a contest's own."""
+    return Share.name.startswith("user:") | Share.name.startswith("entrant:")
 
 
 def charge(session: Session, batch_id: int, seconds: float) -> None:
