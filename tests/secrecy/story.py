@@ -38,7 +38,8 @@ SPEC = {
 }
 PUPILS = "owner", "teammate", "rival"
 ROSTER = f"username,name,id,display name,team\n{IDLE},Idle,0,Idle,\n" + "".join(
-    f"login.{role},Roster {role},number-{role},Shown {role},{'Larks' * (role != 'rival')}\n" for role in PUPILS
+    f"login.{role},Roster {role},number-{role},{'Nickname' * (role == 'owner')},{'Larks' * (role != 'rival')}\n"
+    for role in PUPILS
 )
 PLAIN = bots.STARTER
 
@@ -76,6 +77,8 @@ class Story:
         self.sign_in("outsider", Role.ENTRANT)
         self.do("organiser", "POST", "/api/v1/contests", json=SPEC)
         self.do("organiser", "POST", f"{CONTEST}/roster", file=("class.csv", ROSTER))
+        with self.database.write() as session:  # With the password from its slip, it could not be given a role.
+            accounts.find_user(session, IDLE).password_hash = None
         for role in PUPILS:
             self.sign_in(role)
         entry = self.do("owner", "GET", f"{CONTEST}/entry")
