@@ -96,6 +96,19 @@ def test_pasting_over_a_draft_and_starting_over_keep_it(stage, slug):
     inspect(page)
 
 
+def test_what_is_typed_or_chosen_before_the_editor_has_loaded_is_kept(stage, slug):
+    page, held = stage.visit("/", stage.person()), []
+    page.route("**/editor.js", lambda route: held.append(route))
+    with page.expect_request("**/editor.js"):
+        page.goto(f"/contests/{slug}", wait_until="commit")
+    written(page).fill("# early")
+    page.get_by_label("Open a file").set_input_files({"name": "bot.py", "mimeType": "", "buffer": FIRST_FIT})
+    held.pop().continue_()
+    expect(written(page)).to_have_value(FIRST_FIT.decode())
+    page.unroute("**/editor.js")
+    assert restore(page, "# early") == "# early"
+
+
 def test_signing_out_leaves_no_source_in_any_tab_and_loses_none(stage, slug):
     ada = stage.person(password=PASSWORD)
     page = stage.visit(f"/contests/{slug}", ada)

@@ -90,7 +90,7 @@ function replace(id, draft, message = "") {
   if (differs) save(id, draft);
   choose({ language: id });
   show(id);
-  if (old && differs && !alike(old, starterOf(id))) say(`${message} What you had is under “Earlier drafts”.`, () => replace(id, old));
+  if (old && differs && !alike(old, starterOf(id))) say(`${message} What you had is under “Earlier drafts”.`.trim(), () => replace(id, old));
   else if (message) say(message);
   listEarlier();
 }
@@ -209,6 +209,8 @@ for (const type of ["dragover", "dragleave", "drop"]) {
 
 function start() {
   const [id, text] = [language.value, source.value];
+  // On a slow link, the form is in use before this script arrives.
+  const [typed, chosen] = [text !== source.defaultValue, file.files[0]];
   const asked = new URLSearchParams(location.search).has("language");
   const choices = read(choicesName(contest)) ?? {};
   for (const field of extras) {
@@ -217,7 +219,8 @@ function start() {
   }
   show(asked ? id : [choices.language, known[0]?.language, id].find(optionOf));
   // After a refusal the draft here is what was sent, and may still have its file.
-  if (given && editor.getValue() !== text) replace(id, { text }, `This is ${given}.`);
+  if ((typed || given) && editor.getValue() !== text) replace(id, { text }, typed ? "" : `This is ${given}.`);
+  if (chosen) open(chosen);
   // A reload must bring the draft back, and neither send the form again nor fetch an old source.
   if (given || asked) history.replaceState(null, "", `/contests/${contest}`);
   follow();
