@@ -18,13 +18,10 @@ from sqlalchemy.orm import Session
 
 from judge.games import PRACTICE_KEY, CaseSet, Limits, Rules
 from judge.scheduling.order import batch_to_preempt, next_batch, read_load
-from judge.scheduling.shares import charge
+from judge.scheduling.shares import LEASE_CHARGE, charge
 from judge.settings import MAX_ATTEMPTS
 from judge.store.database import database_now
 from judge.store.models import Batch, BatchState, Status, Submission, Trial, Worker
-
-LEASE_CHARGE = 1
-"""The seconds that a batch costs its share at once, so that slots which come free together go to different shares."""
 
 
 @dataclass(frozen=True)

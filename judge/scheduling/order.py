@@ -14,7 +14,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Select, func, or_, select, tuple_
 from sqlalchemy.orm import Session, aliased
 
-from judge.scheduling.shares import Priority, is_users_share, recent_seconds
+from judge.scheduling.shares import LEASE_CHARGE, Priority, clear_at, is_users_share, recent_seconds
 from judge.settings import SPARE_SLOTS
 from judge.store.database import database_now
 from judge.store.models import Batch, BatchState, Share, Worker
@@ -124,9 +124,19 @@ def has_work(session: Session, language: str, load: Load) -> bool:
 
 
 def evaluations_ahead(session: Session, batch: Batch) -> int:
-    """Those that have a batch waiting in front of this one, as the shares stand now."""
-    share = session.get_one(Share, batch.share)
-    place = share.clear_at, share.name, batch.turn, batch.id
-    in_front = tuple_(Share.clear_at, Share.name, Batch.turn, Batch.id) < place
-    waiting = select(func.count(Batch.evaluation_id.distinct())).join(Share, Share.name == Batch.share)
-    return session.execute(waiting.where(Batch.state == BatchState.WAITING, in_front)).scalar_one()
+    """How many would begin a batch before this one, if each batch cost its share the least that one can."""
+    now, own = database_now(session), session.get_one(Share, batch.share)
+    is_waiting = Batch.state == BatchState.WAITING
+    earlier = is_waiting, Batch.share == own.name, tuple_(Batch.turn, Batch.id) < (batch.turn, batch.id)
+    batches, ahead = session.execute(
+        select(func.count(), func.count(Batch.evaluation_id.distinct())).where(*earlier)
+    ).one()
+    due = recent_seconds(own.clear_at, now) + batches * LEASE_CHARGE
+    others = select(Share.name, Share.clear_at, func.count()).join(Batch, Batch.share == Share.name)
+    others = others.where(is_waiting, Share.name != own.name, Share.clear_at < clear_at(due, now))
+    others = others.group_by(Share.name, Share.clear_at, Batch.turn, Batch.evaluation_id)
+    seconds: dict[str, float] = {}
+    for name, at, count in session.execute(others.order_by(Batch.turn, Batch.evaluation_id)):
+        ahead += seconds.setdefault(name, recent_seconds(at, now)) < due
+        seconds[name] += count * LEASE_CHARGE
+    return int(ahead)

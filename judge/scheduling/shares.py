@@ -18,6 +18,8 @@ from judge.store.database import database_now, insert_if_missing
 from judge.store.models import Batch, BatchState, Share, Submission
 
 HALF_LIFE = timedelta(minutes=5)
+LEASE_CHARGE = 1
+"""The seconds that a batch costs its share at once, so that slots which come free together go to different shares."""
 _MOST_HALVINGS = 24
 """More can only come from a clock that was set back."""
 _FORGOTTEN_AT_ONCE = 10_000
@@ -48,7 +50,7 @@ def open_share(session: Session, submission: Submission, priority: Priority) -> 
     # This lock keeps out only `forget_idle_shares`, so queueing never waits for a charge.
     existing = select(Share.name).where(Share.name == name).with_for_update(read=True, key_share=True)
     while session.scalar(existing) is None:
-        insert_if_missing(session, Share, name=name, clear_at=_clear_at(LEAST_SECONDS[priority], database_now(session)))
+        insert_if_missing(session, Share, name=name, clear_at=clear_at(LEAST_SECONDS[priority], database_now(session)))
     return name
 
 
@@ -63,17 +65,18 @@ def charge(session: Session, batch_id: int, seconds: float) -> None:
     if row := session.execute(own.with_for_update(key_share=True, of=Share)).first():
         share, priority = row
         now = database_now(session)
-        share.clear_at = _clear_at(
+        share.clear_at = clear_at(
             max(recent_seconds(share.clear_at, now), LEAST_SECONDS[Priority(priority)]) + seconds, now
         )
 
 
-def recent_seconds(clear_at: datetime, now: datetime) -> float:
-    return math.pow(2, min((clear_at - now) / HALF_LIFE, _MOST_HALVINGS))
+def recent_seconds(clears_at: datetime, now: datetime) -> float:
+    return math.pow(2, min((clears_at - now) / HALF_LIFE, _MOST_HALVINGS))
 
 
-def _clear_at(seconds: float, now: datetime) -> datetime:
-    return now + HALF_LIFE * math.log2(seconds)
+def clear_at(seconds: float, now: datetime) -> datetime:
+    """The inverse of `recent_seconds`."""
+    return now + HALF_LIFE * math.log2(max(seconds, 2**-_MOST_HALVINGS))
 
 
 def forget_idle_shares(session: Session) -> None:
