@@ -22,11 +22,15 @@ from judge.store.models import Contest, Entrant, Member, Submission, User, utc_n
 
 
 def all_entrants(session: Session, contest: Contest) -> list[Entrant]:
-    """With their members, and without the baselines and those who were removed."""
+    """With their members, and without the baselines and those who were removed.
+
+    The oldest account comes first, which for a roster's pupils is the order of the class list.
+    """
     query = select(Entrant).where(Entrant.contest_id == contest.id, Entrant.baseline.is_(None))
     query = query.where(Entrant.removed_at.is_(None)).order_by(Entrant.id)
     query = query.options(joinedload(Entrant.user), joinedload(Entrant.members).joinedload(Member.user))
-    return list(session.scalars(query).unique())
+    found = session.scalars(query).unique()
+    return sorted(found, key=lambda entrant: min((member.user_id for member in entrant.members), default=0))
 
 
 def search_entrants(session: Session, contest: Contest, search: str) -> list[Entrant]:

@@ -1,8 +1,9 @@
 """Making a class's accounts, entering them, and resetting their passwords. Each needs the contest's lock alone."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from random import SystemRandom
 
 from sqlalchemy.orm import Session
 
@@ -90,20 +91,27 @@ def _blaming(row: RosterRow) -> Iterator[None]:
 
 def _apply(session: Session, contest: Contest, organiser_id: int, plan: Plan) -> list[Member]:
     """The member for each step."""
-    members: dict[Step, Member] = {}
-    newcomers: dict[str, Entrant] = {}
+    accounts: dict[Step, User] = {}
     reserved = names.reserved_names(session)
     # Usernames that are asked for come first, so that none of them has just been made up for someone else.
     for step in sorted(plan.steps, key=lambda step: not step.row.username):
         with _blaming(step.row):
+            accounts[step] = step.known.user if step.known else _new_user(session, step.row, organiser_id, plan)
+            if step.nickname:
+                names.require_not_among(reserved, step.nickname, "file")
+                users.checked_display_name(step.nickname)
+    members: dict[Step, Member] = {}
+    newcomers: dict[str, Entrant] = {}
+    # Entrants' ids are public. In the order of the class list, they would tell who is behind each alias.
+    lots: defaultdict[object, float] = defaultdict(SystemRandom().random)
+    for step in sorted(plan.steps, key=lambda step: lots[step.row.team or step.row.line]):
+        with _blaming(step.row):
             if step.known:
                 members[step] = _enter_known(session, contest, step.row, step.known, plan)
             else:
-                user = _new_user(session, step.row, organiser_id, plan)
-                members[step] = _enter_new(session, contest, step.row, user, newcomers)
+                members[step] = _enter_new(session, contest, step.row, accounts[step], newcomers)
             if step.nickname:
-                names.require_not_among(reserved, step.nickname, "file")
-                members[step].user.display_name = users.checked_display_name(step.nickname)
+                accounts[step].display_name = users.checked_display_name(step.nickname)
     ordered = {step: members[step] for step in plan.steps}
     if contest.team_size > 1:
         _place(session, contest, {member: step.row for step, member in ordered.items() if step.row.team})

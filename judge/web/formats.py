@@ -22,7 +22,7 @@ MOST_CELLS = 5_000
 _RULE = re.compile(r"[ \t>|:-]+")
 _SPECIAL_NAME = re.compile(r"__[a-z]+(?:_[a-z]+){0,3}__")
 _OPERAND = re.compile(r"[A-Za-z0-9)\]]")
-_TAG_OR_TIME = re.compile(rf"""<(?:[^>"]++|"[^"]*+")*+>|{WRITTEN_TIME.pattern}""")
+_TAG_OR_TIME = re.compile(rf"""<(?>(?:[^>"]|"[^"]*")*)>|{WRITTEN_TIME.pattern}""")
 _SPANS = ((86_400, "day"), (3_600, "hour"), (60, "minute"), (1, "second"))
 
 

@@ -33,8 +33,9 @@ def differences(story, quiet):
 
 
 def test_a_freeze_hides_uploads_pins_newcomers_and_the_final_until_it_is_lifted(story, monkeypatch):
-    # The editor's form has a random key against a double click. With chance held still, every byte can be compared.
+    # Forms have random keys against a double click. With chance held still, every byte can be compared.
     monkeypatch.setattr("judge.web.pages.contest.secrets", SimpleNamespace(token_hex=lambda size: "00" * size))
+    monkeypatch.setattr("judge.web.rendering.secrets", SimpleNamespace(token_urlsafe=lambda size: "0" * size))
     story.move_to(START)
     story.upload("owner", "first", PLAIN)
     story.upload("owner", "second")

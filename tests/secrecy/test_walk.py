@@ -37,7 +37,12 @@ def test_nothing_comes_out_early(story):
     story.play()
     walker.walk("upcoming", Scene("upcoming"), ("owner", "organiser"))
     with story.aside():
-        story.do("organiser", "PUT", CONTEST, json=SPEC | {"words": ["canarylist", "canaryword"], "settings": {}})
+        story.do(
+            "organiser",
+            "PUT",
+            CONTEST,
+            json=SPEC | {"words": ["canarylist", "canaryword"], "settings": {"list_size": None}},
+        )
         seen = walker.walk("upcoming, with a list", Scene("upcoming"), (), ("nobody", "owner", "organiser"), ABOUT)
         assert "organiser" in seen["list"]
 

@@ -84,9 +84,9 @@ def test_full_teams_can_exchange_members(cup):
     imported(cup, "name,team\nAda,X\nBob,X\nCy,Y\nDi,Y\n")
     imported(cup, "name,team\nAda,X\nBob,Y\nCy,X\nDi,Y\n")
     entrants = cup.get("/entrants")["entrants"]
-    assert {each["name"]: [member["username"] for member in each["members"]] for each in entrants} == {
-        "X": ["ada", "cy"],
-        "Y": ["bob", "di"],
+    assert {each["name"]: {member["username"] for member in each["members"]} for each in entrants} == {
+        "X": {"ada", "cy"},
+        "Y": {"bob", "di"},
     }
     assert refused(cup.send("PUT", "/members/ada/team", team="Y"))[1] == "team_full"
 

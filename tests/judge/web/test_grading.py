@@ -43,7 +43,8 @@ def test_the_exports(cup):
     assert (first["entrant"], first["row"]["beats"], first["row"]["rank_range"]) == ("=1+1", ["weak"], [1, 1])
     assert "Ada L" not in cup.send("GET", "/leaderboard", None).text
     with ZipFile(io.BytesIO(cup.send("GET", "/sources.zip").content)) as archive:
-        paths = [f"1-1-1/{old}.py", f"1-1-1/{new}-counted.py", f"x-2/{bobs}-counted.py"]
+        ada, bob = map(cup.entrant, ("ada", "bob"))
+        paths = [f"1-1-{ada}/{old}.py", f"1-1-{ada}/{new}-counted.py", f"x-{bob}/{bobs}-counted.py"]
         assert archive.namelist() == [*paths, "index.csv"]
         assert archive.read(paths[1]) == bot(3)
         index = table(archive.read("index.csv"))

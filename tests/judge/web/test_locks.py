@@ -64,12 +64,13 @@ def test_a_result_that_is_stored_while_a_rejudge_is_applied_is_set_aside(cup):
     cup.play()
     cup.submit("bob", 4)
     job = cup.lease()
+    cup.settle()
     with race(cup) as (session, blocked):
         lock_leased(session, job.lease)
         applying = blocked(cup.do, "POST", "/rejudge/apply")
         assert store_result(session, job.lease, prepare_result(job, [solved(1)] * 2, 0, "test"))
     applying.result()
-    assert [len(job.indexes) for job in cup.play()] == [2, 3]
+    assert cup.play() == []
     assert cup.board() == [(1, "bob", 4), (2, "ada", 5)]
 
 

@@ -225,3 +225,11 @@ def test_the_site_imports_only_what_it_previewed(cup, web):
         ("Evening Three", "3"),
     ]
     assert alert(post(web, PAGE, kept="é")) == (422, "Choose the file with your class list.")
+
+
+def test_the_public_ids_of_entrants_do_not_follow_the_class_list(cup):
+    names = [f"Pupil {letter}" for letter in "ABCDEFGHIJKLMNOPQRST"]
+    cup.do("POST", "/roster", files={"file": ("class.csv", "\n".join(["name", *names]).encode())})
+    entrants = sorted(cup.get("/entrants")["entrants"], key=lambda entrant: entrant["id"])
+    by_id = [entrant["members"][0]["roster_name"] for entrant in entrants]
+    assert by_id != sorted(by_id) == names
