@@ -20,6 +20,8 @@ from sqlalchemy import select
 
 from judge import accounts
 from judge.accounts.tokens import start_session
+from judge.contests.access import find_contest
+from judge.contests.saved_drafts import save_draft
 from judge.games import CaseSet, get_game, make_cases
 from judge.outcomes import Outcome, Verdict
 from judge.queue import Queue
@@ -31,7 +33,7 @@ from judge.settings import Settings
 from judge.store.backups import back_up
 from judge.store.database import Database
 from judge.store.migrate import migrate, revisions
-from judge.store.models import Evaluation, Role, Token, TokenKind, utc_now
+from judge.store.models import Evaluation, Role, SavedDraft, SentForm, SiteProcess, Token, TokenKind, utc_now
 from judge.web import create_app
 from judge.web.backend import Backend
 from submissions.fingerprint import fingerprint
@@ -106,6 +108,9 @@ def fill(cup):
         cup.do("POST", "/entrants", username=cup.user(who) and who)
     cup.do("POST", "/entry/team/join", "bob", code=cup.do("PUT", "/entry/team", "ada", name="Owls")["team_code"])
     cup.do("PUT", f"/entrants/{cup.entrant('cy')}/deadline", ends_at=(FAR + timedelta(days=1)).isoformat())
+    cup.do("PUT", "//account/display-name", "twin", display_name="Owls")
+    cup.do("POST", "/entrants", username="twin")
+    cup.send("DELETE", f"/entrants/{cup.entrant('twin')}")
     cup.do("POST", "/announcements", text="Welcome")
     cup.do("PUT", f"/questions/{cup.do('POST', '/questions', 'cy', text='Why?')['id']}/answer", text="So.", public=True)
     cup.do("POST", "/questions", "ada", text="When?")
@@ -141,6 +146,10 @@ def leave_unfinished(cup):
         accounts.add_user(session, "pat", password=demo.PASSWORD)
         start_session(session, ada)
         session.add(Token(kind=TokenKind.SETUP, digest=bytes(32)))
+        session.add(SiteProcess(name="gone", handled_until=utc_now(), missing_since=utc_now()))
+        session.add(SentForm(digest=bytes(32), response=b"encrypted", expires_at=FAR))
+        draft = SavedDraft(key="tab", language="python", filename="", source=bot(5), edited_at=utc_now())
+        save_draft(session, ada, find_contest(session, "open"), draft, None)
 
 
 @contextmanager

@@ -48,7 +48,7 @@ def with_alias(recorded, cup):
 
 
 @pytest.mark.parametrize("revision", sorted(path.stem for path in FOLDER.glob("*.backup")))
-def test_it_shows_the_recorded_standings_outcomes_and_archive(app, settings, revision):
+def test_it_shows_the_recorded_standings_outcomes_and_archive(app, settings, revision, tmp_path):
     recorded = json.loads((FOLDER / f"{revision}.json").read_text())
     with closing(Database(settings)) as database:
         open_as_it_was(database, revision)
