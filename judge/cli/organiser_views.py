@@ -71,13 +71,16 @@ def show_rejudge(rejudge: RejudgeInfo, contest: str) -> None:
         say(f"The judge failed on {count(rejudge.failed, 'submission')}.", "red")
     if rejudge.state == "running":
         say(f"For the preview, run: tenguess contest rejudge show {contest} --wait")
-    if rejudge.state == "ready":
+    is_ready = rejudge.state == "ready"
+    if rejudge.preview:
+        old, new = ("Now", "If applied") if is_ready else ("Before", "Now")
         rows = [
-            {"Name": each.name, "Now": _standing(each.before), "If applied": _standing(each.after)}
-            for each in rejudge.changes
+            {"Name": each.name, old: _standing(each.before), new: _standing(each.after)} for each in rejudge.changes
         ]
-        table(rows, "No rank or score would change.", left=("Name", "Now", "If applied"))
-        say(f"Nothing is live yet. Run: tenguess contest rejudge apply {contest} (or drop)")
+        table(rows, f"No rank or score {'would change' if is_ready else 'changed'}.", left=("Name", old, new))
+    if is_ready:
+        command = f"tenguess contest rejudge apply {contest} --preview {rejudge.preview_id}"
+        say(f"Nothing is live yet. Drop it, or run: {command}")
 
 
 def _standing(row: Row | None) -> str:

@@ -43,15 +43,22 @@ def show(call: Call, contest: Slug, wait: Wait = False) -> None:
 
 
 @site_command(app)
-def apply(call: Call, contest: Slug) -> None:
-    """Make its results and its rules the live ones."""
-    _tell(call, contest, call.client.organise(contest).end_rejudge(apply=True))
+def apply(
+    call: Call,
+    contest: Slug,
+    preview: Annotated[str, typer.Option(metavar="ID", help="Only if the preview is still the one with this id.")] = "",
+) -> None:
+    """Make its results and its rules the live ones, and show what that changed."""
+    organiser = call.client.organise(contest)
+    ready = organiser.rejudge()
+    applied = organiser.apply_rejudge(preview or ready.preview_id or "")
+    call.tell(applied, lambda: show_rejudge(ready.model_copy(update={"state": applied.state}), contest))
 
 
 @site_command(app)
 def drop(call: Call, contest: Slug) -> None:
     """Discard it. Nothing changes."""
-    _tell(call, contest, call.client.organise(contest).end_rejudge(apply=False))
+    _tell(call, contest, call.client.organise(contest).drop_rejudge())
 
 
 def _tell(call: Call, contest: str, rejudge: "RejudgeInfo", *, wait: bool = False) -> None:

@@ -93,8 +93,11 @@ class Organiser:
     def rejudge(self) -> schemas.RejudgeInfo:
         return self._get(schemas.RejudgeInfo, "/rejudge")
 
-    def end_rejudge(self, *, apply: bool) -> schemas.RejudgeInfo:
-        return self._send(schemas.RejudgeInfo, "POST", "/rejudge/apply" if apply else "/rejudge/drop")
+    def apply_rejudge(self, preview_id: str) -> schemas.RejudgeInfo:
+        return self.site.call(schemas.RejudgeInfo, "POST", f"{self.path}/rejudge/apply", params={"preview": preview_id})
+
+    def drop_rejudge(self) -> schemas.RejudgeInfo:
+        return self._send(schemas.RejudgeInfo, "POST", "/rejudge/drop")
 
     def flags(self) -> schemas.MatchList:
         return self.site.call(schemas.MatchList, "GET", f"{self.path}/flags", timeout=LONG_WAIT)

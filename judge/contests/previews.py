@@ -8,7 +8,8 @@ from judge.contests.rejudging import is_ready, latest_rejudge, scope_of
 from judge.contests.rule_changes import rule_changes
 from judge.contests.standings import leaderboard
 from judge.schemas import Change, Leaderboard, RejudgeInfo, Row
-from judge.schemas.refusals import NotFound
+from judge.schemas.refusals import Conflict, NotFound
+from judge.schemas.terms import digest_of
 from judge.store.models import Contest, Evaluation, RejudgeState, Status, Submission
 
 
@@ -38,9 +39,21 @@ def describe_rejudge(session: Session, contest: Contest) -> RejudgeInfo:
             "failed": len(having(Status.FAILED)),
             "created_at": rejudge.created_at,
             "changes": _changes(leaderboard(session, View(contest)), preview) if preview else [],
+            "preview_id": preview and _id_of(rejudge.id, preview),
             "preview": preview,
         }
     )
+
+
+def require_preview(session: Session, contest: Contest, preview_id: str) -> None:
+    """Refuses to apply a rejudge whose preview is no longer the one that the organiser saw."""
+    if preview_id and describe_rejudge(session, contest).preview_id not in (None, preview_id):
+        message = "New results changed the preview after you saw it. Nothing was applied. Look at it again first."
+        raise Conflict("stale_preview", message)
+
+
+def _id_of(rejudge_id: int, preview: Leaderboard) -> str:
+    return digest_of([rejudge_id, *((row.submission, row.rank, row.cost) for row in preview.rows)])[:12]
 
 
 def _changes(live: Leaderboard, preview: Leaderboard) -> list[Change]:

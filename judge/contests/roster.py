@@ -171,7 +171,7 @@ def _place(session: Session, contest: Contest, rows: dict[Member, RosterRow]) ->
         with _blaming(row):
             users.checked_display_name(row.team)
     try:
-        teams.place(session, contest, {member: row.team for member, row in rows.items()})
+        teams.place(session, contest, {member: row.team for member, row in rows.items()}, may_merge=False)
     except BadInput as error:
         raise bad_roster(f"{error.message} Nothing was imported.", "file") from None
     for member, row in reversed(rows.items()):

@@ -86,7 +86,10 @@ class Pupils:
         here = self.here.get(record.user_id)
         known = [here] if here and here.roster_name else self.by_username[record.user.name_key]
         names = {key_of(each.roster_name) for each in known if each.roster_name}
-        return not row.name or not names or key_of(row.name) in names
+        if row.name and names:
+            return key_of(row.name) in names
+        ids = {_id_key(each.roster_id) for each in self.by_username[record.user.name_key] if each.roster_id}
+        return not (row.roster_id and ids) or _id_key(row.roster_id) in ids
 
     def _by_name_alone(self, row: RosterRow, claimed: set[int], repeated: bool) -> Finding:
         namesakes = [each for each in _people(self._namesakes(row)) if each.user_id not in claimed]

@@ -12,7 +12,9 @@ from judge.contests.identities import describe_member
 from judge.contests.roster_choices import ALL, Choice, Choices
 from judge.contests.roster_file import RosterRow, bad_row
 from judge.contests.roster_matching import Finding, Pupils, id_to_keep
+from judge.contests.teams import has_submitted
 from judge.schemas.rosters import Candidate, PlannedRow, RosterPlan
+from judge.store.aliases import reveals
 from judge.store.models import Contest, Member, User
 
 MAX_CANDIDATES = 10
@@ -71,7 +73,7 @@ def make_plan(session: Session, actor: User, contest: Contest, rows: Sequence[Ro
                 stored = pupils.here.get(known.user_id, known).roster_id or known.roster_id
                 row = replace(row, roster_id=id_to_keep(stored, row.roster_id))
             steps.append(step := Step(row, known, _nickname(session, actor, row, known)))
-            _describe(shown, step, pupils)
+            _describe(session, shown, step, pupils)
         planned.append(shown)
     undecided = {each.username for row in planned if row.action == "conflict" for each in row.candidates}
     absent = [
@@ -116,18 +118,14 @@ def _decide(
 
 def _nickname(session: Session, actor: User, row: RosterRow, known: Member | None) -> str:
     """Gradebooks fill a column of display names with real ones, and those stay off the board."""
-    if not row.display_name or _words(row.display_name) == _words(row.name or row.username):
+    if not row.display_name or reveals(row.display_name, row.name or row.username):
         return ""
     if known and (row.display_name == known.user.display_name or access.reset_refusal(session, actor, known.user)):
         return ""
     return row.display_name
 
 
-def _words(name: str) -> set[str]:
-    return set(key_of(name).replace(",", " ").split())
-
-
-def _describe(shown: PlannedRow, step: Step, pupils: Pupils) -> None:
+def _describe(session: Session, shown: PlannedRow, step: Step, pupils: Pupils) -> None:
     row, known = step.row, step.known
     if known is None:
         is_free = key_of(row.username) not in pupils.by_username
@@ -137,7 +135,10 @@ def _describe(shown: PlannedRow, step: Step, pupils: Pupils) -> None:
     renamed = row.name and known.roster_name and row.name != known.roster_name
     shown.action = "renamed" if renamed else "matched"
     shown.username, shown.display_name = known.user.name, step.nickname or known.user.display_name
-    shown.changes = list(_changes(step, known, pupils.here.get(known.user_id), shown.team))
+    here = pupils.here.get(known.user_id)
+    shown.changes = list(_changes(step, known, here, shown.team))
+    if here and shown.team not in (None, here.entrant.team) and has_submitted(session, here.entrant_id):
+        shown.changes.append("Their entry has submissions, which go along only if all its members move together.")
 
 
 def _changes(step: Step, known: Member, here: Member | None, team: str | None) -> Iterator[str]:

@@ -15,6 +15,7 @@ from judge.accounts.users import checked_display_name
 from judge.contests import names
 from judge.contests.membership import enrol, hindrance
 from judge.contests.request_time import request_time
+from judge.contests.states import is_over_for
 from judge.schemas.refusals import Conflict, Forbidden, NotFound
 from judge.store.models import Contest, Entrant, Member, Status, Submission, User, name_key
 
@@ -35,7 +36,7 @@ def join_team(session: Session, user: User, contest: Contest, code: str) -> None
     if team is not member.entrant:
         if team.disqualified:
             raise Forbidden("disqualified", f"{team.team} is disqualified, and can take no new member.", "code")
-        if refusal := hindrance(contest, team, request_time()):  # A joiner's extension does not reopen a team's entry.
+        if refusal := hindrance(contest, team, request_time()):
             raise refusal
         _require_unbound(session, member)
         _move(session, [member], team)
@@ -59,10 +60,10 @@ def set_alone(session: Session, member: Member) -> None:
     names.number_if_taken(session, member)
 
 
-def place(session: Session, contest: Contest, wanted: Mapping[Member, str]) -> None:
+def place(session: Session, contest: Contest, wanted: Mapping[Member, str], *, may_merge: bool = True) -> None:
     """The organiser's way to put members in teams, new or not. Call `require_room` afterwards.
 
-    All move at once, so teams can exchange members or names.
+    All move at once, so teams can exchange members or names. Without `may_merge`, each score stays its entry's.
     """
     _require_teams(contest)
     groups: defaultdict[tuple[Entrant, str], list[Member]] = defaultdict(list)
@@ -88,6 +89,9 @@ def place(session: Session, contest: Contest, wanted: Mapping[Member, str]) -> N
         elif team.removed_at:
             raise Conflict("name_taken", f"{name!r} is the name of a team that was removed. Choose another.", "team")
         elif team is not old:
+            if not may_merge and old in whole and _both_have_submitted(session, old, team):
+                message = f"{old.name} and {team.name} have both submitted, and together would keep only one score."
+                raise Conflict("has_submitted", f"{message} If that is meant, move them under Entrants first.", "team")
             _move(session, members, team)
 
 
@@ -104,6 +108,10 @@ def has_submitted(session: Session, entrant_id: int) -> bool:
     """Whether it has a submission that has a score, or is waiting for one."""
     scored = select(Submission.id).where(Submission.entrant_id == entrant_id, Submission.status.not_in(_UNSCORED))
     return session.scalar(scored.limit(1)) is not None
+
+
+def _both_have_submitted(session: Session, one: Entrant, other: Entrant) -> bool:
+    return has_submitted(session, one.id) and has_submitted(session, other.id)
 
 
 def _own_member(session: Session, contest: Contest, user: User) -> Member:
@@ -138,6 +146,13 @@ def _move(session: Session, members: Sequence[Member], target: Entrant) -> None:
     emptied = len(members) == len(old.members)
     if emptied and old.disqualified:
         raise Conflict("disqualified", f"{old.name} is disqualified. Restore them before you move them.", "team")
+    if target.members and is_over_for(old.contest, target, now := request_time()):
+        if not is_over_for(old.contest, old, now):
+            message = f"The deadline of {target.name} has passed, and the extension of {old.name} would reopen it."
+            raise Conflict("deadline_passed", message, "team")
+        if emptied and _both_have_submitted(session, old, target):
+            message = f"The deadline has passed, and {old.name} and {target.name} each have a score. One would be lost."
+            raise Conflict("has_submitted", message, "team")
     session.add(target)
     for member in members:
         member.entrant = target

@@ -93,6 +93,7 @@ class RejudgeInfo(BaseModel):
     failed: int = Field(description="How many the judge failed on.")
     created_at: datetime
     changes: list[Change] = Field(description="When `ready`: the rows whose rank, score or submission would change.")
+    preview_id: str | None = Field(default=None, description="When `ready`: it changes whenever the preview does.")
     preview: Leaderboard | None = Field(description="When `ready`: the board as it would be.")
 
 

@@ -159,6 +159,23 @@ def test_old_settings_keep_a_new_deadline(stage, teacher):
     assert stage.api(teacher, "GET", home)["ends_at"] == "2036-06-01T09:00:00Z"
 
 
+def test_text_that_is_back_after_a_reload_overwrites_no_newer_change(stage, teacher):
+    home = f"/contests/{stage.contest(teacher)}"
+    page = stage.visit(f"{home}/organise/edit", teacher)
+    page.get_by_label("Only people I invite").check()
+    page.get_by_label("Anyone with an account").check()
+    page.fill("[name=title]", "Mine")
+    stage.api(
+        teacher, "PUT", home, json=stage.api(teacher, "GET", f"{home}/spec") | {"access": "invitation", "title": "Exam"}
+    )
+    page.reload()
+    expect(page.locator("[name=title]")).to_have_value("Mine")
+    expect(page.get_by_label("Only people I invite")).to_be_checked()
+    stage.expected_refusals = 1
+    button(page, "Preview").click()
+    expect(page.get_by_role("alert")).to_contain_text("Someone else also changed Title")
+
+
 def test_a_moved_deadline_is_announced_in_the_readers_zone(stage, teacher):
     home = f"/contests/{stage.contest(teacher)}"
     stage.api(teacher, "PUT", f"{home}/deadline", json={"ends_at": "2036-06-01T09:00:00Z"})

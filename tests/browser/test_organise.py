@@ -110,7 +110,7 @@ def test_a_teacher_makes_a_contest_and_enters_a_class(stage):
     inspect(page)
     page.locator("tbody a").click()
     press(page, f"Reset password of {ada}")
-    expect(page.get_by_role("status")).to_contain_text("is shown this once")
+    expect(page.get_by_role("status")).to_contain_text("is shown only on this page")
     page.get_by_label("Their deadline in Europe/Berlin time").fill("2037-01-01T12:00")
     press(page, "Extend")
     expect(page.get_by_text("Their deadline is extended")).to_be_visible()

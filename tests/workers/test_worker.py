@@ -124,14 +124,20 @@ def test_a_killed_workers_batch_is_played_by_another(bench):
     assert get_batches(bench.database, submission)[-1].attempts == 2
 
 
+def is_draining(database):
+    with database.read() as session:
+        return session.scalar(select(Worker.draining))
+
+
 @embedded
 def test_the_lease_is_renewed_and_sigterm_lets_the_batch_finish(bench):
     submission = bench.submit(SLOW)
     with bench.worker() as worker:
         leased = bench.playing(worker, submission)
-        later = bench.submit()
         worker.process.terminate()
         wait_for(lambda: get_batches(bench.database, submission)[-1].lease_expires_at > leased.lease_expires_at)
+        wait_for(lambda: is_draining(bench.database))  # Until then its spare slot would take the next one.
+        later = bench.submit()
         assert worker.process.wait() == 0
     bench.assert_undisturbed(get_submission(bench.database, submission))
     assert get_submission(bench.database, later).status is Status.QUEUED

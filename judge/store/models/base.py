@@ -14,6 +14,7 @@ from judge.store.columns import Moment, SafeText
 BLANK = re.compile(
     "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U0001d159\U000e0100-\U000e01ef]"
 )
+_PLAIN_MARKS = str.maketrans("\u2010\u2012\u2013\u2014\u2212\u2018\u2019", "-----''")
 
 
 def utc_now() -> datetime:
@@ -21,10 +22,10 @@ def utc_now() -> datetime:
 
 
 def name_key(name: str) -> str:
-    """What names share that differ only in case, spacing, compatibility forms or invisible characters."""
+    """What names share that differ only in case, spacing, compatibility forms, dashes or invisible characters."""
     spaced = BLANK.sub("", name.replace("\u2800", " "))  # The empty Braille pattern is as wide as a space.
     drawn = "".join(character for character in spaced if unicodedata.category(character) != "Cf")
-    return " ".join(unicodedata.normalize("NFKC", drawn).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", drawn).translate(_PLAIN_MARKS).casefold().split())
 
 
 class Base(DeclarativeBase):

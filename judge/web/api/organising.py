@@ -8,7 +8,7 @@ from judge.accounts.audit import read_log
 from judge.contests import access, editing, entrants, identities, messages, rejudging, reports
 from judge.contests.descriptions import describe_contest
 from judge.contests.flags import flags
-from judge.contests.previews import describe_rejudge
+from judge.contests.previews import describe_rejudge, require_preview
 from judge.contests.specs import spec_of
 from judge.schemas import (
     ActList,
@@ -197,9 +197,15 @@ def get_rejudge(desk: TheDesk) -> RejudgeInfo:
 
 
 @router.post("/rejudge/apply")
-def apply_rejudge(desk: TheDesk) -> RejudgeInfo:
+def apply_rejudge(
+    desk: TheDesk,
+    preview: Annotated[
+        str, Query(max_length=64, description="A `preview_id`. It is refused if that has changed.")
+    ] = "",
+) -> RejudgeInfo:
     """Its results, and its rules, become the live ones."""
     with desk.acting() as (session, contest):
+        require_preview(session, contest, preview)
         rejudging.apply_rejudge(session, desk.user, contest)
     return get_rejudge(desk)
 

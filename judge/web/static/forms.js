@@ -8,7 +8,11 @@ const posted = "posted" in main.dataset;
 
 const ownForms = () => [...document.forms].filter((form) => form.elements.form_id);
 const pathOf = (form) => new URL(form.action).pathname;
+const isChoice = (field) => field.matches("[type=checkbox], [type=radio]");
 const isKept = (field) => field.name && field.matches("textarea, input:not([data-secret], [type=hidden])");
+
+// What the form showed when it was typed in: see forms/stale.py and pages/organise/merge.py.
+const guardOf = (form) => form.querySelector("[name=seen], [name=base]") ?? {};
 
 function keyOf(form) {
   return `${pathOf(form)} ${ownForms().filter((other) => pathOf(other) === pathOf(form)).indexOf(form)}`;
@@ -28,24 +32,27 @@ function update(change) {
 // Returns whether the field changed.
 function fill(field, value) {
   if (field.type === "file") return false;
-  const property = field.matches("[type=checkbox], [type=radio]") ? "checked" : "value";
+  const property = isChoice(field) ? "checked" : "value";
   const wanted = field.type === "radio" ? field.value === value : value;
   if (field[property] === wanted) return false;
   field[property] = wanted;
   return true;
 }
 
-function restore(form, typed) {
+function restore(form, { guard, typed }) {
   const fields = [...form.elements].filter((field) => isKept(field) && field.name in typed);
   const changed = fields.filter((field) => fill(field, typed[field.name]));
   const lost = fields.filter((field) => field.type === "file" && typed[field.name] && !field.value);
   if (!changed.length) return;
+  const ownGuard = guardOf(form).value;
+  guardOf(form).value = guard ?? ownGuard;
   for (const field of [...changed, ...lost]) field.closest("details")?.setAttribute("open", "");
   for (const field of changed) field.dispatchEvent(new Event("input", { bubbles: true }));
   const note = Object.assign(document.createElement("p"), { className: "notice info small" });
   const discard = Object.assign(document.createElement("button"), { type: "button", className: "link", textContent: "Discard it" });
   discard.onclick = () => {
     form.reset();
+    guardOf(form).value = ownGuard;
     form.dispatchEvent(new Event("input"));
     update((state) => delete state.forms[keyOf(form)]);
     note.remove();
@@ -93,9 +100,13 @@ update((state) => {
 
 document.addEventListener("input", ({ target: field }) => {
   if (!reader || !field.form?.elements.form_id || !isKept(field)) return;
-  const value = field.type === "checkbox" ? field.checked : field.value;
   if (field.type === "radio" && !field.checked) return;
-  update((state) => ((state.forms[keyOf(field.form)] ??= {})[field.name] = value));
+  const isAsShown = isChoice(field) ? field.checked === field.defaultChecked : field.value === field.defaultValue;
+  update((state) => {
+    const typed = { ...state.forms[keyOf(field.form)]?.typed, [field.name]: field.type === "checkbox" ? field.checked : field.value };
+    if (isAsShown && !posted) delete typed[field.name]; // The response to a form shows what was typed, not what is stored.
+    state.forms[keyOf(field.form)] = { guard: guardOf(field.form).value, typed };
+  });
 });
 document.addEventListener("submit", (event) => {
   if (!event.defaultPrevented && event.target.elements.form_id) update((state) => (state.sent = keyOf(event.target)));

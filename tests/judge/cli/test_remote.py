@@ -212,6 +212,7 @@ def test_an_upload_whose_answer_is_lost_is_one_submission(site, bot, monkeypatch
 def test_a_board_fits_a_narrow_terminal_and_shows_a_row_without_a_score(site, monkeypatch):
     board = site.wait_for(lambda: (found := site.admin.json("leaderboard", "small"))["rows"] and found)
     unscored = dict.fromkeys(["cost", "interval", "worst", "solved_share", "rank_range"]) | {"games": 0, "solved": 0}
+    board["rows"] = [row | {"organiser": False} for row in board["rows"]]
     board["rows"].append(board["rows"][0] | unscored | {"name": "[red]\x1b[2J", "baseline": False, "rank": 9})
     monkeypatch.setattr(console, "_width", 60)
     with stand_in((200, json.dumps(board))) as (url, _):
@@ -336,7 +337,8 @@ def test_pins_results_a_freeze_a_rejudge_and_exports(site, bot):
     preview = admin("contest", "rejudge", "start", "ice", "--file", harder, "--reason", "Harder")
     assert any("20.000, rank 1" in line and "30.000, rank 1" in line for line in preview.splitlines())
     assert admin.json("contest", "rejudge", "show", "ice")["changed_rules"] == ["settings.penalty"]
-    admin("contest", "rejudge", "apply", "ice")
+    assert admin.refusal("contest", "rejudge", "apply", "ice", "--preview", "other")["code"] == "stale_preview"
+    assert "settings.penalty from 20 to 30" in admin("contest", "rejudge", "apply", "ice", *preview.split()[-2:])
     assert pia.json("status")["summary"]["cost"] == 30
 
 

@@ -15,6 +15,7 @@ from judge.store.database import Database
 from judge.store.migrate import apply_migrations, exclusive, migrate, revisions
 from judge.store.models import Base, Batch, Evaluation, Rejudge, Submission, Token, User
 from judge.web import create_app
+from tests.support.commands import run
 from tests.support.populated import FOLDER, shown, visiting
 
 
@@ -54,6 +55,8 @@ def test_it_shows_the_recorded_standings_outcomes_and_archive(app, settings, rev
         open_as_it_was(database, revision)
         with visiting(app, settings, database) as cup:
             assert cut_to(shown(cup), recorded) == with_alias(recorded, cup)
+            (tmp_path / "decided.zip").write_bytes(cup.send("GET", "/archive.zip").content)
+    assert run("verify", tmp_path / "decided.zip").exit_code == 0
     assert [each["state"] for each in recorded["contests"].values()] == ["final", "open", "open", "judging", "upcoming"]
 
 

@@ -113,3 +113,14 @@ def test_an_old_form_to_start_a_team_renames_none(cup, web, database, owls):
     response = post(web, "/contests/test/team", name="Bats", seen=seen)
     assert cup.get("/entry", "ada")["team"] == "Owls"
     assert alert(response)[1].startswith("Your team changed after you opened the page.")
+
+
+@on_sqlite
+def test_no_move_after_the_deadline_takes_a_score_away_or_reopens_an_entry(cup, owls):
+    cup.judged("ada", 4)
+    cup.judged("bob", 6)
+    extend(cup, "cy", days=1)
+    cup.close()
+    assert refused(cup.send("PUT", "/members/bob/team", team="Owls"))[1] == "has_submitted"
+    assert refused(cup.send("PUT", "/members/cy/team", team="Owls"))[1] == "deadline_passed"
+    assert (cup.board(), cup.upload("ada").status_code) == ([(1, "Owls", 4), (2, "bob", 6)], 409)

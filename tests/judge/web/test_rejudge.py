@@ -155,3 +155,15 @@ def test_a_large_rejudge_is_queued_in_steps(cup, monkeypatch):
     assert [cup.get("/rejudge")[field] for field in ("state", "finished", "submissions")] == ["running", 1, 2]
     cup.settle(extra=1)
     assert apply(cup) == [(1, "ada", 6), (2, "bob", 7)]
+
+
+@on_sqlite
+def test_apply_can_be_held_to_the_preview_that_was_seen(cup):
+    cup.judged("ada", 5)
+    start(cup, provisional_games=4)
+    cup.settle()
+    seen = cup.get("/rejudge")["preview_id"]
+    cup.submit("ada", 9)
+    cup.settle()
+    assert refused(cup.send("POST", f"/rejudge/apply?preview={seen}"))[:2] == (409, "stale_preview")
+    assert cup.do("POST", f"/rejudge/apply?preview={cup.get('/rejudge')['preview_id']}")["state"] == "applied"

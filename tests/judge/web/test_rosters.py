@@ -233,3 +233,31 @@ def test_the_public_ids_of_entrants_do_not_follow_the_class_list(cup):
     entrants = sorted(cup.get("/entrants")["entrants"], key=lambda entrant: entrant["id"])
     by_id = [entrant["members"][0]["roster_name"] for entrant in entrants]
     assert by_id != sorted(by_id) == names
+
+
+def test_a_roster_never_merges_two_scores_and_says_when_a_score_may_move(cup):
+    cup.set(team_size=2)
+    imported(cup, MORNING)
+    cup.judged("morning.one", 4)
+    text = "ID,Name,Group\n1,Morning One,Period 3\n2,Morning Two,Period 3\n"
+    assert ["has submissions" in row["changes"][-1] for row in preview(cup, text)["rows"]] == [True, False]
+    cup.judged("morning.two", 6)
+    for query in ("?preview=true", ""):
+        assert "would keep only one score" in send(cup, text, query).text
+    assert grades(cup) == [("1", "Morning One", 4), ("2", "Morning Two", 6)]
+
+
+def test_a_username_with_another_id_is_a_conflict_where_no_name_can_tell(cup):
+    imported(cup, "Username,ID\nstudent1,100\n")
+    assert actions(cup, "Username,ID,Name\nstudent1,200,New Person\n") == ["conflict"]
+    assert actions(cup, "Username,ID,Name\nstudent1,100,Old Person\n") == ["matched"]
+
+
+def test_a_nickname_that_is_nearly_the_real_name_is_not_used(cup):
+    rows = "Grace Hopper,Grace B. Hopper", "José García,Jose Garcia", "Alan Turing,Alan Turnig", "Ada Lovelace,Ada"
+    shown = [name for (name,) in imported(cup, "\n".join(["name,display name", *rows]), "display_name")]
+    assert [name[-1].isdigit() for name in shown] == [True, True, True, False]
+
+
+def test_names_that_differ_in_their_dash_are_the_same(cup):
+    assert "Another entrant has" in send(cup, "name,nickname\nAda,coin-flip\nBob,coin\u2010flip\n").text

@@ -45,7 +45,7 @@ def test_a_team_without_submissions_can_be_left_and_then_its_name_is_free(cup):
     assert [cup.do("DELETE", "/entry/team", who)["name"] for who in ("ada", "bob")] == ["ada", "bob"]
     cup.submit("ada")
     team(cup, "Owls", "bob")
-    assert [entrant["name"] for entrant in cup.get("/entrants")["entrants"]] == ["Owls", "ada"]
+    assert [entrant["name"] for entrant in cup.get("/entrants")["entrants"]] == ["ada", "Owls"]
 
 
 @on_sqlite

@@ -4,11 +4,12 @@ A roster's account that still shows the pupil's real name gets an alias.
 """
 
 from collections import defaultdict
+from itertools import count
 
 import sqlalchemy as sa
 from alembic import op
 
-from judge.store.aliases import new_alias
+from judge.store.aliases import new_alias, reveals
 from judge.store.models import name_key
 
 revision = "0005"
@@ -28,12 +29,13 @@ def upgrade() -> None:
     op.execute("UPDATE members SET ends_at = (SELECT ends_at FROM entrants WHERE entrants.id = members.entrant_id)")
     _update_display_names(op.get_bind())
     _update_team_keys(op.get_bind())
+    _number_equal_names(op.get_bind())
 
 
 def _update_display_names(connection: sa.Connection) -> None:
     real_names = defaultdict(set)
     for user_id, name in connection.execute(sa.text("SELECT user_id, roster_name FROM members")):
-        real_names[user_id].add(name_key(name))
+        real_names[user_id].add(name)
     users = connection.execute(sa.text("SELECT id, name, display_name, made_by_id FROM users")).all()
     teams = connection.scalars(sa.text("SELECT team FROM entrants WHERE team IS NOT NULL"))
     taken = {name_key(name) for name in (*teams, *(name for user in users for name in (user.name, user.display_name)))}
@@ -52,7 +54,7 @@ def _update_display_names(connection: sa.Connection) -> None:
 def _is_real(shown: str, username: str, roster_names: set[str]) -> bool:
     """A later roster may have changed the name. The first one then lives on in the username that was made from it."""
     first = " " in shown and "." in username and _letters(shown) == _letters(username.rstrip("0123456789"))
-    return name_key(shown) in roster_names or shown == username or first
+    return any(reveals(shown, name) for name in roster_names) or shown == username or first
 
 
 def _letters(name: str) -> str:
@@ -70,3 +72,21 @@ def _update_team_keys(connection: sa.Connection) -> None:
             connection.execute(
                 sa.text("UPDATE entrants SET team_key = :key WHERE id = :id"), {"id": team_id, "key": key}
             )
+
+
+def _number_equal_names(connection: sa.Connection) -> None:
+    """A team keeps its name, and otherwise the first to enter. The standings of a decided contest stay as they are."""
+    query = """SELECT entrants.id, contest_id, team, display_name FROM entrants
+        JOIN contests ON contests.id = contest_id LEFT JOIN users ON users.id = user_id
+        WHERE decided_at IS NULL AND baseline IS NULL ORDER BY entrants.id"""
+    rows = sorted(connection.execute(sa.text(query)), key=lambda row: row.team is None)
+    taken = {(row.contest_id, name_key(row.team or row.display_name or "")) for row in rows}
+    seen = set()
+    for entrant_id, contest_id, team, shown in rows:
+        if (key := (contest_id, name_key(team or shown or ""))) in seen and shown:
+            numbered = (f"{shown} ({number})" for number in count(2))
+            name = next(each for each in numbered if (contest_id, name_key(each)) not in taken)
+            taken.add((contest_id, name_key(name)))
+            update = sa.text("UPDATE entrants SET numbered_name = :name WHERE id = :id")
+            connection.execute(update, {"id": entrant_id, "name": name})
+        seen.add(key)

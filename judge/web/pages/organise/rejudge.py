@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from judge.contests import access, rejudging
 from judge.contests.counting import View
-from judge.contests.previews import describe_rejudge
+from judge.contests.previews import describe_rejudge, require_preview
 from judge.contests.standings import leaderboard
 from judge.errors import BadInput
 from judge.schemas import NewRejudge, RejudgeInfo
@@ -39,7 +39,6 @@ def _page(visit: Visit, refusal: BadInput | None, submission: int | None = None)
             {"submission": str(submission or "")},
             rejudge=rejudge,
             now={row.entrant: row for row in rows},
-            previewed=rejudge and _preview(rejudge),
             stamp=live.stamp(_progress(rejudge)),
         )
 
@@ -49,12 +48,7 @@ def _latest(session: Session, contest: Contest) -> RejudgeInfo | None:
 
 
 def _progress(rejudge: RejudgeInfo | None) -> object:
-    return rejudge and (rejudge.id, rejudge.state, rejudge.submissions, rejudge.finished, _preview(rejudge))
-
-
-def _preview(rejudge: RejudgeInfo) -> object:
-    rows = rejudge.preview.rows if rejudge.preview else []
-    return rejudge.failed, [(row.submission, row.rank, row.cost) for row in rows]
+    return rejudge and (rejudge.id, rejudge.state, rejudge.submissions, rejudge.finished, rejudge.preview_id)
 
 
 @router.get("/events")
@@ -84,8 +78,7 @@ def start(visit: TheVisit) -> Response:
 def apply(visit: TheVisit) -> Response:
     def do(session: Session, contest: Contest) -> Response:
         _require_the_one_shown(session, contest, visit)
-        if (rejudge := _latest(session, contest)) and rejudge.preview:
-            visit.require_unchanged(_preview(rejudge), "New results changed the preview")
+        require_preview(session, contest, visit.text("preview"))
         rejudging.apply_rejudge(session, visit.desk.user, contest)
         return visit.done("/rejudge", "The rejudge is applied. Its results are now the ones that count.")
 
