@@ -14,14 +14,14 @@ from judge.queue import Queue
 from judge.referee.batch import longest_silence
 from judge.referee.clock import interruptible
 from judge.sandbox import Sandbox
+from judge.scheduling.completion import store_failure, store_rejection, store_result
 from judge.scheduling.leases import Job, Lease, lease_next
-from judge.scheduling.roster import wake_workers
-from judge.scheduling.settling import store_failure, store_rejection, store_result
+from judge.scheduling.workers import wake_workers
 from judge.store.database import is_passing
 from submissions.languages import get_language
-from workers.crew import Crew, Order
-from workers.keeper import Hold, Keeper
-from workers.playing import play
+from workers.context import Crew, Order
+from workers.execute import play
+from workers.heartbeat import Hold, Keeper
 
 PAUSE_SHARE = 0.1
 """The pause after a failed attempt, as a share of a lease, for each attempt so far."""

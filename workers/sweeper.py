@@ -9,11 +9,11 @@ import structlog
 from sqlalchemy import select
 from sqlalchemy.exc import OperationalError, SQLAlchemyError
 
-from judge.contests.advancing import advance_contests
+from judge.contests.judging.advance import advance_contests
 from judge.queue import Queue
-from judge.scheduling.roster import wake_workers
 from judge.scheduling.sites import forget_dead_sites
 from judge.scheduling.sweep import expire_leases, fail_unserved, tidy
+from judge.scheduling.workers import wake_workers
 from judge.settings import Settings
 from judge.store.database import Database
 

@@ -6,7 +6,7 @@ from celery import Celery, signals
 from kombu import Queue
 
 from judge.queue import PLAY_TASK, make_celery, queue_name
-from workers.crew import Crew
+from workers.context import Crew
 from workers.slot import Slot
 
 

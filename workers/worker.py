@@ -22,10 +22,10 @@ from judge.referee import Proof, prove_languages
 from judge.sandbox import Sandbox
 from judge.scheduling import wake_workers
 from judge.scheduling.leases import retire_worker
-from judge.scheduling.roster import forget_predecessors
+from judge.scheduling.workers import forget_predecessors
 from judge.settings import SPARE_SLOTS, Settings
 from submissions.languages import all_languages, get_language
-from workers.crew import Crew, Order
+from workers.context import Crew, Order
 from workers.tasks import make_worker_app
 
 STOP_SECONDS = 3

@@ -33,7 +33,7 @@ def app_for(first_argument: str) -> "typer.Typer":
 
 
 def _part(place: str) -> "typer.Typer":
-    module, _, name = place.partition(".")
+    module, _, name = place.rpartition(".")
     part: typer.Typer = getattr(import_module(f"judge.cli.{module}"), name)
     return part
 
@@ -51,7 +51,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A terminal's encoding may lack a word's letters.
     if sys.argv[1] == "run":
-        from judge.cli.shortcut import run_plainly
+        from judge.cli.local.shortcut import run_plainly
 
         if (status := run_plainly(sys.argv[2:])) is not None:
             sys.exit(status)

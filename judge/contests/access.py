@@ -6,11 +6,11 @@ from typing import Literal
 from sqlalchemy import ColumnElement, and_, bindparam, false, or_, select, true
 from sqlalchemy.orm import Session, joinedload
 
-from judge.accounts.own import lock_account
+from judge.accounts.self_service import lock_account
 from judge.accounts.users import find_user, require_own_password, unknown_user
-from judge.contests.counting import View, counted_id
-from judge.contests.erased import is_erased
-from judge.contests.states import state_at, written
+from judge.contests.leaderboard.selection import View, counted_id
+from judge.contests.privacy.deleted import is_erased
+from judge.contests.state import state_at, written
 from judge.games import CaseSet
 from judge.schemas import ContestState
 from judge.schemas.fields import MAX_ID, MAX_SLUG

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import InstrumentedAttribute, Session, contains_eager, joinedload
 
-from judge.contests import access, rejudging
-from judge.contests.counting import View, finals
-from judge.contests.flags import flags
+from judge.contests import access
+from judge.contests.grading.similarity import flags
+from judge.contests.judging import rejudges
+from judge.contests.leaderboard.selection import View, finals
 from judge.schemas.fields import MAX_ID
 from judge.store.models import Contest, Entrant, Question, RejudgeState, Status, Submission, User
 
@@ -58,9 +59,9 @@ def attention_of(session: Session, contest: Contest) -> Attention:
     failed = select(Submission).join(Entrant).where(Entrant.contest_id == contest.id)
     failed = failed.where((Submission.status == Status.FAILED) | Submission.id.in_(lost))
     failed = failed.options(contains_eager(Submission.entrant).joinedload(Entrant.user))
-    latest, rejudge = rejudging.latest_rejudge(session, contest), None
+    latest, rejudge = rejudges.latest_rejudge(session, contest), None
     if latest and latest.state is RejudgeState.OPEN:
-        rejudge = "ready" if rejudging.is_ready(session, latest) else "running"
+        rejudge = "ready" if rejudges.is_ready(session, latest) else "running"
     return Attention(
         flags=sum(not match.starter for match in flags(session, contest)),
         failed=session.scalars(failed.order_by(Submission.id.desc())).all(),

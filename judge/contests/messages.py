@@ -4,9 +4,9 @@ from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session, joinedload
 
 from judge.accounts.audit import record
-from judge.accounts.own import lock_account
+from judge.accounts.self_service import lock_account
 from judge.contests import access
-from judge.contests.identities import Directory
+from judge.contests.participants.identities import Directory
 from judge.schemas import AnnouncementInfo, NewAnswer, QuestionInfo
 from judge.schemas.fields import MAX_ID
 from judge.schemas.refusals import NotFound, TooMany

@@ -8,7 +8,7 @@ from sqlalchemy import false, select
 from sqlalchemy.orm import Session
 
 from judge.contests.access import Viewer, owned_by
-from judge.contests.states import state_at
+from judge.contests.state import state_at
 from judge.schemas import ContestState
 from judge.store.models import Contest, Entrant, utc_now
 

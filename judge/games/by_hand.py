@@ -13,9 +13,9 @@ from dataclasses import dataclass, replace
 from zlib import crc32
 
 from judge.errors import BadInput
+from judge.games.analysis.review import MOST_MOVES, Prospect, candidates, good_move, narrowed, prospect
 from judge.games.base import Case, Game, InvalidMove, Lists, quote
 from judge.games.cases import CaseSet, key_from_text, make_cases
-from judge.games.review import MOST_MOVES, Prospect, candidates, good_move, narrowed, prospect
 from judge.outcomes import Move
 
 LONGEST_STATE = 8_000

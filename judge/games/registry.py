@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from judge.errors import BadInput
 from judge.games.base import Game
-from judge.games.guess_the_word import GuessTheWord
-from judge.games.hangman import Hangman
-from judge.games.mastermind import Mastermind
-from judge.games.wordle import Wordle
+from judge.games.builtin.guess_the_word import GuessTheWord
+from judge.games.builtin.hangman import Hangman
+from judge.games.builtin.mastermind import Mastermind
+from judge.games.builtin.wordle import Wordle
 from submissions.intake import read_source
 
 ENTRY_POINT_GROUP = "tenguess.games"

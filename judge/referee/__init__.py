@@ -3,7 +3,7 @@
 from judge.referee.batch import BatchResult, play_batch
 from judge.referee.build import Program, build
 from judge.referee.practice import Practice, play_practice
-from judge.referee.proof import Proof, prove_languages
+from judge.referee.self_test import Proof, prove_languages
 from judge.referee.terms import Terms
 
 __all__ = [

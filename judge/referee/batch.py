@@ -10,9 +10,9 @@ from judge.outcomes import Outcome, Verdict
 from judge.referee.args import ArgsConversation
 from judge.referee.build import Program
 from judge.referee.clock import RATE_WHILE_STARVED, Fault, Time
-from judge.referee.conversation import Conversation
 from judge.referee.cores import one_core
 from judge.referee.match import play_case
+from judge.referee.protocol import Conversation
 from judge.referee.terms import Terms
 from judge.sandbox import Launcher, Quota
 from submissions.languages import ENTRY_POINT

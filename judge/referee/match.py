@@ -10,7 +10,7 @@ from judge.games import Case, InvalidMove
 from judge.games.rules import MOST_MOVES
 from judge.outcomes import Move, Outcome, Reply, Verdict
 from judge.referee.clock import Fault, Time
-from judge.referee.conversation import Conversation, Forfeit
+from judge.referee.protocol import Conversation, Forfeit
 from judge.referee.terms import Terms
 
 

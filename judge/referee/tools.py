@@ -12,8 +12,8 @@ from judge.errors import JudgeFailure
 from judge.games.rules import MIB
 from judge.outcomes import Verdict
 from judge.referee.clock import Fault, Time
-from judge.referee.link import Ended, Link
 from judge.referee.log import as_text
+from judge.referee.pipe import Ended, Link
 from judge.referee.prepared import PREPARED_BYTES, prepared
 from judge.sandbox import Command, Launcher, Quota
 from submissions.languages import Language

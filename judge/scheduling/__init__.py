@@ -17,7 +17,7 @@ from judge.scheduling.results import (
     read_outcomes,
     read_some_outcomes,
 )
-from judge.scheduling.roster import live_workers, offered_languages, unserved_message, wake_workers
+from judge.scheduling.workers import live_workers, offered_languages, unserved_message, wake_workers
 
 __all__ = [
     "Progress",

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from judge.games import CaseSet
 from judge.outcomes import Outcome
 from judge.scheduling.order import evaluations_ahead
-from judge.scheduling.roster import live_workers
+from judge.scheduling.workers import live_workers
 from judge.store.models import Batch, BatchState, Evaluation, Submission
 from judge.store.packing import Packed, unpack, unpack_costs
 

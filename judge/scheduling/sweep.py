@@ -7,10 +7,10 @@ from sqlalchemy import delete, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
+from judge.scheduling.completion import abort, give_up_if_spent
 from judge.scheduling.leases import end_lease, lock_batch
-from judge.scheduling.roster import REMEMBERED, live_workers, offered_languages, unserved_message
-from judge.scheduling.settling import abort, give_up_if_spent
 from judge.scheduling.shares import Priority, forget_idle_shares
+from judge.scheduling.workers import REMEMBERED, live_workers, offered_languages, unserved_message
 from judge.store.database import Database, database_now, is_lock_timeout
 from judge.store.models import Batch, BatchState, Evaluation, SentForm, Status, Submission, Token, Trial, Worker
 

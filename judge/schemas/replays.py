@@ -3,8 +3,8 @@
 from pydantic import BaseModel, Field
 
 from judge.games import CaseSet
-from judge.games.diagnosis import Diagnosis
-from judge.games.review import Review
+from judge.games.analysis.diagnosis import Diagnosis
+from judge.games.analysis.review import Review
 from judge.schemas.submissions import CaseResult
 
 

@@ -13,11 +13,11 @@ from judge.queue import Queue
 from judge.settings import Settings
 from judge.store.database import Database
 from judge.web import api, errors, pages
-from judge.web.addresses import check_address, with_path_bounds
 from judge.web.backend import Backend
 from judge.web.forms.repeats import StoreResponses
-from judge.web.guards import BodyLimit, HeadAsGet, SecurityHeaders
-from judge.web.sharing import SharedAnswers
+from judge.web.middleware.cache import SharedAnswers
+from judge.web.middleware.http import BodyLimit, HeadAsGet, SecurityHeaders
+from judge.web.middleware.request_size import check_address, with_path_bounds
 
 
 class _Site(FastAPI):

@@ -15,8 +15,8 @@ from fastapi import Depends, Request
 from sqlalchemy.orm import Session
 
 from judge.contests import access
-from judge.contests.omitted import completed
-from judge.contests.specs import draft_contest
+from judge.contests.config.omitted import completed
+from judge.contests.config.spec import draft_contest
 from judge.queue import Queue
 from judge.scheduling import wake_workers
 from judge.schemas import NewContest
@@ -26,8 +26,8 @@ from judge.store.database import Database
 from judge.store.models import Contest, User
 from judge.web.boards import Boards
 from judge.web.live import Hub
-from judge.web.rates import Rates
-from judge.web.turns import Turns
+from judge.web.ratelimit.concurrency import Turns
+from judge.web.ratelimit.rates import Rates
 
 
 @dataclass

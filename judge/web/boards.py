@@ -13,9 +13,9 @@ from pydantic import TypeAdapter
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
-from judge.contests.counting import View
-from judge.contests.memo import Key, Memo
-from judge.contests.standings import headed, rows_of
+from judge.contests.leaderboard.memo import Key, Memo
+from judge.contests.leaderboard.selection import View
+from judge.contests.leaderboard.snapshot import headed, rows_of
 from judge.games import CaseSet
 from judge.schemas import Leaderboard, Row
 from judge.store.database import Database

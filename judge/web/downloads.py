@@ -9,10 +9,11 @@ from typing import IO
 from fastapi import Response
 from fastapi.responses import StreamingResponse
 
-from judge.contests import access, exports
-from judge.contests.counting import View
-from judge.contests.grading import grades, grades_csv
-from judge.contests.own_data import write_own_data
+from judge.contests import access
+from judge.contests.grading import exports
+from judge.contests.grading.grades import grades, grades_csv
+from judge.contests.leaderboard.selection import View
+from judge.contests.privacy.export import write_own_data
 from judge.store.models import User
 from judge.web.backend import Backend, Desk
 

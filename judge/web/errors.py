@@ -18,10 +18,10 @@ from judge.errors import BadInput
 from judge.schemas import Problem, Refusal
 from judge.schemas.fields import field_of, reason_of
 from judge.schemas.refusals import NotSignedIn, TooMany, status_of
+from judge.web.auth.sessions import Visitor, guest, identify, whereabouts
 from judge.web.forms.repeats import Repeated
-from judge.web.guards import SECURITY_HEADERS
+from judge.web.middleware.http import SECURITY_HEADERS
 from judge.web.rendering import come_back, page, retry_after, see_other
-from judge.web.visitors import Visitor, guest, identify, whereabouts
 
 MAX_MESSAGE = 2000
 EXPLAINED = {

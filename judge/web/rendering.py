@@ -14,10 +14,10 @@ from judge.contests.access import may_organise
 from judge.errors import BadInput
 from judge.schemas.refusals import TooMany, status_of
 from judge.store.models import utc_now
-from judge.web.formats import FILTERS
+from judge.web.auth.sessions import Visitor, own_path, remember_guest, whereabouts
 from judge.web.forms.stale import stamp_of
-from judge.web.pictures import picture
-from judge.web.visitors import Visitor, own_path, remember_guest, whereabouts
+from judge.web.views.formats import FILTERS
+from judge.web.views.pictures import picture
 
 NOTICE_COOKIE = "tenguess_notice"
 MAX_NOTICE = 300

@@ -16,12 +16,12 @@ from sqlalchemy import select
 
 from judge import accounts
 from judge.contests import access
-from judge.contests.counting import View
-from judge.contests.standings import leaderboard
+from judge.contests.leaderboard.selection import View
+from judge.contests.leaderboard.snapshot import leaderboard
 from judge.games import Sizes
 from judge.store.database import Database
 from judge.store.models import Entrant, Member
-from judge.web.visitors import SESSION_COOKIE
+from judge.web.auth.sessions import SESSION_COOKIE
 from tests.benchmarks.crowds import add_crowd
 from tests.benchmarks.figures import Figure, Rounds, seconds
 from tests.benchmarks.judging import server

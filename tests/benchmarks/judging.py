@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 from sqlalchemy import text
 
-from judge.cli.plan import DEFAULT_SEED
+from judge.cli.local.plan import DEFAULT_SEED
 from judge.games import Sizes, key_from_text
 from judge.games.cases import with_provisional
 from judge.store.models.contests import Quotas

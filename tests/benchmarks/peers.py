@@ -6,7 +6,7 @@ import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
-from judge.cli.plan import DEFAULT_SEED
+from judge.cli.local.plan import DEFAULT_SEED
 from judge.games import CaseSet, get_game, key_from_text, make_cases
 from judge.outcomes import Move
 

@@ -10,11 +10,11 @@ from sqlalchemy import insert, text
 
 from judge.games import CaseSet, Sizes
 from judge.outcomes import Move, Outcome, Verdict
+from judge.scheduling.completion import prepare_result, store_result
 from judge.scheduling.leases import lease_next
-from judge.scheduling.roster import record_heartbeat, wanted_wakes
-from judge.scheduling.settling import prepare_result, store_result
 from judge.scheduling.shares import Priority, open_share
 from judge.scheduling.sweep import expire_leases
+from judge.scheduling.workers import record_heartbeat, wanted_wakes
 from judge.settings import Settings
 from judge.store.database import Database
 from judge.store.migrate import migrate

@@ -4,7 +4,7 @@ from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
-from judge.scheduling.roster import record_heartbeat
+from judge.scheduling.workers import record_heartbeat
 from judge.store.models import Role
 from tests.support.browsing import MARKUP, inspect, unique
 

@@ -9,7 +9,7 @@ from sqlalchemy import event
 from judge.games import get_game
 from judge.games.starters import starter
 from judge.scheduling.enqueue import Priority
-from judge.scheduling.roster import record_heartbeat
+from judge.scheduling.workers import record_heartbeat
 from judge.store.models import Batch, Role, Submission, Worker
 from submissions.languages import get_language
 from tests.support.browsing import MARKUP, inspect, unique

@@ -22,7 +22,7 @@ from sqlalchemy import func, select
 
 from judge import accounts
 from judge.store.models import Batch, Contest, Submission, User, utc_now
-from judge.web.visitors import SESSION_COOKIE
+from judge.web.auth.sessions import SESSION_COOKIE
 from tests.chaos.faults import BOTH
 from tests.chaos.machine import enter_namespaces
 from tests.chaos.rigs import running

@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 from judge.settings import Settings
-from judge.web.guards import MAX_BODY_BYTES
+from judge.web.middleware.http import MAX_BODY_BYTES
 from tests.deploy.shipped import free_port, make_certificate, shipped
 from tests.support.bots import solution
 from tests.support.servers import LEAN, NO_CONTESTS, Site, bearer

@@ -8,11 +8,11 @@ from zipfile import ZipFile
 import pytest
 
 from judge.accounts import add_user, issue_token
-from judge.cli.contest_file import read_contest_file
-from judge.contests.entries import Upload, read_upload
-from judge.contests.lifecycle import create_contest
-from judge.contests.membership import enrol
-from judge.contests.specs import draft_contest
+from judge.cli.admin.contest_file import read_contest_file
+from judge.contests.config.creation import create_contest
+from judge.contests.config.spec import draft_contest
+from judge.contests.participants.membership import enrol
+from judge.contests.submissions.enqueue import Upload, read_upload
 from judge.scheduling import start_judging
 from tests.support.commands import Person, run, sign_up
 from tests.support.in_process import json_of

@@ -8,7 +8,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select, text
 
-from judge.contests.advancing import advance_contests
+from judge.contests.judging.advance import advance_contests
 from judge.store.models import Contest, Entrant, Submission, utc_now
 from tests.support.rows import FIRST_FIT
 from tests.support.servers import NO_CONTESTS, Site, bearer

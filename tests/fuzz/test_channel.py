@@ -13,8 +13,8 @@ from judge.games import all_games
 from judge.outcomes import Verdict
 from judge.referee.args import ArgsConversation
 from judge.referee.clock import Time
-from judge.referee.conversation import LONGEST_LINE, Conversation
 from judge.referee.match import play_case
+from judge.referee.protocol import LONGEST_LINE, Conversation
 from submissions.languages import get_language
 from tests.fuzz.damage import NASTY, chance, damaged
 from tests.fuzz.effort import effort

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 import submissions
 from judge.archive.reading import open_archive
 from judge.archive.verification import verify
-from judge.cli.contest_file import example_file, read_contest_file
-from judge.contests import drafts
-from judge.contests.roster_file import MAX_CELL, MAX_ROWS, read_roster
-from judge.contests.specs import draft_contest
+from judge.cli.admin.contest_file import example_file, read_contest_file
+from judge.contests.config.spec import draft_contest
+from judge.contests.participants.roster.parser import MAX_CELL, MAX_ROWS, read_roster
+from judge.contests.submissions import editor
 from judge.errors import BadInput
 from judge.games import get_game
 from judge.games.wordlists import LONGEST_WORD, read_case, read_words
@@ -82,7 +82,7 @@ def sources_in(language):
 
 
 def take_in(data, language, style=None, named=True):
-    drafts.language_of(drafts.text_of(data), "", language.id)
+    editor.language_of(editor.text_of(data), "", language.id)
     with suppress(IntakeError):
         name = language.source_name if named else "pasted"
         source = read_source(data, name, style=style, args_style=True, max_bytes=GAME.limits.source_bytes)

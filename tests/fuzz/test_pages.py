@@ -7,7 +7,7 @@ from urllib.parse import quote, urlencode
 import pytest
 from hypothesis import given
 
-from judge.web.visitors import GUEST_COOKIE, SESSION_COOKIE, Visitor
+from judge.web.auth.sessions import GUEST_COOKIE, SESSION_COOKIE, Visitor
 from tests.fuzz.damage import NASTY, chance
 from tests.fuzz.effort import LONG, effort
 from tests.fuzz.target import REAL, ROLES

@@ -26,7 +26,7 @@ def story(settings, database, monkeypatch):
         """One request is made at a time, and handing it to a thread and back is a third of its cost."""
         return function(*arguments)
 
-    for module in ("judge.store.models.base", "judge.web.arrival"):
+    for module in ("judge.store.models.base", "judge.web.middleware.arrival"):
         monkeypatch.setattr(f"{module}.datetime", Clock)
     monkeypatch.setattr("anyio.to_thread.run_sync", in_this_thread)
     app = create_app(settings.model_copy(update={"rate_factor": 1_000_000}))  # A refusal would hide a leak.

@@ -8,14 +8,14 @@ from sqlalchemy import select, update
 
 from judge import accounts
 from judge.contests.access import find_contest
-from judge.contests.advancing import advance_contests
+from judge.contests.judging.advance import advance_contests
+from judge.scheduling.completion import store_result
 from judge.scheduling.leases import lease_next
-from judge.scheduling.settling import store_result
 from judge.store.models import Contest, Entrant, Role, Submission
-from judge.web.visitors import GUEST_COOKIE, SESSION_COOKIE, Visitor
+from judge.web.auth.sessions import GUEST_COOKIE, SESSION_COOKIE, Visitor
 from tests.secrecy.browser import request
 from tests.support import bots
-from workers.playing import play
+from workers.execute import play
 
 SLUG, IDLE = "cup", "idle"
 CONTEST = f"/api/v1/contests/{SLUG}"

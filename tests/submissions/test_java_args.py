@@ -10,7 +10,7 @@ import pytest
 from judge.games import Case, Lists, get_game
 from judge.referee import play_batch
 from judge.referee.clock import Time
-from judge.referee.link import Link
+from judge.referee.pipe import Link
 from judge.referee.tools import COMPILER_QUOTA
 from judge.sandbox import Unconfined
 from tests.support.bots import built, sandbox, terms

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from judge import accounts
 from judge.store.models import Role
-from judge.web.visitors import SESSION_COOKIE
+from judge.web.auth.sessions import SESSION_COOKIE
 from tests.support.rows import FIRST_FIT, open_contest
 from tests.support.servers import bearer
 from tests.support.waiting import PATIENCE

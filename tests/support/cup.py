@@ -7,10 +7,10 @@ from sqlalchemy import select
 
 from judge import accounts
 from judge.contests.access import find_contest
-from judge.contests.advancing import advance_contests
+from judge.contests.judging.advance import advance_contests
 from judge.games import CaseSet
+from judge.scheduling.completion import prepare_result, store_failure, store_result
 from judge.scheduling.leases import lease_next
-from judge.scheduling.settling import prepare_result, store_failure, store_result
 from judge.store.models import Entrant, Role, Submission, utc_now
 from submissions.fingerprint import fingerprint
 from tests.support.playing import solved

@@ -15,17 +15,18 @@ from datetime import timedelta
 from sqlalchemy import update
 
 from judge import accounts
-from judge.contests import access, membership, messages, teams
-from judge.contests.advancing import advance_contests
-from judge.contests.entries import Upload, read_upload
-from judge.contests.lifecycle import create_contest
-from judge.contests.specs import draft_contest
+from judge.contests import access, messages
+from judge.contests.config.creation import create_contest
+from judge.contests.config.spec import draft_contest
+from judge.contests.judging.advance import advance_contests
+from judge.contests.participants import membership, teams
+from judge.contests.submissions.enqueue import Upload, read_upload
 from judge.games import get_game, make_cases
 from judge.games.starters import starter
 from judge.outcomes import Move, Outcome, Verdict
 from judge.scheduling import start_judging
+from judge.scheduling.completion import prepare_result, store_result
 from judge.scheduling.leases import lease_next
-from judge.scheduling.settling import prepare_result, store_result
 from judge.schemas import NewAnswer, NewContest
 from judge.settings import Settings
 from judge.store.database import Database

@@ -5,7 +5,7 @@ import re
 from html.parser import HTMLParser
 
 from judge import accounts
-from judge.web.visitors import GUEST_COOKIE, SESSION_COOKIE, Visitor
+from judge.web.auth.sessions import GUEST_COOKIE, SESSION_COOKIE, Visitor
 
 MARKUP = '</textarea><i x="y">'
 

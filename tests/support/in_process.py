@@ -4,7 +4,7 @@ import json
 
 from typer.testing import CliRunner
 
-from judge.cli.local import app
+from judge.cli.local.commands import app
 
 
 def output_of(*arguments, status=0):

@@ -6,8 +6,8 @@ from sqlalchemy import event
 
 from judge.games import CaseSet
 from judge.outcomes import Move, Outcome, Verdict
+from judge.scheduling.completion import prepare_result, store_rejection, store_result
 from judge.scheduling.leases import lease_next
-from judge.scheduling.settling import prepare_result, store_rejection, store_result
 from submissions.fingerprint import fingerprint
 
 

@@ -21,14 +21,14 @@ from sqlalchemy import select
 from judge import accounts
 from judge.accounts.tokens import start_session
 from judge.contests.access import find_contest
-from judge.contests.saved_drafts import save_draft
+from judge.contests.submissions.drafts import save_draft
 from judge.games import CaseSet, get_game, make_cases
 from judge.outcomes import Outcome, Verdict
 from judge.queue import Queue
 from judge.scheduling import read_outcomes
+from judge.scheduling.completion import prepare_result, store_failure, store_rejection, store_result
 from judge.scheduling.leases import retire_worker
-from judge.scheduling.roster import record_heartbeat
-from judge.scheduling.settling import prepare_result, store_failure, store_rejection, store_result
+from judge.scheduling.workers import record_heartbeat
 from judge.settings import Settings
 from judge.store.backups import back_up
 from judge.store.database import Database

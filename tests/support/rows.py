@@ -5,8 +5,8 @@ from unittest.mock import patch
 from sqlalchemy import select
 
 from judge import accounts
-from judge.contests import lifecycle
-from judge.contests.specs import draft_contest
+from judge.contests.config import creation
+from judge.contests.config.spec import draft_contest
 from judge.games import Sizes, get_game
 from judge.scheduling import start_judging
 from judge.schemas import NewContest
@@ -48,9 +48,9 @@ def add_contest(database, slug="test", **fields):
 
 def open_contest(database, organiser=None, **fields):
     """Without baselines, which cost the worker more than all that most tests submit."""
-    with patch.object(lifecycle, "enter_baselines"), database.write() as session:
+    with patch.object(creation, "enter_baselines"), database.write() as session:
         owner = organiser and accounts.find_user(session, organiser.name)
-        return lifecycle.create_contest(session, draft_contest(NewContest(**fields)), owner).slug
+        return creation.create_contest(session, draft_contest(NewContest(**fields)), owner).slug
 
 
 def add_entrant(database, contest_id, name, *, baseline=False):

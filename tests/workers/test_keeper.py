@@ -5,8 +5,8 @@ import pytest
 
 from judge.scheduling.leases import Lease
 from tests.support.waiting import PATIENCE
-from workers.crew import Crew
-from workers.keeper import HUNG_STATUS, Keeper
+from workers.context import Crew
+from workers.heartbeat import HUNG_STATUS, Keeper
 
 
 def hang(settings):

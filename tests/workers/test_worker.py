@@ -10,8 +10,8 @@ from sqlalchemy import select
 from judge.games import CaseSet, Limits, Sizes, get_game, make_cases
 from judge.queue import Queue
 from judge.scheduling import latest_evaluation, live_workers, read_outcomes, wake_workers
+from judge.scheduling.completion import call_off
 from judge.scheduling.enqueue import start_evaluation
-from judge.scheduling.settling import call_off
 from judge.scheduling.sweep import expire_leases
 from judge.store.models import BatchState, Evaluation, Status, Submission, Worker
 from tests.support.rows import (

@@ -2,14 +2,15 @@
 
 from fastapi import APIRouter, Response
 
-from judge.accounts import managing, own, tokens
-from judge.contests import erasing, names
+from judge.accounts import administration, self_service, tokens
+from judge.contests.participants import names
+from judge.contests.privacy import deletion
 from judge.schemas.accounts import Account, Consent, IssuedToken, NewDisplayName, NewToken, PasswordChange, TokenList
 from judge.web import downloads
 from judge.web.api.common import Bearer, Caller, refusals
 from judge.web.backend import TheBackend
-from judge.web.rates import Rate
-from judge.web.throttling import costly, hashes_a_password
+from judge.web.ratelimit.decorators import costly, hashes_a_password
+from judge.web.ratelimit.rates import Rate
 
 router = APIRouter(prefix="/account", tags=["Account"], responses=refusals(401))
 
@@ -17,14 +18,14 @@ router = APIRouter(prefix="/account", tags=["Account"], responses=refusals(401))
 @router.get("")
 def get_account(caller: Caller) -> Account:
     """Whose token this is."""
-    return managing.describe_account(caller)
+    return administration.describe_account(caller)
 
 
 @router.put("/display-name", responses=refusals(409, 413))
 def set_display_name(wanted: NewDisplayName, caller: Caller, backend: TheBackend) -> Account:
     """It cannot be a baseline's name, one that someone else signs in with, or that of a fellow entrant or team."""
     with backend.database.write() as session:
-        return managing.describe_account(names.set_display_name(session, caller, wanted.display_name))
+        return administration.describe_account(names.set_display_name(session, caller, wanted.display_name))
 
 
 @router.put("/password", responses=refusals(403, 413, 429))
@@ -32,10 +33,10 @@ def set_display_name(wanted: NewDisplayName, caller: Caller, backend: TheBackend
 def change_password(wanted: PasswordChange, caller: Caller, given: Bearer, backend: TheBackend) -> Account:
     """Every browser is signed out. API tokens go on working, unless the old password was handed out."""
     backend.rates.spend((Rate.OWN_PASSWORD, caller.id))
-    own.change_password(
+    self_service.change_password(
         backend.database, caller, wanted.old_password, wanted.new_password, given.credentials if given else ""
     )
-    return managing.describe_account(caller)
+    return administration.describe_account(caller)
 
 
 @router.get("/tokens")
@@ -49,7 +50,7 @@ def list_tokens(caller: Caller, backend: TheBackend) -> TokenList:
 def make_token(wanted: NewToken, caller: Caller, backend: TheBackend) -> IssuedToken:
     """An account has at most 50."""
     with backend.database.write() as session:
-        text = tokens.issue_token(session, own.lock_account(session, caller), wanted.label)
+        text = tokens.issue_token(session, self_service.lock_account(session, caller), wanted.label)
         return IssuedToken(**dict(tokens.describe_tokens(session, caller)[0]), token=text)
 
 
@@ -73,4 +74,4 @@ def download_own_data(caller: Caller, backend: TheBackend) -> Response:
 def delete_account(given: Consent, caller: Caller, backend: TheBackend) -> None:
     """For good. Results stay in their contests, without the name. The page `/account/delete` lists all that goes."""
     backend.rates.spend((Rate.OWN_PASSWORD, caller.id))
-    erasing.delete_account(backend.database, caller, given.password, given.name, backend.scratch())
+    deletion.delete_account(backend.database, caller, given.password, given.name, backend.scratch())

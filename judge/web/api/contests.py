@@ -5,17 +5,18 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import PlainTextResponse
 
-from judge.contests import access, lifecycle, messages
-from judge.contests.descriptions import describe_contest, terms_of
+from judge.contests import access, messages
+from judge.contests.config import creation
+from judge.contests.config.descriptions import describe_contest, terms_of
+from judge.contests.config.spec import draft_contest
 from judge.contests.games import list_file
-from judge.contests.history import history
-from judge.contests.specs import draft_contest
+from judge.contests.leaderboard.history import history
 from judge.games import CaseSet
 from judge.schemas import AnnouncementList, ContestInfo, ContestList, ContestTerms, Leaderboard, NewContest
 from judge.schemas.standings import History
 from judge.web.api.common import PREFIX, Bearer, Before, Live, Organiser, Viewer, refusals, viewer_in
 from judge.web.backend import TheBackend
-from judge.web.sharing import share_with_everyone
+from judge.web.middleware.cache import share_with_everyone
 
 router = APIRouter(prefix="/contests", tags=["Contests"], responses=refusals(401, 403, 404))
 
@@ -33,7 +34,7 @@ def create_contest(wanted: NewContest, caller: Organiser, backend: TheBackend, r
     """For admins and organisers. The game's baselines are entered at once."""
     contest = draft_contest(wanted)
     with backend.queueing() as session:
-        lifecycle.create_contest(session, contest, caller)
+        creation.create_contest(session, contest, caller)
     response.headers["Location"] = f"{PREFIX}/contests/{contest.slug}"
     return describe_contest(contest, caller)
 

@@ -2,11 +2,13 @@
 
 from fastapi import APIRouter, Request
 
-from judge.contests import access, membership, messages, submitting, teams
+from judge.contests import access, messages
+from judge.contests.participants import membership, teams
+from judge.contests.submissions import uploads
 from judge.schemas import Code, EntryInfo, NewTeam, NewText, Pin, QuestionInfo, QuestionList
 from judge.web.api.common import Before, Caller, Viewer, refusals
 from judge.web.backend import TheBackend
-from judge.web.throttling import trying_a_code
+from judge.web.ratelimit.decorators import trying_a_code
 
 router = APIRouter(prefix="/contests/{slug}", tags=["Taking part"], responses=refusals(401, 403, 404, 409, 413))
 
@@ -30,7 +32,7 @@ def join_contest(slug: str, given: Code, request: Request, caller: Caller, backe
 def pin_submission(slug: str, wanted: Pin, caller: Caller, backend: TheBackend) -> EntryInfo:
     """Make a judged submission count in place of the latest. Only before the deadline."""
     with backend.database.write() as session:
-        submitting.pin(session, caller, access.visible_contest(session, caller, slug, "shared"), wanted.submission)
+        uploads.pin(session, caller, access.visible_contest(session, caller, slug, "shared"), wanted.submission)
     return get_entry(slug, caller, backend)
 
 

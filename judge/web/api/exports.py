@@ -5,13 +5,13 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from judge.contests import access
-from judge.contests.grading import grades
+from judge.contests.grading.grades import grades
 from judge.schemas import Grades
 from judge.web import downloads
 from judge.web.api.common import Live, Viewer, refusals
 from judge.web.api.organising import TheDesk
 from judge.web.backend import TheBackend
-from judge.web.throttling import costly
+from judge.web.ratelimit.decorators import costly
 
 router = APIRouter(prefix="/contests/{slug}", tags=["Exports"], responses=refusals(401, 403, 404))
 

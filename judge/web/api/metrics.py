@@ -18,7 +18,7 @@ from judge import accounts
 from judge.contests import access
 from judge.errors import BadInput
 from judge.scheduling import monitoring
-from judge.scheduling.meter import Meter, Reading
+from judge.scheduling.metrics import Meter, Reading
 from judge.schemas import Problem, Refusal
 from judge.schemas.monitoring import WorkerState
 from judge.schemas.refusals import NotSignedIn, status_of

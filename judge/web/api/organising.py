@@ -5,11 +5,15 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query
 
 from judge.accounts.audit import read_log
-from judge.contests import access, editing, entrants, identities, messages, rejudging, reports
-from judge.contests.descriptions import describe_contest
-from judge.contests.flags import flags
-from judge.contests.previews import describe_rejudge, require_preview
-from judge.contests.specs import spec_of
+from judge.contests import access, messages
+from judge.contests.config import edits
+from judge.contests.config.descriptions import describe_contest
+from judge.contests.config.spec import spec_of
+from judge.contests.grading.similarity import flags
+from judge.contests.judging import rejudges
+from judge.contests.judging.rejudge_preview import describe_rejudge, require_preview
+from judge.contests.participants import entrants, identities
+from judge.contests.submissions import details
 from judge.schemas import (
     ActList,
     AnnouncementInfo,
@@ -60,7 +64,7 @@ def save_contest(wanted: NewContest, desk: TheDesk) -> ContestInfo:
     default. Any other field that is left out goes back to its default.
     """
     with desk.drafting(wanted) as (session, contest, draft):
-        editing.save_contest(session, desk.user, contest, draft)
+        edits.save_contest(session, desk.user, contest, draft)
     return describe_contest(contest, desk.user)
 
 
@@ -68,7 +72,7 @@ def save_contest(wanted: NewContest, desk: TheDesk) -> ContestInfo:
 def move_deadline(wanted: NewDeadline, desk: TheDesk) -> ContestInfo:
     """For all, before it passes. It is announced."""
     with desk.acting() as (session, contest):
-        editing.move_deadline(session, desk.user, contest, wanted.ends_at, shorten=wanted.shorten)
+        edits.move_deadline(session, desk.user, contest, wanted.ends_at, shorten=wanted.shorten)
     return describe_contest(contest, desk.user)
 
 
@@ -76,7 +80,7 @@ def move_deadline(wanted: NewDeadline, desk: TheDesk) -> ContestInfo:
 def unfreeze(desk: TheDesk) -> ContestInfo:
     """Lift the freeze. If the final has been played, this makes the contest final."""
     with desk.acting() as (session, contest):
-        editing.unfreeze(session, desk.user, contest)
+        edits.unfreeze(session, desk.user, contest)
     return describe_contest(contest, desk.user)
 
 
@@ -91,7 +95,7 @@ def get_invitation(desk: TheDesk) -> Invitation:
 def renew_invitation(desk: TheDesk) -> Invitation:
     """A new code, in place of the old."""
     with desk.acting() as (session, contest):
-        editing.renew_invitation(session, desk.user, contest)
+        edits.renew_invitation(session, desk.user, contest)
     return Invitation(code=contest.invitation)
 
 
@@ -173,7 +177,7 @@ def list_contest_submissions(
 ) -> SentSubmissionList:
     """A page of everyone's, or of one entrant's, newest first."""
     with desk.reading() as (session, contest):
-        found = reports.contest_submissions(session, contest, entrant, before=before)
+        found = details.contest_submissions(session, contest, entrant, before=before)
         return SentSubmissionList(submissions=identities.with_senders(session, found))
 
 
@@ -182,10 +186,10 @@ def start_rejudge(wanted: NewRejudge, desk: TheDesk) -> RejudgeInfo:
     """Play submissions again, beside the live results."""
     if wanted.contest:
         with desk.drafting(wanted.contest) as (session, contest, draft):
-            rejudging.start_rejudge(session, desk.user, contest, wanted.reason, draft, wanted.submission)
+            rejudges.start_rejudge(session, desk.user, contest, wanted.reason, draft, wanted.submission)
     else:
         with desk.acting() as (session, contest):
-            rejudging.start_rejudge(session, desk.user, contest, wanted.reason, None, wanted.submission)
+            rejudges.start_rejudge(session, desk.user, contest, wanted.reason, None, wanted.submission)
     return get_rejudge(desk)
 
 
@@ -206,7 +210,7 @@ def apply_rejudge(
     """Its results, and its rules, become the live ones."""
     with desk.acting() as (session, contest):
         require_preview(session, contest, preview)
-        rejudging.apply_rejudge(session, desk.user, contest)
+        rejudges.apply_rejudge(session, desk.user, contest)
     return get_rejudge(desk)
 
 
@@ -214,7 +218,7 @@ def apply_rejudge(
 def drop_rejudge(desk: TheDesk) -> RejudgeInfo:
     """Nothing changes."""
     with desk.acting() as (session, contest):
-        rejudging.drop_rejudge(session, desk.user, contest)
+        rejudges.drop_rejudge(session, desk.user, contest)
     return get_rejudge(desk)
 
 

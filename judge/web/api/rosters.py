@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, UploadFile
 
-from judge.contests import roster
-from judge.contests.roster_choices import read_choices
-from judge.contests.roster_file import read_roster
+from judge.contests.participants.roster import importer
+from judge.contests.participants.roster.choices import read_choices
+from judge.contests.participants.roster.parser import read_roster
 from judge.schemas.rosters import RosterPlan, RosterResult
 from judge.web.api.common import refusals
 from judge.web.api.organising import TheDesk
@@ -35,12 +35,12 @@ def upload_roster(
     choices = read_choices({row.line for row in rows}, same, different, skip)
     with desk.acting() as (session, contest):
         if preview:
-            return roster.preview_roster(session, desk.user, contest, rows, choices)
-        return RosterResult(members=roster.import_roster(session, desk.user, contest, rows, choices, plan))
+            return importer.preview_roster(session, desk.user, contest, rows, choices)
+        return RosterResult(members=importer.import_roster(session, desk.user, contest, rows, choices, plan))
 
 
 @router.post("/reset-passwords")
 def reset_class_passwords(desk: TheDesk) -> RosterResult:
     """A new password for each entrant whose account a roster made. Their sessions and API tokens end."""
     with desk.acting() as (session, contest):
-        return RosterResult(members=roster.reset_passwords(session, desk.user, contest))
+        return RosterResult(members=importer.reset_passwords(session, desk.user, contest))

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from sqlalchemy import select
 
-from judge.accounts import audit, managing
+from judge.accounts import administration, audit
 from judge.accounts.users import require_user
 from judge.contests import access
 from judge.contests.games import describe_games
@@ -57,14 +57,14 @@ def list_languages(backend: TheBackend) -> LanguageList:
 def get_site(backend: TheBackend) -> SiteInfo:
     """Whether anyone can sign up."""
     with backend.database.read() as session:
-        return SiteInfo(signup_open=managing.is_signup_open(session))
+        return SiteInfo(signup_open=administration.is_signup_open(session))
 
 
 @router.put("/site", responses=refusals(401, 403, 413))
 def change_site(wanted: SiteChange, caller: Admin, backend: TheBackend) -> SiteInfo:
     """For admins: open or close sign-up."""
     with backend.database.write() as session:
-        managing.set_signup(session, caller, wanted.signup_open)
+        administration.set_signup(session, caller, wanted.signup_open)
     return get_site(backend)
 
 
@@ -84,7 +84,7 @@ def list_users(
 ) -> AccountList:
     """For admins: a page of accounts, by name."""
     with backend.database.read() as session:
-        return AccountList(users=managing.list_accounts(session, search, after))
+        return AccountList(users=administration.list_accounts(session, search, after))
 
 
 @router.put("/users/{name}/role", responses=refusals(401, 403, 404, 409, 413))
@@ -92,15 +92,15 @@ def set_role(name: str, wanted: NewRole, caller: Admin, backend: TheBackend) -> 
     """For admins."""
     with backend.database.write() as session:
         user = require_user(session, name)
-        managing.set_role(session, caller, user, Role(wanted.role))
-    return managing.describe_account(user)
+        administration.set_role(session, caller, user, Role(wanted.role))
+    return administration.describe_account(user)
 
 
 @router.post("/users/{name}/reset-password", responses=refusals(401, 403, 404))
 def reset_password(name: str, caller: Caller, backend: TheBackend) -> NewPassword:
     """For admins, and for an organiser whose roster made the account. Its sessions and API tokens end."""
     with backend.database.write() as session:
-        return managing.reset_password(session, caller, access.resettable_user(session, caller, name))
+        return administration.reset_password(session, caller, access.resettable_user(session, caller, name))
 
 
 @router.get("/log", responses=refusals(401, 403))

@@ -5,18 +5,19 @@ from typing import Annotated
 from fastapi import APIRouter, Header, Query, Response, UploadFile
 from fastapi.responses import PlainTextResponse
 
-from judge.contests import access, cases, replays, reports, submitting
-from judge.contests.entries import Upload
+from judge.contests import access
+from judge.contests.submissions import cases, details, replays, uploads
+from judge.contests.submissions.enqueue import Upload
 from judge.games import CaseSet
 from judge.schemas import CaseList, ComparisonInfo, SubmissionInfo, SubmissionList
 from judge.schemas.fields import MAX_SLUG
 from judge.schemas.replays import Replay
 from judge.schemas.specs import MAX_CASES
-from judge.web import uploading
+from judge.web import upload_limits
 from judge.web.api.common import PREFIX, Before, Caller, Language, Style, Viewer, refusals
 from judge.web.backend import TheBackend
-from judge.web.guards import Received
-from judge.web.throttling import costly, takes_a_source
+from judge.web.middleware.http import Received
+from judge.web.ratelimit.decorators import costly, takes_a_source
 
 router = APIRouter(tags=["Submissions"], responses=refusals(401, 403, 404))
 
@@ -39,7 +40,7 @@ def create_submission(
 ) -> SubmissionInfo:
     """Stores a bot and queues it."""
     upload = Upload(file.file.read(), file.filename or "", language, style, idempotency_key)
-    submission_id = uploading.submit(backend, caller, slug, upload, received)
+    submission_id = upload_limits.submit(backend, caller, slug, upload, received)
     response.headers["Location"] = f"{PREFIX}/submissions/{submission_id}"
     return get_submission(submission_id, caller, backend)
 
@@ -56,21 +57,21 @@ def list_submissions(
     """A page of the caller's own submissions, and their teams', newest first."""
     with backend.database.read() as session:
         only = None if contest is None else access.visible_contest(session, caller, contest)
-        return SubmissionList(submissions=reports.own_submissions(session, caller, only, before=before))
+        return SubmissionList(submissions=details.own_submissions(session, caller, only, before=before))
 
 
 @router.get("/submissions/{id}")
 def get_submission(id: int, caller: Caller, backend: TheBackend) -> SubmissionInfo:
     """For its owner and the organiser."""
     with backend.database.read() as session:
-        return reports.describe_submission(session, access.detailed_sight(session, caller, id))
+        return details.describe_submission(session, access.detailed_sight(session, caller, id))
 
 
 @router.post("/submissions/{id}/cancel", responses=refusals(409))
 def cancel_submission(id: int, caller: Caller, backend: TheBackend) -> SubmissionInfo:
     """For its owner, while it is queued. It then uses no quota."""
     with backend.database.write() as session:
-        submitting.cancel(session, access.own_submission(session, caller, id))
+        uploads.cancel(session, access.own_submission(session, caller, id))
     return get_submission(id, caller, backend)
 
 
@@ -78,7 +79,7 @@ def cancel_submission(id: int, caller: Caller, backend: TheBackend) -> Submissio
 def get_source(id: int, viewer: Viewer, backend: TheBackend) -> Response:
     """As it was written, in UTF-8."""
     with backend.database.read() as session:
-        return PlainTextResponse(reports.source_text(access.sight_of(session, viewer, id)))
+        return PlainTextResponse(details.source_text(access.sight_of(session, viewer, id)))
 
 
 @router.get("/submissions/{id}/cases", responses=refusals(409, 429))

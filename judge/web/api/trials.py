@@ -4,14 +4,15 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response, UploadFile
 
-from judge.contests import access, trials
-from judge.contests.entries import Upload
+from judge.contests import access
+from judge.contests.submissions import trials
+from judge.contests.submissions.enqueue import Upload
 from judge.schemas.fields import MAX_TEXT
 from judge.schemas.trials import TrialInfo
 from judge.web.api.common import PREFIX, Caller, Language, Style, refusals
 from judge.web.backend import TheBackend
-from judge.web.guards import MAX_BODY_BYTES, Received
-from judge.web.throttling import costly
+from judge.web.middleware.http import MAX_BODY_BYTES, Received
+from judge.web.ratelimit.decorators import costly
 
 router = APIRouter(tags=["Submissions"], responses=refusals(401, 403, 404, 409))
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Form
 
 from judge.schemas.fields import MAX_TEXT
-from judge.web.guards import MAX_BODY_BYTES
+from judge.web.middleware.http import MAX_BODY_BYTES
 
 Text = Annotated[str, Form(max_length=MAX_TEXT)]
 LongText = Annotated[str, Form(max_length=MAX_BODY_BYTES)]

@@ -19,12 +19,12 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from judge import accounts
 from judge.schemas.refusals import Conflict, TooMany
 from judge.store.models import utc_now
-from judge.web import formats
+from judge.web.auth.sessions import SESSION_COOKIE, identify, require_csrf_token, require_same_origin
 from judge.web.backend import backend_of
 from judge.web.forms.receipts import Receipt, StoredResponse
-from judge.web.rates import Count, Rate
-from judge.web.throttling import address_of
-from judge.web.visitors import SESSION_COOKIE, identify, require_csrf_token, require_same_origin
+from judge.web.ratelimit.decorators import address_of
+from judge.web.ratelimit.rates import Count, Rate
+from judge.web.views import formats
 
 LONGEST_WAIT = timedelta(seconds=60)
 """For the first request to end. After that, its process has probably died."""

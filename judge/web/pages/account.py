@@ -5,18 +5,19 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from judge import accounts
-from judge.accounts import own
-from judge.accounts.managing import is_last_admin
-from judge.contests import erasing, names
+from judge.accounts import self_service
+from judge.accounts.administration import is_last_admin
+from judge.contests.participants import names
+from judge.contests.privacy import deletion
 from judge.errors import BadInput
 from judge.store.models import User
 from judge.web import downloads
+from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor, sign_out
 from judge.web.backend import TheBackend, backend_of
 from judge.web.forms import Text, require_unchanged
-from judge.web.rates import Rate
+from judge.web.ratelimit.decorators import costly, hashes_a_password
+from judge.web.ratelimit.rates import Rate
 from judge.web.rendering import page, see_other
-from judge.web.throttling import costly, hashes_a_password
-from judge.web.visitors import SignedIn, TheVisitor, Visitor, sign_out
 
 router = APIRouter(prefix="/account")
 
@@ -52,7 +53,7 @@ def change_password(
 ) -> Response:
     try:
         backend.rates.spend((Rate.OWN_PASSWORD, user.id))
-        own.change_password(backend.database, user, old_password, new_password, visitor.secret)
+        self_service.change_password(backend.database, user, old_password, new_password, visitor.secret)
     except BadInput as error:
         return _account_page(request, visitor, user, refusal=error, form="password")
     return see_other("/account", "Your password is changed, and every other browser is signed out.")
@@ -64,7 +65,7 @@ def make_token(
 ) -> Response:
     try:
         with backend.database.write() as session:
-            token = accounts.issue_token(session, own.lock_account(session, user), label)
+            token = accounts.issue_token(session, self_service.lock_account(session, user), label)
     except BadInput as error:
         return _account_page(request, visitor, user, refusal=error, form="token", label=label)
     # No redirect: the token would have to travel in the URL.
@@ -96,7 +97,7 @@ def delete(
 ) -> Response:
     try:
         backend.rates.spend((Rate.OWN_PASSWORD, user.id))
-        erasing.delete_account(backend.database, user, password, name, backend.scratch())
+        deletion.delete_account(backend.database, user, password, name, backend.scratch())
     except BadInput as error:
         return _deletion_page(request, visitor, user, error)
     response = see_other("/", "Your account is deleted. Thank you for playing.")

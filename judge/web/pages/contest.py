@@ -8,28 +8,29 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Request, Response, UploadFile
 from fastapi.responses import JSONResponse, PlainTextResponse
 
-from judge.contests import access, drafts, reports, trials
-from judge.contests.drafts import Draft
-from judge.contests.entries import Upload
+from judge.contests import access
 from judge.contests.games import installed_game, list_file
 from judge.contests.languages import accepted_languages, language_names
-from judge.contests.saved_drafts import describe_draft, drafts_of
-from judge.contests.trials import OwnCase
+from judge.contests.submissions import details, editor, trials
+from judge.contests.submissions.drafts import describe_draft, drafts_of
+from judge.contests.submissions.editor import Draft
+from judge.contests.submissions.enqueue import Upload
+from judge.contests.submissions.trials import OwnCase
 from judge.errors import BadInput
 from judge.games import Game
 from judge.games.settings import options_of
 from judge.games.starters import starter
 from judge.schemas.refusals import NotSignedIn
 from judge.store.models import User
-from judge.web import live, uploading
+from judge.web import live, upload_limits
+from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor
 from judge.web.backend import TheBackend, backend_of
 from judge.web.forms import LongText, Text
-from judge.web.frames import contest_frame, frame_seen
-from judge.web.guards import Received
+from judge.web.middleware.http import Received
+from judge.web.ratelimit.decorators import costly, takes_a_source, work
 from judge.web.rendering import page, see_other
-from judge.web.sources import linked
-from judge.web.throttling import costly, takes_a_source, work
-from judge.web.visitors import SignedIn, TheVisitor, Visitor
+from judge.web.views.frames import contest_frame, frame_seen
+from judge.web.views.sources import linked
 from submissions.languages import STYLES, Language
 
 LOOK_SECONDS = 5
@@ -72,8 +73,8 @@ def upload(
 ) -> Response:
     backend = backend_of(request)
     try:
-        user, sent = _sender(visitor), drafts.upload_of(draft)
-        submission_id = uploading.submit(backend, user, slug, sent, received)
+        user, sent = _sender(visitor), editor.upload_of(draft)
+        submission_id = upload_limits.submit(backend, user, slug, sent, received)
     except BadInput as error:
         return _contest_page(request, visitor, slug, draft, own, refusal=error)
     return see_other(f"/submissions/{submission_id}", "" if draft.file else _language_notice(draft, sent))
@@ -87,7 +88,7 @@ def try_out(
     backend = backend_of(request)
     try:
         with work(request, user := _sender(visitor)):
-            sent = drafts.upload_of(draft)
+            sent = editor.upload_of(draft)
             trial_id = trials.try_out(backend.database, backend.queue, user, slug, sent, own, received)
     except BadInput as error:
         return _contest_page(request, visitor, slug, draft, own, refusal=error)
@@ -103,7 +104,7 @@ def trial(slug: str, trial_id: int, request: Request, visitor: TheVisitor, user:
         if "hx-request" in request.headers:
             game, names = installed_game(found.contest), language_names()
             return page(request, visitor, "submit/trial.html", trial=info, game=game, linked=linked, names=names)
-        draft = Draft(drafts.text_of(found.submission.source), info.language)
+        draft = Draft(editor.text_of(found.submission.source), info.language)
     words = found.rules.words if found.rules.words != found.contest.rules.words else None
     return _contest_page(request, visitor, slug, draft, OwnCase(" ".join(words or ()), found.secret or ""), trial=info)
 
@@ -112,7 +113,7 @@ def trial(slug: str, trial_id: int, request: Request, visitor: TheVisitor, user:
 def edit_again(submission_id: int, request: Request, visitor: TheVisitor) -> Response:
     with backend_of(request).database.read() as session:
         sight = access.sight_of(session, visitor.user, submission_id)
-        draft = Draft(reports.source_text(sight), sight.submission.language)
+        draft = Draft(details.source_text(sight), sight.submission.language)
     slug = sight.submission.entrant.contest.slug
     return _contest_page(request, visitor, slug, draft, OwnCase(), origin=sight.submission)
 
@@ -121,8 +122,8 @@ def edit_again(submission_id: int, request: Request, visitor: TheVisitor) -> Res
 @costly
 def read_draft(draft: TheDraft, _: TheVisitor) -> Response:
     """For the editor, so that it shows a file or a paste as the judge will read it. Nothing is stored."""
-    text = drafts.text_of(draft.file.data) if draft.file else draft.source
-    language = drafts.language_of(text, draft.file.filename if draft.file else "", draft.language)
+    text = editor.text_of(draft.file.data) if draft.file else draft.source
+    language = editor.language_of(text, draft.file.filename if draft.file else "", draft.language)
     return JSONResponse({"text": text, "language": language and language.id})
 
 
@@ -157,9 +158,9 @@ def _contest_page(request: Request, visitor: Visitor, slug: str, draft: Draft, o
         saved = drafts_of(session, visitor.user, found, earlier=False) if visitor.user else []
     values = {"trial": None, "origin": None, **values}
     game: Game | None = frame["game"]
-    if draft.file and len(draft.file.data) <= found.limits.source_bytes and (text := drafts.text_of(draft.file.data)):
+    if draft.file and len(draft.file.data) <= found.limits.source_bytes and (text := editor.text_of(draft.file.data)):
         # A browser cannot be handed a file back, so it gets the text.
-        language = drafts.language_of(text, draft.file.filename, draft.language)
+        language = editor.language_of(text, draft.file.filename, draft.language)
         draft = replace(draft, source=text, language=language.id if language else draft.language)
     selected = next((each for each in languages if each.id == draft.language), next(iter(languages), None))
     return page(

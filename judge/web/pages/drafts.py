@@ -7,11 +7,11 @@ from fastapi import APIRouter, Form, Response, UploadFile
 from fastapi.responses import JSONResponse
 
 from judge.contests import access
-from judge.contests.saved_drafts import describe_draft, drafts_of, save_draft
+from judge.contests.submissions.drafts import describe_draft, drafts_of, save_draft
 from judge.store.models import SavedDraft
+from judge.web.auth.sessions import SignedIn
 from judge.web.backend import TheBackend
-from judge.web.throttling import costly
-from judge.web.visitors import SignedIn
+from judge.web.ratelimit.decorators import costly
 
 Name = Annotated[str, Form(max_length=255)]
 Milliseconds = Annotated[int, Form(ge=0, le=2**47)]

@@ -7,15 +7,15 @@ from fastapi import APIRouter, Request, Response
 
 from judge.contests import access
 from judge.contests.games import installed_game
-from judge.contests.leaders import Podium, podiums
+from judge.contests.leaderboard.leaders import Podium, podiums
 from judge.contests.phases import Extension, running_extensions, seconds_until
-from judge.contests.states import is_frozen, state_at
+from judge.contests.state import is_frozen, state_at
 from judge.games import Game
 from judge.schemas import ContestState
 from judge.store.models import Contest, utc_now
+from judge.web.auth.sessions import TheVisitor
 from judge.web.backend import TheBackend
 from judge.web.rendering import page
-from judge.web.visitors import TheVisitor
 
 router = APIRouter()
 

@@ -2,14 +2,15 @@
 
 from fastapi import APIRouter, Request, Response
 
-from judge.accounts.managing import is_signup_open
-from judge.contests import access, membership
+from judge.accounts.administration import is_signup_open
+from judge.contests import access
+from judge.contests.participants import membership
 from judge.schemas.refusals import Conflict, Forbidden, TooMany
+from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor
 from judge.web.backend import TheBackend, backend_of
 from judge.web.forms import Text
+from judge.web.ratelimit.decorators import trying_a_code
 from judge.web.rendering import page, see_other
-from judge.web.throttling import trying_a_code
-from judge.web.visitors import SignedIn, TheVisitor, Visitor
 
 router = APIRouter(prefix="/contests/{slug}/join")
 

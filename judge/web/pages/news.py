@@ -14,11 +14,11 @@ from judge.schemas.fields import MAX_MESSAGE
 from judge.store.models import Question
 from judge.web import live
 from judge.web.api.common import Before
+from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor
 from judge.web.backend import TheBackend, backend_of
 from judge.web.forms import Text, checked
-from judge.web.frames import contest_frame, frame_seen
 from judge.web.rendering import page, see_other
-from judge.web.visitors import SignedIn, TheVisitor, Visitor
+from judge.web.views.frames import contest_frame, frame_seen
 
 LOOK_SECONDS = 3
 

@@ -5,18 +5,18 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 
 from judge.contests import access
-from judge.contests.states import state_at
+from judge.contests.state import state_at
 from judge.errors import BadInput
 from judge.games import Game, all_games, by_hand, get_game
 from judge.schemas import ContestState
 from judge.schemas.refusals import NotFound
 from judge.store.models import Contest, utc_now
-from judge.web import keypads, pictures
+from judge.web.auth.sessions import TheVisitor, Visitor
 from judge.web.backend import Backend, TheBackend
 from judge.web.forms import Text
+from judge.web.ratelimit.decorators import costly
 from judge.web.rendering import page, see_other
-from judge.web.throttling import costly
-from judge.web.visitors import TheVisitor, Visitor
+from judge.web.views import keypads, pictures
 
 Help = Literal["", "fit", "hint"]
 

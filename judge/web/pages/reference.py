@@ -5,9 +5,9 @@ from collections.abc import Callable
 from fastapi import APIRouter, Request, Response
 from markupsafe import Markup
 
-from judge.web.reference import groups_of, models_of
+from judge.web.auth.sessions import TheVisitor
 from judge.web.rendering import page
-from judge.web.visitors import TheVisitor
+from judge.web.views.reference import groups_of, models_of
 
 router = APIRouter()
 

@@ -5,17 +5,18 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy.orm import Session
 
-from judge.contests import access, cases, replays, trials
+from judge.contests import access
+from judge.contests.submissions import cases, replays, trials
 from judge.games import CaseSet
 from judge.schemas import CaseList
 from judge.schemas.replays import Replay
 from judge.schemas.specs import MAX_CASES
-from judge.web import pictures
+from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor
 from judge.web.backend import TheBackend
-from judge.web.frames import contest_frame
+from judge.web.ratelimit.decorators import costly
 from judge.web.rendering import page
-from judge.web.throttling import costly
-from judge.web.visitors import SignedIn, TheVisitor, Visitor
+from judge.web.views import pictures
+from judge.web.views.frames import contest_frame
 
 PAGE_SIZE = 25
 

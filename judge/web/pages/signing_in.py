@@ -5,18 +5,18 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from judge import accounts
-from judge.accounts.managing import is_signup_open, require_signup_open
-from judge.contests.names import require_unreserved
+from judge.accounts.administration import is_signup_open, require_signup_open
+from judge.contests.participants.names import require_unreserved
 from judge.errors import BadInput
 from judge.schemas.refusals import NotFound
 from judge.store.models import User
+from judge.web.auth.passwords import check_login, remember_browser
+from judge.web.auth.sessions import TheVisitor, Visitor, own_path, sign_in, sign_out
 from judge.web.backend import TheBackend, backend_of
 from judge.web.forms import Text
-from judge.web.logins import check_login, remember_browser
-from judge.web.rates import Rate
+from judge.web.ratelimit.decorators import address_of, hashes_a_password
+from judge.web.ratelimit.rates import Rate
 from judge.web.rendering import page, see_other
-from judge.web.throttling import address_of, hashes_a_password
-from judge.web.visitors import TheVisitor, Visitor, own_path, sign_in, sign_out
 
 router = APIRouter()
 

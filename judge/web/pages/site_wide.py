@@ -10,9 +10,9 @@ from judge.scheduling.monitoring import MOST_FAILURES
 from judge.store.database import database_now
 from judge.web import live
 from judge.web.api.common import Before
+from judge.web.auth.sessions import SignedIn, TheVisitor
 from judge.web.backend import TheBackend
 from judge.web.rendering import page
-from judge.web.visitors import SignedIn, TheVisitor
 
 LOOK_SECONDS = 1
 

@@ -8,25 +8,27 @@ from fastapi.responses import PlainTextResponse
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
-from judge.contests import access, cases, reports, submitting
+from judge.contests import access
 from judge.contests.games import installed_game
-from judge.contests.identities import senders
 from judge.contests.languages import language_names
-from judge.contests.scorecards import baseline_summaries, baselines_waiting, scorecards
-from judge.contests.states import state_at
+from judge.contests.participants.identities import senders
+from judge.contests.state import state_at
+from judge.contests.submissions import cases, details, uploads
+from judge.contests.submissions.scorecards import baseline_summaries, baselines_waiting, scorecards
 from judge.games import CaseSet
 from judge.scheduling import progress
 from judge.schemas import CaseResult
 from judge.schemas.fields import MAX_ID
 from judge.schemas.refusals import NotFound, NotSignedIn
 from judge.store.models import Contest, Entrant, Submission, User, utc_now
-from judge.web import live, result_charts
+from judge.web import live
+from judge.web.auth.sessions import SignedIn, TheVisitor
 from judge.web.backend import TheBackend
 from judge.web.forms import Text
-from judge.web.frames import contest_frame, frame_seen
 from judge.web.rendering import page, see_other
-from judge.web.sources import highlighted, linked
-from judge.web.visitors import SignedIn, TheVisitor
+from judge.web.views import charts
+from judge.web.views.frames import contest_frame, frame_seen
+from judge.web.views.sources import highlighted, linked
 
 WORST_SHOWN = 3
 PLAYING_SECONDS, LIST_SECONDS, RESTING_SECONDS = 0.3, 2.0, 3.0
@@ -43,13 +45,13 @@ def submission(submission_id: int, request: Request, visitor: TheVisitor, backen
         # Before the rest is read, so that a change in between is fetched and not missed.
         stamp = live.stamp(_look(session, visitor.user, submission_id)) if sight.details else None
         frame = contest_frame(session, contest, visitor.user)
-        info = reports.describe_submission(session, sight) if sight.details else None
+        info = details.describe_submission(session, sight) if sight.details else None
         people = senders(found) if access.runs(visitor.user, contest) else []
         cards = scorecards(session, sight)
-        own = reports.own_submissions(session, visitor.user, contest) if visitor.user and sight.owner else []
+        own = details.own_submissions(session, visitor.user, contest) if visitor.user and sight.owner else []
         practice = info.practice if info else _public_practice(session, sight)
         # A live page asks only for the parts that change.
-        source = reports.source_text(sight) if sight.source and "hx-request" not in request.headers else None
+        source = details.source_text(sight) if sight.source and "hx-request" not in request.headers else None
     baselines = cards[-1].baselines if cards else {}
     return page(
         request,
@@ -60,8 +62,8 @@ def submission(submission_id: int, request: Request, visitor: TheVisitor, backen
         info=info,
         people=people,
         stamp=stamp,
-        cards=[(card, result_charts.histogram(card.summary, card.baselines)) for card in cards],
-        history=result_charts.history(own, baselines),
+        cards=[(card, charts.histogram(card.summary, card.baselines)) for card in cards],
+        history=charts.history(own, baselines),
         previous=next((each for each in own if each.id < submission_id and each.summary), None),
         practice=practice,
         worst=sorted(practice, key=lambda case: (case.verdict.is_fault, case.cost), reverse=True)[:WORST_SHOWN],
@@ -83,13 +85,13 @@ def events(submission_id: int, user: SignedIn, backend: TheBackend) -> Response:
 @router.get("/submissions/{submission_id}/source")
 def plain_source(submission_id: int, visitor: TheVisitor, backend: TheBackend) -> Response:
     with backend.database.read() as session:
-        return PlainTextResponse(reports.source_text(_sight(session, visitor.user, submission_id)))
+        return PlainTextResponse(details.source_text(_sight(session, visitor.user, submission_id)))
 
 
 @router.post("/submissions/{submission_id}/cancel")
 def cancel(submission_id: int, user: SignedIn, backend: TheBackend) -> Response:
     with backend.database.write() as session:
-        submitting.cancel(session, access.own_submission(session, user, submission_id))
+        uploads.cancel(session, access.own_submission(session, user, submission_id))
     return see_other(f"/submissions/{submission_id}", "Cancelled. It uses none of your quota.")
 
 
@@ -99,7 +101,7 @@ def pin(submission_id: int, user: SignedIn, backend: TheBackend, undo: Text = ""
         found = access.own_submission(session, user, submission_id)
         contest = found.entrant.contest
         if found.pinned or not undo:  # An old page must not take away the pin of another.
-            submitting.pin(session, user, contest, None if undo else submission_id)
+            uploads.pin(session, user, contest, None if undo else submission_id)
     done = "is not pinned" if undo else "is pinned. It counts in place of your latest, until you unpin it"
     back = f"/contests/{contest.slug}/submissions" if to_list else f"/submissions/{submission_id}"
     return see_other(back, f"Submission {submission_id} {done}.")
@@ -118,7 +120,7 @@ def own_submissions(
         contest = access.visible_contest(session, user, slug)
         stamp = live.stamp(_own_look(session, user, slug))
         frame = contest_frame(session, contest, user)
-        own = reports.own_submissions(session, user, contest, before=before)
+        own = details.own_submissions(session, user, contest, before=before)
         baselines = baseline_summaries(session, contest, CaseSet.PROVISIONAL)
     return page(
         request,
@@ -126,10 +128,10 @@ def own_submissions(
         "submit/submissions.html",
         **frame,
         submissions=own,
-        history=result_charts.history(own, baselines),
+        history=charts.history(own, baselines),
         stamp=stamp,
         before=before,
-        more=len(own) == reports.PAGE_SIZE,
+        more=len(own) == details.PAGE_SIZE,
         names=language_names(),
     )
 

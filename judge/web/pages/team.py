@@ -7,15 +7,16 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from sqlalchemy.orm import Session
 
-from judge.contests import access, membership, teams
+from judge.contests import access
+from judge.contests.participants import membership, teams
 from judge.errors import BadInput
 from judge.store.models import Contest, User, utc_now
+from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor
 from judge.web.backend import backend_of
 from judge.web.forms import Text, require_unchanged
-from judge.web.frames import contest_frame
+from judge.web.ratelimit.decorators import trying_a_code
 from judge.web.rendering import page, see_other
-from judge.web.throttling import trying_a_code
-from judge.web.visitors import SignedIn, TheVisitor, Visitor
+from judge.web.views.frames import contest_frame
 
 router = APIRouter(prefix="/contests/{slug}/team")
 

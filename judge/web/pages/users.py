@@ -6,16 +6,16 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Form, Query, Request, Response
 
-from judge.accounts import managing
+from judge.accounts import administration
 from judge.accounts.users import require_user
 from judge.contests import access
 from judge.errors import BadInput
 from judge.schemas import NewPassword, NewRole
 from judge.store.models import Role, User
+from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor
 from judge.web.backend import TheBackend, backend_of
 from judge.web.forms import Text, checked, require_unchanged
 from judge.web.rendering import page, see_other
-from judge.web.visitors import SignedIn, TheVisitor, Visitor
 
 router = APIRouter(prefix="/organise")
 
@@ -61,7 +61,7 @@ def set_role(
         with backend.database.write() as session:
             user = require_user(session, name)
             require_unchanged(seen, user.role, f"{user.name} became an {user.role}")
-            managing.set_role(session, admin, user, Role(checked(NewRole, role=role).role))
+            administration.set_role(session, admin, user, Role(checked(NewRole, role=role).role))
     except BadInput as error:
         return _users_page(request, visitor, place, refusal=error)
     stepped_down = user.id == admin.id and user.role is not Role.ADMIN
@@ -73,7 +73,7 @@ def reset_password(
     name: str, request: Request, visitor: TheVisitor, admin: Admin, backend: TheBackend, place: ThePlace
 ) -> Response:
     with backend.database.write() as session:
-        new = managing.reset_password(session, admin, access.resettable_user(session, admin, name))
+        new = administration.reset_password(session, admin, access.resettable_user(session, admin, name))
     # No redirect: the password would have to travel in the URL.
     return _users_page(request, visitor, place, new)
 
@@ -81,7 +81,7 @@ def reset_password(
 @router.post("/signup")
 def set_signup(admin: Admin, backend: TheBackend, state: Annotated[Literal["open", "closed"], Form()]) -> Response:
     with backend.database.write() as session:
-        managing.set_signup(session, admin, state == "open")
+        administration.set_signup(session, admin, state == "open")
     return see_other("/organise/users", f"Sign-up is now {state}.")
 
 
@@ -89,8 +89,8 @@ def _users_page(
     request: Request, visitor: Visitor, place: Place, new: NewPassword | None = None, refusal: BadInput | None = None
 ) -> Response:
     with backend_of(request).database.read() as session:
-        accounts = managing.list_accounts(session, place.search.strip(), place.after)
-        signup_open = managing.is_signup_open(session)
+        accounts = administration.list_accounts(session, place.search.strip(), place.after)
+        signup_open = administration.is_signup_open(session)
     return page(
         request,
         visitor,
@@ -100,7 +100,7 @@ def _users_page(
         search=place.search,
         after=place.after,
         query=place.query,
-        last=accounts[-1].name if len(accounts) == managing.PAGE_SIZE else None,
+        last=accounts[-1].name if len(accounts) == administration.PAGE_SIZE else None,
         signup_open=signup_open,
         new_password=new,
     )

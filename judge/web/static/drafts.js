@@ -1,5 +1,5 @@
 // The editor's drafts. Each edit is written to this browser at once. A signed-in user's drafts are then sent to the site
-// and removed from here. A guest's stay until someone signs in. judge/contests/saved_drafts.py is the site's side.
+// and removed from here. A guest's stay until someone signs in. judge/contests/submissions/drafts.py is the site's side.
 //
 // A draft is { key, contest, user, language, at, text }, with { name, bytes } while it is a file that has not been
 // edited, and { base: { key, at } } if it continues another. Only one tab ever writes under a key.

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
-from judge.cli.local import app
+from judge.cli.local.commands import app
 from tests.support.bots import WORDS, solution
 from tests.support.in_process import json_of, output_of
 from tests.support.servers import tenguess

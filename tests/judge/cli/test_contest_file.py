@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from judge.cli.contest_file import FILE_LIMITS, as_toml, example_file, read_contest_file
+from judge.cli.admin.contest_file import FILE_LIMITS, as_toml, example_file, read_contest_file
 from judge.errors import BadInput
 from judge.schemas import NewContest
 

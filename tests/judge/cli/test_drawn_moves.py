@@ -1,6 +1,6 @@
 """Moves in a terminal."""
 
-from judge.cli.report import draw_moves
+from judge.cli.local.run_report import draw_moves
 from judge.games import get_game
 from judge.outcomes import Move
 

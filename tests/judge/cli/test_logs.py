@@ -5,13 +5,13 @@ import sys
 
 import pytest
 
-from judge.cli.scrubbing import scrub
+from judge.server.redaction import scrub
 
 TOKEN, KEY = "tg_" + "a-_Z" * 10 + "abc", "0f" * 32
 FORGED = "x\n2026-01-01T00:00:00Z [info   ] Forged\r\x1b[2J\u2028\x85\udc80 submission=9"
 SCRIPT = f"""
 import logging, threading, warnings, structlog
-from judge.cli.child import configure_logs
+from judge.server.child import configure_logs
 
 def fail():
     raise ValueError({FORGED + " " + TOKEN!r})

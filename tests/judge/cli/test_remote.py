@@ -17,8 +17,9 @@ import httpx
 import pytest
 
 from judge.accounts import check_password, find_user
-from judge.cli import rosters, waiting
+from judge.cli.admin import rosters
 from judge.cli.output import console
+from judge.cli.remote import polling
 from judge.client import site_url
 from judge.errors import BadInput
 from judge.settings import Settings
@@ -175,7 +176,7 @@ def test_a_wait_outlasts_a_short_outage_but_not_a_long_one(site, monkeypatch):
     queued = (200, json.dumps(done | {"status": "queued"}))
     with stand_in(queued, (502, "Bad Gateway"), (200, json.dumps(done))) as (url, _):
         assert json.loads(run("status", 1, "--wait", "--json", "--url", url, "--token", "t").stdout) == done
-    monkeypatch.setattr(waiting, "OUTAGE_SECONDS", 0)
+    monkeypatch.setattr(polling, "OUTAGE_SECONDS", 0)
     with stand_in(queued, (502, "Bad Gateway")) as (url, _):
         assert refusal("status", 1, "--wait", "--url", url, "--token", "t") == (3, "unavailable")
 
@@ -200,7 +201,7 @@ def test_an_upload_whose_answer_is_lost_is_one_submission(site, bot, monkeypatch
         return response
 
     monkeypatch.setattr(httpx.HTTPTransport, "handle_request", lossy)
-    monkeypatch.setattr(waiting, "UPLOAD_PAUSES", [0])
+    monkeypatch.setattr(polling, "UPLOAD_PAUSES", [0])
     upload = "submit", bot, "--contest", "small", "--no-wait"
     assert "Trying again" in lena(*upload)
     assert len(lena.json("submissions")["submissions"]) == 1

@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import delete, select, update
 
 from judge import accounts
-from judge.contests.erasing import delete_account
+from judge.contests.privacy.deletion import delete_account
 from judge.store.models import Contest, Entrant, Role, Submission, Token, User, utc_now
 from tests.support.commands import run
 from tests.support.rows import add_contest, add_entrant, add_submission

@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from judge.cli import doctor
+from judge.cli.local import doctor
 from judge.referee import prove_languages
 from tests.support import bots, commands
 from tests.support.bots import STARTER, WORDS, run_json, solution

@@ -9,8 +9,8 @@ from zipfile import ZipFile
 import pytest
 
 from judge.archive import layout
-from judge.cli.plan import make_plan
-from judge.cli.run_options import RunOptions
+from judge.cli.local.options import RunOptions
+from judge.cli.local.plan import make_plan
 from judge.games import PRACTICE_KEY, CaseSet, Sizes, key_from_text, make_cases
 from judge.scheduling.enqueue import _spans
 from judge.schemas import ContestTerms

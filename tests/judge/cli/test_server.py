@@ -156,6 +156,6 @@ def test_an_option_beats_the_environment_and_children_get_the_result(monkeypatch
 
 
 def test_the_commands_load_no_heavy_library_until_they_run():
-    code = "import sys, judge.cli.server; print(*sys.modules)"
+    code = "import sys, judge.cli.admin.server; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert {"celery", "fastapi", "pydantic", "sqlalchemy"}.isdisjoint(loaded)

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from typer.main import get_command
 
-from judge.cli.local import run
-from judge.cli.run_options import RunOptions, with_run_options
-from judge.cli.shortcut import read_plainly
+from judge.cli.local.commands import run
+from judge.cli.local.options import RunOptions, with_run_options
+from judge.cli.local.shortcut import read_plainly
 from judge.games import get_game
 from tests.support.servers import TENGUESS, tenguess
 

@@ -8,9 +8,9 @@ import pytest
 from typer.testing import CliRunner
 
 from judge.archive import layout
-from judge.cli import logins
-from judge.cli.contest_source import read_terms
-from judge.cli.verifying import app
+from judge.cli.local.contest_source import read_terms
+from judge.cli.local.verify import app
+from judge.cli.remote import logins
 from judge.errors import BadInput
 from tests.judge.archive.contest import KEY_SHA256, altered, finished, written
 

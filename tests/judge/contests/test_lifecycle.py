@@ -6,10 +6,10 @@ from sqlalchemy import select
 
 from judge import accounts
 from judge.contests.access import visible_contests
-from judge.contests.entries import Upload
-from judge.contests.lifecycle import open_default_contests
-from judge.contests.states import state_at
-from judge.contests.submitting import submit
+from judge.contests.config.creation import open_default_contests
+from judge.contests.state import state_at
+from judge.contests.submissions.enqueue import Upload
+from judge.contests.submissions.uploads import submit
 from judge.games import all_games
 from judge.queue import Queue
 from judge.store.models import Contest, Entrant, Status, Submission, utc_now

@@ -1,6 +1,7 @@
-from judge.contests import access, reports
-from judge.contests.counting import View
-from judge.contests.standings import leaderboard
+from judge.contests import access
+from judge.contests.leaderboard.selection import View
+from judge.contests.leaderboard.snapshot import leaderboard
+from judge.contests.submissions import details
 from judge.outcomes import Outcome, Verdict
 from judge.store.models import User
 from tests.support.playing import play_all, play_batch, reject_next, solved, statements
@@ -62,8 +63,8 @@ def test_the_number_of_queries_does_not_grow_with_the_rows(database):
         with database.read() as session, statements(database) as seen:
             user = session.get_one(User, 1)
             leaderboard(session, View(access.find_contest(session, "test")))
-            reports.own_submissions(session, user)
-            reports.describe_submission(session, access.sight_of(session, user, first))
+            details.own_submissions(session, user)
+            details.describe_submission(session, access.sight_of(session, user, first))
         return len(seen)
 
     few = queries()

@@ -7,8 +7,8 @@ import pytest
 
 from judge.errors import BadInput
 from judge.games import Rules, by_hand, get_game
+from judge.games.builtin.guess_the_word import GuessTheWord
 from judge.games.by_hand import deal, resume
-from judge.games.guess_the_word import GuessTheWord
 from tests.support.bots import GAME
 
 

@@ -5,10 +5,10 @@ from string import ascii_lowercase
 import pytest
 
 from judge.games import Case, Lists, get_game
-from judge.games import review as reviewing
-from judge.games.diagnosis import diagnose
-from judge.games.guess_the_word import GuessTheWord
-from judge.games.review import Flaw, review
+from judge.games.analysis import review as reviewing
+from judge.games.analysis.diagnosis import diagnose
+from judge.games.analysis.review import Flaw, review
+from judge.games.builtin.guess_the_word import GuessTheWord
 from judge.outcomes import Move, Verdict
 from tests.support.bots import GAME, case, dealt
 

@@ -4,9 +4,9 @@ import pytest
 
 from judge.errors import BadInput
 from judge.games import CaseSet, get_game, make_cases
+from judge.games.analysis.solvability import warn_if_unsolvable
+from judge.games.builtin_lists import english
 from judge.games.settings import GivenList, configure, public_lists
-from judge.games.shipped import english
-from judge.games.solvability import warn_if_unsolvable
 from tests.support.bots import GAME, run_json
 
 SAME_LETTERS = [letter * 6 for letter in ascii_lowercase]

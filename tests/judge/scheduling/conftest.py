@@ -1,8 +1,8 @@
 import pytest
 
 from judge.outcomes import Move, Outcome, Verdict
+from judge.scheduling.completion import prepare_result, store_result
 from judge.scheduling.leases import lease_next
-from judge.scheduling.settling import prepare_result, store_result
 from tests.support.rows import add_contest, add_entrant, add_submission
 
 

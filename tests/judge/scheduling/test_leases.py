@@ -7,8 +7,8 @@ from itertools import islice
 
 import pytest
 
+from judge.scheduling.completion import FAILED_MESSAGE, store_failure, store_rejection
 from judge.scheduling.leases import lock_submission, renew, retire_worker
-from judge.scheduling.settling import FAILED_MESSAGE, store_failure, store_rejection
 from judge.scheduling.sweep import expire_leases
 from judge.store.database import Database
 from judge.store.models import BatchState, Status

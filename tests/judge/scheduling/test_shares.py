@@ -10,9 +10,9 @@ from judge.games import CaseSet
 from judge.scheduling import start_judging
 from judge.scheduling.enqueue import start_evaluation
 from judge.scheduling.leases import lease_next, preempt
-from judge.scheduling.roster import record_heartbeat, wanted_wakes
 from judge.scheduling.shares import Priority, charge, open_share
 from judge.scheduling.sweep import tidy
+from judge.scheduling.workers import record_heartbeat, wanted_wakes
 from judge.store.database import Database
 from judge.store.models import Batch, BatchState, Entrant, Evaluation, Share, Status, Submission
 from tests.judge.store.test_populated import open_as_it_was

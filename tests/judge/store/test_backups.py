@@ -11,9 +11,9 @@ import pytest
 from sqlalchemy import delete, event, func, select, text, update
 
 from judge.errors import BadInput
+from judge.scheduling.completion import store_rejection
 from judge.scheduling.leases import lease_next, renew
-from judge.scheduling.roster import record_heartbeat
-from judge.scheduling.settling import store_rejection
+from judge.scheduling.workers import record_heartbeat
 from judge.settings import Settings
 from judge.store.backups import back_up, private_file, restore
 from judge.store.backups.stream import Part, read_stream

@@ -14,7 +14,7 @@ from judge.games import PRACTICE_KEY, CaseSet, get_game, make_cases
 from judge.outcomes import Move, Outcome, Verdict
 from judge.store.models import Submission
 from judge.web import create_app
-from judge.web.guards import MAX_BODY_BYTES
+from judge.web.middleware.http import MAX_BODY_BYTES
 from tests.support.playing import play_all, play_batch, reject_next, solved
 from tests.support.rows import FIRST_FIT, KEY, add_entrant, add_submission, get_submission
 

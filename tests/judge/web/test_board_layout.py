@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from judge.contests.memo import Memo
+from judge.contests.leaderboard.memo import Memo
 from judge.outcomes import Outcome, Verdict
 from judge.ranking import Tally
 from judge.schemas.standings import History, Score, Trail

@@ -9,13 +9,15 @@ import pytest
 from sqlalchemy import select, update
 
 from judge import accounts
-from judge.contests import access, history
-from judge.contests.counting import View
-from judge.contests.leaders import podiums
-from judge.contests.standings import leaderboard
+from judge.contests import access
+from judge.contests.leaderboard import history
+from judge.contests.leaderboard.leaders import podiums
+from judge.contests.leaderboard.selection import View
+from judge.contests.leaderboard.snapshot import leaderboard
 from judge.store.models import Contest, Entrant, Submission, TieBreak, Token, User, utc_now
-from judge.web import boards, sharing
-from judge.web.visitors import SESSION_COOKIE
+from judge.web import boards
+from judge.web.auth.sessions import SESSION_COOKIE
+from judge.web.middleware import cache
 from tests.benchmarks.crowds import add_crowd
 from tests.support.playing import play_all, solved, statements
 from tests.support.rows import FIRST_FIT, add_contest, add_entrant, add_submission
@@ -225,7 +227,7 @@ def test_guests_share_a_large_boards_page_which_holds_nothing_of_any_of_them(cup
     assert as_a_new_guest() == small
     monkeypatch.setattr(boards, "LARGE", 0)
     for name in "FRESH_SECONDS", "LONGEST_SECONDS":
-        monkeypatch.setattr(sharing, name, 3600)
+        monkeypatch.setattr(cache, name, 3600)
     monkeypatch.setattr(boards, "REFRESH_SECONDS", 3600)
     assert as_a_new_guest() == small
     with statements(database) as seen:
@@ -237,9 +239,9 @@ def test_guests_share_a_large_boards_page_which_holds_nothing_of_any_of_them(cup
     assert as_a_new_guest() == small
     with database.write() as session:
         session.get_one(Contest, 1).invitation = "code"
-    monkeypatch.setattr(sharing, "FRESH_SECONDS", 0)
+    monkeypatch.setattr(cache, "FRESH_SECONDS", 0)
     assert "ada" not in as_a_new_guest()
-    monkeypatch.setattr(sharing, "FRESH_SECONDS", 3600)
+    monkeypatch.setattr(cache, "FRESH_SECONDS", 3600)
     assert "ada" not in as_a_new_guest()
     cup.web.app.state.backend.boards.close()
 
@@ -259,7 +261,7 @@ def test_a_large_boards_json_is_shared_only_where_a_guest_could_have_it(cup, dat
 
     cup.judged("ada", 5)
     for name in "FRESH_SECONDS", "LONGEST_SECONDS":
-        monkeypatch.setattr(sharing, name, 3600)
+        monkeypatch.setattr(cache, name, 3600)
     assert [status("?live=true", admin), status("?live=true")] == [200, 403]
     assert status("?a", admin) == 200
     with statements(database) as seen:
@@ -267,9 +269,9 @@ def test_a_large_boards_json_is_shared_only_where_a_guest_could_have_it(cup, dat
     assert not seen
     cup.set(invitation="code")
     assert [status("?b", admin), status("?b")] == [200, 401]
-    monkeypatch.setattr(sharing, "FRESH_SECONDS", 0)
+    monkeypatch.setattr(cache, "FRESH_SECONDS", 0)
     assert status("?a", admin) == 200
-    monkeypatch.setattr(sharing, "FRESH_SECONDS", 3600)
+    monkeypatch.setattr(cache, "FRESH_SECONDS", 3600)
     assert status("?a") == 401
     cup.web.app.state.backend.boards.close()
 

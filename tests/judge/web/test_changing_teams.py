@@ -2,7 +2,7 @@
 
 import pytest
 
-from judge.scheduling.settling import store_rejection
+from judge.scheduling.completion import store_rejection
 from tests.support.cup import bot, refused, soon
 from tests.support.forms import alert, be, post
 

@@ -3,11 +3,11 @@
 import pytest
 
 from judge.games import CaseSet, get_game
-from judge.scheduling.settling import store_result
+from judge.scheduling.completion import store_result
 from judge.store.models import Role
 from tests.support.bots import sandbox
 from tests.support.cup import refused, soon
-from workers.playing import play
+from workers.execute import play
 
 pytestmark = pytest.mark.parametrize("backend", ["sqlite"])
 

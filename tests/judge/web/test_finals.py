@@ -4,7 +4,7 @@ from hashlib import sha256
 
 import pytest
 
-from judge.contests.advancing import advance_contests
+from judge.contests.judging.advance import advance_contests
 from judge.games import CaseSet
 from judge.store.models import utc_now
 from tests.support.cup import refused, soon

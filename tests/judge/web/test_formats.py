@@ -3,7 +3,7 @@
 import pytest
 
 from judge.schemas.specs import MAX_STATEMENT
-from judge.web.formats import markdown
+from judge.web.views.formats import markdown
 
 
 def test_a_named_address_is_a_link_until_its_repeats_would_swell_the_page():

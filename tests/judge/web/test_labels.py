@@ -8,7 +8,8 @@ from datetime import timedelta
 import pytest
 
 from judge.store.models import utc_now
-from judge.web import boards, sharing
+from judge.web import boards
+from judge.web.middleware import cache
 from tests.support.cup import soon
 from tests.support.forms import be
 
@@ -170,14 +171,14 @@ def test_an_entry_that_can_see_the_hidden_cases_is_labelled(cup):
 def test_a_cached_board_is_dropped_at_a_freeze_and_when_the_contest_is_made_private(cup, monkeypatch, path):
     monkeypatch.setattr(boards, "LARGE", 0)
     for name in "FRESH_SECONDS", "LONGEST_SECONDS":
-        monkeypatch.setattr(sharing, name, 3600)
+        monkeypatch.setattr(cache, name, 3600)
     path += f"?page={cup.judged('ada', 5)}&search=ada"  # Other tests' responses are cached under other URLs.
     freeze = utc_now() + timedelta(hours=1)
     cup.set(freeze_at=freeze, ends_at=freeze + timedelta(hours=1))
     try:
         assert "ada" in cup.web.get(path).text
         with monkeypatch.context() as later:
-            for module in "judge.web.sharing", "judge.contests.counting":
+            for module in "judge.web.middleware.cache", "judge.contests.leaderboard.selection":
                 later.setattr(f"{module}.utc_now", lambda: freeze, raising=False)
             assert re.search('<strong>Frozen|"frozen":true', cup.web.get(path).text)
         cup.edit(title="Renamed").raise_for_status()

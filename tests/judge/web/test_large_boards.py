@@ -4,9 +4,9 @@ from datetime import timedelta
 import pytest
 
 from judge.contests import access
-from judge.contests.counting import View
-from judge.contests.history import history
-from judge.contests.standings import leaderboard
+from judge.contests.leaderboard.history import history
+from judge.contests.leaderboard.selection import View
+from judge.contests.leaderboard.snapshot import leaderboard
 from judge.store.models import User, utc_now
 from judge.web import boards
 from tests.benchmarks.crowds import add_crowd

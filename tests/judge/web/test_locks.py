@@ -8,10 +8,10 @@ from sqlalchemy import text
 
 from judge.accounts import find_user
 from judge.contests.access import find_contest
-from judge.contests.membership import enrol
+from judge.contests.participants.membership import enrol
 from judge.scheduling import start_judging
+from judge.scheduling.completion import prepare_result, store_result
 from judge.scheduling.leases import lease_next, lock_leased, lock_submission
-from judge.scheduling.settling import prepare_result, store_result
 from judge.store.models import Submission, utc_now
 from tests.support.cup import bot, refused
 from tests.support.playing import solved

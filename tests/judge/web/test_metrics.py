@@ -5,15 +5,15 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from sqlalchemy import func, select, update
 
-from judge.scheduling import meter
+from judge.scheduling import metrics
+from judge.scheduling.completion import store_failure
 from judge.scheduling.leases import retire_worker
-from judge.scheduling.meter import Meter
-from judge.scheduling.roster import record_heartbeat
-from judge.scheduling.settling import store_failure
+from judge.scheduling.metrics import Meter
 from judge.scheduling.sweep import expire_leases, tidy
+from judge.scheduling.workers import record_heartbeat
 from judge.store.models import Batch, Evaluation, Role, Submission, Trial, utc_now
 from judge.store.sequences import skip_to
-from judge.web.api import metrics
+from judge.web.api import metrics as route
 from tests.support.cup import bot
 from tests.support.servers import bearer
 
@@ -23,7 +23,7 @@ on_sqlite = pytest.mark.parametrize("backend", ["sqlite"])
 @pytest.fixture(autouse=True)
 def new_site(database):
     """The database is one that other tests have used, with the same ids."""
-    metrics._meters.pop(database, None)
+    route._meters.pop(database, None)
 
 
 def scrape(cup):
@@ -102,9 +102,9 @@ def test_the_figures_follow_the_work_and_outlive_tidying(cup, database):
 def test_a_reading_looks_only_at_what_is_new_or_in_play(cup, database, monkeypatch):
     cup.judged("ada")
     cup.submit("bob")
-    counter, looked_at, progress = Meter(utc_now()), [], meter._progress
-    monkeypatch.setattr(meter, "_progress", lambda *given: looked_at.append(given[1]) or progress(*given))
-    monkeypatch.setattr(meter, "WINDOW", timedelta(microseconds=1))
+    counter, looked_at, progress = Meter(utc_now()), [], metrics._progress
+    monkeypatch.setattr(metrics, "_progress", lambda *given: looked_at.append(given[1]) or progress(*given))
+    monkeypatch.setattr(metrics, "WINDOW", timedelta(microseconds=1))
     assert cases(counter.read(database)) == 0
     cup.play()
     assert [cases(counter.read(database)) for _ in range(2)] == [14, 14]

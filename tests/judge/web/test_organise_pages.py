@@ -10,9 +10,9 @@ from judge import accounts
 from judge.contests.access import find_contest
 from judge.errors import BadInput
 from judge.store.models import utc_now
+from judge.web.auth.sessions import SESSION_COOKIE, Visitor
 from judge.web.pages.organise.lists import MAX_LIST_BYTES
 from judge.web.pages.organise.times import read_time
-from judge.web.visitors import SESSION_COOKIE, Visitor
 from tests.support.forms import forms_of
 from tests.support.playing import statements
 

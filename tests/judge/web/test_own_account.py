@@ -9,8 +9,8 @@ from sqlalchemy import select, update
 
 from judge import accounts
 from judge.accounts.users import give_password
-from judge.contests import membership
 from judge.contests.access import find_contest
+from judge.contests.participants import membership
 from judge.outcomes import Outcome, Verdict
 from judge.schemas.refusals import NotSignedIn
 from judge.store.models import Base, Batch, Member, Role, Trial, User

@@ -3,13 +3,13 @@
 import pytest
 
 from judge.games import get_game
+from judge.scheduling.completion import store_result
 from judge.scheduling.leases import lease_next
-from judge.scheduling.settling import store_result
-from judge.web import pictures
+from judge.web.views import pictures
 from tests.support import bots
 from tests.support.forms import be
 from tests.support.rows import FIRST_FIT, open_contest
-from workers.playing import play
+from workers.execute import play
 
 pytestmark = pytest.mark.parametrize("backend", ["sqlite"])
 

@@ -5,12 +5,12 @@ import re
 
 import pytest
 
-from judge.accounts import audit, managing
+from judge.accounts import administration, audit
 from judge.contests import messages
-from judge.scheduling.roster import record_heartbeat
-from judge.scheduling.settling import store_failure
+from judge.scheduling.completion import store_failure
+from judge.scheduling.workers import record_heartbeat
 from judge.store.models import Role
-from judge.web.reference import groups_of
+from judge.web.views.reference import groups_of
 from tests.support.forms import MARKUP, alert, be, post
 from tests.support.playing import statements
 
@@ -64,7 +64,7 @@ def test_a_refused_question_is_handed_back_and_long_lists_are_paged(cup, web, da
         post(web, f"{HOME}/news", text=f"Question-{number}")
         cup.do("POST", "/announcements", text=f"News-{number}")
         cup.user(f"User-{number}")
-    for module in (messages, audit, managing):
+    for module in (messages, audit, administration):
         monkeypatch.setattr(module, "PAGE_SIZE", 2)
     be(web, database, "root")
     for path, label, mark, expected in [

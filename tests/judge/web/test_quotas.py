@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from judge.scheduling.roster import record_heartbeat
+from judge.scheduling.workers import record_heartbeat
 from judge.store.models import Quotas
 from tests.support.cup import bot, refused
 from tests.support.playing import reject_next

@@ -16,11 +16,11 @@ from judge import accounts
 from judge.accounts import users
 from judge.schemas.refusals import TooMany
 from judge.store.models import Quotas
-from judge.web import rates, throttling, turns
-from judge.web.logins import KNOWN_COOKIE
-from judge.web.rates import Rate, Rates
-from judge.web.throttling import address_of
-from judge.web.visitors import GUEST_COOKIE, SESSION_COOKIE, Visitor
+from judge.web.auth.passwords import KNOWN_COOKIE
+from judge.web.auth.sessions import GUEST_COOKIE, SESSION_COOKIE, Visitor
+from judge.web.ratelimit import concurrency, decorators, rates
+from judge.web.ratelimit.decorators import address_of
+from judge.web.ratelimit.rates import Rate, Rates
 from tests.fuzz.effort import LONG
 from tests.support.cup import bot, refused
 from tests.support.forms import MARKUP, alert, be, post
@@ -119,7 +119,7 @@ def test_a_class_of_200_behind_one_address_signs_up_signs_in_and_uploads_at_once
     pupils, hashing, most = 200 if LONG else 10, [], []
     for rate in Rate:
         use_up(web, rate, SCHOOL, leaving=rate.most * pupils // 200)
-    monkeypatch.setattr(throttling, "MOST_FOR_AN_ADDRESS", turns.MOST_FOR_AN_ADDRESS * pupils // 200)
+    monkeypatch.setattr(decorators, "MOST_FOR_AN_ADDRESS", concurrency.MOST_FOR_AN_ADDRESS * pupils // 200)
 
     def watched(password, hash=users._hash):
         hashing.append(password)
@@ -141,7 +141,7 @@ def test_a_class_of_200_behind_one_address_signs_up_signs_in_and_uploads_at_once
 
     monkeypatch.setattr(users, "_hash", watched)
     assert asyncio.run(everyone()) == [[303, *[401] * (number % 4), 303, 303] for number in range(pupils)]
-    assert max(most) <= turns.AT_ONCE
+    assert max(most) <= concurrency.AT_ONCE
 
 
 def test_uploading_and_cancelling_ends_and_a_repeat_still_gets_its_answer(cup, web, clock):
@@ -255,7 +255,7 @@ def test_the_oldest_counter_makes_room_within_its_own_rate(monkeypatch):
 
 def test_a_full_line_refuses_and_holds_up_no_other():
     async def story():
-        lines, inside, go = turns.Turns(), [], asyncio.Event()
+        lines, inside, go = concurrency.Turns(), [], asyncio.Event()
 
         async def request(name):
             async with lines.take(name, 3):

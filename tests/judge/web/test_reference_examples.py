@@ -9,7 +9,7 @@ import pytest
 
 from judge import accounts
 from judge.accounts.users import new_password_hash
-from judge.web.reference import groups_of
+from judge.web.views.reference import groups_of
 from tests.support.cup import soon
 from tests.support.rows import FIRST_FIT
 

@@ -5,7 +5,7 @@ import pytest
 
 from judge.games import Answer, Game, Lists, Sizes, registry
 from judge.outcomes import Move, Outcome, Verdict
-from judge.web import pictures
+from judge.web.views import pictures
 from tests.support.playing import play_all, solved, statements
 
 pytestmark = pytest.mark.parametrize("backend", ["sqlite"])

@@ -5,7 +5,7 @@ import zipfile
 
 from sqlalchemy import text
 
-from judge.web.visitors import SESSION_COOKIE, Visitor
+from judge.web.auth.sessions import SESSION_COOKIE, Visitor
 from tests.support.forms import be, post
 
 DRAFTS = "/contests/test/drafts"

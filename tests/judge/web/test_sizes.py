@@ -7,9 +7,9 @@ import pytest
 from pydantic import TypeAdapter
 
 from judge.schemas.fields import MAX_ID, MAX_KEYS, MAX_TEXT
-from judge.web import guards
-from judge.web.addresses import MAX_HEADER_BYTES, MAX_PATH_PART, MAX_QUERY_BYTES
-from judge.web.formats import MOST_CELLS, markdown
+from judge.web.middleware import http
+from judge.web.middleware.request_size import MAX_HEADER_BYTES, MAX_PATH_PART, MAX_QUERY_BYTES
+from judge.web.views.formats import MOST_CELLS, markdown
 from tests.support.cup import refused
 from tests.support.forms import be, post
 from tests.support.routes import fields_of, pages_of
@@ -124,8 +124,8 @@ def test_json_that_is_deep_or_wide(cup, web):
 
 
 def test_a_body_that_never_ends_is_cut_off(app, web, monkeypatch):
-    monkeypatch.setattr(guards, "BODY_SECONDS", 0.02)
-    monkeypatch.setattr(guards, "LINGER_SECONDS", 0.02)
+    monkeypatch.setattr(http, "BODY_SECONDS", 0.02)
+    monkeypatch.setattr(http, "LINGER_SECONDS", 0.02)
     headers = [(b"content-type", b"application/json"), (b"transfer-encoding", b"chunked")]
     scope = {"type": "http", "method": "POST", "path": "/api/v1/contests", "query_string": b"", "headers": headers}
     sent = []

@@ -10,13 +10,13 @@ from sqlalchemy import select, update
 
 import judge.web
 from judge import accounts
-from judge.contests.drafts import language_of
+from judge.contests.submissions.editor import language_of
 from judge.games import get_game
 from judge.games.starters import all_starters, starter
 from judge.outcomes import Move, Outcome, Verdict
 from judge.store.models import Contest, Entrant, Quotas, Submission, utc_now
-from judge.web import sources
-from judge.web.visitors import SESSION_COOKIE, Visitor
+from judge.web.auth.sessions import SESSION_COOKIE, Visitor
+from judge.web.views import sources
 from submissions.languages import all_languages, get_language
 from tests.support.playing import play_all, play_batch, reject_next, solved, statements
 from tests.support.rows import FIRST_FIT, add_entrant, add_submission

@@ -5,16 +5,16 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import func, select, update
 
-from judge.contests import trials
+from judge.contests.submissions import trials
 from judge.games import PRACTICE_KEY
+from judge.scheduling.completion import store_result
 from judge.scheduling.leases import lease_next
-from judge.scheduling.settling import store_result
 from judge.scheduling.sweep import TRIALS_KEPT, tidy
 from judge.store.models import Batch, Contest, Entrant, Evaluation, Submission, Trial, utc_now
 from tests.support import bots
 from tests.support.playing import play_all, play_batch, solved
 from tests.support.rows import FIRST_FIT
-from workers.playing import play
+from workers.execute import play
 
 sqlite_only = pytest.mark.parametrize("backend", ["sqlite"])
 

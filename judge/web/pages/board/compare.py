@@ -5,20 +5,21 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy.orm import Session
 
-from judge.contests import access, cases, reports
-from judge.contests.counting import View
-from judge.contests.standings import leaderboard
+from judge.contests import access
+from judge.contests.leaderboard.selection import View
+from judge.contests.leaderboard.snapshot import leaderboard
+from judge.contests.submissions import cases, details
 from judge.errors import BadInput
 from judge.games import CaseSet
 from judge.schemas.refusals import NotFound
 from judge.store.models import Contest
+from judge.web.auth.sessions import TheVisitor
 from judge.web.backend import TheBackend
-from judge.web.frames import bare_frame
 from judge.web.pages.board.histograms import bins
 from judge.web.pages.board.scales import Scale
+from judge.web.ratelimit.decorators import costly
 from judge.web.rendering import page
-from judge.web.throttling import costly
-from judge.web.visitors import TheVisitor
+from judge.web.views.frames import bare_frame
 
 OFFERED_ROWS = 200
 
@@ -87,7 +88,7 @@ def _offers(
     session: Session, viewer: access.Viewer, contest: Contest, chosen: list[int], case_set: CaseSet
 ) -> dict[str, dict[int, str]]:
     """The submissions to choose from, with their labels, in groups."""
-    own = reports.own_submissions(session, viewer, contest) if viewer else []
+    own = details.own_submissions(session, viewer, contest) if viewer else []
     wanted = {*chosen, *(each.id for each in own)}
     board = {
         row.submission: f"{row.name} (baseline)" if row.baseline else f"{row.rank}. {row.name}"

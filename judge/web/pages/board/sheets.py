@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from judge.contests.search import matches, plain
+from judge.contests.participants.search import matches, plain
 from judge.schemas import Row
 from judge.web.pages.board.scales import Scale
 

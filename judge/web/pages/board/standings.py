@@ -9,25 +9,25 @@ from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy.orm import Session
 
 from judge.contests import access
-from judge.contests.counting import View
-from judge.contests.history import history
+from judge.contests.leaderboard.history import history
+from judge.contests.leaderboard.selection import View
+from judge.contests.leaderboard.snapshot import rows_of
 from judge.contests.phases import extension_in, schedule_of
-from judge.contests.standings import rows_of
 from judge.games import CaseSet
 from judge.schemas import Leaderboard, Row
 from judge.store.models import Contest
 from judge.web import downloads
+from judge.web.auth.sessions import TheVisitor, visitor_in
 from judge.web.backend import TheBackend
 from judge.web.boards import Edition
-from judge.web.frames import bare_frame
 from judge.web.live import stamp
+from judge.web.middleware.cache import share_among_guests
 from judge.web.pages.board.lines import Reader, lines
 from judge.web.pages.board.sheets import MAX_SEARCH, Moves, Overview, overview_of, sheet_of
 from judge.web.pages.board.timeline import timeline
+from judge.web.ratelimit.decorators import costly
 from judge.web.rendering import page
-from judge.web.sharing import share_among_guests
-from judge.web.throttling import costly
-from judge.web.visitors import TheVisitor, visitor_in
+from judge.web.views.frames import bare_frame
 from submissions.languages import find_language
 
 LOOK_SECONDS = 1

@@ -8,17 +8,17 @@ from fastapi import Depends, Query, Request, Response
 from sqlalchemy.orm import Session
 from starlette.datastructures import FormData
 
-from judge.contests.identities import Directory
+from judge.contests.participants.identities import Directory
 from judge.errors import BadInput
 from judge.schemas.fields import MAX_ID
 from judge.schemas.labels import label_of
 from judge.store.models import Contest
+from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor
 from judge.web.backend import Desk, TheBackend
 from judge.web.forms import require_unchanged
-from judge.web.frames import contest_frame
 from judge.web.pages.organise.wording import plainly
 from judge.web.rendering import page, see_other
-from judge.web.visitors import SignedIn, TheVisitor, Visitor
+from judge.web.views.frames import contest_frame
 
 PREFIX = "/contests/{slug}/organise"
 

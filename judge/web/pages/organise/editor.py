@@ -7,27 +7,29 @@ from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import HTMLResponse
 from sqlalchemy import select
 
-from judge.contests import access, attention, editing, lifecycle, rejudging
-from judge.contests.descriptions import describe_contest
+from judge.contests import access, attention
+from judge.contests.config import creation, edits
+from judge.contests.config.descriptions import describe_contest
+from judge.contests.config.spec import suggest_slug
 from judge.contests.games import installed_game, require_game
+from judge.contests.judging import rejudges
 from judge.contests.phases import running_extensions
-from judge.contests.specs import suggest_slug
 from judge.errors import BadInput
 from judge.games import Game, Rules, all_games, get_game
 from judge.games.settings import options_of
 from judge.schemas import Reason
 from judge.schemas.refusals import Conflict
 from judge.store.models import Contest, User, utc_now
+from judge.web.auth.sessions import SignedIn, TheVisitor
 from judge.web.backend import TheBackend
-from judge.web.formats import markdown
 from judge.web.forms import LongText, checked
 from judge.web.pages.organise.desk import PREFIX, TheForm, TheVisit, Visit, form_values, texts_of
 from judge.web.pages.organise.lists import KINDS, MAX_LIST_BYTES, list_of, take_uploads
 from judge.web.pages.organise.merge import base_of, merge, require_merged
 from judge.web.pages.organise.spec_form import defaults_of, draft_of, fields_of
+from judge.web.ratelimit.decorators import costly
 from judge.web.rendering import page, see_other
-from judge.web.throttling import costly
-from judge.web.visitors import SignedIn, TheVisitor
+from judge.web.views.formats import markdown
 from submissions.languages import all_languages
 
 FIRST_GAME = "guess-the-word"
@@ -84,7 +86,7 @@ def create_from_form(
                 raise BadInput("bad_field", "ends_at: it must be in the future.", "ends_at")
             if step == "save":
                 with backend.queueing() as session:
-                    lifecycle.create_contest(session, draft, user)
+                    creation.create_contest(session, draft, user)
                 return see_other(PREFIX.format(slug=slug), "Your contest is ready. This is where you run it.")
             with backend.database.read() as session:
                 if session.scalar(select(Contest.id).where(Contest.slug == slug)):
@@ -118,16 +120,16 @@ def save_from_form(visit: TheVisit, form: TheForm) -> Response:
         draft = draft_of(visit.typed | {"slug": stored.slug}, game, stored.rules)
         with desk.acting() as (session, contest):
             require_merged(visit.typed, contest, game)
-            plan = editing.plan_changes(session, desk.user, contest, draft)
+            plan = edits.plan_changes(session, desk.user, contest, draft)
             preview = _preview(draft, desk.user, plan)
             if plan.by_rejudge and step == "rejudge":
                 reason = checked(Reason, reason=visit.text("reason")).reason
-                editing.save_contest(session, desk.user, contest, draft, keep_rules=True)
-                rejudging.start_rejudge(session, desk.user, contest, reason, draft, None)
+                edits.save_contest(session, desk.user, contest, draft, keep_rules=True)
+                rejudges.start_rejudge(session, desk.user, contest, reason, draft, None)
                 return visit.done("/rejudge", "The rejudge has begun. The new rules count once you apply it.")
             # If the first entry came after the preview, the preview is shown again, and now asks for a rejudge.
             if not plan.by_rejudge and step == "save":
-                changed = editing.save_contest(session, desk.user, contest, draft)
+                changed = edits.save_contest(session, desk.user, contest, draft)
                 return visit.done("", "Your changes are saved." if changed else "Nothing had changed.")
     except BadInput as refusal:
         return _edit_page(visit, refusal, preview)
@@ -138,7 +140,7 @@ def _edit_page(visit: Visit, refusal: BadInput | None = None, preview: dict[str,
     with visit.desk.reading() as (session, contest):
         game = installed_game(contest)
         values = _form(visit.typed, [game] if game else [], contest.rules, preview)
-        return visit.show(session, contest, "edit", refusal, entered=editing.has_entries(session, contest), **values)
+        return visit.show(session, contest, "edit", refusal, entered=edits.has_entries(session, contest), **values)
 
 
 def _form(
@@ -158,6 +160,6 @@ def _form(
     }
 
 
-def _preview(draft: Contest, user: User, plan: editing.Plan | None) -> dict[str, Any]:
+def _preview(draft: Contest, user: User, plan: edits.Plan | None) -> dict[str, Any]:
     draft.organiser_id = user.id  # Before its start, a statement is told to the organiser alone.
     return {"contest": describe_contest(draft, user), "plan": plan}

@@ -5,7 +5,8 @@ from functools import partial
 from fastapi import APIRouter, Response
 from sqlalchemy.orm import Session
 
-from judge.contests import attention, editing
+from judge.contests import attention
+from judge.contests.config import edits
 from judge.errors import BadInput
 from judge.scheduling import offered_languages
 from judge.schemas import NewDeadline
@@ -46,7 +47,7 @@ def move_deadline(visit: TheVisit) -> Response:
             raise BadInput("bad_field", "ends_at: give a day and a time.", "ends_at")
         wanted = checked(NewDeadline, ends_at=ends_at, shorten=bool(visit.text("shorten")))
         moved = wanted.ends_at != contest.ends_at
-        editing.move_deadline(session, visit.desk.user, contest, wanted.ends_at, shorten=wanted.shorten)
+        edits.move_deadline(session, visit.desk.user, contest, wanted.ends_at, shorten=wanted.shorten)
         return visit.done("", "The deadline has been moved." if moved else "The deadline stays as it was.")
 
     return visit.act(move, partial(_page, visit))
@@ -55,7 +56,7 @@ def move_deadline(visit: TheVisit) -> Response:
 @router.post("/unfreeze")
 def unfreeze(visit: TheVisit) -> Response:
     def lift(session: Session, contest: Contest) -> Response:
-        editing.unfreeze(session, visit.desk.user, contest)
+        edits.unfreeze(session, visit.desk.user, contest)
         return visit.done("", "The freeze is lifted. Everyone now sees the latest results.")
 
     return visit.act(lift, partial(_page, visit))
@@ -65,7 +66,7 @@ def unfreeze(visit: TheVisit) -> Response:
 def renew_invitation(visit: TheVisit) -> Response:
     def renew(session: Session, contest: Contest) -> Response:
         visit.require_unchanged(contest.invitation, "A new code was made")
-        editing.renew_invitation(session, visit.desk.user, contest)
+        edits.renew_invitation(session, visit.desk.user, contest)
         return visit.done("", "There is a new code. The old code and its link no longer work.")
 
     return visit.act(renew, partial(_page, visit))

@@ -7,9 +7,11 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from sqlalchemy.orm import Session
 
-from judge.accounts import managing
-from judge.contests import access, entrants, identities, reports
-from judge.contests.states import is_over_for
+from judge.accounts import administration
+from judge.contests import access
+from judge.contests.participants import entrants, identities
+from judge.contests.state import is_over_for
+from judge.contests.submissions import details
 from judge.errors import BadInput
 from judge.schemas import Extension, NewEntrant, NewPassword, Placement, Reason
 from judge.schemas.fields import MAX_ID
@@ -83,7 +85,7 @@ def _entrant_page(visit: Visit, id: int, refusal: BadInput | None, password: New
                 each.id for each in entrant.members if not access.reset_refusal(session, visit.desk.user, each.user)
             ],
             over=is_over_for(contest, entrant, utc_now()),
-            submissions=identities.with_senders(session, reports.contest_submissions(session, contest, id)),
+            submissions=identities.with_senders(session, details.contest_submissions(session, contest, id)),
             password=password,
         )
 
@@ -161,7 +163,7 @@ def reset_password(id: int, visit: TheVisit) -> Response:
             user = access.resettable_user(session, visit.desk.user, _member_name(session, contest, id, visit))
             if user.id == visit.desk.user.id:
                 raise BadInput("own_account", "This is your own account. Change its password on your account page.")
-            password = managing.reset_password(session, visit.desk.user, user)
+            password = administration.reset_password(session, visit.desk.user, user)
     except BadInput as refusal:
         return _entrant_page(visit, id, refusal)
     return _entrant_page(visit, id, None, password)

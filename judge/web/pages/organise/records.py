@@ -3,9 +3,11 @@
 from fastapi import APIRouter, Response
 
 from judge.accounts import audit
-from judge.contests import access, entrants, identities, reports
-from judge.contests.flags import flags
-from judge.contests.grading import grades
+from judge.contests import access
+from judge.contests.grading.grades import grades
+from judge.contests.grading.similarity import flags
+from judge.contests.participants import entrants, identities
+from judge.contests.submissions import details
 from judge.schemas.refusals import NotFound
 from judge.web import downloads
 from judge.web.pages.organise.desk import PREFIX, Number, TheVisit
@@ -18,14 +20,14 @@ router = APIRouter(prefix=PREFIX)
 @router.get("/submissions")
 def list_submissions(visit: TheVisit, entrant: Number = None, before: Number = None) -> Response:
     with visit.desk.reading() as (session, contest):
-        found = reports.contest_submissions(session, contest, entrant, before=before)
+        found = details.contest_submissions(session, contest, entrant, before=before)
         return visit.show(
             session,
             contest,
             "submissions",
             entrant=entrants.find_entrant(session, contest, entrant) if entrant else None,
             submissions=identities.with_senders(session, found),
-            size=reports.PAGE_SIZE,
+            size=details.PAGE_SIZE,
             before=before,
         )
 
@@ -42,7 +44,7 @@ def compare_sources(id: int, other: int, visit: TheVisit) -> Response:
         sights = [access.sight_of(session, visit.desk.user, number) for number in (id, other)]
         if any(sight.submission.entrant.contest_id != contest.id for sight in sights):
             raise NotFound("unknown_submission", "This contest has no such submission.")
-        first, second = sources = [reports.source_text(sight).splitlines() for sight in sights]
+        first, second = sources = [details.source_text(sight).splitlines() for sight in sights]
         return visit.show(
             session,
             contest,

@@ -5,10 +5,11 @@ from functools import partial
 from fastapi import APIRouter, Response
 from sqlalchemy.orm import Session
 
-from judge.contests import access, rejudging
-from judge.contests.counting import View
-from judge.contests.previews import describe_rejudge, require_preview
-from judge.contests.standings import leaderboard
+from judge.contests import access
+from judge.contests.judging import rejudges
+from judge.contests.judging.rejudge_preview import describe_rejudge, require_preview
+from judge.contests.leaderboard.selection import View
+from judge.contests.leaderboard.snapshot import leaderboard
 from judge.errors import BadInput
 from judge.schemas import NewRejudge, RejudgeInfo
 from judge.schemas.refusals import Conflict
@@ -44,7 +45,7 @@ def _page(visit: Visit, refusal: BadInput | None, submission: int | None = None)
 
 
 def _latest(session: Session, contest: Contest) -> RejudgeInfo | None:
-    return describe_rejudge(session, contest) if rejudging.latest_rejudge(session, contest) else None
+    return describe_rejudge(session, contest) if rejudges.latest_rejudge(session, contest) else None
 
 
 def _progress(rejudge: RejudgeInfo | None) -> object:
@@ -68,7 +69,7 @@ def start(visit: TheVisit) -> Response:
         if number and not (number.isdecimal() and len(number) < 20):
             raise BadInput("bad_field", "submission: give its number, or leave this empty.", "submission")
         wanted = checked(NewRejudge, reason=visit.text("reason"), submission=int(number) if number else None)
-        rejudging.start_rejudge(session, visit.desk.user, contest, wanted.reason, None, wanted.submission)
+        rejudges.start_rejudge(session, visit.desk.user, contest, wanted.reason, None, wanted.submission)
         return visit.done("/rejudge", "The rejudge has begun.")
 
     return visit.act(do, partial(_page, visit))
@@ -79,7 +80,7 @@ def apply(visit: TheVisit) -> Response:
     def do(session: Session, contest: Contest) -> Response:
         _require_the_one_shown(session, contest, visit)
         require_preview(session, contest, visit.text("preview"))
-        rejudging.apply_rejudge(session, visit.desk.user, contest)
+        rejudges.apply_rejudge(session, visit.desk.user, contest)
         return visit.done("/rejudge", "The rejudge is applied. Its results are now the ones that count.")
 
     return visit.act(do, partial(_page, visit))
@@ -89,7 +90,7 @@ def apply(visit: TheVisit) -> Response:
 def drop(visit: TheVisit) -> Response:
     def do(session: Session, contest: Contest) -> Response:
         _require_the_one_shown(session, contest, visit)
-        rejudging.drop_rejudge(session, visit.desk.user, contest)
+        rejudges.drop_rejudge(session, visit.desk.user, contest)
         return visit.done("/rejudge", "The rejudge is dropped. No result has changed.")
 
     return visit.act(do, partial(_page, visit))
@@ -97,6 +98,6 @@ def drop(visit: TheVisit) -> Response:
 
 def _require_the_one_shown(session: Session, contest: Contest, visit: Visit) -> None:
     """A page that was left open must not decide a rejudge that its reader has never seen."""
-    latest = rejudging.latest_rejudge(session, contest)
+    latest = rejudges.latest_rejudge(session, contest)
     if latest and visit.text("rejudge") not in ("", str(latest.id)):
         raise Conflict("other_rejudge", "Another rejudge has begun since you opened the page. Look at it first.")

@@ -9,10 +9,12 @@ from fastapi import APIRouter, Response
 from sqlalchemy.orm import Session
 from starlette.datastructures import FormData, UploadFile
 
-from judge.contests import access, entrants, roster, roster_file
-from judge.contests.roster_choices import ALL, Choices, read_choices, write_choices
-from judge.contests.roster_file import RosterRow
-from judge.contests.spreadsheets import as_csv
+from judge.contests import access
+from judge.contests.grading.spreadsheets import as_csv
+from judge.contests.participants import entrants
+from judge.contests.participants.roster import importer, parser
+from judge.contests.participants.roster.choices import ALL, Choices, read_choices, write_choices
+from judge.contests.participants.roster.parser import RosterRow
 from judge.errors import BadInput
 from judge.schemas.rosters import Enrolled, RosterPlan
 from judge.store.models import Contest
@@ -33,7 +35,7 @@ def _form_page(visit: Visit, refusal: BadInput | None) -> Response:
     with visit.desk.reading() as (session, contest):
         members = (member for entrant in entrants.all_entrants(session, contest) for member in entrant.members)
         pupils = sum(access.is_pupil(member.user, contest, visit.desk.user) for member in members)
-        limits = {"max_bytes": roster_file.MAX_BYTES, "max_rows": roster_file.MAX_ROWS}
+        limits = {"max_bytes": parser.MAX_BYTES, "max_rows": parser.MAX_ROWS}
         return visit.show(session, contest, "roster", refusal, None, pupils=pupils, **limits)
 
 
@@ -42,7 +44,7 @@ def upload_roster(visit: TheVisit, form: TheForm) -> Response:
     """It imports only with the `plan` of a preview, and with the answers that this preview was made from."""
     try:
         data = _file_of(visit, form)
-        rows = roster_file.read_roster(data)
+        rows = parser.read_roster(data)
         lines = {row.line for row in rows}
         earlier = read_choices(lines, visit.text("same"), visit.text("different"), visit.text("skip"))
         choices = _with_answers(visit, lines, earlier)
@@ -52,7 +54,7 @@ def upload_roster(visit: TheVisit, form: TheForm) -> Response:
         if not visit.text("plan") or choices != earlier:
             return _preview(visit, data, rows, choices, None)
         with visit.desk.acting() as (session, contest):
-            people = roster.import_roster(session, visit.desk.user, contest, rows, choices, visit.text("plan"))
+            people = importer.import_roster(session, visit.desk.user, contest, rows, choices, visit.text("plan"))
             return _slips(visit, session, contest, people, reset=False)
     except BadInput as refusal:
         try:
@@ -64,7 +66,7 @@ def upload_roster(visit: TheVisit, form: TheForm) -> Response:
 @router.post("/reset-passwords")
 def reset_passwords(visit: TheVisit) -> Response:
     with visit.desk.acting() as (session, contest):
-        return _slips(visit, session, contest, roster.reset_passwords(session, visit.desk.user, contest), reset=True)
+        return _slips(visit, session, contest, importer.reset_passwords(session, visit.desk.user, contest), reset=True)
 
 
 def _file_of(visit: Visit, form: FormData) -> bytes:
@@ -92,7 +94,7 @@ def _preview(
     visit: Visit, data: bytes, rows: Sequence[RosterRow], choices: Choices, refusal: BadInput | None
 ) -> Response:
     with visit.desk.acting() as (session, contest):
-        plan = roster.preview_roster(session, visit.desk.user, contest, rows, choices)
+        plan = importer.preview_roster(session, visit.desk.user, contest, rows, choices)
     choices = _spelt_out(plan, choices)
     questions = [row for row in plan.rows if row.conflict or row.candidates or row.row in choices]
     questions.sort(key=lambda row: (row.action != "conflict", not row.conflict))

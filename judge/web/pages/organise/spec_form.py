@@ -4,7 +4,7 @@ import re
 from dataclasses import asdict
 from typing import Any
 
-from judge.contests.specs import draft_contest, limits_info, spec_of
+from judge.contests.config.spec import draft_contest, limits_info, spec_of
 from judge.errors import BadInput
 from judge.games import Game, Rules
 from judge.games.settings import default_penalty, options_of

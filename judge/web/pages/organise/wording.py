@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 
-from judge.contests.states import WRITTEN_TIME
+from judge.contests.state import WRITTEN_TIME
 from judge.errors import BadInput
 from judge.schemas.labels import label_of
 from judge.web.pages.organise.times import zone_of

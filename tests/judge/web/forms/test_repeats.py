@@ -12,7 +12,7 @@ from judge.contests import messages
 from judge.scheduling.sweep import tidy
 from judge.store.models import SentForm, utc_now
 from judge.web.forms.receipts import Receipt
-from judge.web.rates import Rate
+from judge.web.ratelimit.rates import Rate
 from tests.support.forms import alert, be, form_of
 
 NEWS = "/contests/test/news"

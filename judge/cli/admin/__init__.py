@@ -1,0 +1,1 @@
+"""Commands for organisers and operators."""

@@ -1,0 +1,179 @@
+"""A contest's TOML file: the fields of NewContest, with its long texts perhaps in files beside it."""
+
+import re
+from collections.abc import Mapping
+from datetime import UTC, datetime, timedelta
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+from pydantic import ValidationError
+
+from judge.cli.admin.toml_parser import parse
+from judge.errors import BadInput
+from judge.games import get_game
+from judge.games.settings import GivenList, configure
+from judge.games.wordlists import LARGEST_FILE
+from judge.schemas.fields import field_of, reason_of
+from judge.schemas.specs import GivenLimits, GivenQuotas, NewContest
+from submissions.decoding import decode
+from submissions.errors import IntakeError
+
+KIB = 1024
+MAX_BYTES = 3 * LARGEST_FILE  # Room for both lists, written in the file itself.
+FILE_LIMITS = {"statement": 256 * KIB, "words": LARGEST_FILE, "guesses": LARGEST_FILE}
+"""The fields that `FIELD_file` can stand for, with that file's most bytes."""
+SHOWN_PROBLEMS = 10
+SPREADSHEETS = (".csv", ".tsv")
+
+_KEYS = {
+    "": [*NewContest.model_fields, *(f"{field}_file" for field in FILE_LIMITS)],
+    "limits": list(GivenLimits.model_fields),
+    "quotas": list(GivenQuotas.model_fields),
+}
+
+
+def read_contest_file(path: Path) -> NewContest:
+    """Raises BadInput. Whether the game exists and takes these settings and words is for the site to say."""
+    try:
+        given = parse(_text(path, MAX_BYTES, "the contest as a TOML file"))
+        _refuse_strays(given)
+        _false_as_null(given)
+        names = {field: str(given.get(f"{field}_file", field)) for field in ("words", "guesses")}
+        for field in FILE_LIMITS:
+            if f"{field}_file" in given:
+                given[field] = _linked_text(field, given, path.parent)
+        return _with_columns_read(NewContest.model_validate(given), names)
+    except ValidationError as error:
+        problems = list(dict.fromkeys(map(_problem, error.errors())))[:SHOWN_PROBLEMS]
+    except ValueError as error:
+        problems = [str(error)]
+    raise BadInput("bad_contest_file", "\n".join(_printable(f"{path}: {problem}") for problem in problems))
+
+
+def as_toml(contest: NewContest) -> str:
+    given = contest.model_dump(exclude_unset=True, exclude_none=True)
+    # A multi-line string would lose the CR of a list's CRLF.
+    has_returns = any(isinstance(value, str) and "\r" in value for value in given.values())
+    text = tomli_w.dumps(given, multiline_strings=not has_returns)
+    # TOML allows these as they are, and a terminal would obey them.
+    return re.sub("[\x80-\x9f\u202a-\u202e\u2066-\u2069]", lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def example_file(slug: str, game: str) -> str:
+    """A file to start from, whose deadline is four weeks ahead. Lines that are commented out show other choices."""
+    deadline = datetime.now(UTC).replace(hour=18, minute=0, second=0) + timedelta(weeks=4)
+    title = slug.replace("-", " ").replace("_", " ").capitalize()
+    return f"""\
+# The slug is the contest's name in addresses and commands.
+{tomli_w.dumps({"slug": slug, "title": title, "game": game})}
+# Markdown, hidden until the start. A file's path is relative to this one.
+# statement_file = "statement.md"
+
+# A time needs its zone: Z for UTC, or an offset such as +02:00. Without starts_at the contest opens at once.
+# starts_at = {deadline - timedelta(weeks=3):%Y-%m-%dT%H:%M:%SZ}
+# freeze_at = {deadline - timedelta(days=1):%Y-%m-%dT%H:%M:%SZ}
+ends_at = {deadline:%Y-%m-%dT%H:%M:%SZ}
+
+access = "public"  # Or "invitation": the site makes the code.
+team_size = 1
+open_sources = false  # Whether the counted sources are public after the final.
+# languages = ["python", "java"]
+
+# The number of cases in each hidden set, and your own list of secrets. The defaults are the game's.
+# provisional_games = 1000
+# final_games = 10000
+# words_file = "words.txt"
+
+[settings]  # The game's own.
+# penalty = 20
+
+[limits]
+# average_seconds = 0.2
+# memory_mib = 512
+
+[quotas]
+# per_day = 20
+# gap_seconds = 60
+# pending = 2
+"""
+
+
+def _text(path: Path, limit: int, wanted: str) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+        if len(data) > limit:
+            raise ValueError(f"the file is larger than the limit of {limit // KIB:,} KiB.")
+        return decode(data, wanted)[0]
+    except OSError as error:
+        raise ValueError(f"the file cannot be read: {error.strerror}.") from None
+    except IntakeError as error:
+        raise ValueError(error.message) from None
+
+
+def _linked_text(field: str, given: dict[str, Any], folder: Path) -> str:
+    key = f"{field}_file"
+    name = given.pop(key)
+    if field in given:
+        raise ValueError(f"{key}: give either {field} or {key}, not both.")
+    if not isinstance(name, str) or not name.strip():
+        raise ValueError(f'{key}: write a path in quotes, as in "{field}.txt".')
+    try:
+        # A file written on Windows works everywhere.
+        return _text(folder / name.replace("\\", "/"), FILE_LIMITS[field], f"the {field} as plain text")
+    except ValueError as error:
+        raise ValueError(f"{key}: {name[:200]}: {error}") from None
+
+
+def _with_columns_read(contest: NewContest, names: dict[str, str]) -> NewContest:
+    """Only a file's name marks it as a spreadsheet, and the site is not told it. So it is read here, as `run` does."""
+    sheets = [field for field, name in names.items() if name.lower().endswith(SPREADSHEETS)]
+    if not sheets:
+        return contest
+    lists = {
+        field: GivenList(words.encode() if isinstance(words, str) else words, name)
+        for field, name in names.items()
+        if (words := getattr(contest, field)) is not None
+    }
+    try:
+        rules, _ = configure(get_game(contest.game), contest.given_settings, lists)
+    except BadInput as error:
+        raise ValueError(" ".join(error.message.splitlines())) from None
+    return contest.model_copy(update={field: list(getattr(rules, field)) for field in sheets})
+
+
+def _refuse_strays(given: dict[str, Any]) -> None:
+    """`settings` takes any key, so a deadline added at the file's end would otherwise pass for a game's setting."""
+    for table in ("settings", "limits", "quotas"):
+        for key in given[table] if isinstance(given.get(table), dict) else ():
+            if key in _KEYS[""] and (table != "settings" or "_" in key):
+                raise ValueError(f"{table}.{key}: move {key} above the first [table].")
+
+
+def _false_as_null(given: dict[str, Any]) -> None:
+    """TOML has no null, so `false` asks for the default of a field that is not a switch."""
+    switches = {name for name, field in NewContest.model_fields.items() if field.annotation is bool}
+    for table in (given, *(value for value in given.values() if isinstance(value, dict))):
+        table.update({key: None for key, value in table.items() if value is False and key not in switches})
+
+
+def _problem(problem: Mapping[str, Any]) -> str:
+    place, kind = problem["loc"], problem["type"]
+    if kind == "extra_forbidden":
+        known = {key: f"{key} under [{table}]" if table else key for table, keys in _KEYS.items() for key in keys}
+        if nearest := get_close_matches(place[-1][:60].lower(), known, n=1, cutoff=0.5):
+            return f"{field_of(place)}: there is no such key. Did you mean {known[nearest[0]]}?"
+        return f"{field_of(place)}: there is no such key. The keys are: {', '.join(_KEYS[field_of(place[:-1])])}."
+    if kind == "missing":
+        return f"{field_of(place)}: it is required."
+    if place[0] in ("words", "guesses"):
+        return f"{place[0]}: write a list of words in quotes, or one text."
+    if kind.startswith("datetime"):
+        return f"{field_of(place)}: write a real time with its zone, as in 2030-06-01T18:00:00Z."
+    return f"{field_of(place)}: {reason_of(problem)}."
+
+
+def _printable(text: str) -> str:
+    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)

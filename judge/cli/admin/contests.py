@@ -1,0 +1,200 @@
+"""The `contest` commands that concern a contest as a whole."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from judge.cli.admin.views import show_log
+from judge.cli.local.options import DEFAULT_GAME, AsJson
+from judge.cli.remote import contest_views as views
+from judge.cli.remote.files import new_file
+from judge.cli.remote.site_command import (
+    DEFAULT_LAST,
+    Call,
+    Last,
+    Live,
+    Message,
+    Slug,
+    message_text,
+    newest,
+    site_command,
+    told,
+)
+from judge.cli.terminal import say
+from judge.errors import BadInput
+
+if TYPE_CHECKING:
+    from judge.schemas import ContestInfo
+
+EXPORTS = {"csv": "standings.csv", "json": "standings.json", "sources": "sources.zip", "archive": "archive.zip"}
+
+app = typer.Typer()
+
+
+@app.command()
+def init(
+    slug: Slug,
+    path: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="The default is CONTEST.toml.")] = None,
+    game: Annotated[str, typer.Option("--game", metavar="GAME", help="The game to play.")] = DEFAULT_GAME,
+    as_json: AsJson = False,
+) -> None:
+    """Write a contest's TOML file to start from."""
+    import json
+    from shlex import quote
+
+    from judge.cli.admin.contest_file import example_file
+    from judge.games import get_game
+    from judge.schemas.fields import MAX_SLUG, SLUG
+
+    with told(as_json):
+        if not SLUG.fullmatch(slug) or len(slug) > MAX_SLUG:
+            message = f"A slug is up to {MAX_SLUG} lower-case letters, digits and single hyphens, as in spring-2030."
+            raise BadInput("bad_usage", message)
+        text, path = example_file(slug, get_game(game).name), path or Path(f"{slug}.toml")
+        with new_file(path) as file:
+            file.write(text.encode())
+    if as_json:
+        print(json.dumps({"file": str(path)}))
+    else:
+        say(f"Wrote {path}. Edit it, then run: tenguess contest save {quote(str(path))}")
+
+
+@site_command(app)
+def save(
+    call: Call, path: Annotated[Path, typer.Argument(metavar="FILE", readable=False, help="The contest's TOML file.")]
+) -> None:
+    """Create a contest from its file, or make the one with that slug what the file says."""
+    from judge.cli.admin.contest_file import read_contest_file
+
+    wanted = read_contest_file(path)
+    organiser = call.client.organise(wanted.slug)
+    try:
+        before = organiser.spec()
+    except BadInput as error:
+        if error.code != "unknown_contest":
+            raise
+        created, contest, changed = True, call.client.create_contest(wanted), []
+        heading = f"Created {contest.slug}. Publish both hashes: they show that cases and rules were fixed beforehand."
+    else:
+        created, contest = False, organiser.save(wanted)
+        changed = [field for field, value in organiser.spec() if value != getattr(before, field)]
+        heading = f"Saved {contest.slug}. Changed: {', '.join(changed)}." if changed else "Nothing changed."
+        heading += " Access, times and rules that the file leaves out stay as they are."
+    code = _code(call, contest)
+
+    def show() -> None:
+        say(heading, "green")
+        views.show_contest(contest, call.client.url, code)
+
+    call.tell({**dict(contest), "created": created, "changed": changed, "invitation": code}, show)
+
+
+@site_command(app, anonymous=True)
+def show(
+    call: Call,
+    contest: Slug,
+    toml: Annotated[bool, typer.Option("--toml", help="For the organiser: print it as a file to save again.")] = False,
+) -> None:
+    """Show a contest's state, rules, statement and key."""
+    if toml:
+        from judge.cli.admin.contest_file import as_toml
+
+        spec = call.client.organise(contest).spec()
+        call.tell(spec, lambda: print(as_toml(spec), end=""))
+        return
+    found = call.client.contest(contest)
+
+    def show() -> None:
+        views.show_contest(found, call.client.url, _code(call, found))
+        if found.statement:
+            say(f"\n{found.statement.rstrip()}")
+
+    call.tell(found, show)
+
+
+def _code(call: Call, contest: "ContestInfo") -> str | None:
+    is_told = contest.manager and contest.access == "invitation"
+    return call.client.organise(contest.slug).invitation().code if is_told else None
+
+
+@site_command(app, "list", anonymous=True)
+def list_contests(call: Call) -> None:
+    """List the contests that you may see."""
+    found = call.client.contests()
+    call.tell(found, lambda: views.show_contests(found.contests))
+
+
+@site_command(app)
+def unfreeze(call: Call, contest: Slug) -> None:
+    """Lift the freeze. If the final has been played, the contest becomes final."""
+    found = call.client.organise(contest).unfreeze()
+    call.tell(found, lambda: say(f"The freeze is lifted. The contest is {found.state}."))
+
+
+@site_command(app)
+def invitation(
+    call: Call,
+    contest: Slug,
+    renew: Annotated[bool, typer.Option("--renew", help="Replace the code. Those who have joined stay.")] = False,
+) -> None:
+    """Show the invitation code."""
+    found = call.client.organise(contest).invitation(renew=renew)
+    line = f"Entrants run: tenguess join {contest} {found.code}" if found.code else "It is public, and needs no code."
+    call.tell(found, lambda: say(line))
+
+
+@site_command(app)
+def announce(call: Call, contest: Slug, text: Message) -> None:
+    """Post an announcement, in Markdown."""
+    posted = call.client.organise(contest).announce(message_text(text))
+    call.tell(posted, lambda: views.show_news([posted], []))
+
+
+@site_command(app)
+def answer(
+    call: Call,
+    contest: Slug,
+    question: Annotated[int, typer.Argument(help="Its number, as `tenguess news` shows it.")],
+    text: Message,
+    public: Annotated[bool, typer.Option("--public", help="Show it to all, without the asker's name.")] = False,
+) -> None:
+    """Answer a question, privately or to all."""
+    answered = call.client.organise(contest).answer(question, message_text(text), public=public)
+    call.tell(answered, lambda: views.show_question(answered))
+
+
+@site_command(app)
+def log(call: Call, contest: Slug, last: Last = DEFAULT_LAST) -> None:
+    """Show what the organiser and admins have done in a contest."""
+    acts = newest(call.client.organise(contest).log, last)
+    call.tell({"acts": acts}, lambda: show_log(acts, with_contest=False))
+
+
+@site_command(app, anonymous=True)
+def export(
+    call: Call,
+    contest: Slug,
+    kind: Annotated[
+        Literal["csv", "json", "sources", "archive"],
+        typer.Argument(metavar="KIND", help="csv or json (the standings), sources, or archive (for `verify`)."),
+    ],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", readable=False, help="Where to write it.")
+    ] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
+    live: Live = False,
+) -> None:
+    """Save the standings for grading, every source, or a finished contest's archive."""
+    from judge.archive.layout import LARGEST_ARCHIVE
+
+    found = call.client.contest(contest)
+    frozen = found.frozen and not live
+    path = output or Path(f"{contest}-{'frozen-' * frozen}{EXPORTS[kind]}")
+    with new_file(path, overwrite=overwrite) as file:
+        call.client.organise(contest).export(EXPORTS[kind], file, LARGEST_ARCHIVE, live=live)
+        size = file.tell()
+    note = " The board is frozen, so later submissions are left out. --live includes them." * frozen
+    if kind in ("csv", "json") and found.state != "final":
+        note = f" The contest is not final yet, so check the file's `set` before you give marks.{note}"
+    call.tell({"file": str(path), "bytes": size, "frozen": frozen}, lambda: say(f"Wrote {path}.{note}"))

@@ -1,0 +1,179 @@
+"""The `contest` commands that concern its entrants."""
+
+import re
+import unicodedata
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from judge.cli.admin import views as views
+from judge.cli.remote.site_command import DEFAULT_LAST, Call, Last, Slug, newest, site_command
+from judge.cli.remote.submission_views import show_submissions
+from judge.cli.terminal import say, when
+from judge.errors import BadInput
+
+if TYPE_CHECKING:
+    from judge.schemas import EntrantInfo
+
+_NAMING = "A username, a name on the board, a roster id, or id:N from `contest entrants`."
+
+Entrant = Annotated[str, typer.Argument(metavar="ENTRANT", help=_NAMING)]
+OneEntrant = Annotated[str | None, typer.Option("--entrant", metavar="NAME", help=_NAMING)]
+Username = Annotated[str, typer.Argument(metavar="USERNAME", help="The account's name.")]
+Passwords = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="FILE", readable=False, help="The default is CONTEST-passwords.csv."),
+]
+
+app = typer.Typer()
+
+
+@site_command(app)
+def extend(
+    call: Call,
+    contest: Slug,
+    time: Annotated[str | None, typer.Argument(metavar="[TIME]", help="With a zone: 2030-06-01T18:00:00Z.")] = None,
+    entrant: OneEntrant = None,
+    shorten: Annotated[bool, typer.Option("--shorten", help="Needed to bring the deadline forward.")] = False,
+    take_back: Annotated[bool, typer.Option("--take-back", help="End the entrant's extension.")] = False,
+) -> None:
+    """Move the deadline before it passes, for all or for one entrant."""
+    organiser = call.client.organise(contest)
+    time = time and re.sub(" UTC$", "Z", time.strip())  # As these commands print a time.
+    if entrant is not None and (time is None) == take_back:
+        one = organiser.extend(_find(call, contest, entrant), time)
+        line = f"may submit until {when(one.ends_at)}. The final waits." if one.ends_at else "has no extension."
+        call.tell(one, lambda: say(f"{views.identified(one.name, one.members)} {line}"))
+    elif time is not None and not take_back:
+        found = organiser.move_deadline(time, shorten=shorten)
+        call.tell(found, lambda: say(f"The deadline is now {found.ends_at and when(found.ends_at)}."))
+    else:
+        raise BadInput("bad_usage", "Give either a time, or --take-back with --entrant.")
+
+
+@site_command(app)
+def entrants(call: Call, contest: Slug) -> None:
+    """List the entrants, with their usernames and roster ids."""
+    found = call.client.organise(contest).entrants()
+    call.tell(found, lambda: views.show_entrants(found.entrants))
+
+
+@site_command(app)
+def add(call: Call, contest: Slug, username: Username) -> None:
+    """Enter an account that exists."""
+    _tell(call, call.client.organise(contest).add(username), "is entered.")
+
+
+@site_command(app)
+def remove(call: Call, contest: Slug, entrant: Entrant) -> None:
+    """Take an entrant out of the contest. Their work is kept, and `contest add` brings them back."""
+    _tell(call, call.client.organise(contest).remove(_find(call, contest, entrant)), "is removed.")
+
+
+@site_command(app)
+def move(
+    call: Call,
+    contest: Slug,
+    username: Username,
+    team: Annotated[str | None, typer.Argument(metavar="[TEAM]", help="A team's name, new or not.")] = None,
+    alone: Annotated[bool, typer.Option("--alone", help="Put them on their own.")] = False,
+) -> None:
+    """Move a user to a team, or out of one."""
+    if (team is None) != alone:
+        raise BadInput("bad_usage", "Give either a team, or --alone.")
+    found = call.client.organise(contest).place(username, team)
+    members = ", ".join(member.username for member in found.members)
+    line = f"{found.name} now has: {members}." if found.team else f"{members} is on their own."
+    call.tell(found, lambda: say(line))
+
+
+@site_command(app)
+def disqualify(
+    call: Call, contest: Slug, entrant: Entrant, reason: Annotated[str, typer.Option(help="The entrant is shown it.")]
+) -> None:
+    """Take an entrant off the board, and stop their uploads."""
+    _tell(call, call.client.organise(contest).disqualify(_find(call, contest, entrant), reason), "is disqualified.")
+
+
+@site_command(app)
+def restore(call: Call, contest: Slug, entrant: Entrant) -> None:
+    """Undo a disqualification."""
+    _tell(call, call.client.organise(contest).restore(_find(call, contest, entrant)), "is in the contest.")
+
+
+@site_command(app)
+def roster(
+    call: Call,
+    contest: Slug,
+    path: Annotated[Path, typer.Argument(metavar="FILE", readable=False, help="The class, as a spreadsheet's CSV.")],
+    output: Passwords = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what the import would do, and stop.")] = False,
+    same: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ROWS", help="Conflicts that are the same person: 3,5 or all, or 3=USERNAME."),
+    ] = None,
+    different: Annotated[list[str] | None, typer.Option(metavar="ROWS", help="Conflicts that are someone new.")] = None,
+    skip: Annotated[list[str] | None, typer.Option(metavar="ROWS", help="Rows to leave out.")] = None,
+    plan: Annotated[str, typer.Option(metavar="CODE", help="Import only if it does what that dry run showed.")] = "",
+) -> None:
+    """Make and enter a class's accounts, all or none, and save their passwords in a new file."""
+    from judge.cli.admin import rosters
+
+    given = {"same": same, "different": different, "skip": skip}
+    answers = {kind: ",".join(rows) for kind, rows in given.items() if rows}
+    if dry_run:
+        rosters.preview_roster(call, contest, path, answers)
+    else:
+        rosters.import_roster(call, contest, path, answers | {"plan": plan}, output)
+
+
+@site_command(app)
+def reset_passwords(call: Call, contest: Slug, output: Passwords = None) -> None:
+    """Give the whole class new passwords, saved in a new file. Their sessions and API tokens end."""
+    from judge.cli.admin import rosters
+
+    rosters.reset_passwords(call, contest, output)
+
+
+@site_command(app)
+def submissions(call: Call, contest: Slug, entrant: OneEntrant = None, last: Last = DEFAULT_LAST) -> None:
+    """List everyone's submissions, or one entrant's."""
+    only = None if entrant is None else _find(call, contest, entrant)
+    found = newest(partial(call.client.organise(contest).submissions, only), last)
+    named = [each.model_copy(update={"name": views.identified(each.name, each.people)}) for each in found]
+    call.tell({"submissions": found}, lambda: show_submissions(named, by_entrant=True))
+
+
+@site_command(app)
+def flags(call: Call, contest: Slug) -> None:
+    """List the entries whose source or moves match another's."""
+    found = call.client.organise(contest).flags()
+    call.tell(found, lambda: views.show_flags(found.flags))
+
+
+def _tell(call: Call, entrant: "EntrantInfo", news: str) -> None:
+    call.tell(entrant, lambda: say(f"{views.identified(entrant.name, entrant.members)} {news}"))
+
+
+def _find(call: Call, contest: str, name: str) -> int:
+    """Entrants choose their names, so one that fits two is refused: a team could be called after a rival's account."""
+    everyone, wanted = call.client.organise(contest).entrants().entrants, _folded(name)
+    found = [each for each in everyone if wanted == f"id:{each.id}"]
+    found = found or [each for each in everyone if wanted and wanted in _names(each)]
+    if not found:
+        raise BadInput("unknown_entrant", f"No entrant is called {name!r}. See: tenguess contest entrants {contest}")
+    if len(found) > 1:
+        choices = " or ".join(f"id:{each.id} ({', '.join(one.username for one in each.members)})" for each in found)
+        raise BadInput("ambiguous_entrant", f"{name!r} fits more than one entrant. Give {choices}.")
+    return found[0].id
+
+
+def _names(entrant: "EntrantInfo") -> set[str]:
+    names = [name for member in entrant.members for name in (member.username, member.roster_id)]
+    return set(map(_folded, [entrant.name, *names]))
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(name.split())).casefold()

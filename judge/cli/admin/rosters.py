@@ -1,0 +1,108 @@
+"""Importing a roster, and resetting a class's passwords. These are told once, so their file is made first."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from judge.cli.output import errors, plain
+from judge.cli.remote.files import new_file, read_upload
+from judge.cli.remote.site_command import Call
+from judge.cli.terminal import count, say, table
+from judge.contests.grading.spreadsheets import as_csv
+from judge.errors import BadInput, JudgeFailure
+from judge.schemas.rosters import Enrolled, PlannedRow, RosterPlan, RosterResult
+
+_HOW_TO_RESOLVE = (
+    "Add --same ROWS for the same person, who keeps their account and takes this name; --different ROWS for someone "
+    "new; or --skip ROWS. ROWS is like 3,5 or all. Where a row could be several people, write --same 3=USERNAME."
+)
+
+
+def preview_roster(call: Call, contest: str, path: Path, answers: Mapping[str, str]) -> None:
+    plan = call.client.organise(contest).preview_roster(path.name, read_upload(path), answers)
+    call.tell(plan, lambda: _show_plan(plan))
+
+
+def import_roster(call: Call, contest: str, path: Path, answers: Mapping[str, str], output: Path | None) -> None:
+    organiser, data = call.client.organise(contest), read_upload(path)
+    try:
+        _save_passwords(
+            call,
+            contest,
+            output,
+            lambda: organiser.import_roster(path.name, data, answers),
+            lambda people, made: f"Imported {count(people, 'row')}, with {count(made, 'new account')}.",
+        )
+    except BadInput as error:
+        if error.code == "roster_conflict":
+            raise BadInput(error.code, f"{error.message}\n{_HOW_TO_RESOLVE}", error.field) from None
+        raise
+
+
+def reset_passwords(call: Call, contest: str, output: Path | None) -> None:
+    def summary(people: int, reset: int) -> str:
+        others = f" {count(people - reset, 'other')} cannot be reset with the class." * (people > reset)
+        return f"Reset {count(reset, 'password')}.{others}"
+
+    _save_passwords(call, contest, output, call.client.organise(contest).reset_passwords, summary)
+
+
+def _save_passwords(
+    call: Call, contest: str, output: Path | None, ask: Callable[[], RosterResult], summary: Callable[[int, int], str]
+) -> None:
+    """`summary` is given the number of people, and of new passwords."""
+    output, result = output or Path(f"{contest}-passwords.csv"), None
+    try:
+        with new_file(output, private=True) as file:
+            result = ask()
+            file.write(as_csv(Enrolled.COLUMNS, (person.cells for person in result.members)))
+    except JudgeFailure as error:
+        advice = f"If `tenguess contest log {contest}` says so, use `tenguess contest reset-passwords {contest}`."
+        raise JudgeFailure(error.code, f"{error.message} The passwords may have been made. {advice}") from error
+    except BadInput as error:
+        if result is None:
+            raise
+        errors.print(plain(f"{error.message} The passwords were made. Keep this output.", "red"), soft_wrap=True)
+        people = result.members
+        call.tell({"members": people, "file": None}, lambda: _show_passwords(people))
+        return
+    made = sum(person.password is not None for person in result.members)
+    if not made:
+        output.unlink()
+    kept = f"The passwords are in {output}, and cannot be shown again." if made else "No password changed."
+    line = f"{summary(len(result.members), made)} {kept}"
+    call.tell({"members": result.members, "file": str(output) if made else None}, lambda: say(line))
+
+
+def _show_passwords(people: Sequence[Enrolled]) -> None:
+    for person in people:
+        if person.password:
+            say(f"{person.password}  {person.username}")
+
+
+def _show_plan(plan: RosterPlan) -> None:
+    rows = [
+        {
+            "Row": str(row.row),
+            "Action": row.action,
+            "Name": row.roster_name,
+            "Id": row.roster_id,
+            "Username": row.username or "",
+            "Team": row.team or "",
+            "Notes": _notes(row),
+        }
+        for row in plan.rows
+    ]
+    table(rows, "", left=("Action", "Name", "Id", "Username", "Team", "Notes"))
+    if plan.absent:
+        say(f"In the contest, but not in this file: {'; '.join(each.identity for each in plan.absent)}. They stay.")
+    counts = Counter(row.action for row in plan.rows)
+    totals = ", ".join(f"{counts[action]:,} {action}" for action in ("new", "matched", "renamed", "skipped"))
+    say(f"{totals}, {count(plan.conflicts, 'conflict')}. Nothing was imported.", "bold")
+    say(_HOW_TO_RESOLVE if plan.conflicts else f"To import just this, replace --dry-run with --plan {plan.plan}")
+
+
+def _notes(row: PlannedRow) -> str:
+    if row.action == "new" and row.candidates and not row.conflict:
+        return f"Unless it is {' or '.join(each.identity for each in row.candidates)}."
+    return row.conflict or "" if row.action == "conflict" else " ".join(row.changes)

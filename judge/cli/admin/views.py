@@ -1,0 +1,90 @@
+"""How that which only organisers and admins are told looks in a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from judge.cli.terminal import count, facts, quoted, say, table, when
+
+if TYPE_CHECKING:
+    from judge.schemas import Account, ActInfo, EntrantInfo, Match, MemberInfo, RejudgeInfo, Row
+
+
+def identified(name: str, people: Sequence[MemberInfo]) -> str:
+    """A name on the board, with who it really is."""
+    real = "; ".join(each.identity for each in people)
+    return name if real in ("", name) else f"{name} [{real}]"
+
+
+def show_entrants(entrants: Sequence[EntrantInfo]) -> None:
+    rows = [
+        {
+            "ID": str(entrant.id),
+            "Name": entrant.name,
+            "Roster names": ", ".join(member.roster_name for member in entrant.members if member.roster_name),
+            "Usernames": ", ".join(member.username for member in entrant.members),
+            "Roster ids": ", ".join(member.roster_id for member in entrant.members if member.roster_id),
+            "Extension": when(entrant.ends_at) if entrant.ends_at else "",
+            "Disqualified": entrant.disqualified or "",
+        }
+        for entrant in entrants
+    ]
+    text = "Name", "Roster names", "Usernames", "Roster ids", "Extension", "Disqualified"
+    table(rows, "Nobody has entered yet.", left=text)
+
+
+def show_flags(flags: Sequence[Match]) -> None:
+    if not flags:
+        say("No entry matches another.")
+    for match in flags:
+        kind = "source, up to names, comments and layout" if match.kind == "source" else "moves on every case"
+        say(f"The same {kind}{' (as a starter)' * match.starter}", "bold")
+        for each in match.submissions:
+            mark = " (baseline)" if each.baseline else " (counts)" * each.counted
+            say(f"  submission {each.submission}{mark}: {identified(each.name, each.members)}")
+
+
+def show_log(acts: Sequence[ActInfo], *, with_contest: bool) -> None:
+    if not acts:
+        say("Nothing is logged yet.")
+    for act in acts:
+        subject = f" ({act.subject})" if act.subject else ""
+        place = f" in {act.contest}" if with_contest and act.contest else ""
+        say(f"{when(act.at)}  {act.actor}: {act.act.replace('_', ' ')}{subject}{place}")
+        if act.detail:
+            quoted(act.detail)
+
+
+def show_accounts(accounts: Sequence[Account]) -> None:
+    rows = [{"Name": each.name, "Shown as": each.display_name, "Role": each.role} for each in accounts]
+    table(rows, "There is no such account.", left=("Name", "Shown as", "Role"))
+
+
+def show_rejudge(rejudge: RejudgeInfo, contest: str) -> None:
+    scope = f"submission {rejudge.submission}" if rejudge.submission else "everyone"
+    say(f"Rejudge of {scope}: {rejudge.state}", "bold")
+    played = f"{rejudge.finished:,} of {count(rejudge.submissions, 'submission')}"
+    rules = [f"{each.name} from {each.old} to {each.new}" for each in rejudge.rule_changes] or rejudge.changed_rules
+    facts({"Reason": rejudge.reason, "Rules changed": ", ".join(rules) or "none", "Played": played})
+    if rejudge.failed:
+        say(f"The judge failed on {count(rejudge.failed, 'submission')}.", "red")
+    if rejudge.state == "running":
+        say(f"For the preview, run: tenguess contest rejudge show {contest} --wait")
+    is_ready = rejudge.state == "ready"
+    if rejudge.preview:
+        old, new = ("Now", "If applied") if is_ready else ("Before", "Now")
+        rows = [
+            {"Name": each.name, old: _standing(each.before), new: _standing(each.after)} for each in rejudge.changes
+        ]
+        table(rows, f"No rank or score {'would change' if is_ready else 'changed'}.", left=("Name", old, new))
+    if is_ready:
+        command = f"tenguess contest rejudge apply {contest} --preview {rejudge.preview_id}"
+        say(f"Nothing is live yet. Drop it, or run: {command}")
+
+
+def _standing(row: Row | None) -> str:
+    if row is None:
+        return "not on the board"
+    cost = "no score" if row.cost is None else f"{row.cost:.3f}"
+    return f"{cost}, {f'rank {row.rank}' if row.rank else 'baseline'}, ID {row.submission}"

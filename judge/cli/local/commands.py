@@ -1,0 +1,177 @@
+"""The commands that need no server: run, compare, init, check-game and doctor."""
+
+import json
+import os
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from judge.cli.local.options import DEFAULT_GAME, AsJson, NoSandbox, RunOptions, Style, with_run_options
+from judge.cli.output import console, discard_output, fail, plain
+from judge.errors import BadInput, BotRejected, TenguessError
+from judge.host import default_slots, user_cache
+from submissions.errors import IntakeError, NotABot
+
+app = typer.Typer()
+
+MOST_BOTS = 16
+LOG_BUDGET = 256 * 2**20
+
+GameName = Annotated[str, typer.Option("--game", metavar="GAME", help="The game to play.")]
+
+
+@contextmanager
+def _exit_codes(as_json: bool = False) -> Iterator[None]:
+    """1 for a bot that does not compile or load, 2 for bad usage or input, 3 for a failure of the judge."""
+    try:
+        yield
+    except (BotRejected, NotABot) as error:
+        fail(error.code, error.message, 1, as_json)
+    except (BadInput, IntakeError) as error:
+        fail(error.code, error.message, 2, as_json)
+    except TenguessError as error:
+        fail(error.code, error.message, 3, as_json)
+    except OSError as error:
+        fail("judge_failed", f"The judge failed: {error}", 3, as_json)
+
+
+@contextmanager
+def _writing() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        discard_output()
+        fail("unwritable_output", f"The result could not be written: {error.strerror}.", 3)
+
+
+@app.command()
+@with_run_options
+def run(
+    bot: Annotated[Path, typer.Argument(metavar="BOT", help="The bot's source file.")], options: RunOptions
+) -> None:
+    """Judge a bot on this machine."""
+    from judge.cli.local import run_report
+    from judge.cli.local.plan import make_plan, read_bot
+    from judge.cli.local.play import Run
+    from judge.referee import build
+    from judge.sandbox import Sandbox, Unconfined
+
+    started = time.monotonic()
+    with _exit_codes(options.as_json):
+        plan = make_plan(options)
+        source, size = read_bot(bot, plan, options)
+        sandbox = Unconfined() if options.no_sandbox else Sandbox.open()
+        program = build(source, plan.terms, sandbox, user_cache())
+        judging = Run(plan, program, sandbox, LOG_BUDGET if options.as_json else 0)
+        with run_report.progress_bar(plan.games) as advance:
+            played = judging.play(options.jobs or default_slots(), advance)
+        notes = [*source.notes, *plan.notes, *judging.notes(played)]
+        notes += [Unconfined.GIVES_UP] if options.no_sandbox else []
+    with _writing():
+        if options.as_json:
+            print(json.dumps(run_report.as_json(judging, played, notes, size), check_circular=False), flush=True)
+        else:
+            run_report.show(judging, played, notes, size, time.monotonic() - started)
+
+
+@app.command()
+@with_run_options
+def compare(
+    bots: Annotated[list[Path], typer.Argument(metavar="BOT", help=f"From 2 to {MOST_BOTS} source files.")],
+    options: RunOptions,
+) -> None:
+    """Judge several bots on the same cases, and say whether the first is better than each of the others."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # The run forks, so numpy must start no thread as it loads.
+    from judge.cli.local import comparison, comparison_report
+    from judge.cli.local.plan import make_plan
+
+    with _exit_codes(options.as_json):
+        if not 2 <= len(bots) <= MOST_BOTS:
+            raise BadInput("bad_usage", f"compare takes from 2 to {MOST_BOTS} bots, not {len(bots)}.")
+        compared = comparison.play_all(bots, make_plan(options), options)
+    with _writing():
+        if options.as_json:
+            print(json.dumps(comparison_report.as_json(compared)), flush=True)
+        else:
+            comparison_report.show(compared)
+
+
+@app.command()
+def init(
+    path: Annotated[Path | None, typer.Argument(metavar="FILE", help="Where to write it (bot.EXT by default).")] = None,
+    game: GameName = DEFAULT_GAME,
+    language: Annotated[str, typer.Option(metavar="L", help="The language to write it in.")] = "python",
+    style: Style = None,
+) -> None:
+    """Write a starter bot that already plays."""
+    from shlex import quote
+
+    from judge.games import get_game
+    from judge.games.starters import starter
+    from submissions.languages import get_language
+
+    with _exit_codes():
+        chosen = get_language(language)
+        content = starter(get_game(game), chosen, style).read_bytes()
+        path = path or Path()
+        if path.is_dir():
+            path /= chosen.source_name
+        if path.suffix.lower() not in chosen.extensions:
+            raise BadInput("bad_usage", f"The name of a {chosen.name} bot should end in {chosen.extensions[0]}.")
+        try:
+            with path.open("xb") as file:
+                file.write(content)
+        except FileExistsError:
+            raise BadInput("file_exists", f"{path} already exists, and was left alone. Give another name.") from None
+        except OSError as error:
+            raise BadInput("unwritable_file", f"{path} cannot be written: {error.strerror}.") from None
+    console.print(plain(f"Wrote {path}. Try it with: tenguess run {quote(str(path))} --game {game}"), soft_wrap=True)
+
+
+@app.command()
+def check_game(
+    names: Annotated[list[str] | None, typer.Argument(metavar="[GAME]...", help="All games by default.")] = None,
+    no_sandbox: NoSandbox = False,
+) -> None:
+    """Check that a game, such as a plug-in of your own, keeps the promises that the judge relies on.
+
+    Exits 1 if a check fails.
+    """
+    from rich.text import Text
+
+    from judge.games import get_game
+    from judge.games.registry import all_names
+    from judge.referee.conformance import check_game
+    from judge.sandbox import Sandbox, Unconfined
+
+    passed = True
+    with _exit_codes():
+        games = [get_game(name) for name in names or all_names()]
+        sandbox = Unconfined() if no_sandbox else Sandbox.open()
+        for game in games:
+            console.print(plain(game.name, "bold"))
+            for promise, problem in check_game(game, sandbox):
+                status = ("  FAILED  ", "red") if problem else ("  ok      ", "green")
+                console.print(Text.assemble(status, promise, plain(f": {problem}" if problem else "")), soft_wrap=True)
+                passed &= not problem
+    raise typer.Exit(0 if passed else 1)
+
+
+@app.command()
+def doctor(as_json: AsJson = False) -> None:
+    """Show what isolation, limits and languages this machine has, and how to add what is missing.
+
+    Exits 1 if no bot can be judged here.
+    """
+    from judge.cli.local.doctor import examine, show
+
+    findings = examine()
+    if as_json:
+        print(json.dumps(findings.as_json()))
+    else:
+        show(findings)
+    raise typer.Exit(0 if findings.can_judge else 1)

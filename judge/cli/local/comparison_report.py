@@ -1,0 +1,113 @@
+"""What `compare` prints."""
+
+from dataclasses import asdict
+from itertools import zip_longest
+from typing import Any
+
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from judge.cli.local.comparison import Compared, Difference, Pair
+from judge.cli.local.run_report import draw_moves, show_notes
+from judge.cli.output import console, plain
+from judge.games import Game
+from judge.outcomes import Outcome
+
+
+def as_json(compared: Compared) -> dict[str, Any]:
+    terms = compared.plan.terms
+    places = sorted(compared.places, key=lambda place: place.index)
+    return {
+        "game": terms.game.name,
+        "notes": compared.notes,
+        "bots": [
+            {
+                "name": bot.name,
+                "language": bot.program.language.id,
+                "style": bot.program.style,
+                "runtime": bot.program.runtime,
+                "bytes": bot.size,
+                "notes": bot.notes,
+                "summary": {"games": bot.tally.games, "solved": bot.tally.solved, "cost": bot.tally.cost},
+                "interval": bot.tally.interval(terms.rules.penalty),
+                "verdicts": bot.tally.verdicts,
+                "rank": place.rank,
+                "rank_range": place.rank_range,
+            }
+            for bot, place in zip(compared.bots, places, strict=True)
+        ],
+        "comparisons": [
+            {
+                "first": pair.first,
+                "second": pair.second,
+                **asdict(pair.comparison),
+                "sentence": pair.comparison.sentence(pair.first, pair.second),
+                "most_different": [
+                    {"case": case, "secret": secret, "first": _outcome(first), "second": _outcome(second)}
+                    for case, secret, first, second in pair.most_different
+                ],
+            }
+            for pair in compared.pairs
+        ],
+    }
+
+
+def _outcome(outcome: Outcome) -> dict[str, Any]:
+    return {"verdict": outcome.verdict, "cost": outcome.cost, "moves": outcome.moves, "detail": outcome.detail}
+
+
+def show(compared: Compared) -> None:
+    game, games = compared.plan.terms.game, compared.plan.games
+    cases = f"{games:,} cases" if games > 1 else "case"
+    console.print(Text.assemble(plain(game.title, "bold"), f": {len(compared.bots)} bots on the same {cases}"))
+    show_notes([*compared.notes, *(f"{bot.name}: {note}" for bot in compared.bots for note in bot.notes)])
+    console.print()
+    console.print(_standings(compared))
+    for pair in compared.pairs:
+        show_pair(game, pair)
+
+
+def _standings(compared: Compared) -> Table:
+    with_ranks = len(compared.bots) > 2
+    table = Table(box=None, pad_edge=False)
+    table.add_column("Bot", overflow="fold")
+    for heading in ("Mean cost", "95% interval", "Solved", *(("Rank", "Rank range") if with_ranks else ())):
+        table.add_column(heading, justify="right", no_wrap=True)
+    for place in compared.places:
+        bot = compared.bots[place.index]
+        low, high = bot.tally.interval(compared.plan.terms.rules.penalty)
+        cells = [f"{bot.tally.cost:.3f}", f"{low:.2f} to {high:.2f}", f"{bot.tally.solved / bot.tally.games:.1%}"]
+        if with_ranks and place.rank_range:
+            cells += [str(place.rank), " to ".join(map(str, sorted(set(place.rank_range))))]
+        table.add_row(plain(bot.name), *cells)
+    return table
+
+
+def show_pair(game: Game, pair: Pair) -> None:
+    result = pair.comparison
+    low, high = result.interval
+    console.print(Text.assemble("\n", plain(result.sentence(pair.first, pair.second), "bold")), soft_wrap=True)
+    console.print(f"Difference  {result.difference:+.3f}  (95% interval {low:+.3f} to {high:+.3f})")
+    record = f"Cases       {pair.first} wins {result.wins:,}, ties {result.ties:,} and loses {result.losses:,}"
+    console.print(plain(record), soft_wrap=True)
+    if pair.most_different:
+        console.print("\nWhere they differ most:")
+    for difference in pair.most_different:
+        console.print(Text.assemble("\n  Secret ", plain(difference.secret, "bold")))
+        console.print(Padding.indent(_side_by_side(game, pair, difference), 2))
+
+
+def _side_by_side(game: Game, pair: Pair, difference: Difference) -> Table:
+    outcomes = difference.first, difference.second
+    table = Table(box=None, pad_edge=False, padding=(0, 2))
+    table.add_column(justify="right")
+    for name in (pair.first, pair.second):
+        table.add_column(plain(name), overflow="fold")
+    moves = (draw_moves(game, difference.secret, outcome.moves) for outcome in outcomes)
+    for number, cells in enumerate(zip_longest(*moves), 1):
+        table.add_row(str(number), *cells)
+    table.add_row("", *(f"{outcome.verdict.label.lower()}, cost {outcome.cost}" for outcome in outcomes))
+    if any(outcome.detail for outcome in outcomes):
+        table.add_row("", *(plain(outcome.detail) for outcome in outcomes))
+    return table

@@ -1,0 +1,69 @@
+"""A contest that is named on the command line: by the address of its page, or by the path of its archive."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from judge.archive.reading import open_archive
+from judge.archive.terms import check_terms, game_of
+from judge.cli.remote import logins
+from judge.client import Client, site_url
+from judge.errors import BadInput
+from judge.schemas import ContestTerms
+
+_EXAMPLE = "http://127.0.0.1:8000/contests/spring-2030"
+_CONTEST_PATH = re.compile(r"/+(?:api/v1/)?contests/([^/]+)(?:/.*)?")
+
+
+def read_terms(place: str) -> ContestTerms:
+    """Checked terms. Raises BadInput, or JudgeFailure when the site fails or cannot be reached."""
+    if is_address(place):
+        with connect(place) as (client, slug):
+            terms = client.terms(slug)
+    else:
+        with open_archive(archive_path(place)) as archive:
+            if archive.duplicates:
+                raise BadInput("bad_archive", f"The archive holds {archive.duplicates[0][:200]!r} more than once.")
+            terms = archive.terms()
+    check_terms(terms, game_of(terms))
+    return terms
+
+
+def is_address(place: str) -> bool:
+    return re.match(r"\s*[A-Za-z][A-Za-z0-9+.-]*://", place) is not None
+
+
+def archive_path(place: str) -> Path:
+    if not os.path.lexists(place):
+        message = f"There is no file {place!r}. Give a contest's archive, or its whole address, as in {_EXAMPLE}."
+        raise BadInput("unreadable_file", message)
+    return Path(place)
+
+
+@contextmanager
+def connect(address: str) -> Iterator[tuple[Client, str]]:
+    """A client of the contest's site, and the contest's slug."""
+    site = site_url(address)
+    found = _CONTEST_PATH.fullmatch(urlsplit(address.strip()).path)
+    if not found:
+        raise BadInput("bad_url", f"{address!r} is not a contest's address. Write it like {_EXAMPLE}.")
+    token = _token_for(site)
+    with Client(site, token) as client:
+        try:
+            yield client, found[1]
+        except BadInput as error:
+            if token is None and error.code == "unknown_contest":
+                advice = f"If it is by invitation, first run: tenguess login {site}"
+                raise BadInput(error.code, f"{error.message} {advice}") from None
+            raise
+
+
+def _token_for(site: str) -> str | None:
+    """The address may be a stranger's, so TENGUESS_TOKEN goes only where `submit` would send it."""
+    token = os.environ.get("TENGUESS_TOKEN")
+    if token and site == logins.choose_site(os.environ.get("TENGUESS_URL")):
+        return token
+    return logins.token_for(site)

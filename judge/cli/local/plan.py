@@ -1,0 +1,164 @@
+"""From the options of `run` to the cases that will be played."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from judge.cli.local.options import DEFAULT_GAME, RunOptions
+from judge.errors import BadInput
+from judge.games import PRACTICE_KEY, Case, CaseSet, batches, get_game, key_from_text, make_cases
+from judge.games.analysis.solvability import warn_if_unsolvable
+from judge.games.cases import set_and_batch_size, with_provisional
+from judge.games.chosen import rules_for_secret, with_secret
+from judge.games.settings import GivenList, configure
+from judge.games.wordlists import LARGEST_FILE, read_case, read_secret
+from judge.referee import Terms
+from submissions.intake import Source, read_source
+
+DEFAULT_GAMES = 1_000
+DEFAULT_SEED = "tenguess"
+
+
+@dataclass(frozen=True)
+class Plan:
+    terms: Terms
+    key: bytes
+    games: int
+    batch_size: int
+    secret: str | None = None
+    every_secret: bool = False
+    notes: tuple[str, ...] = ()
+    case_set: CaseSet = CaseSet.PROVISIONAL
+
+    @property
+    def batches(self) -> list[range]:
+        return batches(self.games, self.batch_size)
+
+    def cases(self, indexes: range) -> list[Case]:
+        game = self.terms.game
+        cases = make_cases(game, self.terms.rules, self.key, self.case_set, indexes, every_secret=self.every_secret)
+        return with_secret(game, cases, self.secret)
+
+
+def make_plan(options: RunOptions) -> Plan:
+    if options.contest is not None:
+        return _contest_plan(options.contest, options)
+    if options.case_set is not None:
+        raise BadInput("bad_usage", "--set needs --contest, since it names one of a contest's case sets.")
+    games, words, case, every_secret = options.games, options.words, options.case, options.every_secret
+    _refuse_together({"--secret": options.secret is not None, "--all": every_secret, "--case": case is not None})
+    _refuse_together({"--games": games is not None, "--all": every_secret})
+    _refuse_together({"--words": words is not None, "--case": case is not None})
+    game, secret = get_game(DEFAULT_GAME if options.game is None else options.game), options.secret
+    values = dict(map(_name_and_value, options.settings or ()))
+    files = {kind: path for kind, path in (("words", words), ("guesses", options.guesses)) if path}
+    lists = {kind: GivenList(read_file(path, LARGEST_FILE), path.name) for kind, path in files.items()}
+    if case:
+        secret, listed, limit = read_case(read_file(case, LARGEST_FILE), case.name, game, game.rules)
+        lists["words"] = GivenList(listed, case.name)
+        values = {"limit": str(limit or game.rules.limit)} | values
+    rules, notes = configure(game, values, lists)
+    if (values or lists) and (warning := warn_if_unsolvable(game, rules)):
+        notes += (warning,)
+    if every_secret:
+        shared = game.shared_lists(rules)
+        if shared is None:
+            raise BadInput(
+                "bad_usage", f"--all needs --words, because each case of {game.title} has a list of its own."
+            )
+        games = len(shared.words)
+    terms = Terms(game, rules, game.limits, options.isolated)
+    sizes = with_provisional(game.sizes, games or DEFAULT_GAMES)
+    plan = Plan(terms, _seed_key(options), sizes.provisional, sizes.batch, None, every_secret, notes)
+    if secret is None:
+        return plan
+    return _for_secret(plan, secret, games or 1, words.name if words else "the game's list")
+
+
+def _contest_plan(place: str, options: RunOptions) -> Plan:
+    """The cases, batches and limits that the contest's workers use."""
+    from judge.cli.local.contest_source import read_terms  # It loads pydantic and httpx, which no other run needs.
+
+    _refuse_own_settings(options)
+    contest = read_terms(place)
+    game, revealed = get_game(contest.game), bytes.fromhex(contest.key or "")
+    if options.game is not None and get_game(options.game).name != game.name:
+        raise BadInput("bad_usage", f"--game is {options.game}, but the contest plays {game.name}.")
+    case_set = CaseSet(options.case_set or (CaseSet.FINAL if revealed else CaseSet.PROVISIONAL))
+    key = PRACTICE_KEY if case_set is CaseSet.PRACTICE else revealed
+    if key and options.seed is not None:
+        raise BadInput("bad_usage", f"--seed cannot be used here: the key of the contest's {case_set} set is public.")
+    size, batch_size = set_and_batch_size(contest.sizes, case_set)
+    every_secret = contest.every_secret and case_set is not CaseSet.PRACTICE
+    terms = Terms(game, contest.rules, contest.limits, contest.isolated or options.isolated)
+    plan = Plan(terms, key or _seed_key(options), options.games or size, batch_size, case_set=case_set)
+
+    notes = []
+    if options.secret is not None:
+        plan = _for_secret(plan, options.secret, options.games or 1, "the contest's list")
+        notes.append("The settings are the contest's, but with --secret these are not the contest's own cases.")
+    elif not key:
+        notes.append("These are not the contest's own cases: its key is not public yet, so they come from --seed.")
+    elif plan.games > size:
+        notes.append(f"Only the first {size:,} of these cases are in the contest's {case_set} set.")
+    if terms.isolated and not contest.isolated:
+        notes.append("The contest does not isolate cases, so a bot that remembers may play differently there.")
+    if every_secret and options.secret is None:
+        if plan.games > size:
+            raise BadInput("bad_usage", f"--games can be {size:,} at most: the contest plays each secret once.")
+        plan = replace(plan, every_secret=True)
+    return replace(plan, notes=tuple(notes))
+
+
+def _refuse_own_settings(options: RunOptions) -> None:
+    given = {
+        "--words": options.words,
+        "--guesses": options.guesses,
+        "--setting": options.settings,
+        "--case": options.case,
+        "--all": options.every_secret,
+    }
+    if names := [name for name, value in given.items() if value]:
+        message = f"{' and '.join(names)} cannot be used with --contest, which brings its own settings and cases."
+        raise BadInput("bad_usage", message)
+
+
+def _seed_key(options: RunOptions) -> bytes:
+    return key_from_text(DEFAULT_SEED if options.seed is None else options.seed)
+
+
+def _for_secret(plan: Plan, secret: str, games: int, list_name: str) -> Plan:
+    secret = read_secret(secret)
+    rules = rules_for_secret(plan.terms.game, plan.terms.rules, plan.key, secret, list_name)
+    return replace(plan, terms=replace(plan.terms, rules=rules), games=games, secret=secret)
+
+
+def _name_and_value(setting: str) -> tuple[str, str]:
+    name, equals, value = setting.partition("=")
+    if not equals:
+        raise BadInput("bad_usage", f"--setting takes NAME=VALUE, as in limit=6, not {setting[:60]!r}.")
+    return name.strip().replace("-", "_"), value
+
+
+def _refuse_together(options: dict[str, bool]) -> None:
+    given = [option for option, present in options.items() if present]
+    if len(given) > 1:
+        raise BadInput("bad_usage", f"{' and '.join(given)} cannot be used together.")
+
+
+def read_bot(path: Path, plan: Plan, options: RunOptions) -> tuple[Source, int]:
+    """The source, and the size of its file."""
+    limit, args_style = plan.terms.limits.source_bytes, plan.terms.game.has_args_style
+    data = read_file(path, limit)
+    source = read_source(
+        data, path.name, language=options.language, style=options.style, args_style=args_style, max_bytes=limit
+    )
+    return source, len(data)
+
+
+def read_file(path: Path, limit: int) -> bytes:
+    """At most one byte more than `limit`, which is enough for the caller to refuse it."""
+    try:
+        with path.open("rb") as file:
+            return file.read(limit + 1)
+    except OSError as error:
+        raise BadInput("unreadable_file", f"{path} cannot be read: {error.strerror}.") from None

@@ -1,0 +1,117 @@
+"""What `run` prints: JSON for programs, or a summary and the worst case for people."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from rich.text import Text
+
+from judge.cli.local.play import Played, Result, Run, badness
+from judge.cli.output import console, errors, plain
+from judge.games import Game, Mark
+from judge.outcomes import Move, Verdict
+from judge.ranking import Tally
+
+_BAR_WIDTH = 40
+_LOG_LINES = 30
+_COLOURS = {Mark.PLAIN: "", Mark.HIT: "bold black on green", Mark.NEAR: "bold black on yellow", Mark.MISS: ""}
+
+
+@contextmanager
+def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
+    """Yields the function that moves the bar. It draws without a thread, because the run forks."""
+    if not errors.is_terminal:
+        yield lambda _: None
+        return
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=errors, transient=True, auto_refresh=False) as progress:
+        task = progress.add_task("Playing", total=total)
+        drawn = 0.0
+
+        def advance(done: int) -> None:
+            nonlocal drawn
+            if progress.get_time() - drawn > 0.1:
+                drawn = progress.get_time()
+                progress.update(task, completed=done, refresh=True)
+
+        yield advance
+
+
+def as_json(run: Run, played: Played, notes: Sequence[str], size: int) -> dict[str, Any]:
+    tally = Tally.of(result.outcome for result in played.results)
+    return {
+        "game": run.plan.terms.game.name,
+        "language": run.program.language.id,
+        "style": run.program.style,
+        "runtime": run.program.runtime,
+        "bytes": size,
+        "notes": notes,
+        "summary": {"games": tally.games, "solved": tally.solved, "cost": tally.cost},
+        "interval": tally.interval(run.plan.terms.rules.penalty),
+        "verdicts": tally.verdicts,
+        "results": [
+            {
+                "secret": secret,
+                "verdict": outcome.verdict,
+                "cost": outcome.cost,
+                "moves": outcome.moves,
+                "log": outcome.log,
+                "detail": outcome.detail,
+            }
+            for secret, outcome in played.results
+        ],
+    }
+
+
+def show(run: Run, played: Played, notes: Sequence[str], size: int, seconds: float) -> None:
+    terms, program = run.plan.terms, run.program
+    tally = Tally.of(result.outcome for result in played.results)
+    cases = f"{tally.games:,} cases" if tally.games > 1 else "1 case"
+    facts = f": {cases} in {seconds:.1f} s, {program.runtime}, {program.style} style, {size:,} bytes"
+    console.print(Text.assemble(plain(terms.game.title, "bold"), facts), soft_wrap=True)
+    show_notes(notes)
+    if tally.games > 1:
+        low, high = tally.interval(terms.rules.penalty)
+        console.print(f"\nMean cost  [bold]{tally.cost:.3f}[/]  (95% interval {low:.2f} to {high:.2f})")
+        console.print(f"Solved     {tally.solved:,} of {tally.games:,} ({tally.solved / tally.games:.1%})")
+        console.print(f"CPU time   {1000 * played.cpu_seconds / tally.games:.2f} ms a case\n")
+        _histogram(tally)
+    worst = max(played.results, key=lambda result: badness(result.outcome))
+    _case(terms.game, worst, "Worst case" if tally.games > 1 else "Case")
+
+
+def show_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        console.print(Text.assemble(("Note: ", "yellow"), plain(note)), soft_wrap=True)
+
+
+def _histogram(tally: Tally) -> None:
+    rows = [(f"cost {cost}", count, "green") for cost, count in tally.histogram.items()]
+    lost = {verdict: count for verdict, count in tally.verdicts.items() if verdict is not Verdict.SOLVED}
+    rows += [(verdict.label.lower(), count, "red") for verdict, count in lost.items()]
+    width, tallest = max(len(row[0]) for row in rows), max(row[1] for row in rows)
+    block = "#" if console.options.ascii_only else "\u2588"
+    for label, count, colour in rows:
+        bar = block * -(-count * _BAR_WIDTH // tallest)
+        console.print(f"  {label:<{width}} {count:>7,} [{colour}]{bar}[/]")
+
+
+def draw_moves(game: Game, secret: str, moves: Sequence[Move]) -> Iterator[Text]:
+    for number, move in enumerate(moves):
+        cells, _ = game.depict(secret, moves[:number], move)
+        yield Text.assemble(*(plain(cell.text, _COLOURS[cell.mark]) for cell in cells), "  ", plain(str(move.reply)))
+
+
+def _case(game: Game, result: Result, heading: str) -> None:
+    secret, outcome = result
+    verdict = f", {outcome.verdict.label.lower()}, cost {outcome.cost}"
+    console.print(Text.assemble("\n", (heading, "bold"), ": secret ", plain(secret, "bold"), verdict))
+    for number, move in enumerate(draw_moves(game, secret, outcome.moves), 1):
+        console.print(Text.assemble(f"  {number:>2}  ", move), soft_wrap=True)
+    if explanation := outcome.detail or (outcome.verdict is not Verdict.SOLVED and outcome.verdict.help):
+        console.print(plain(explanation), soft_wrap=True)
+    if lines := outcome.log.splitlines():
+        console.print(f"\n[bold]Log[/]{' (its end; --json has more)' if len(lines) > _LOG_LINES else ''}:")
+        console.print(plain("\n".join(lines[-_LOG_LINES:])), soft_wrap=True)

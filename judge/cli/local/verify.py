@@ -1,0 +1,136 @@
+"""The command that checks a finished contest: verify."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from judge.errors import BadInput, JudgeFailure, TenguessError
+
+if TYPE_CHECKING:
+    from judge.archive.verification import Verification
+
+app = typer.Typer()
+
+
+@app.command()
+def verify(
+    place: Annotated[
+        str, typer.Argument(metavar="URL_OR_ARCHIVE", help="The address of the contest's page, or its archive.")
+    ],
+    key_sha256: Annotated[
+        str | None, typer.Option(metavar="HEX", help="The hash of the key, as you noted it when the contest began.")
+    ] = None,
+    terms_sha256: Annotated[
+        str | None, typer.Option(metavar="HEX", help="The hash of the terms, as you noted it when the contest began.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")] = False,
+) -> None:
+    """Check a finished contest's key, replay every move, and recompute its standings."""
+    from judge.cli.output import fail
+
+    try:
+        result = _verified(place, key_sha256, terms_sha256)
+    except TenguessError as error:
+        fail(error.code, error.message, 2 if isinstance(error, BadInput) else 3, as_json)
+    except Exception as error:  # Left alone, Python would exit with 1, which accuses the contest.
+        fail("internal", f"Tenguess itself failed, which says nothing of the contest: {error!r}", 3, as_json)
+    if as_json:
+        print(json.dumps(_as_json(result, key_given=key_sha256 is not None, terms_given=terms_sha256 is not None)))
+    else:
+        _show(result, key_given=key_sha256 is not None, terms_given=terms_sha256 is not None)
+    raise typer.Exit(1 if result.findings.failed else 0)
+
+
+def _digest(text: str | None, option: str) -> str | None:
+    from judge.archive.terms import is_digest
+
+    if text is not None and not is_digest(text := text.strip()):
+        raise BadInput("bad_usage", f"{option} takes 64 hexadecimal digits, not {text[:80]!r}.")
+    return text
+
+
+def _verified(place: str, key_sha256: str | None, terms_sha256: str | None) -> "Verification":
+    from tempfile import NamedTemporaryFile
+
+    from judge.archive import layout, verification
+    from judge.archive.reading import open_archive
+    from judge.cli.local.contest_source import archive_path, connect, is_address
+
+    key_sha256, terms_sha256 = _digest(key_sha256, "--key-sha256"), _digest(terms_sha256, "--terms-sha256")
+    if not is_address(place):
+        with open_archive(archive_path(place)) as archive:
+            return verification.verify(archive, key_sha256, None, terms_sha256)
+    try:
+        with connect(place) as (client, slug), NamedTemporaryFile(prefix="tenguess-", suffix=".zip") as file:
+            client.download_archive(slug, file, layout.LARGEST_ARCHIVE)
+            file.flush()
+            live = verification.Live(slug, client.terms(slug), client.leaderboard(slug))
+            with open_archive(Path(file.name)) as archive:
+                return verification.verify(archive, key_sha256, live, terms_sha256)
+    except OSError as error:
+        raise JudgeFailure("no_space", f"The archive cannot be kept in a temporary file: {error.strerror}.") from None
+
+
+def _as_json(result: "Verification", *, key_given: bool, terms_given: bool) -> dict[str, object]:
+    from judge.archive.commitment import changes_of
+
+    findings = result.findings
+    return {
+        "verified": not findings.failed,
+        "contest": result.terms.slug,
+        "game": result.terms.game,
+        "key_sha256": result.terms.key_sha256,
+        "key_sha256_given": key_given,
+        "terms_sha256": result.terms.terms_sha256,
+        "terms_sha256_given": terms_given,
+        "changes": [asdict(change) for change in changes_of(result.terms)],
+        "rows": len(result.rows),
+        "no_score": [row.submission for row in result.rows if not row.games],
+        "cases": findings.cases,
+        "outcomes": findings.outcomes,
+        "moves": findings.moves,
+        "failed": findings.failed,
+        "failures": [asdict(failure) for failure in findings.failures],
+    }
+
+
+def _show(result: "Verification", *, key_given: bool, terms_given: bool) -> None:
+    from judge.archive.commitment import changes_of
+    from judge.cli.output import console, plain
+
+    def say(line: str, style: str = "") -> None:
+        console.print(plain(" ".join(line.splitlines()), style), soft_wrap=True)
+
+    terms, findings = result.terms, result.findings
+    contest = f"{terms.title[:120]} ({terms.slug[:64]})"
+    if findings.failed:
+        say(f"Not verified: {contest}", "bold red")
+        for failure in findings.failures:
+            say(f"- {failure.message}")
+        shown = f" The first {len(findings.failures)} are shown." if findings.failed > len(findings.failures) else ""
+        say(f"Failed checks: {findings.failed:,}.{shown}")
+        return
+    say(f"Verified: {contest}", "bold green")
+    say(f"Replayed {findings.moves:,} moves on {findings.cases:,} cases. Both leaderboards follow from them.")
+    if unscored := sum(not row.games for row in result.rows):
+        say(f"Rows with no score, which have no final moves to check: {unscored:,} of {len(result.rows):,}.", "yellow")
+    if key_given:
+        say("The key has the hash that you gave, so the cases were fixed when you noted it.")
+    elif not terms_given:  # The terms hold the key's hash.
+        say(f"The key's SHA-256 is {terms.key_sha256}")
+        say("Compare it with the hash that was published when the contest began, or pass that as --key-sha256.")
+    if terms.terms_sha256 is None:
+        say("The contest did not commit to its terms, so a change of its rules would not show here.", "yellow")
+    elif terms_given:
+        say("Its first terms have the hash that you gave, so its key and rules were fixed when you noted it.")
+    else:
+        say(f"The SHA-256 of its first terms is {terms.terms_sha256}")
+        say("Compare it likewise, or pass the published one as --terms-sha256.")
+    if len(terms.history) == 1:
+        say("The terms did not change after the start.")
+    for change in changes_of(terms):
+        values = f"{change.field[:100]} from {str(change.old)[:100]} to {str(change.new)[:100]}"
+        say(f"Announced change at {change.at}: {values}. Reason: {change.reason[:200]}", "yellow")

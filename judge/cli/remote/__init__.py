@@ -1,0 +1,1 @@
+"""An entrant's commands for a site."""

@@ -1,0 +1,93 @@
+"""Outlasting a queue, and a site that is away for a moment."""
+
+import re
+import time
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+from uuid import uuid4
+
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from judge.cli.output import errors, plain
+from judge.cli.remote.submission_views import no_worker
+from judge.client import Client
+from judge.client.organising import Organiser
+from judge.errors import BadInput, JudgeFailure
+from judge.schemas import RejudgeInfo, SubmissionInfo
+
+FIRST_PAUSE_SECONDS = 0.1
+LONGEST_PAUSE_SECONDS = 1.0
+OUTAGE_SECONDS = 60.0
+"""How long a wait outlasts a site that does not answer, as during its restart."""
+UPLOAD_PAUSES = (0.5, 1.0, 2.0, 4.0)
+
+Answer = TypeVar("Answer")
+
+
+def upload(send: Callable[[str], SubmissionInfo], key: str | None) -> SubmissionInfo:
+    """Tries again under one idempotency key: it may be only the answer that was lost."""
+    if key is None:
+        key = uuid4().hex
+    elif not re.fullmatch("[!-~]{1,200}", key):
+        raise BadInput("bad_usage", "--idempotency-key takes one word of plain ASCII, of up to 200 characters.")
+    for pause in UPLOAD_PAUSES:
+        try:
+            return send(key)
+        except JudgeFailure as error:
+            errors.print(plain(f"{error.message} Trying again.", "yellow"), soft_wrap=True)
+            time.sleep(pause)
+    try:
+        return send(key)
+    except JudgeFailure as error:
+        advice = f"To try again with no risk of submitting twice, add: --idempotency-key {key}"
+        raise JudgeFailure(error.code, f"{error.message} {advice}") from error
+
+
+def watch(client: Client, submission: SubmissionInfo) -> SubmissionInfo:
+    """Shows progress until the submission is done."""
+    if submission.done:
+        return submission
+    number, warned = submission.id, False
+    resume = f"tenguess status {number} --wait"
+    place = f" (place {submission.progress.place:,} in the queue)" if submission.progress.place else ""
+    errors.print(f"Waiting for submission {number}{place}. If you stop, pick it up with: {resume}", soft_wrap=True)
+    answers = _polled(lambda: client.submission(number), f"The submission is stored. Run: {resume}")
+    with _bar() as bar:
+        task = bar.add_task(submission.status)
+        while not submission.done:
+            progress = submission.progress
+            if progress.no_worker and not warned:
+                errors.print(plain(no_worker(submission), "yellow"), soft_wrap=True)
+                warned = True
+            doing = f"place {progress.place:,} in the queue" if progress.place else submission.status
+            bar.update(task, description=doing, completed=progress.played, total=progress.total)
+            submission = next(answers)
+    return submission
+
+
+def watch_rejudge(organiser: Organiser, rejudge: RejudgeInfo) -> RejudgeInfo:
+    answers = _polled(organiser.rejudge, "The rejudge goes on.")
+    with _bar() as bar:
+        task = bar.add_task("rejudging")
+        while rejudge.state == "running":
+            bar.update(task, completed=rejudge.finished, total=rejudge.submissions)
+            rejudge = next(answers)
+    return rejudge
+
+
+def _bar() -> Progress:
+    columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    return Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal)
+
+
+def _polled(ask: Callable[[], Answer], advice: str) -> Iterator[Answer]:
+    pause, heard = FIRST_PAUSE_SECONDS, time.monotonic()
+    while True:
+        time.sleep(pause)
+        pause = min(pause * 1.2, LONGEST_PAUSE_SECONDS)
+        try:
+            yield ask()
+            heard = time.monotonic()
+        except JudgeFailure as error:
+            if time.monotonic() - heard > OUTAGE_SECONDS:
+                raise JudgeFailure(error.code, f"{error} {advice}") from error

@@ -1,0 +1,1 @@
+"""A contest's configuration: creating it, describing it and changing it."""

@@ -1,0 +1,41 @@
+"""Making contests."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from sqlalchemy import select
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+
+from judge.accounts.audit import record
+from judge.contests.config.rule_changes import commit_to_terms
+from judge.contests.config.spec import draft_contest
+from judge.contests.submissions.enqueue import enter_baselines
+from judge.games import all_games, get_game
+from judge.schemas import NewContest
+from judge.schemas.refusals import Conflict
+from judge.store.models import Contest, User
+
+
+def create_contest(session: Session, contest: Contest, organiser: User | None = None) -> Contest:
+    """Stores a draft and queues its baselines. The caller commits, then wakes the workers."""
+    contest.organiser_id = organiser.id if organiser else None
+    commit_to_terms(contest)
+    try:
+        with session.begin_nested():
+            session.add(contest)
+    except IntegrityError:
+        raise Conflict("slug_taken", f"There is already a contest called {contest.slug!r}.", "slug") from None
+    enter_baselines(session, contest, get_game(contest.game))
+    if organiser:
+        record(session, organiser, contest, "contest_created")
+    return contest
+
+
+def open_default_contests(session: Session, games: Iterable[str] | None = None) -> None:
+    """A contest without a deadline for each of the games (all by default) that has none under its own name."""
+    taken = set(session.scalars(select(Contest.slug)))
+    for game in all_games() if games is None else map(get_game, games):
+        if game.name not in taken:
+            with suppress(Conflict):  # Another process is starting at the same moment.
+                create_contest(session, draft_contest(NewContest(slug=game.name, title=game.title, game=game.name)))

@@ -1,0 +1,91 @@
+"""Changes to the rules that affect scores: what they are, and the record of them that `verify` checks."""
+
+from judge.contests.config.descriptions import terms_of
+from judge.contests.config.spec import copy_scoring, limits_info
+from judge.contests.games import installed_game
+from judge.contests.state import state_at
+from judge.games.settings import options_of
+from judge.schemas import ContestState, RuleChange
+from judge.schemas.labels import label_of
+from judge.schemas.terms import TermsVersion, committed_fields
+from judge.store.models import Contest, Scoring, utc_now
+
+_UNITS = {"seconds": " s", "mib": " MiB"}
+
+
+def rule_changes(old: Contest, new: Scoring) -> list[RuleChange]:
+    game = installed_game(old)
+    # With an own list, giving an option its default value is a change: `list_size` then deals from the list.
+    implied = game.options if game and not (old.rules.words and new.rules.words) else ()
+    defaults = {option.name: option.default for option in implied}
+    options = options_of(game) if game else ()
+    helps = {f"settings.{each.name}": f" ({each.help[:1].lower()}{each.help[1:]})" for each in options}
+    before, after = _fields(old, defaults), _fields(new, defaults)
+    return [
+        RuleChange(
+            name=name,
+            label=label_of(name) + helps.get(name, ""),
+            old=_written(name, before.get(name)),
+            new=_written(name, after.get(name), before.get(name)),
+        )
+        for name in before | after
+        if before.get(name) != after.get(name)
+    ]
+
+
+def changed_rules(old: Contest, new: Scoring) -> list[str]:
+    return [change.name for change in rule_changes(old, new)]
+
+
+def as_markdown(changes: list[RuleChange]) -> str:
+    return "These rules changed:\n\n" + "\n".join(f"- {change}" for change in changes)
+
+
+def commit_to_terms(contest: Contest) -> None:
+    contest.terms_history = [_version(contest, "")]
+
+
+def change_rules(contest: Contest, new: Scoring, reason: str) -> None:
+    """Until its start a contest commits to its terms anew. From then on each change is added to their history."""
+    copy_scoring(new, contest, contest.limits.source_bytes)
+    if state_at(contest, utc_now()) is ContestState.UPCOMING:
+        commit_to_terms(contest)
+    elif contest.terms_history:
+        contest.terms_history = [*contest.terms_history, _version(contest, reason)]
+
+
+def _version(contest: Contest, reason: str) -> dict[str, object]:
+    return TermsVersion(at=utc_now(), reason=reason, terms=committed_fields(terms_of(contest))).model_dump(mode="json")
+
+
+def _fields(scoring: Scoring, defaults: dict[str, int | str]) -> dict[str, object]:
+    """By the names that the organiser writes."""
+    rules, sizes = scoring.rules, scoring.sizes
+    settings = {"limit": rules.limit, "penalty": rules.penalty, **defaults, **rules.options}
+    return {
+        **{f"settings.{name}": value for name, value in settings.items()},
+        **{f"limits.{name}": value for name, value in limits_info(scoring.limits)},
+        "words": rules.words,
+        "guesses": rules.guesses,
+        "practice_games": sizes.practice,
+        "provisional_games": sizes.provisional,
+        "final_games": sizes.final,
+        "every_secret": scoring.every_secret,
+        "isolated": scoring.isolated,
+        "tie_break": scoring.tie_break,
+    }
+
+
+def _written(name: str, value: object, previous: object = None) -> str:
+    match value:
+        case None:
+            return "the game's own"
+        case bool():
+            return "on" if value else "off"
+        case int() | float():
+            return f"{value:,}".removesuffix(".0") + _UNITS.get(name.rpartition("_")[2], "")
+        case tuple():
+            return f"{'another' if previous else 'a'} list of {len(value):,}"
+        case _ if name == "tie_break":
+            return "won by the shorter bot" if value == "bytes" else "shared"
+    return str(value)

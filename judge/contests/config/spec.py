@@ -1,0 +1,173 @@
+"""From what an organiser writes to a contest, and back."""
+
+import re
+import secrets
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from itertools import chain, count
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from judge.accounts.codes import new_code
+from judge.errors import BadInput
+from judge.games import KEY_BYTES, Game, Limits, Rules, Sizes, get_game
+from judge.games.analysis.solvability import warn_if_unsolvable
+from judge.games.cases import with_provisional
+from judge.games.rules import MIB
+from judge.games.settings import GivenList, configure
+from judge.schemas import GivenLimits, GivenQuotas, LimitsInfo, NewContest
+from judge.store.models import Contest, Quotas, Scoring, TieBreak
+from submissions.errors import ExplainedError
+from submissions.languages import get_language
+
+_SUGGESTED_LENGTH = 40
+
+
+def draft_contest(wanted: NewContest) -> Contest:
+    """A checked contest with a key of its own, not yet stored. It can take seconds: hold no transaction."""
+    with _blaming("game"):
+        game = get_game(wanted.game)
+    with _blaming("languages"):
+        languages = wanted.languages and sorted({get_language(name).id for name in wanted.languages})
+    rules, notes = _rules(game, wanted)
+    return Contest(
+        slug=wanted.slug,
+        title=wanted.title,
+        statement=wanted.statement,
+        game=game.name,
+        game_version=game.version,
+        key=secrets.token_bytes(KEY_BYTES),
+        rules=rules,
+        limits=_limits(game, wanted),
+        sizes=_sizes(game, rules, wanted),
+        # Where no secret comes twice, a bot that remembers the earlier ones would gain by it.
+        isolated=wanted.isolated or wanted.every_secret,
+        every_secret=wanted.every_secret,
+        tie_break=TieBreak(wanted.tie_break),
+        warnings=[*notes, *filter(None, [warn_if_unsolvable(game, rules)])],
+        languages=languages,
+        quotas=_quotas(wanted.quotas),
+        invitation=new_code() if wanted.access == "invitation" else None,
+        team_size=wanted.team_size,
+        open_sources=wanted.open_sources,
+        starts_at=wanted.starts_at,
+        ends_at=wanted.ends_at,
+        freeze_at=wanted.freeze_at,
+    )
+
+
+def suggest_slug(session: Session, title: str, fallback: str) -> str:
+    """One that is free. `fallback` stands in for a title that has no Latin letter or digit."""
+    plain = re.sub("[\u0300-\u036f'\u2019]", "", unicodedata.normalize("NFKD", title).lower())
+    stem = "-".join(re.findall("[a-z0-9]+", plain))[:_SUGGESTED_LENGTH].rstrip("-") or fallback
+    taken = set(session.scalars(select(Contest.slug).where(Contest.slug.startswith(stem))))
+    return next(slug for slug in chain([stem], (f"{stem}-{number}" for number in count(2))) if slug not in taken)
+
+
+@contextmanager
+def _blaming(field: str) -> Iterator[None]:
+    try:
+        yield
+    except ExplainedError as error:
+        raise BadInput(error.code, f"{field}: {error.message}", field) from None
+
+
+def _bad(field: str, reason: str) -> BadInput:
+    return BadInput("bad_field", f"{field}: {reason}.", field)
+
+
+def _rules(game: Game, wanted: NewContest) -> tuple[Rules, tuple[str, ...]]:
+    given = {"words": wanted.words, "guesses": wanted.guesses}
+    lists = {
+        kind: GivenList(words.encode(errors="replace") if isinstance(words, str) else words, kind)
+        for kind, words in given.items()
+        if words is not None
+    }
+    for kind in lists:
+        if kind not in game.own_lists:
+            raise BadInput("bad_setting", f"{game.title} takes no list of {kind}.", kind)
+    try:
+        return configure(game, wanted.given_settings, lists)
+    except BadInput as error:
+        field = next((kind for kind in lists if error.message.startswith(kind)), "settings")
+        raise BadInput(error.code, error.message, field) from None
+
+
+def _limits(game: Game, wanted: NewContest) -> Limits:
+    if wanted.max_bytes and wanted.max_bytes > game.limits.source_bytes:
+        raise _bad("max_bytes", f"it can be at most {game.limits.source_bytes:,} for {game.title}")
+    given = wanted.limits.model_dump(exclude_none=True)
+    if "memory_mib" in given:
+        given["memory_bytes"] = given.pop("memory_mib") * MIB
+    limits = replace(game.limits, source_bytes=wanted.max_bytes or game.limits.source_bytes, **given)
+    if limits.average_seconds > limits.case_seconds:
+        raise _bad("limits.average_seconds", f"it cannot be above case_seconds, which is {limits.case_seconds:g}")
+    return limits
+
+
+def _sizes(game: Game, rules: Rules, wanted: NewContest) -> Sizes:
+    sizes = replace(game.sizes, practice=wanted.practice_games or game.sizes.practice)
+    if not wanted.every_secret:
+        provisional, final = wanted.provisional_games or sizes.provisional, wanted.final_games or sizes.final
+        return replace(with_provisional(sizes, provisional), final=final)
+    lists = game.shared_lists(rules)
+    if lists is None:
+        raise _bad("every_secret", f"it needs `words`, because each case of {game.title} has a list of its own")
+    for field, cases in (("provisional_games", wanted.provisional_games), ("final_games", wanted.final_games)):
+        if cases not in (None, len(lists.words)):
+            raise _bad(field, f"leave it out, since every_secret makes it {len(lists.words):,}")
+    return replace(with_provisional(sizes, len(lists.words)), final=len(lists.words))
+
+
+def _quotas(wanted: GivenQuotas) -> Quotas:
+    # Someone who asks for a gap means it from the second submission on.
+    return replace(Quotas(gap_after=1) if wanted.gap_seconds else Quotas(), **wanted.model_dump(exclude_none=True))
+
+
+def limits_info(limits: Limits) -> LimitsInfo:
+    return LimitsInfo(**asdict(limits), memory_mib=limits.memory_bytes // MIB)
+
+
+def spec_of(contest: Contest) -> NewContest:
+    """Saving this changes nothing."""
+    rules, sizes = contest.rules, contest.sizes
+    return NewContest.model_construct(
+        slug=contest.slug,
+        title=contest.title,
+        game=contest.game,
+        statement=contest.statement,
+        starts_at=contest.starts_at,
+        ends_at=contest.ends_at,
+        freeze_at=contest.freeze_at,
+        access="invitation" if contest.invitation else "public",
+        team_size=contest.team_size,
+        open_sources=contest.open_sources,
+        languages=contest.languages,
+        max_bytes=contest.limits.source_bytes,
+        practice_games=sizes.practice,
+        provisional_games=None if contest.every_secret else sizes.provisional,
+        final_games=None if contest.every_secret else sizes.final,
+        every_secret=contest.every_secret,
+        isolated=contest.isolated and not contest.every_secret,
+        tie_break=contest.tie_break.value,
+        words=list(rules.words) if rules.words else None,
+        guesses=list(rules.guesses) if rules.guesses else None,
+        settings={"limit": rules.limit, "penalty": rules.penalty, **rules.options},
+        limits=GivenLimits.model_construct(**dict(limits_info(contest.limits))),
+        quotas=GivenQuotas.model_construct(**asdict(contest.quotas)),
+    )
+
+
+def copy_scoring(source: Scoring, target: Scoring, source_bytes: int) -> None:
+    target.rules, target.sizes, target.warnings = source.rules, source.sizes, source.warnings
+    target.limits = replace(source.limits, source_bytes=source_bytes)
+    target.isolated, target.every_secret, target.tie_break = source.isolated, source.every_secret, source.tie_break
+
+
+def require_same_contest(contest: Contest, draft: Contest) -> None:
+    for field, old, new in (("slug", contest.slug, draft.slug), ("game", contest.game, draft.game)):
+        if old != new:
+            raise _bad(field, f"it is {old!r} and cannot be changed. Create another contest")

@@ -1,0 +1,1 @@
+"""Exports of grades and sources, and flags on copied entries."""

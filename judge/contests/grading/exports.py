@@ -1,0 +1,114 @@
+"""Archives: of the sources for the organiser, and of a finished contest for everybody."""
+
+import re
+import threading
+from hashlib import sha256
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, contains_eager
+
+from judge.archive.writing import Entry, write_archive
+from judge.contests import access
+from judge.contests.config.descriptions import terms_of
+from judge.contests.grading.spreadsheets import as_csv
+from judge.contests.leaderboard.selection import View
+from judge.contests.leaderboard.snapshot import Standing, final_standings, leaderboard, provisional_standings
+from judge.contests.privacy.deleted import erased, is_erased
+from judge.games import CaseSet
+from judge.scheduling import read_outcomes
+from judge.store.models import Contest, Entrant, Member, Submission
+from submissions.languages import find_language
+
+_INDEX = (
+    "path",
+    "submission",
+    "entrant",
+    "usernames",
+    "roster_ids",
+    "counted",
+    "status",
+    "submitted_at",
+    "filename",
+    "roster_names",
+)
+_writing = threading.Lock()
+
+
+def write_sources(session: Session, view: View, file: IO[bytes]) -> None:
+    """Every upload as it was sent, in a folder for each entrant, with an index."""
+    counting = {standing.submission.id for standing in provisional_standings(session, view)}
+    entrant = contains_eager(Submission.entrant)
+    query = select(Submission).join(Entrant).where(view.submissions, Entrant.baseline.is_(None), ~erased())
+    query = query.where(Entrant.removed_at.is_(None))
+    query = query.options(
+        entrant.joinedload(Entrant.user), entrant.selectinload(Entrant.members).joinedload(Member.user)
+    )
+    submissions = {submission.id: submission for submission in session.scalars(query)}
+    sources = query.with_only_columns(Submission.id, Submission.source).order_by(Submission.id)
+    index = []
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        for number, source in session.execute(sources.execution_options(yield_per=50)):
+            submission = submissions[number]
+            path, members = _path(submission, number in counting), submission.entrant.members
+            archive.writestr(path, source)
+            index.append(
+                (
+                    path,
+                    number,
+                    submission.entrant.name,
+                    ", ".join(member.user.name for member in members),
+                    ", ".join(member.roster_id for member in members if member.roster_id),
+                    number in counting,
+                    submission.status.value,
+                    f"{submission.created_at:%Y-%m-%dT%H:%M:%SZ}",
+                    submission.filename,
+                    "; ".join(member.roster_name for member in members if member.roster_name),
+                )
+            )
+        archive.writestr("index.csv", as_csv(_INDEX, index))
+
+
+def _path(submission: Submission, counts: bool) -> str:
+    """Of a name only letters and digits go in, so that no path leads out of the folder on any system."""
+    name = "-".join(re.findall(r"\w+", submission.entrant.name))[:40] or "entrant"
+    language = find_language(submission.language)
+    extension = language.extensions[0] if language else ".txt"
+    return f"{name}-{submission.entrant_id}/{submission.id}{'-counted' * counts}{extension}"
+
+
+def open_contest_archive(session: Session, contest: Contest, folder: Path) -> IO[bytes]:
+    """Anyone may ask for it and it takes long to write, so it is kept in `folder` for as long as it is current."""
+    access.require_final(contest)
+    view = View(contest)
+    terms = terms_of(contest)
+    boards = [leaderboard(session, view, case_set) for case_set in (CaseSet.FINAL, CaseSet.PROVISIONAL)]
+    provisional = provisional_standings(session, view)
+    pairs = list(zip(provisional, final_standings(session, view, provisional), strict=True))
+    played = [each.evaluation and each.evaluation.finished_at for pair in pairs for each in pair]
+    sources = access.sources_are_open(contest) and [each.submission.filename for each in provisional]
+    contents = [part.model_dump_json() for part in (terms, *boards)], played, sources
+    path = folder / f"{contest.slug}.{sha256(repr(contents).encode()).hexdigest()}.zip"
+    with _writing:
+        if not path.exists():
+            for stale in folder.glob(f"{contest.slug}.*"):
+                stale.unlink(missing_ok=True)
+            with NamedTemporaryFile(dir=folder, prefix=f"{contest.slug}.", delete=False) as file:
+                write_archive(file, terms, boards, (_entry(session, contest, *pair) for pair in pairs))
+            Path(file.name).replace(path)
+        return path.open("rb")
+
+
+def _entry(session: Session, contest: Contest, first: Standing, last: Standing) -> Entry:
+    submission, evaluations = first.submission, filter(None, (last.evaluation, first.evaluation))
+    is_open = access.sources_are_open(contest) and not is_erased(submission.entrant)
+    return Entry(
+        submission=submission.id,
+        outcomes={evaluation.case_set: read_outcomes(session, evaluation) for evaluation in evaluations},
+        filename=submission.filename if is_open else "",
+        style=submission.style,
+        source=session.scalar(select(Submission.source).where(Submission.id == submission.id)) if is_open else None,
+    )

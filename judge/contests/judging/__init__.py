@@ -1,0 +1,1 @@
+"""Finals and rejudges, which the sweeper advances."""

@@ -1,0 +1,98 @@
+"""From the deadline to final standings.
+
+Nothing is remembered between steps: each looks at what is stored and does what is missing. So it does not matter
+whether the site was up at the deadline, or how many sweepers there are.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import Select, func, or_, select, update
+from sqlalchemy.orm import Session
+
+from judge.contests.leaderboard.selection import View, counted, finals
+from judge.contests.privacy.deleted import erased, is_erased
+from judge.contests.submissions.quotas import PENDING
+from judge.games import CaseSet
+from judge.scheduling import offered_languages
+from judge.scheduling.enqueue import start_evaluation, start_judging
+from judge.scheduling.leases import lock_submission
+from judge.scheduling.sites import sites_behind
+from judge.store.models import Contest, Entrant, Evaluation, Status, Submission, utc_now
+
+TRIES = 2
+"""What the judge fails on after the deadline is begun once more. After that the contest goes on without it."""
+AT_A_TIME = 100
+"""Evaluations queued in one transaction, so that an upload to another contest does not wait long for the database."""
+
+
+@dataclass(frozen=True)
+class Outstanding:
+    unplayed: list[Submission]
+    """Counted submissions that need a final evaluation."""
+    playing: bool
+
+
+def outstanding(session: Session, view: View, unsettled: frozenset[int] = frozenset()) -> Outstanding:
+    """`unsettled` are the entrants whose counted submission may still change."""
+    tried = finals(session, view)
+    unplayed, playing = [], bool(unsettled)
+    for evaluation in counted(session, view):
+        tries = tried.get(evaluation.submission_id, [])
+        if evaluation.submission.entrant_id in unsettled or is_erased(evaluation.submission.entrant):
+            continue
+        if not tries or (tries[-1].status is Status.FAILED and len(tries) < TRIES):
+            unplayed.append(evaluation.submission)
+        else:
+            playing |= not tries[-1].status.is_settled
+    return Outstanding(unplayed, playing)
+
+
+def last_deadline(session: Session, contest: Contest) -> datetime | None:
+    extended = session.scalar(select(func.max(Entrant.ends_at)).where(Entrant.contest_id == contest.id))
+    return contest.ends_at and max(contest.ends_at, extended or contest.ends_at)
+
+
+def step_final(session: Session, contest: Contest, grace: timedelta, *, act: bool) -> bool:
+    """Whether there is a step to take. With `act`, which needs the contest's lock alone, it is taken."""
+    deadline, now = last_deadline(session, contest), utc_now()
+    if contest.decided_at or deadline is None or now < deadline:
+        return False
+    unsettled = _unsettled_entrants(session, contest)  # First, so that what fails meanwhile is seen by one of the two.
+    if failed := session.scalars(_failed_too_late(contest).limit(AT_A_TIME)).all():
+        for submission in failed if act else ():
+            own = update(Evaluation).where(Evaluation.submission_id == lock_submission(session, submission.id).id)
+            session.execute(own.values(live=False))
+            start_judging(session, submission)
+        return True
+    left = outstanding(session, View(contest), unsettled)
+    if left.unplayed:
+        for submission in left.unplayed[:AT_A_TIME] if act else ():
+            start_evaluation(session, submission, CaseSet.FINAL)
+        return True
+    if left.playing or now < deadline + grace or sites_behind(session, deadline):
+        return False
+    if act:
+        contest.decided_at = now
+    return True
+
+
+def _failed_too_late(contest: Contest) -> Select[Submission]:
+    """Those that the judge failed on when their owners could no longer send them again."""
+    tries = select(func.count()).where(Evaluation.submission_id == Submission.id, Evaluation.rejudge_id.is_(None))
+    tries = tries.where(Evaluation.case_set == CaseSet.PRACTICE)
+    failed = (
+        select(Submission).join(Entrant).where(Entrant.contest_id == contest.id, Submission.status == Status.FAILED)
+    )
+    late = failed.where(Submission.finished_at >= contest.ends_at, tries.scalar_subquery() < TRIES, ~erased())
+    return late.order_by(Submission.id)
+
+
+def _unsettled_entrants(session: Session, contest: Contest) -> frozenset[int]:
+    pending = (
+        select(Entrant.id).join(Submission).where(Entrant.contest_id == contest.id, Submission.status.in_(PENDING))
+    )
+    if offered := offered_languages(session):
+        # A baseline waits for ever for a language that no worker has. The contest does not wait with it.
+        pending = pending.where(or_(Entrant.baseline.is_(None), Submission.language.in_(offered)))
+    return frozenset(session.scalars(pending))

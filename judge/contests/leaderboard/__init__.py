@@ -1,0 +1,1 @@
+"""Which submission counts, and the leaderboard that follows."""

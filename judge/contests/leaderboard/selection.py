@@ -1,0 +1,122 @@
+"""Which submission counts for each entrant, and which of its evaluations."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, SQLColumnExpression, and_, bindparam, false, func, or_, select, true
+from sqlalchemy.orm import Session, aliased, contains_eager
+
+from judge.contests.leaderboard.memo import Memo
+from judge.contests.state import is_frozen
+from judge.games import CaseSet
+from judge.store.models import Contest, Entrant, Evaluation, Member, Rejudge, Role, Status, Submission, User, utc_now
+
+_counted_ids: Memo[Hashable, Select[int]] = Memo(64)
+"""To build one takes longer than to run it."""
+
+
+@dataclass(frozen=True)
+class View:
+    """The results as they are now, as they were at a freeze, or as a rejudge would make them."""
+
+    contest: Contest
+    frozen_at: datetime | None = None
+    rejudge: Rejudge | None = None
+
+    @classmethod
+    def public(cls, contest: Contest) -> "View":
+        return cls(contest, contest.freeze_at if is_frozen(contest, utc_now()) else None)
+
+    @property
+    def key(self) -> Hashable:
+        """Views that share it have the same conditions."""
+        return self.contest.id, self.frozen_at, self.rejudge and (self.rejudge.id, bool(self.rejudge.changed_rules))
+
+    @property
+    def case_set(self) -> CaseSet:
+        return CaseSet.FINAL if self.contest.decided_at and not self.frozen_at else CaseSet.PROVISIONAL
+
+    @property
+    def submissions(self) -> ColumnElement[bool]:
+        """The condition on `Submission` and `Entrant` for those that it shows."""
+        early = Submission.created_at < self.frozen_at if self.frozen_at else true()
+        return and_(Entrant.contest_id == self.contest.id, or_(early, Entrant.baseline.is_not(None)))
+
+    @property
+    def evaluations(self) -> ColumnElement[bool]:
+        if self.rejudge is None:
+            return Evaluation.live.is_(True)
+        # Results under the old rules cannot be ranked beside those under the new.
+        kept = false() if self.rejudge.changed_rules else Evaluation.submission_id.not_in(replayed_by(self.rejudge))
+        return or_(Evaluation.rejudge_id == self.rejudge.id, and_(Evaluation.live, kept))
+
+    def select(self, case_set: CaseSet) -> Select[Evaluation]:
+        query = select(Evaluation).join(Evaluation.submission).join(Submission.entrant)
+        return query.where(self.submissions, self.evaluations, Evaluation.case_set == case_set)
+
+
+def replayed_by(rejudge: Rejudge) -> Select[int]:
+    """The ids of the submissions that it has begun to play again."""
+    own = aliased(Evaluation)
+    return select(own.submission_id).where(own.rejudge_id == rejudge.id, own.case_set == CaseSet.PRACTICE)
+
+
+def has_organiser(contest_ids: Iterable[int]) -> ColumnElement[bool]:
+    """The condition on `Entrant` for those with a member who runs the contest, as `access.runs` decides it."""
+    runs = or_(User.role == Role.ADMIN, and_(User.role == Role.ORGANISER, Contest.organiser_id == User.id))
+    members = (
+        select(Member.entrant_id).join(User, User.id == Member.user_id).join(Contest, Contest.id == Member.contest_id)
+    )
+    return Entrant.id.in_(members.where(Member.contest_id.in_(contest_ids), runs).correlate(None))
+
+
+def preference(pinned: SQLColumnExpression[bool]) -> tuple[ColumnElement[Any], ...]:
+    """The order of an entrant's judged submissions in which the first counts."""
+    return pinned.desc(), Submission.created_at.desc(), Submission.id.desc()
+
+
+def _candidates(view: View) -> tuple[Select[Evaluation], tuple[ColumnElement[Any], ...]]:
+    """The provisional evaluations that could count, and the order in which an entrant's first does."""
+    judged = view.select(CaseSet.PROVISIONAL)
+    judged = judged.where(Evaluation.status == Status.JUDGED, Submission.status != Status.CANCELLED)
+    return judged, preference(Submission.pinned_in_public if view.frozen_at else Submission.pinned)
+
+
+def select_counted(view: View) -> Select[Evaluation]:
+    """The provisional evaluation of each entrant's counted submission, in the order they were submitted.
+
+    That is the pinned one or else the latest judged. Never the best: that would reward resubmitting until a lucky run.
+    """
+    judged, order = _candidates(view)
+    age = func.row_number().over(partition_by=Entrant.id, order_by=order).label("age")
+    aged = judged.with_only_columns(Evaluation.id, age).subquery()
+    chosen = select(Evaluation).join_from(Evaluation, aged, and_(aged.c.id == Evaluation.id, aged.c.age == 1))
+    return chosen.join(Evaluation.submission).order_by(Submission.created_at, Submission.id)
+
+
+def counted(session: Session, view: View) -> list[Evaluation]:
+    owners = contains_eager(Evaluation.submission).joinedload(Submission.entrant).joinedload(Entrant.user)
+    return list(session.scalars(select_counted(view).options(owners)))
+
+
+def counted_id(session: Session, view: View, entrant: Entrant) -> int | None:
+    if not entrant.is_listed:
+        return None
+    return session.scalar(_counted_ids.one(view.key, lambda: _select_counted_id(view)), {"entrant": entrant.id})
+
+
+def _select_counted_id(view: View) -> Select[int]:
+    judged, order = _candidates(view)
+    own = judged.with_only_columns(Evaluation.submission_id).where(Entrant.id == bindparam("entrant"))
+    return own.order_by(*order).limit(1)
+
+
+def finals(session: Session, view: View) -> dict[int, list[Evaluation]]:
+    """Each submission's tries at the final set, by its id. The last one counts."""
+    found = defaultdict(list)
+    for evaluation in session.scalars(view.select(CaseSet.FINAL).order_by(Evaluation.id)):
+        found[evaluation.submission_id].append(evaluation)
+    return dict(found)

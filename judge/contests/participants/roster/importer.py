@@ -1,0 +1,180 @@
+"""Making a class's accounts, entering them, and resetting their passwords. Each needs the contest's lock alone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from random import SystemRandom
+
+from sqlalchemy.orm import Session
+
+from judge.accounts import administration, users
+from judge.accounts.audit import record
+from judge.accounts.self_service import lock_account
+from judge.contests import access
+from judge.contests.participants import membership, names, teams
+from judge.contests.participants.entrants import all_entrants
+from judge.contests.participants.identities import describe_member
+from judge.contests.participants.roster.choices import Choices
+from judge.contests.participants.roster.parser import SHOWN_ROWS, RosterRow, bad_row
+from judge.contests.participants.roster.plan import Plan, Step, make_plan, organiser_of
+from judge.contests.participants.roster.table import bad_roster
+from judge.errors import BadInput
+from judge.schemas.refusals import Conflict
+from judge.schemas.rosters import Enrolled, RosterPlan
+from judge.store.models import Contest, Entrant, Member, User
+
+
+def preview_roster(
+    session: Session, actor: User, contest: Contest, rows: Sequence[RosterRow], choices: Choices
+) -> RosterPlan:
+    """A plan without conflicts is also carried out and undone, so the preview refuses what the import would."""
+    plan = make_plan(session, actor, contest, rows, choices)
+    if not plan.shown.conflicts:
+        with session.begin_nested() as rehearsal:
+            _apply(session, contest, organiser_of(contest, actor), plan)
+            rehearsal.rollback()
+    return plan.shown
+
+
+def import_roster(
+    session: Session, actor: User, contest: Contest, rows: Sequence[RosterRow], choices: Choices, previewed: str = ""
+) -> list[Enrolled]:
+    """`previewed` is the `plan` of a preview, which must still hold. After an error, the caller rolls back."""
+    # An organiser's imports take turns, or two contests could each make an account for one pupil.
+    session.get(User, organiser_of(contest, actor), with_for_update={"key_share": True})
+    plan = make_plan(session, actor, contest, rows, choices)
+    if previewed and previewed != plan.shown.plan:
+        raise Conflict("stale_plan", "The import would no longer do what its preview showed. Nothing was imported.")
+    if plan.shown.conflicts:
+        raise _unresolved(plan.shown)
+    members = _apply(session, contest, organiser_of(contest, actor), plan)
+    counts = Counter(row.action for row in plan.shown.rows)
+    detail = f"Rows: {len(rows)}. New accounts: {counts['new']}."
+    detail += "".join(f" {action.title()}: {counts[action]}." for action in ("renamed", "skipped") if counts[action])
+    record(session, actor, contest, "roster_imported", detail)
+    return [
+        _enrolled(member, None if step.known else users.give_password(member.user))
+        for step, member in zip(plan.steps, members, strict=True)
+    ]
+
+
+def reset_passwords(session: Session, actor: User, contest: Contest) -> list[Enrolled]:
+    """Everyone in the contest. Those whose account a roster made get a new password, if the actor may give it."""
+    members = [member for entrant in all_entrants(session, contest) for member in entrant.members]
+    passwords = {}
+    for member in sorted(members, key=lambda member: member.user_id):
+        user = member.user
+        if access.is_pupil(user, contest, actor) and not access.reset_refusal(
+            session, actor, lock_account(session, user)
+        ):
+            passwords[member] = administration.reset_password(session, actor, user).password
+    return [_enrolled(member, passwords.get(member)) for member in members]
+
+
+def _enrolled(member: Member, password: str | None) -> Enrolled:
+    return Enrolled(**dict(describe_member(member)), team=member.entrant.team, password=password)
+
+
+def _unresolved(plan: RosterPlan) -> Conflict:
+    told = [f"Row {row.row} ({row.roster_name}): {row.conflict}" for row in plan.rows if row.action == "conflict"]
+    lead = "Nothing was imported. Say of each of these rows whether it is the same person, or a different one."
+    more = [f"There are {len(told):,} such rows in all."] * (len(told) > SHOWN_ROWS)
+    return Conflict("roster_conflict", "\n".join([lead, *told[:SHOWN_ROWS], *more]), "file")
+
+
+@contextmanager
+def _blaming(row: RosterRow) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as error:
+        raise bad_row(row, error.message) from None
+
+
+def _apply(session: Session, contest: Contest, organiser_id: int, plan: Plan) -> list[Member]:
+    """The member for each step."""
+    accounts: dict[Step, User] = {}
+    reserved = names.reserved_names(session)
+    # Usernames that are asked for come first, so that none of them has just been made up for someone else.
+    for step in sorted(plan.steps, key=lambda step: not step.row.username):
+        with _blaming(step.row):
+            accounts[step] = step.known.user if step.known else _new_user(session, step.row, organiser_id, plan)
+            if step.nickname:
+                names.require_not_among(reserved, step.nickname, "file")
+                users.checked_display_name(step.nickname)
+    members: dict[Step, Member] = {}
+    newcomers: dict[str, Entrant] = {}
+    # Entrants' ids are public. In the order of the class list, they would tell who is behind each alias.
+    lots: defaultdict[object, float] = defaultdict(SystemRandom().random)
+    for step in sorted(plan.steps, key=lambda step: lots[step.row.team or step.row.line]):
+        with _blaming(step.row):
+            if step.known:
+                members[step] = _enter_known(session, contest, step.row, step.known, plan)
+            else:
+                members[step] = _enter_new(session, contest, step.row, accounts[step], newcomers)
+            if step.nickname:
+                accounts[step].display_name = users.checked_display_name(step.nickname)
+    ordered = {step: members[step] for step in plan.steps}
+    if contest.team_size > 1:
+        _place(session, contest, {member: step.row for step, member in ordered.items() if step.row.team})
+    _check_names(session, contest, ordered)
+    return list(ordered.values())
+
+
+def _check_names(session: Session, contest: Contest, members: dict[Step, Member]) -> None:
+    """After all are set, so that two pupils can exchange nicknames."""
+    holders = names.Holders(session, contest.id)
+    for step, member in reversed(members.items()):
+        with _blaming(step.row):
+            if step.nickname:
+                holders.require_free(step.nickname, [member], "file")
+            if step.row.username and not step.known:
+                holders.require_free(member.user.name, [member], "file")
+        if step.nickname and step.known:
+            names.rename(session, member.user, member.user.display_name)
+
+
+def _enter_known(session: Session, contest: Contest, row: RosterRow, known: Member, plan: Plan) -> Member:
+    member = plan.pupils.here.get(known.user_id)
+    if member is None or member.entrant.removed_at:
+        member = membership.enrol(session, contest, known.user)
+    old_name = known.roster_name
+    for other in plan.pupils.by_username[known.user.name_key]:
+        if row.name and other.roster_name == old_name != "":  # A correction holds in their other contests too.
+            other.roster_name = row.name
+    member.roster_name = row.name or member.roster_name or old_name
+    member.roster_id = row.roster_id
+    return member
+
+
+def _new_user(session: Session, row: RosterRow, organiser_id: int, plan: Plan) -> User:
+    username = row.username
+    if not username or users.key_of(username) in plan.pupils.by_username:
+        username = users.free_name(session, username or row.name)
+    user = users.add_user(session, username, aliased=True)
+    user.made_by_id = organiser_id
+    return user
+
+
+def _enter_new(session: Session, contest: Contest, row: RosterRow, user: User, by_team: dict[str, Entrant]) -> Member:
+    """New teammates share an entrant from the start, which is then named or merged into their team."""
+    entrant = Entrant(contest_id=contest.id)
+    if row.team and contest.team_size > 1:
+        entrant = by_team.setdefault(users.key_of(row.team), entrant)
+    else:
+        entrant.user = user
+    member = Member(contest_id=contest.id, user=user, entrant=entrant, roster_name=row.name, roster_id=row.roster_id)
+    session.add(member)
+    return member
+
+
+def _place(session: Session, contest: Contest, rows: dict[Member, RosterRow]) -> None:
+    for row in rows.values():
+        with _blaming(row):
+            users.checked_display_name(row.team)
+    try:
+        teams.place(session, contest, {member: row.team for member, row in rows.items()}, may_merge=False)
+    except BadInput as error:
+        raise bad_roster(f"{error.message} Nothing was imported.", "file") from None
+    for member, row in reversed(rows.items()):
+        with _blaming(row):
+            teams.require_room(contest, member.entrant)

@@ -1,0 +1,173 @@
+"""What importing a roster would do to each row. Planning changes nothing."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+
+from sqlalchemy.orm import Session
+
+from judge.accounts.users import key_of
+from judge.contests import access
+from judge.contests.participants.identities import describe_member
+from judge.contests.participants.roster.choices import ALL, Choice, Choices
+from judge.contests.participants.roster.matching import Finding, Pupils, id_to_keep
+from judge.contests.participants.roster.parser import RosterRow, bad_row
+from judge.contests.participants.teams import has_submitted
+from judge.schemas.rosters import Candidate, PlannedRow, RosterPlan
+from judge.store.aliases import reveals
+from judge.store.models import Contest, Member, User
+
+MAX_CANDIDATES = 10
+
+
+@dataclass(frozen=True)
+class Step:
+    """One row that is imported."""
+
+    row: RosterRow
+    known: Member | None
+    """The person's record in this contest or another. None for someone new."""
+    nickname: str
+    """The display name to set, if any."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    shown: RosterPlan
+    steps: list[Step]
+    pupils: Pupils
+
+
+def organiser_of(contest: Contest, actor: User) -> int:
+    """Whose pupils a roster's are. An admin imports on the organiser's behalf."""
+    return contest.organiser_id or actor.id
+
+
+def make_plan(session: Session, actor: User, contest: Contest, rows: Sequence[RosterRow], choices: Choices) -> Plan:
+    pupils = Pupils(session, contest, organiser_of(contest, actor))
+    found = pupils.identify(rows)
+    certain = {each.match.user_id for line, each in found.items() if each.match and line not in choices}
+    planned, steps = [], []
+    lines: dict[int, int] = {}
+    for row in _with_one_spelling_of_teams(rows):
+        finding = found[row.line]
+        candidates = [each for each in finding.candidates if each.user_id not in certain]
+        choice = choices.get(row.line) or (choices.get(ALL) if finding.conflict else None)
+        decided = _decide(row, finding, candidates, choice, pupils)
+        shown = PlannedRow(
+            row=row.line,
+            action="conflict",
+            roster_name=row.name,
+            roster_id=row.roster_id,
+            team=row.team or None if contest.team_size > 1 else None,
+            conflict=finding.conflict,
+            candidates=[_candidate(each) for each in candidates[:MAX_CANDIDATES]],
+        )
+        if choice and choice.kind == "skip":
+            shown.action = "skipped"
+        elif decided:
+            known = decided.match
+            if known and lines.setdefault(known.user_id, row.line) != row.line:
+                raise bad_row(row, f"It is the same person as row {lines[known.user_id]}.")
+            if known:
+                stored = pupils.here.get(known.user_id, known).roster_id or known.roster_id
+                row = replace(row, roster_id=id_to_keep(stored, row.roster_id))
+            steps.append(step := Step(row, known, _nickname(session, actor, row, known)))
+            _describe(session, shown, step, pupils)
+        planned.append(shown)
+    undecided = {each.username for row in planned if row.action == "conflict" for each in row.candidates}
+    absent = [
+        each
+        for each in reversed(pupils.here.values())
+        if each.roster_name
+        and each.user_id not in lines
+        and not each.entrant.removed_at
+        and each.user.name not in undecided
+    ]
+    if len(absent) <= MAX_CANDIDATES:  # Without an id, a corrected name looks like one person gone and another new.
+        for shown in planned:
+            if not (shown.candidates or shown.roster_id or found[shown.row].match):
+                shown.candidates = [_candidate(each) for each in absent]
+    return Plan(_summary(planned, absent), steps, pupils)
+
+
+def _with_one_spelling_of_teams(rows: Sequence[RosterRow]) -> list[RosterRow]:
+    first: dict[str, str] = {}
+    return [replace(row, team=first.setdefault(key_of(row.team), row.team)) for row in rows]
+
+
+def _decide(
+    row: RosterRow, finding: Finding, candidates: Sequence[Member], choice: Choice | None, pupils: Pupils
+) -> Finding | None:
+    """None while it is a conflict."""
+    if choice is None:
+        return None if finding.conflict else finding
+    if choice.kind != "same":
+        return Finding()
+    if choice.username:
+        if records := pupils.by_username.get(key_of(choice.username)):
+            return Finding(match=records[0])
+        raise bad_row(row, f"{choice.username[:60]!r} is not in this contest, nor on another roster of yours.")
+    meant = [each for each in candidates if key_of(each.roster_name) == key_of(row.name)] or candidates
+    if len(meant) == 1:
+        return Finding(match=meant[0])
+    if not finding.match and not finding.conflict:
+        raise bad_row(row, f"Say who it is the same as: {row.line}=USERNAME.")
+    return finding if finding.match else None
+
+
+def _nickname(session: Session, actor: User, row: RosterRow, known: Member | None) -> str:
+    """Gradebooks fill a column of display names with real ones, and those stay off the board."""
+    if not row.display_name or reveals(row.display_name, row.name or row.username):
+        return ""
+    if known and (row.display_name == known.user.display_name or access.reset_refusal(session, actor, known.user)):
+        return ""
+    return row.display_name
+
+
+def _describe(session: Session, shown: PlannedRow, step: Step, pupils: Pupils) -> None:
+    row, known = step.row, step.known
+    if known is None:
+        is_free = key_of(row.username) not in pupils.by_username
+        shown.action, shown.display_name = "new", step.nickname or None
+        shown.username = row.username if row.username and is_free else None
+        return
+    renamed = row.name and known.roster_name and row.name != known.roster_name
+    shown.action = "renamed" if renamed else "matched"
+    shown.username, shown.display_name = known.user.name, step.nickname or known.user.display_name
+    here = pupils.here.get(known.user_id)
+    shown.changes = list(_changes(step, known, here, shown.team))
+    if here and shown.team not in (None, here.entrant.team) and has_submitted(session, here.entrant_id):
+        shown.changes.append("Their entry has submissions, which go along only if all its members move together.")
+
+
+def _changes(step: Step, known: Member, here: Member | None, team: str | None) -> Iterator[str]:
+    if here is None:
+        yield f"Known from {known.entrant.contest.title}."
+    elif here.entrant.removed_at:
+        yield f"Was removed, and comes back{f' with the team {here.entrant.team}' if here.entrant.team else ''}."
+    if here and not here.roster_name and not known.user.made_by_id:
+        yield "No roster made this account. Check that it is theirs."
+    for label, old, new in (
+        ("Name", known.roster_name, step.row.name),
+        ("Id", (here or known).roster_id, step.row.roster_id),
+        ("Nickname", known.user.display_name, step.nickname),
+        ("Team", here and here.entrant.team, here and team),
+    ):
+        if new and new != old:
+            yield f"{label}: {new!r}, in place of {old!r}." if old else f"{label}: {new!r}."
+
+
+def _candidate(record: Member) -> Candidate:
+    return Candidate(**dict(describe_member(record)), contest=record.entrant.contest.slug)
+
+
+def _summary(rows: list[PlannedRow], absent: Sequence[Member]) -> RosterPlan:
+    effects = [row.model_dump(exclude={"candidates", "conflict", "display_name"}) for row in rows]
+    nicknames = [row.display_name for row in rows if row.action == "new"]
+    return RosterPlan(
+        plan=sha256(ascii((effects, nicknames)).encode()).hexdigest()[:16],
+        conflicts=sum(row.action == "conflict" for row in rows),
+        rows=rows,
+        absent=[describe_member(member) for member in absent],
+    )

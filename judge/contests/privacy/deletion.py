@@ -1,0 +1,148 @@
+"""Deleting an account. templates/account/delete.html tells its owner what goes and what stays: keep the two in step."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from sqlalchemy import ColumnElement, case, delete, select, update
+from sqlalchemy.orm import Session
+
+from judge.accounts import self_service
+from judge.accounts.administration import require_other_admin
+from judge.accounts.audit import record
+from judge.accounts.codes import new_code
+from judge.outcomes import Outcome
+from judge.scheduling.completion import call_off
+from judge.store.database import Database
+from judge.store.models import (
+    Act,
+    Batch,
+    BatchState,
+    Contest,
+    Entrant,
+    Evaluation,
+    Member,
+    Question,
+    Rejudge,
+    RejudgeState,
+    SavedDraft,
+    Submission,
+    Trial,
+    User,
+)
+from judge.store.packing import Packed, pack, unpack
+from submissions.languages import find_language
+
+REMOVED = "Removed when the account was deleted."
+_ABOUT_A_PERSON = ("disqualified", "member_placed")
+"""The acts whose detail is an organiser's own words about someone, or the name of their team."""
+
+
+def delete_account(database: Database, user: User, password: str, name: str, archives: Path) -> None:
+    """`archives` is the folder in which the archives of finished contests are kept."""
+    self_service.require_consent(user, password, name)
+    with database.write() as session:
+        _lock_contests(session, user)
+        require_other_admin(session, user)
+        user = self_service.lock_account(session, user)
+        slugs = _lock_contests(session, user)  # They may have entered another before their account was locked.
+        _delete_trials(session, user)
+        _forget_filenames(session, Submission.user_id == user.id)  # Also of what they sent for a team that goes on.
+        members = session.scalars(select(Member).where(Member.user_id == user.id)).all()
+        emptied = [number for member in members for number in _withdraw(session, member)]
+        session.execute(delete(Question).where(Question.user_id == user.id))
+        session.execute(delete(SavedDraft).where(SavedDraft.user_id == user.id))
+        session.execute(update(Act).where(Act.subject_id == user.id, Act.kind.in_(_ABOUT_A_PERSON)).values(detail=""))
+        session.execute(update(Contest).where(Contest.organiser_id == user.id).values(organiser_id=None))
+        self_service.erase_account(session, user)
+        record(session, user, None, "account_deleted")
+    for slug in slugs:
+        for archive in archives.glob(f"{slug}.*.zip"):
+            archive.unlink(missing_ok=True)
+    for submission_id in emptied:
+        with database.write() as session:  # One at a time, as on SQLite every other writer waits meanwhile.
+            _forget_logs(session, submission_id)
+
+
+def _lock_contests(session: Session, user: User) -> Sequence[str]:
+    entered = Contest.id.in_(select(Member.contest_id).where(Member.user_id == user.id))
+    slugs = select(Contest.slug).where(entered | (Contest.organiser_id == user.id))
+    return session.scalars(slugs.order_by(Contest.id).with_for_update(key_share=True)).all()
+
+
+def _stop(session: Session, which: ColumnElement[bool]) -> Sequence[int]:
+    """Locks those submissions and calls off all that they have in the queue. Returns their ids."""
+    chosen = select(Submission.id).where(which)
+    found = session.scalars(chosen.order_by(Submission.id).with_for_update(key_share=True)).all()
+    call_off(session, Evaluation.submission_id.in_(chosen), REMOVED)
+    session.flush()
+    return found
+
+
+def _delete_trials(session: Session, user: User) -> None:
+    for_trials = select(Entrant.id).join(Contest).where(Contest.for_trials)
+    theirs = (Submission.user_id == user.id) & Submission.entrant_id.in_(for_trials)
+    _stop(session, theirs)
+    submissions = select(Submission.id).where(theirs)
+    evaluations = Evaluation.submission_id.in_(submissions)
+    session.execute(delete(Batch).where(Batch.evaluation_id.in_(select(Evaluation.id).where(evaluations))))
+    session.execute(delete(Evaluation).where(evaluations))
+    session.execute(delete(Trial).where(Trial.submission_id.in_(submissions)))
+    session.execute(delete(Submission).where(theirs))
+    session.execute(delete(Entrant).where(Entrant.user_id == user.id, Entrant.id.in_(for_trials)))
+
+
+def _forget_filenames(session: Session, which: ColumnElement[bool]) -> None:
+    for submission in session.scalars(select(Submission).where(which).order_by(Submission.id)).all():
+        language = find_language(submission.language)
+        submission.filename = f"bot{language.extensions[0] if language else '.txt'}"
+        submission.idempotency_key = None
+    session.flush()
+
+
+def _withdraw(session: Session, member: Member) -> Sequence[int]:
+    """Returns the ids of the submissions that have lost their sources."""
+    entrant = member.entrant
+    if len(entrant.members) > 1:
+        entrant.team_code = new_code()  # With the old one they could come back under another name.
+        session.delete(member)
+        return []
+    if entrant.team:
+        acts = Act.contest_id == entrant.contest_id, Act.detail.contains(f" team {entrant.team}.", autoescape=True)
+        session.execute(update(Act).where(*acts, Act.kind != "announced").values(detail=""))
+    emptied = _forget_sources(session, entrant)
+    if not emptied:
+        session.delete(member)
+        session.delete(entrant)
+        return []
+    member.roster_name = member.roster_id = ""
+    alone = {"user_id": member.user_id, "team": None, "team_key": None, "team_code": None}
+    session.execute(
+        update(Entrant).where(Entrant.id == entrant.id).values(**alone, disqualified=entrant.disqualified and REMOVED)
+    )
+    return emptied
+
+
+def _forget_sources(session: Session, entrant: Entrant) -> Sequence[int]:
+    """With all that can quote them. `source_bytes` stays, since it may break a tie."""
+    theirs = Submission.entrant_id == entrant.id
+    found = _stop(session, theirs)
+    _forget_filenames(session, theirs)
+    message = case((Submission.message != "", REMOVED))
+    session.execute(update(Submission).where(theirs).values(source=b"", fingerprint=None, notes=[], message=message))
+    evaluations = update(Evaluation).where(Evaluation.submission_id.in_(select(Submission.id).where(theirs)))
+    session.execute(evaluations.where(Evaluation.message != "").values(message=REMOVED))
+    # Left in a rejudge, its half-played evaluations would replace the results when that is applied.
+    under_way = select(Rejudge.id).where(Rejudge.state == RejudgeState.OPEN)
+    session.execute(evaluations.where(Evaluation.rejudge_id.in_(under_way)).values(rejudge_id=None))
+    return found
+
+
+def _forget_logs(session: Session, submission_id: int) -> None:
+    """What a bot printed or raised. Its moves stay, or its contest could no longer be verified."""
+    for batch in session.scalars(select(Batch).join(Evaluation).where(Evaluation.submission_id == submission_id)).all():
+        batch.error = None
+        if batch.state is BatchState.DONE:
+            outcomes = unpack(Packed._make((batch.format, batch.costs, batch.outcomes)))
+            if any(each.log or each.detail for each in outcomes):
+                silent = [Outcome(each.verdict, each.cost, each.moves) for each in outcomes]
+                batch.format, batch.costs, batch.outcomes = pack(silent)

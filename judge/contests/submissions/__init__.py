@@ -1,0 +1,1 @@
+"""Uploads, quotas, trials and drafts, and what is shown of a submission."""

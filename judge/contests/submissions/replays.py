@@ -1,0 +1,64 @@
+"""The replay of one of the cases of a submission or a try."""
+
+from itertools import pairwise
+
+from sqlalchemy.orm import Session
+
+from judge.contests.access import Sight
+from judge.contests.games import require_game
+from judge.contests.submissions.cases import case_result, contest_cases, judged_evaluation, results, worst_first
+from judge.contests.submissions.trials import trial_cases
+from judge.games import Case, CaseSet, Game
+from judge.games.analysis.diagnosis import diagnose
+from judge.games.analysis.review import review
+from judge.outcomes import Move
+from judge.scheduling import latest_evaluation, read_some_outcomes
+from judge.schemas import CaseResult
+from judge.schemas.refusals import NotFound
+from judge.schemas.replays import Replay
+from judge.store.models import Evaluation, Status, Trial
+
+
+def replay_case(session: Session, sight: Sight, case_set: CaseSet, index: int) -> Replay:
+    sight.require_moves(case_set)
+    evaluation = _played(judged_evaluation(session, sight, case_set), case_set, index)
+    contest = sight.submission.entrant.contest
+    [result], [case] = results(session, sight, evaluation, [index]), contest_cases(contest, case_set, [index])
+    return _replay(session, require_game(contest), contest.rules.limit, evaluation, case, result)
+
+
+def replay_trial(session: Session, trial: Trial, index: int) -> Replay:
+    evaluation = _played(latest_evaluation(session, trial.submission, CaseSet.PRACTICE), CaseSet.PRACTICE, index)
+    [case], [outcome] = trial_cases(trial, [index]), read_some_outcomes(session, evaluation, [index])
+    result = case_result(index, case, outcome, logs=True)
+    return _replay(session, require_game(trial.contest), trial.rules.limit, evaluation, case, result)
+
+
+def _played(evaluation: Evaluation | None, case_set: CaseSet, index: int) -> Evaluation:
+    if evaluation is None or evaluation.status is not Status.JUDGED:
+        raise NotFound("unknown_case", f"This submission has not played the whole {case_set} set.")
+    if not 0 <= index < evaluation.cases:
+        raise NotFound("unknown_case", f"There is no such case: the {case_set} set has {evaluation.cases:,}.")
+    return evaluation
+
+
+def _replay(session: Session, game: Game, limit: int, evaluation: Evaluation, case: Case, result: CaseResult) -> Replay:
+    reviewed = review(game, limit, case, [Move(*move) for move in result.moves])
+    order = worst_first(session, evaluation)
+    place = order.index(result.index)
+    return Replay(
+        set=evaluation.case_set,
+        case=result,
+        review=reviewed,
+        diagnosis=diagnose(result.verdict, reviewed),
+        place=place + 1,
+        total=len(order),
+        previous=order[place - 1] if place else None,
+        next=order[place + 1] if place + 1 < len(order) else None,
+    )
+
+
+def log_parts(case: CaseResult) -> list[str]:
+    """What the bot printed before each move, and then what it printed after the last."""
+    marks = case.log_marks or [0] * len(case.moves)
+    return [case.log[start:end] for start, end in pairwise([0, *marks, len(case.log)])]

@@ -1,0 +1,65 @@
+"""A submission's totals with what gives them a scale: its place on the board, and the baselines."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session, contains_eager
+
+from judge.contests.access import Sight, is_final
+from judge.contests.leaderboard.selection import View
+from judge.contests.leaderboard.snapshot import leaderboard
+from judge.contests.submissions.details import summarise
+from judge.contests.submissions.quotas import PENDING
+from judge.games import CaseSet
+from judge.scheduling import latest_evaluation
+from judge.schemas import Row, Summary
+from judge.store.models import Contest, Entrant, Evaluation, Submission
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    case_set: CaseSet
+    summary: Summary
+    row: Row | None
+    """None unless the submission is on the public board."""
+    entrants: int
+    rivals: list[Row]
+    """Those worth comparing it with: the leader, the entrant just ahead, and the baselines."""
+    baselines: dict[str, Summary]
+
+
+def scorecards(session: Session, sight: Sight) -> list[Scorecard]:
+    """The final comes first. Even the organiser gets it only once it is public: theirs may be a shared screen."""
+    submission, contest = sight.submission, sight.submission.entrant.contest
+    cards = []
+    for case_set in [CaseSet.FINAL] * is_final(contest) + [CaseSet.PROVISIONAL]:
+        evaluation = latest_evaluation(session, submission, case_set) if case_set in sight.totals else None
+        if (summary := summarise(evaluation, contest)) is None:
+            continue
+        rows = leaderboard(session, View.public(contest), case_set).rows
+        row = next((each for each in rows if each.submission == submission.id), None)
+        scored = [each for each in rows if each.cost is not None and each is not row]
+        ahead = [each for each in scored if not each.baseline and (each.cost or 0) <= summary.cost]
+        rivals = [*ahead[:1], *ahead[1:][-1:], *(each for each in scored if each.baseline)]
+        baselines = baseline_summaries(session, contest, case_set)
+        baselines.pop(submission.entrant.baseline or "", None)
+        cards.append(Scorecard(case_set, summary, row, sum(not each.baseline for each in rows), rivals, baselines))
+    return cards
+
+
+def baseline_summaries(session: Session, contest: Contest, case_set: CaseSet) -> dict[str, Summary]:
+    """By name, of those that have played the set. The best comes first."""
+    played = View(contest).select(case_set).where(Entrant.baseline.is_not(None)).order_by(Evaluation.id)
+    played = played.options(contains_eager(Evaluation.submission).contains_eager(Submission.entrant))
+    found = {
+        evaluation.submission.entrant.name: summary
+        for evaluation in session.scalars(played)
+        if (summary := summarise(evaluation, contest))
+    }
+    return dict(sorted(found.items(), key=lambda pair: pair[1].cost))
+
+
+def baselines_waiting(session: Session, contest: Contest) -> int:
+    shipped = Entrant.contest_id == contest.id, Entrant.baseline.is_not(None)
+    waiting = select(func.count(Submission.id)).join(Entrant).where(*shipped, Submission.status.in_(PENDING))
+    return session.execute(waiting).scalar_one()

@@ -1,0 +1,136 @@
+"""Taking an upload, and what its owner can do with it."""
+
+import secrets
+import time
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+import structlog
+from sqlalchemy import bindparam, select, update
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.orm import Session
+
+from judge.contests import access
+from judge.contests.languages import require_accepted
+from judge.contests.participants.membership import enrol, entrant_of, hindrance, pinned_id, upload_hindrance
+from judge.contests.request_time import request_time
+from judge.contests.state import deadline_of, is_frozen
+from judge.contests.submissions.enqueue import Upload, read_upload
+from judge.contests.submissions.quotas import PENDING, usage
+from judge.queue import Queue
+from judge.scheduling import start_judging, wake_workers
+from judge.scheduling.completion import call_off
+from judge.scheduling.leases import lock_submission
+from judge.schemas.refusals import Conflict
+from judge.store.database import Database, is_passing
+from judge.store.models import Contest, Entrant, Evaluation, Status, Submission, User, utc_now
+
+# Built once: an upload asks it twice, and building it takes longer than the answer.
+_SAME_KEY = select(Submission.id, Submission.source).where(
+    Submission.entrant_id == bindparam("entrant"), Submission.idempotency_key == bindparam("key")
+)
+
+TIME_TO_RESEND = timedelta(minutes=1)
+"""This close to the deadline, or past it, an upload waits for a failing database instead of being refused."""
+LONGEST_WAIT = timedelta(minutes=10)
+
+log = structlog.get_logger()
+
+
+def submit(database: Database, queue: Queue, user: User, slug: str, upload: Upload, received: datetime) -> int:
+    """The id of the submission. On return it is committed, and will be judged whatever the broker does.
+
+    The deadline is held against `received`, so that no wait of ours can make an upload late.
+    """
+    with database.read() as session:
+        contest = access.visible_contest(session, user, slug)
+        entrant = entrant_of(session, contest, user)
+        if earlier := _admit(session, contest, entrant, upload, received):
+            return earlier
+    deadline = deadline_of(contest, entrant)
+    if deadline and not upload.idempotency_key:  # A commit that seems to fail may have worked.
+        upload = replace(upload, idempotency_key=secrets.token_hex(16))
+    while True:
+        try:
+            return _store(database, queue, user, contest, upload, received)
+        except DBAPIError as error:
+            if not (is_passing(error) and deadline and deadline - TIME_TO_RESEND < utc_now() < received + LONGEST_WAIT):
+                raise
+            time.sleep(1)
+
+
+def _store(database: Database, queue: Queue, user: User, contest: Contest, upload: Upload, received: datetime) -> int:
+    slug = contest.slug
+    submission = read_upload(contest, upload, received, contest.limits.source_bytes)
+    with database.write() as session:
+        contest = access.visible_contest(session, user, slug, "shared")
+        entrant = _lock(session, enrol(session, contest, user).entrant)
+        if earlier := _admit(session, contest, entrant, upload, received):
+            return earlier
+        require_accepted(session, contest, submission.language)
+        submission.behind_pin = pinned_id(session, entrant) is not None
+        submission.entrant, submission.user_id = entrant, user.id
+        start_judging(session, submission)
+    log.info("A submission was accepted.", submission=submission.id, contest=slug, language=submission.language)
+    wake_workers(database, queue)
+    return submission.id
+
+
+def _lock(session: Session, entrant: Entrant) -> Entrant:
+    return session.get_one(Entrant, entrant.id, with_for_update={"key_share": True}, populate_existing=True)
+
+
+def _admit(session: Session, contest: Contest, entrant: Entrant | None, upload: Upload, at: datetime) -> int | None:
+    """The submission that this upload repeats, if any. Otherwise raises unless a new one is allowed."""
+    if entrant and upload.idempotency_key:
+        earlier = session.execute(_SAME_KEY, {"entrant": entrant.id, "key": upload.idempotency_key}).first()
+        if earlier:
+            if earlier.source != upload.data:
+                message = f"This idempotency key was used for another file, which is submission {earlier.id}."
+                raise Conflict("key_reused", message, "Idempotency-Key")
+            return int(earlier.id)
+    if refusal := upload_hindrance(contest, entrant, at) or usage(session, contest.quotas, entrant, at).refusal:
+        raise refusal
+    return None
+
+
+def cancel(session: Session, submission: Submission) -> None:
+    """Only while it is queued: once a bot has been played, its owner may have learnt something."""
+    _require_changeable(session, submission.entrant)
+    submission = lock_submission(session, submission.id)
+    if submission.status is Status.CANCELLED:
+        return
+    # One that a rejudge has sent back to the queue has been played before.
+    replaced = select(Evaluation.id).where(Evaluation.submission_id == submission.id, Evaluation.live.is_(False))
+    if submission.status is not Status.QUEUED or session.scalar(replaced.where(Evaluation.status == Status.JUDGED)):
+        raise Conflict("not_queued", f"Submission {submission.id} has begun to play, and can no longer be cancelled.")
+    call_off(session, Evaluation.submission_id == submission.id, "Cancelled by its owner.")
+
+
+def pin(session: Session, user: User, contest: Contest, submission_id: int | None) -> None:
+    """Make a submission count in place of the latest, or with None undo that."""
+    entrant = entrant_of(session, contest, user)
+    if submission_id is not None:
+        submission = access.own_submission(session, user, submission_id)
+        if submission.entrant is not entrant:
+            raise Conflict("other_contest", f"Submission {submission_id} was sent to another contest.", "submission")
+        if submission.status is not Status.JUDGED:
+            message = f"Only a judged submission can be pinned, and {submission_id} is {submission.status}."
+            raise Conflict("not_judged", message, "submission")
+    if entrant is None:
+        return
+    _require_changeable(session, entrant)
+    if submission_id is not None:
+        pending = update(Submission).where(Submission.entrant_id == entrant.id, Submission.status.in_(PENDING))
+        session.execute(pending.values(behind_pin=True))
+    for column in [Submission.pinned] + [Submission.pinned_in_public] * (not is_frozen(contest, request_time())):
+        own = update(Submission).where(Submission.entrant_id == entrant.id)
+        session.execute(own.where(column).values({column: False}))
+        session.execute(own.where(Submission.id == submission_id).values({column: True}))
+
+
+def _require_changeable(session: Session, entrant: Entrant) -> None:
+    """After the deadline, a pin or a cancellation would be a late choice of what plays the final."""
+    contest = access.find_contest(session, entrant.contest.slug, "shared")
+    if refusal := hindrance(contest, _lock(session, entrant), request_time()):
+        raise refusal

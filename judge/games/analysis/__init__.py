@@ -1,0 +1,1 @@
+"""Reviews of played cases, and whether a word list can be solved."""

@@ -1,0 +1,1 @@
+"""The server's processes: their start, supervision and logs."""

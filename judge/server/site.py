@@ -1,0 +1,54 @@
+"""The site's process. It serves on a socket that its supervisor holds, so a restart refuses no connection."""
+
+import asyncio
+import socket
+
+import uvicorn
+
+from judge.server.child import report_ready
+from judge.settings import Settings
+from judge.web import create_app
+from judge.web.backend import Backend
+from judge.web.middleware.arrival import OpenRequests, Stamping
+from judge.web.middleware.progress import ProgressReporter
+
+SHUTDOWN_SECONDS = 3
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, backend: Backend, progress: ProgressReporter) -> None:
+        super().__init__(config)
+        self._backend, self._progress = backend, progress
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        self._progress.report(None)
+        await super().startup(sockets)
+        if self.started:
+            self._reporting = asyncio.create_task(self._progress.run())
+            report_ready()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._reporting.cancel()
+        self._backend.hub.close()
+        await super().shutdown(sockets)
+
+
+def run(settings: Settings, listener: socket.socket) -> int:
+    app = create_app(settings)
+    requests = OpenRequests(app)
+    progress = ProgressReporter(app.state.backend.database, listener, requests)
+    config = uvicorn.Config(
+        requests,
+        http=Stamping,
+        log_config=None,
+        access_log=False,  # A path can hold the first admin's token.
+        server_header=False,
+        forwarded_allow_ips=settings.trusted_proxies,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+    )
+    server = _Server(config, app.state.backend, progress)
+    try:
+        server.run([listener])
+    finally:
+        progress.leave()
+    return 0 if server.started else 3

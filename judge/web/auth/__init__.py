@@ -1,0 +1,1 @@
+"""Browser sessions, CSRF tokens and password checks."""

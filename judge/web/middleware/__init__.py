@@ -1,0 +1,1 @@
+"""Checks and bookkeeping that apply to every request."""

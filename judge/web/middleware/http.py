@@ -1,0 +1,123 @@
+"""What holds for every request and every answer, whichever route it takes."""
+
+from datetime import datetime
+from typing import Annotated
+
+import anyio
+from fastapi import Depends
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from judge.contests.request_time import handling_request, request_time
+from judge.web.middleware.arrival import arrived, earliest_end
+
+MAX_BODY_BYTES = 1024 * 1024
+BODY_SECONDS = 120
+"""For the whole of a body, however steadily it comes. Time that we kept the client waiting is not counted."""
+LINGER_SECONDS = 5
+
+SECURITY_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; connect-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",  # The set-up link holds a secret in its path.
+    "Cross-Origin-Opener-Policy": "same-origin",
+}
+
+
+class SecurityHeaders:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(SECURITY_HEADERS)
+                headers["Cache-Control"] = "no-cache" if "etag" in headers else "no-store"
+            await send(message)
+
+        await self._app(scope, receive, send_with_headers)
+
+
+class HeadAsGet:
+    """Monitors and link checkers send HEAD, which FastAPI's routes refuse. The server leaves the body out."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self._app({**scope, "method": "GET"} if scope.get("method") == "HEAD" else scope, receive, send)
+
+
+class BodyLimit:
+    """Refuses a long body before any of it is parsed or stored, or as soon as a chunked one passes the limit.
+
+    Starlette's own limit answers in plain text, and not with the API's error body.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        exchange = _Exchange(scope, receive, send)
+        with handling_request(lambda: exchange.arrived):
+            await self._app(scope, exchange.receive, exchange.send)
+
+
+async def _received() -> datetime:
+    return request_time()
+
+
+Received = Annotated[datetime, Depends(_received)]
+"""When the last of the body arrived. In a rush, a request can wait seconds after that for a thread."""
+
+
+class _Exchange:
+    def __init__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope)
+        self._scope, self._receive, self._send = scope, receive, send
+        self._declared = int(headers.get("content-length", 0))  # The server has checked that it is a number.
+        self._unread = self._declared > 0 or "transfer-encoding" in headers
+        self._received = 0
+        self._began = self.arrived = arrived(scope)
+
+    async def receive(self) -> Message:
+        if self._declared <= MAX_BODY_BYTES:
+            message = await self._in_time()
+            self._received += len(message.get("body", b""))
+            if self._received <= MAX_BODY_BYTES:
+                self.arrived = arrived(self._scope)
+                return message
+        raise HTTPException(413, f"The request is too large: the most this site reads is {MAX_BODY_BYTES // 1024} KiB.")
+
+    async def _in_time(self) -> Message:
+        if not self._unread:  # A stream waits here for its reader to go away.
+            return await self._next()
+        while (left := BODY_SECONDS - (earliest_end(self._scope) - self._began).total_seconds()) > 0:
+            with anyio.move_on_after(left):
+                return await self._next()
+        raise HTTPException(408, f"The request did not arrive within {BODY_SECONDS} s.")
+
+    async def send(self, message: Message) -> None:
+        if self._unread and message["type"] == "http.response.start":
+            MutableHeaders(scope=message)["Connection"] = "close"  # Or the server would read the rest for ever.
+        if self._unread and message["type"] == "http.response.body" and not message.get("more_body"):
+            # Closing on a client that is still sending resets the connection, and it never reads why it was refused.
+            await self._send({**message, "more_body": True})
+            with anyio.move_on_after(LINGER_SECONDS):
+                while self._unread:
+                    await self._next()
+            message = {"type": "http.response.body"}
+        await self._send(message)
+
+    async def _next(self) -> Message:
+        message = await self._receive()
+        self._unread = message.get("more_body", False)
+        return message

@@ -1,0 +1,132 @@
+"""The ways in which pages write numbers, times and Markdown. Templates have each as a filter."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+from functools import lru_cache
+
+import nh3
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline, emphasis
+from markupsafe import Markup, escape
+
+from judge.contests.state import WRITTEN_TIME
+from judge.games.rules import KIB, MIB
+from judge.schemas.specs import MAX_STATEMENT
+
+MOST_IN_LINKS = 4 * MAX_STATEMENT
+"""Characters. Each use of a `[name]: address` repeats the address, so past this they stay as they were typed."""
+MOST_CELLS = 5_000
+"""In all tables of a text. A short row is filled up to its table's width, so past this they stay as typed."""
+_RULE = re.compile(r"[ \t>|:-]+")
+_SPECIAL_NAME = re.compile(r"__[a-z]+(?:_[a-z]+){0,3}__")
+_OPERAND = re.compile(r"[A-Za-z0-9)\]]")
+_TAG_OR_TIME = re.compile(rf"""<(?>(?:[^>"]|"[^"]*")*)>|{WRITTEN_TIME.pattern}""")
+_SPANS = ((86_400, "day"), (3_600, "hour"), (60, "minute"), (1, "second"))
+
+
+def markdown(text: str, under: int = 2) -> Markup:
+    """`under` is the level of the heading that it stands under. HTML stays text, and a picture becomes a link."""
+    return local_times(_rendered(text, under))
+
+
+def excerpt(text: str, length: int) -> Markup:
+    """The start of a Markdown text, on one line."""
+    plain = _rendered(text, 2).striptags()
+    return local_times(plain if len(plain) <= length else f"{plain[:length].rstrip()}\N{HORIZONTAL ELLIPSIS}")
+
+
+def local_times(text: str) -> Markup:
+    """Escapes plain text. Each time that a message gives in UTC becomes one that is shown in the reader's zone."""
+
+    def as_time(found: re.Match[str]) -> str:
+        with suppress(ValueError):
+            return time(datetime.fromisoformat(f"{found[1]}Z")) if found[1] else found[0]
+        return found[0]
+
+    return Markup(_TAG_OR_TIME.sub(as_time, str(escape(text))))
+
+
+def _emphasis(state: StateInline, silent: bool) -> bool:
+    """People write code without backticks, so `__init__` stays as it is, and `a*b` opens no emphasis."""
+    if name := _SPECIAL_NAME.match(state.src, state.pos, state.posMax):
+        state.pending += "" if silent else name[0]
+        state.pos = name.end()
+        return True
+    known, follows_operand = len(state.delimiters), state.pos and _OPERAND.match(state.src, state.pos - 1)
+    found = emphasis.tokenize(state, silent)
+    for delimiter in state.delimiters[known:] if follows_operand else ():
+        delimiter.open = False
+    return found
+
+
+@lru_cache(maxsize=256)
+def _rendered(text: str, under: int) -> Markup:
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
+    parser.inline.ruler.at("emphasis", _emphasis)
+    text = text[:MAX_STATEMENT]  # A form shows its preview again also when it is refused for its length.
+    if _table_cells(text) > min(MOST_CELLS, len(text)):
+        parser.disable("table")
+    tokens = parser.parse(text)
+    links = (child.attrs for token in tokens for child in token.children or () if child.type == "link_open")
+    if sum(len(str(value)) for link in links for value in link.values()) > MOST_IN_LINKS:
+        tokens = parser.disable("reference").parse(text)
+    headings = [token for token in tokens if token.type in ("heading_open", "heading_close")]
+    top = min((int(token.tag[1]) for token in headings), default=1)
+    for token in headings:
+        token.tag = f"h{min(6, int(token.tag[1]) - top + under + 1)}"
+    html = nh3.clean(parser.renderer.render(tokens, parser.options, {}))
+    return Markup(html.replace("<pre>", '<pre tabindex="0">'))  # What scrolls must be in reach of the keyboard.
+
+
+def _table_cells(text: str) -> int:
+    """At most. A table runs from its row of dashes to the next blank line."""
+    cells = width = 0
+    for line in re.split(r"\r\n?|\n", text):
+        if not line.strip(" \t"):
+            width = 0
+        elif _RULE.fullmatch(line):
+            width = max(width, len(re.findall("-+", line)))
+        cells += width
+    return cells
+
+
+def time(moment: datetime, relative: bool = False) -> Markup:
+    """In UTC, until site.js puts it in the reader's zone. `relative` then writes "in 2 hours" or "3 days ago"."""
+    written = f"{moment.day} {moment:%b %Y, %H:%M} UTC"
+    return Markup('<time datetime="{}"{}>{}</time>').format(
+        moment.isoformat(timespec="seconds"), " data-relative" * relative, written
+    )
+
+
+def share(part: int, whole: int) -> str:
+    """Rounded down, so that 100% means every case."""
+    return f"{1000 * part // whole / 10:g}%"
+
+
+def size(count: int) -> str:
+    unit, name = next(pair for pair in ((MIB, "MiB"), (KIB, "KiB"), (1, "bytes")) if count % pair[0] == 0)
+    return f"{count // unit:,} {name}"
+
+
+def plural(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def duration(seconds: float) -> str:
+    unit, name = next((pair for pair in _SPANS if seconds >= 2 * pair[0]), _SPANS[-1])
+    return plural(round(seconds / unit), name)
+
+
+def places(span: tuple[int, int]) -> str:
+    return str(span[0]) if span[0] == span[1] else f"{span[0]}\N{EN DASH}{span[1]}"
+
+
+FILTERS: dict[str, Callable[..., str]] = {
+    **{function.__name__: function for function in (markdown, excerpt, local_times, time)},
+    **{function.__name__: function for function in (share, size, plural, duration, places)},
+    "count": "{:,}".format,
+    "cost": "{:.3f}".format,
+    "span": "{0[0]:.2f} to {0[1]:.2f}".format,
+}

@@ -1,0 +1,61 @@
+"""What every page of a contest shows around its own content: see templates/contest/frame.html."""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy.orm import Session
+
+from judge.contests import access, messages
+from judge.contests.config.descriptions import describe_contest
+from judge.contests.games import installed_game
+from judge.contests.participants.membership import describe_entry, entrant_of
+from judge.contests.phases import extension_in, schedule_of, seconds_until
+from judge.contests.state import deadline_of, is_frozen, state_at
+from judge.store.models import Contest, utc_now
+
+
+class _Entry(NamedTuple):
+    """As much of an `EntryInfo` as the frame itself shows."""
+
+    entrant: int | None
+    ends_at: datetime | None
+    disqualified: str | None
+
+
+def contest_frame(session: Session, contest: Contest, viewer: access.Viewer) -> dict[str, Any]:
+    entry = describe_entry(session, contest, viewer) if viewer else None
+    news = messages.latest_announcement(session, contest)
+    return _frame(session, contest, viewer, entry.ends_at if entry else None) | {"entry": entry, "latest_news": news}
+
+
+def bare_frame(session: Session, contest: Contest, viewer: access.Viewer) -> dict[str, Any]:
+    """For a page that shows no news and no more of the viewer's entry. It takes one query in place of six."""
+    entry = _entry(session, contest, viewer)
+    return _frame(session, contest, viewer, entry.ends_at if entry else None) | {"entry": entry, "latest_news": None}
+
+
+def frame_seen(session: Session, slug: str, viewer: access.Viewer) -> object:
+    """For a live page's look: it changes when the frame does, and is refused once the viewer is shut out."""
+    contest, now = access.visible_contest(session, viewer, slug), utc_now()
+    news = messages.latest_announcement(session, contest)
+    return (
+        (contest.title, contest.statement if access.sees_task(viewer, contest) else "", schedule_of(contest)),
+        (state_at(contest, now), is_frozen(contest, now), extension_in(session, contest, viewer)),
+        (_entry(session, contest, viewer), news and news.id),
+    )
+
+
+def _entry(session: Session, contest: Contest, viewer: access.Viewer) -> _Entry | None:
+    if viewer is None:
+        return None
+    own = entrant_of(session, contest, viewer)
+    return _Entry(own.id if own else None, deadline_of(contest, own), own.disqualified if own else None)
+
+
+def _frame(session: Session, contest: Contest, viewer: access.Viewer, deadline: datetime | None) -> dict[str, Any]:
+    return {
+        "contest": describe_contest(contest, viewer),
+        "game": installed_game(contest),
+        "extension": extension_in(session, contest, viewer),
+        "due_in": seconds_until(*schedule_of(contest), deadline),
+    }
