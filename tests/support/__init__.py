@@ -1,1 +1,5 @@
 """Real services and servers for tests, and the fixtures that hand them out."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]

@@ -13,7 +13,7 @@ from tests.support.rows import FIRST_FIT, open_contest
 from tests.support.servers import bearer
 from tests.support.waiting import PATIENCE
 
-AXE = (Path(__file__).parents[1] / "browser/vendor/axe-core/axe.min.js").read_text()
+AXE = (Path(__file__).parents[1] / "system/browser/vendor/axe-core/axe.min.js").read_text()
 MARKUP = "<img src=x id=injected>\"'&amp;"
 """For any text of a user's. `inspect` fails if it became an element."""
 REFUSED = re.compile(r"the server responded with a status of (401|403|404|409|413|422|429)\b")

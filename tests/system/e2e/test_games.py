@@ -1,0 +1,70 @@
+"""All the games, and a plug-in, on a real site."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+
+from judge.games.registry import BUILT_IN
+from submissions import EXAMPLES
+from tests.support import ROOT
+from tests.support.bots import run_json
+from tests.support.servers import NO_CONTESTS, Site, tenguess
+
+GUIDE = (ROOT / "docs/adding-a-game.md").read_text()
+
+
+@pytest.fixture
+def plug_in(tmp_path, monkeypatch):
+    """The guide's example, installed by pip where only this test's commands find it."""
+    source, target = tmp_path / "source", tmp_path / "installed"
+    source.mkdir()
+    for name, kind in (("bulls_and_cows.py", "python"), ("pyproject.toml", "toml")):
+        (source / name).write_text(re.search(f"(?s)```{kind}\n(.*?)```", GUIDE)[1])
+    offline = ("--no-deps", "--no-index", "--no-build-isolation", "--quiet")
+    subprocess.run([sys.executable, "-m", "pip", "install", *offline, "--target", target, source], check=True)
+    monkeypatch.setenv("PYTHONPATH", str(target))
+    return target
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])
+def test_every_game_can_be_entered_and_its_baselines_are_ranked(plug_in, settings, tmp_path):
+    checked = tenguess("check-game", "bulls-and-cows")
+    assert (checked.returncode, checked.stdout.count("  ok  ")) == (0, 6), checked.stdout
+    assert tenguess("init", "--game", "bulls-and-cows", cwd=tmp_path).returncode == 0
+    bots = {name: game.baselines[0].read() for name, game in BUILT_IN.items()}
+    bots["hangman"] = (EXAMPLES / "hangman/solved/golfed.py").read_bytes()
+    bots["bulls-and-cows"] = (tmp_path / "bot.py").read_bytes()
+
+    with Site(settings.model_copy(update=NO_CONTESTS), tmp_path) as site:
+        token = site.add_user("ada", admin=True)
+        for name in bots:
+            # With so high a limit, a sound bot solves every case.
+            site.add_contest(token, name, baselines=True, game=name, settings={"limit": 30}, provisional_games=20)
+        games = {game["name"]: game for game in site.http.get("/api/v1/games").json()["games"]}
+        assert list(games) == [*BUILT_IN, "bulls-and-cows"]
+        results = {name: site.result(token, site.submit(token, bot, contest=name)) for name, bot in bots.items()}
+
+        def whole_board(name):
+            rows = site.http.get(f"/api/v1/contests/{name}/leaderboard").json()["rows"]
+            return len(rows) > len(games[name]["baselines"]) and {row["name"]: row for row in rows}
+
+        boards = {name: site.wait_for(lambda name=name: whole_board(name)) for name in games}
+        assert "two in the wrong place" in site.http.get("/contests/bulls-and-cows").text
+
+    for name, board in boards.items():
+        assert (results[name]["status"], board["ada"]["rank"], board["ada"]["bytes"]) == ("judged", 1, len(bots[name]))
+        assert all(board[baseline]["solved"] > 0.9 * board[baseline]["games"] for baseline in games[name]["baselines"])
+    hangman = boards["hangman"]
+    assert (results["hangman"]["style"], hangman["ada"]["games"]) == ("args", 20)
+    assert hangman["ada"]["cost"] == hangman["most words"]["cost"]
+
+
+def test_a_broken_plug_in_is_named_and_harms_no_other_game(plug_in):
+    (plug_in / "bulls_and_cows.py").write_text("1 / 0")
+    bot = BUILT_IN["mastermind"].starters / "function.py"
+    assert run_json(bot, "--game", "mastermind", "--games", 1)["summary"]["solved"] == 1
+    checked = tenguess("check-game", "bulls-and-cows")
+    assert checked.returncode == 2
+    assert "cannot be loaded: ZeroDivisionError" in checked.stderr

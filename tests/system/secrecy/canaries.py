@@ -1,0 +1,84 @@
+"""What must not come out, and exactly who sees it in each scene. It is the table in docs/contests.md."""
+
+from base64 import b64encode
+from dataclasses import dataclass
+
+from judge.games import PRACTICE_KEY, CaseSet, make_cases
+from tests.support.bots import GAME
+from tests.system.secrecy.roles import ANYONE, INVITED, MANAGERS, NO_ONE, TEAM
+from tests.system.secrecy.story import PUPILS, SPEC
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What the test knows to be so. None of it is asked of the code that decides who sees what."""
+
+    state: str
+    played: bool = False
+    """Whether the final set has been."""
+    open_sources: bool = True
+    invitation: bool = False
+
+    @property
+    def viewers(self):
+        return INVITED if self.invitation else ANYONE
+
+
+def canaries(story, scene):
+    """{name: (its texts, the roles that see it)}."""
+    contest, final = story.contest(), scene.state == "final"
+    after_start = MANAGERS if scene.state == "upcoming" else scene.viewers
+    key = contest.key
+    found = {
+        "key": ([key.hex(), b64encode(key), key, repr(key)[2:], str(list(key))], scene.viewers if final else NO_ONE),
+        "title": ([SPEC["title"]], scene.viewers),
+        "statement": ([SPEC["statement"]], after_start),
+        "team code": ([story.team_code], TEAM),
+        "question": (["A private question"], MANAGERS | {"owner"}),
+        "answer": (["A private answer"], MANAGERS | {"owner"}),
+        "credentials": (["$argon2id$", *story.tokens.values(), *story.cookies.values()], NO_ONE),
+        "final results": (['"set": "final"'], scene.viewers if final else MANAGERS),
+        "final totals": (
+            ['"final": {"games": 2, "solved"'],
+            INVITED if final else MANAGERS if scene.played else NO_ONE,
+        ),
+    }
+    if scene.invitation:
+        found["invitation"] = [contest.invitation], MANAGERS
+    for role in PUPILS:
+        found[f"{role}'s username"] = [f"login.{role}"], MANAGERS | {role}
+        found[f"{role}'s roster name"] = [f"Roster {role}"], MANAGERS | {role}  # In the download of their own data.
+        found[f"{role}'s roster id"] = [f"number-{role}"], MANAGERS | {role}
+    if contest.rules.words:  # Then every secret is on a list that is public from the start.
+        return found | {"list": (contest.rules.words, after_start)}
+    cases = {
+        name: list(make_cases(GAME, contest.rules, PRACTICE_KEY if name == "practice" else key, name, range(2)))
+        for name in CaseSet
+    }
+    for name, dealt in cases.items():
+        audience = after_start if name == "practice" else scene.viewers if final else MANAGERS
+        audience = audience if name != "final" or scene.played else NO_ONE
+        found[f"{name} secrets"] = [case.secret for case in dealt], audience
+        others = [word for case in dealt for word in case.lists.words if word != case.secret]
+        found[f"{name} lists and moves"] = others, audience
+    for bot in story.submissions.keys() - {"baseline"}:
+        found |= _of_bot(bot, scene, cases)
+    return found
+
+
+def _of_bot(bot, scene, cases):
+    final, counts = scene.state == "final", bot in ("late", "rival")
+    inside = MANAGERS | ({"rival"} if bot == "rival" else TEAM)
+    readers = scene.viewers if final and counts and scene.open_sources else inside
+    found = {f"{bot}'s source": ([f"source of {bot}"], readers), f"{bot}'s file name": ([f"file-of-{bot}"], readers)}
+    for name, dealt in cases.items():
+        played = {
+            "practice": bot != "waiting",
+            "provisional": bot not in ("waiting", "rejected"),
+            "final": counts and scene.played,
+        }[name]
+        audience = NO_ONE if not played else inside if final or name == "practice" else MANAGERS
+        for verb in ("printed", "raised"):
+            marks = [f"{verb} by {bot} {case.lists.words[0]}" for case in dealt]
+            found[f"what {bot} {verb} in {name}"] = marks, audience
+    return found
