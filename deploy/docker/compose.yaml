@@ -1,4 +1,4 @@
-# A whole site on one host. It needs .env and tls/ beside it: see docs/deploy.md.
+# A whole site on one host. It needs .env and tls/ beside it: see docs/operators/deploy.md.
 
 x-service: &service
   restart: unless-stopped

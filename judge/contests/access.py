@@ -1,4 +1,4 @@
-"""Who may see and do what. Nothing else decides that. docs/contests.md has the same rules as a table."""
+"""Who may see and do what. Nothing else decides that. docs/organisers/contests.md has the same rules as a table."""
 
 from dataclasses import dataclass
 from typing import Literal

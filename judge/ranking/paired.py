@@ -1,4 +1,4 @@
-"""The paired test: is one bot better than another that played the same cases? docs/ranking.md has the method."""
+"""The paired test of two bots that played the same cases. docs/entrants/ranking.md has the method."""
 
 import math
 from collections.abc import Sequence

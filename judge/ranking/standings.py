@@ -1,4 +1,4 @@
-"""Ranks, and the range of ranks that each entrant could truly hold. docs/ranking.md has the method."""
+"""Ranks, and the range of ranks that each entrant could truly hold. docs/entrants/ranking.md has the method."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The judge's side of the line protocol (docs/protocol.md), with one running bot."""
+"""The judge's side of the line protocol (docs/entrants/protocol.md), with one running bot."""
 
 import re
 import signal

@@ -1,4 +1,4 @@
-"""Evaluations, leases and the sweep. The database holds the work; docs/queue.md says how.
+"""Evaluations, leases and the sweep. The database holds the work; docs/development/queue.md says how.
 
 To have a submission judged, commit and then send:
 

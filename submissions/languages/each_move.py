@@ -2,7 +2,8 @@
 
     python3 -S each_move.py COMMAND...
 
-It runs inside the sandbox, under the system's Python, and talks to the judge on descriptors 3 and 4 (docs/protocol.md).
+It runs inside the sandbox, under the system's Python, and talks to the judge on descriptors 3 and 4
+(docs/entrants/protocol.md).
 """
 
 import os

@@ -1,4 +1,4 @@
-"""A language's data entry: the `language.toml` in its folder. docs/languages.md describes each key."""
+"""A language's data entry: the `language.toml` in its folder. docs/entrants/languages.md describes each key."""
 
 import re
 import tomllib

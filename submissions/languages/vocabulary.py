@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """Lists of words are parted by spaces. docs/adding-a-language.md describes each key.
+    """Lists of words are parted by spaces. docs/development/adding-a-language.md describes each key.
 
     `functions`, `variables` and `imports` are patterns with one group. They are matched on the tokens, which have one
     space between them, a `;` before the first, and `"` for each string. They must take linear time.

@@ -1,1 +1,1 @@
-"""Measures speed and memory. docs/performance.md has the command and its results."""
+"""Measures speed and memory. docs/operators/performance.md has the command and its results."""

@@ -1,4 +1,4 @@
-"""Prints the table of docs/performance.md, and exits 1 if a target is missed. Run nothing else meanwhile."""
+"""Prints the table of docs/operators/performance.md, and exits 1 if a target is missed. Run nothing else meanwhile."""
 
 import argparse
 import os

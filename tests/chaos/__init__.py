@@ -1,1 +1,1 @@
-"""Contest day: faults, a rush and a busy host. docs/reliability.md has the commands."""
+"""Contest day: faults, a rush and a busy host. docs/operators/reliability.md has the commands."""

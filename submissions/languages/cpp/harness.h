@@ -1,5 +1,5 @@
-// Speaks the line protocol (docs/protocol.md) on descriptors 3 and 4, on the bot's behalf. Nothing it says is trusted.
-// It comes before the bot, so that the bot's macros cannot reach it.
+// Speaks the line protocol (docs/entrants/protocol.md) on descriptors 3 and 4, on the bot's behalf. Nothing it says is
+// trusted. It comes before the bot, so that the bot's macros cannot reach it.
 #pragma once
 
 #include <bits/stdc++.h>  // That is, whole_library.h.

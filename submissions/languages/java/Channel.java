@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.*;
 import java.lang.reflect.Constructor;
 
-/** The line protocol (docs/protocol.md) on descriptors 3 and 4, spoken on the bot's behalf. */
+/** The line protocol (docs/entrants/protocol.md) on descriptors 3 and 4, spoken on the bot's behalf. */
 final class Channel {
     private static final int LONGEST_GUESS = 200;
     private static final int MOST_LATE_GUESSES = 1_000;

@@ -1,7 +1,7 @@
 """Runs a Python bot, inside the sandbox and under the system's Python. Nothing it says is trusted.
 
-In the function style it speaks the line protocol (docs/protocol.md) on descriptors 3 and 4, on the bot's behalf. In the
-stdio style it only seeds the bot and tidies its tracebacks.
+In the function style it speaks the line protocol (docs/entrants/protocol.md) on descriptors 3 and 4, on the bot's
+behalf. In the stdio style it only seeds the bot and tidies its tracebacks.
 """
 
 from __future__ import annotations

@@ -26,7 +26,7 @@ def verdicts(source, count=2, under=None):
 
 
 def test_the_manuals_bot_plays_and_is_short():
-    manual = (ROOT / "docs/protocol.md").read_text()
+    manual = (ROOT / "docs/entrants/protocol.md").read_text()
     source, cases = re.search("(?s)```python\n(.*?)```", manual)[1], dealt(20)
     assert source.count("\n") <= 20
     assert [list(outcome.moves) for outcome in play(source, cases)] == [first_fit_moves(one) for one in cases]

@@ -85,7 +85,7 @@ def test_a_missing_toolchain_is_named_with_what_to_install(monkeypatch):
 def test_the_manuals_new_language_needs_only_its_own_folder(tmp_path):
     for package in ("judge", "submissions"):
         shutil.copytree(ROOT / package, tmp_path / package)
-    manual = (ROOT / "docs/adding-a-language.md").read_text()
+    manual = (ROOT / "docs/development/adding-a-language.md").read_text()
     folder = tmp_path / "submissions/languages/perl"
     folder.mkdir()
     for name, kind in (("language.toml", "toml"), ("starter.pl", "perl")):

@@ -20,7 +20,7 @@ from tests.support.rows import FIRST_FIT, KEY, add_entrant, add_submission, get_
 
 on_sqlite = pytest.mark.parametrize("backend", ["sqlite"])
 SPRING = {"slug": "spring", "title": "Spring Cup", "game": "guess-the-word"}
-DOCS = (ROOT / "docs/api.md").read_text()
+DOCS = (ROOT / "docs/entrants/api.md").read_text()
 
 
 def upload(web, who, source=FIRST_FIT, *, slug="test", filename="bot.py", **fields):

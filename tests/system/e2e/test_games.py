@@ -12,7 +12,7 @@ from tests.support import ROOT
 from tests.support.bots import run_json
 from tests.support.servers import NO_CONTESTS, Site, tenguess
 
-GUIDE = (ROOT / "docs/adding-a-game.md").read_text()
+GUIDE = (ROOT / "docs/organisers/adding-a-game.md").read_text()
 
 
 @pytest.fixture

@@ -1,1 +1,1 @@
-"""Fuzzers for the API, the pages and every parser. See docs/security.md."""
+"""Fuzzers for the API, the pages and every parser. See docs/operators/security.md."""

@@ -1,4 +1,4 @@
-"""What must not come out, and exactly who sees it in each scene. It is the table in docs/contests.md."""
+"""What must not come out, and exactly who sees it in each scene. It is the table in docs/organisers/contests.md."""
 
 from base64 import b64encode
 from dataclasses import dataclass

@@ -1,6 +1,6 @@
 """Contests between made-up bots whose true means are known.
 
-`python -m tests.unit.ranking.simulation` prints the figures of docs/ranking.md.
+`python -m tests.unit.ranking.simulation` prints the figures of docs/entrants/ranking.md.
 """
 
 import math

@@ -56,7 +56,7 @@ def test_other_cases_cannot_be_ranked(costs):
 
 
 def naive(entries, penalty):
-    """docs/ranking.md, pair by pair."""
+    """docs/entrants/ranking.md, pair by pair."""
     scored = [index for index, entry in enumerate(entries) if entry.costs is not None]
     rivals = [index for index in scored if not entries[index].baseline]
 

@@ -69,7 +69,7 @@ def test_a_clean_file_is_unchanged(parts):
 
 @pytest.mark.parametrize("folder", ["referee", "games", "sandbox"])
 def test_real_python_3_is_unchanged(folder):
-    paths = sorted(Path(judge.__file__).parent.glob(f"{folder}/*.py"))
+    paths = sorted(Path(judge.__file__).parent.glob(f"{folder}/**/*.py"))
     assert paths
     for text in map(Path.read_text, paths):
         assert repair(text, "stdio") == Repaired(text)
