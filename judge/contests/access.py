@@ -19,17 +19,16 @@ from judge.store.models import Act, Contest, Entrant, Member, Question, Role, Su
 
 Viewer = User | None
 Lock = Literal["shared", "alone"] | None
-"""Uploads share a contest's lock. What changes its rules, times or teams has it alone. It is taken first."""
+"""Uploads share a contest's lock. What changes its rules, times or teams takes it exclusively. It is taken first."""
 
 _EVERY_SET = frozenset(CaseSet)
 _PRACTICE = frozenset({CaseSet.PRACTICE})
-_REAL = Contest.for_trials.is_(False)
 
-# Built once: most requests ask one of these, and building it takes longer than the answer.
-_CONTEST = select(Contest).where(Contest.slug == bindparam("slug"), _REAL)
+# Built once: most requests ask one of these, and building it takes longer than running it.
+_CONTEST = select(Contest).where(Contest.slug == bindparam("slug"))
 _SUBMISSION = (
     select(Submission)
-    .where(Submission.id == bindparam("id"))
+    .where(Submission.id == bindparam("id"), Submission.entrant_id.is_not(None))
     .options(joinedload(Submission.entrant).options(joinedload(Entrant.contest), joinedload(Entrant.user)))
 )
 _MEMBER = select(Member.id).where(Member.entrant_id == bindparam("entrant"), Member.user_id == bindparam("user"))
@@ -140,7 +139,7 @@ def find_contest(session: Session, slug: str, lock: Lock = None) -> Contest:
 
 
 def visible_contests(session: Session, viewer: Viewer) -> list[Contest]:
-    return list(session.scalars(select(Contest).where(_REAL, _shown_to(viewer)).order_by(Contest.id)))
+    return list(session.scalars(select(Contest).where(_shown_to(viewer)).order_by(Contest.id)))
 
 
 def is_public(contest: Contest) -> bool:
@@ -267,7 +266,7 @@ class Sight:
 def sight_of(session: Session, viewer: Viewer, submission_id: int) -> Sight:
     """To those who neither own it nor run its contest, a submission exists only while it is on the public board."""
     submission = session.scalar(_SUBMISSION, {"id": submission_id}) if 0 < submission_id <= MAX_ID else None
-    if submission is None or submission.entrant.contest.for_trials:
+    if submission is None:
         raise _unknown_submission()
     contest = submission.entrant.contest
     member = viewer and session.scalar(_MEMBER, {"entrant": submission.entrant_id, "user": viewer.id})

@@ -37,7 +37,7 @@ class Attention:
 def contests_run_by(session: Session, user: User) -> list[Contest]:
     """Newest first."""
     shown = reversed(access.visible_contests(session, user))
-    return [contest for contest in shown if access.runs(user, contest) and not contest.for_trials]
+    return [contest for contest in shown if access.runs(user, contest)]
 
 
 def counts_of(session: Session, contests: Sequence[Contest]) -> dict[str, Counts]:

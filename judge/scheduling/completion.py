@@ -88,7 +88,7 @@ def store_result(session: Session, lease: Lease, played: Played) -> bool:
     if played.rejection is not None:
         evaluation.message = played.rejection[:MAX_MESSAGE]
         _settle_submission(evaluation, Status.REJECTED)
-    elif evaluation.case_set is CaseSet.PRACTICE and not submission.entrant.contest.for_trials:
+    elif evaluation.case_set is CaseSet.PRACTICE and submission.entrant:
         start_evaluation(session, submission, CaseSet.PROVISIONAL, evaluation.rejudge)
     else:
         _settle_submission(evaluation, Status.JUDGED)

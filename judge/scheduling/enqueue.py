@@ -5,43 +5,30 @@ from sqlalchemy.orm import Session
 from judge.games import CaseSet, Sizes, batches
 from judge.games.cases import set_and_batch_size
 from judge.scheduling.shares import Priority, open_share
-from judge.store.models import Batch, Evaluation, Rejudge, Status, Submission, Trial
+from judge.store.models import Batch, Evaluation, Rejudge, Status, Submission
 
 
 def start_judging(session: Session, submission: Submission) -> None:
-    """Queue a submission's practice set, in the caller's transaction. The provisional set follows by itself."""
+    """Queue a submission's practice set, in the caller's transaction. An entrant's provisional set follows."""
     submission.status, submission.message, submission.finished_at = Status.QUEUED, None, None
     session.add(submission)
     session.flush()
     start_evaluation(session, submission, CaseSet.PRACTICE)
 
 
-def start_trial(session: Session, trial: Trial) -> None:
-    """Queue a trial's cases, which take the place of a practice set. Nothing follows them."""
-    session.add(trial)
-    session.flush()
-    start_evaluation(session, trial.submission, CaseSet.PRACTICE, trial=trial)
-
-
 def start_evaluation(
-    session: Session,
-    submission: Submission,
-    case_set: CaseSet,
-    rejudge: Rejudge | None = None,
-    trial: Trial | None = None,
+    session: Session, submission: Submission, case_set: CaseSet, rejudge: Rejudge | None = None
 ) -> Evaluation:
-    entrant = submission.entrant
-    spans = _spans((trial or rejudge or entrant.contest).sizes, case_set)
     if rejudge:
         priority = Priority.REJUDGE
     elif case_set is CaseSet.FINAL:
         priority = Priority.FINAL
     else:
-        priority = Priority.ENTRANT if entrant.baseline is None else Priority.BASELINE
+        priority = Priority.BASELINE if submission.entrant and submission.entrant.baseline else Priority.ENTRANT
     share = open_share(session, submission, priority)
-    evaluation = Evaluation(
-        submission=submission, case_set=case_set, cases=sum(map(len, spans)), rejudge=rejudge, live=rejudge is None
-    )
+    evaluation = Evaluation(submission=submission, case_set=case_set, rejudge=rejudge, live=rejudge is None)
+    spans = _spans(evaluation.scoring.sizes, case_set)
+    evaluation.cases = sum(map(len, spans))
     session.add_all(
         Batch(
             evaluation=evaluation,

@@ -74,8 +74,8 @@ def lease_next(
     batch.state, batch.worker, batch.lease = BatchState.LEASED, worker, secrets.token_hex(16)
     batch.attempts += 1
     charge(session, batch.id, LEASE_CHARGE)
-    trial = session.get_one(Trial, submission.id) if submission.entrant.contest.for_trials else None
-    contest, scoring = (trial.contest, trial) if trial else (submission.entrant.contest, evaluation.scoring)
+    owner, scoring = submission.owner, evaluation.scoring
+    contest = owner.contest
     hidden = evaluation.case_set is not CaseSet.PRACTICE
     return Job(
         lease=Lease(submission.id, batch.id, batch.lease),
@@ -93,7 +93,7 @@ def lease_next(
         key=contest.key if hidden else PRACTICE_KEY,
         case_set=evaluation.case_set,
         indexes=range(batch.first_case, batch.first_case + batch.cases),
-        secret=trial.secret if trial else None,
+        secret=owner.secret if isinstance(owner, Trial) else None,
     )
 
 

@@ -75,23 +75,23 @@ def unserved_languages(session: Session, workers: Sequence[WorkerInfo]) -> list[
 
 
 def read_failures(session: Session, contests: ColumnElement[bool]) -> list[FailureInfo]:
-    """The newest, in the contests that meet the condition."""
+    """The newest, in the contests that meet the condition. A trial's is in no contest."""
     retried = Evaluation.id.in_(select(Batch.evaluation_id).where(_UNFINISHED, Batch.error.is_not(None)))
     errors = select(Batch.error).where(Batch.evaluation_id == Evaluation.id, Batch.error.is_not(None))
     error = errors.order_by(Batch.attempts.desc(), Batch.id).limit(1).scalar_subquery()
     entrant = contains_eager(Evaluation.submission).contains_eager(Submission.entrant)
-    query = select(Evaluation, error).join(Evaluation.submission).join(Submission.entrant).join(Entrant.contest)
-    query = query.where(contests, (Evaluation.status == Status.FAILED) | retried)
+    query = select(Evaluation, error).join(Evaluation.submission).outerjoin(Submission.entrant)
+    query = query.outerjoin(Entrant.contest).where(contests, (Evaluation.status == Status.FAILED) | retried)
     query = query.options(entrant.contains_eager(Entrant.contest), entrant.joinedload(Entrant.user))
     return [_failure(*row) for row in session.execute(query.order_by(Evaluation.id.desc()).limit(MOST_FAILURES))]
 
 
 def _failure(evaluation: Evaluation, error: str | None) -> FailureInfo:
-    entrant = evaluation.submission.entrant
+    entrant, sender = evaluation.submission.entrant, evaluation.submission.user
     return FailureInfo(
         submission=evaluation.submission_id,
-        contest=None if entrant.contest.for_trials else entrant.contest.slug,
-        name=entrant.name,
+        contest=entrant.contest.slug if entrant else None,
+        name=sender.display_name if sender and not entrant else entrant.name,
         set=evaluation.case_set,
         given_up=evaluation.status is Status.FAILED,
         at=evaluation.finished_at or evaluation.created_at,

@@ -1,5 +1,6 @@
 """The sweep's steps, which find dropped work with nothing but the database. Any number may run at once."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 import structlog
@@ -75,10 +76,13 @@ def tidy(database: Database) -> None:
         session.execute(delete(SentForm).where(SentForm.expires_at < now))
         session.execute(delete(Worker).where(Worker.heartbeat_at < now - REMEMBERED))
         old = select(Trial.submission_id).join(Submission).where(Submission.finished_at < now - TRIALS_KEPT)
-        ids = session.scalars(old.limit(_TRIALS_AT_ONCE)).all()
-        played = Evaluation.submission_id.in_(ids)
-        session.execute(delete(Batch).where(Batch.evaluation_id.in_(select(Evaluation.id).where(played))))
-        session.execute(delete(Evaluation).where(played))
-        session.execute(delete(Trial).where(Trial.submission_id.in_(ids)))
-        session.execute(delete(Submission).where(Submission.id.in_(ids)))
+        delete_trials(session, session.scalars(old.limit(_TRIALS_AT_ONCE)).all())
         forget_idle_shares(session)
+
+
+def delete_trials(session: Session, ids: Sequence[int]) -> None:
+    played = Evaluation.submission_id.in_(ids)
+    session.execute(delete(Batch).where(Batch.evaluation_id.in_(select(Evaluation.id).where(played))))
+    session.execute(delete(Evaluation).where(played))
+    session.execute(delete(Trial).where(Trial.submission_id.in_(ids)))
+    session.execute(delete(Submission).where(Submission.id.in_(ids)))

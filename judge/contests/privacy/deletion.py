@@ -12,6 +12,7 @@ from judge.accounts.audit import record
 from judge.accounts.codes import new_code
 from judge.outcomes import Outcome
 from judge.scheduling.completion import call_off
+from judge.scheduling.sweep import delete_trials
 from judge.store.database import Database
 from judge.store.models import (
     Act,
@@ -26,7 +27,6 @@ from judge.store.models import (
     RejudgeState,
     SavedDraft,
     Submission,
-    Trial,
     User,
 )
 from judge.store.packing import Packed, pack, unpack
@@ -45,7 +45,7 @@ def delete_account(database: Database, user: User, password: str, name: str, arc
         require_other_admin(session, user)
         user = self_service.lock_account(session, user)
         slugs = _lock_contests(session, user)  # They may have entered another before their account was locked.
-        _delete_trials(session, user)
+        delete_trials(session, _stop(session, (Submission.user_id == user.id) & Submission.entrant_id.is_(None)))
         _forget_filenames(session, Submission.user_id == user.id)  # Also of what they sent for a team that goes on.
         members = session.scalars(select(Member).where(Member.user_id == user.id)).all()
         emptied = [number for member in members for number in _withdraw(session, member)]
@@ -76,19 +76,6 @@ def _stop(session: Session, which: ColumnElement[bool]) -> Sequence[int]:
     call_off(session, Evaluation.submission_id.in_(chosen), REMOVED)
     session.flush()
     return found
-
-
-def _delete_trials(session: Session, user: User) -> None:
-    for_trials = select(Entrant.id).join(Contest).where(Contest.for_trials)
-    theirs = (Submission.user_id == user.id) & Submission.entrant_id.in_(for_trials)
-    _stop(session, theirs)
-    submissions = select(Submission.id).where(theirs)
-    evaluations = Evaluation.submission_id.in_(submissions)
-    session.execute(delete(Batch).where(Batch.evaluation_id.in_(select(Evaluation.id).where(evaluations))))
-    session.execute(delete(Evaluation).where(evaluations))
-    session.execute(delete(Trial).where(Trial.submission_id.in_(submissions)))
-    session.execute(delete(Submission).where(theirs))
-    session.execute(delete(Entrant).where(Entrant.user_id == user.id, Entrant.id.in_(for_trials)))
 
 
 def _forget_filenames(session: Session, which: ColumnElement[bool]) -> None:

@@ -38,7 +38,7 @@ def write_own_data(session: Session, user: User, file: IO[bytes]) -> None:
         _add(archive, "account.json", account)
         _add(archive, "memberships.json", _memberships(session, user))
         _add(archive, "questions.json", _questions(session, user))
-        own = select(Submission.id).join(Entrant).join(Contest).where(access.owned_by(user), ~Contest.for_trials)
+        own = select(Submission.id).join(Entrant).where(access.owned_by(user))
         for number in session.scalars(own.order_by(Submission.id)).all():
             _add_submission(session, archive, access.sight_of(session, user, number))
         for trial in session.scalars(select(Trial).join(Trial.submission).where(Submission.user_id == user.id)).all():
@@ -47,7 +47,7 @@ def write_own_data(session: Session, user: User, file: IO[bytes]) -> None:
 
 
 def _memberships(session: Session, user: User) -> list[dict[str, object]]:
-    own = select(Member, Contest).join(Contest).where(Member.user_id == user.id, ~Contest.for_trials)
+    own = select(Member, Contest).join(Contest).where(Member.user_id == user.id)
     return [
         {"contest": contest.slug, "title": contest.title, "roster_name": member.roster_name}
         | {"roster_id": member.roster_id, **dict(describe_entry(session, contest, user))}

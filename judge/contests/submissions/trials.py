@@ -1,7 +1,4 @@
-"""Trying a bot out: on the practice set, or on its author's own list and secret. It uses no quota and counts nowhere.
-
-A trial is a submission to a hidden contest. Its entrant there has no member, so it is among nobody's submissions.
-"""
+"""Trying a bot out on the practice set, or on its author's own list and secret. It uses no quota and is not ranked."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,7 +6,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from sqlalchemy import select
-from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from judge.accounts.self_service import lock_account
@@ -26,12 +22,11 @@ from judge.games.chosen import rules_for_secret, with_secret
 from judge.games.settings import GivenList, configure
 from judge.games.wordlists import is_case, read_case, read_secret
 from judge.queue import Queue
-from judge.scheduling import latest_evaluation, read_outcomes, wake_workers
-from judge.scheduling.enqueue import start_trial
+from judge.scheduling import latest_evaluation, read_outcomes, start_judging, wake_workers
 from judge.schemas.refusals import NotFound, TooMany
 from judge.schemas.trials import TrialInfo
 from judge.store.database import Database
-from judge.store.models import Contest, Entrant, Submission, Trial, User
+from judge.store.models import Contest, Submission, Trial, User
 
 RATES = ((10, timedelta(minutes=1), "a minute"), (120, timedelta(hours=1), "an hour"))
 """For one user, over all contests. No span may be longer than `sweep.TRIALS_KEPT`."""
@@ -64,8 +59,9 @@ def try_out(
         lock_account(session, user)
         _require_room(session, user, received)
         require_accepted(session, contest, submission.language)
-        submission.entrant, submission.user_id = _hidden_entrant(session, contest, user), user.id
-        start_trial(session, trial)
+        submission.user_id = user.id
+        session.add(trial)
+        start_judging(session, submission)
     wake_workers(database, queue)
     return submission.id
 
@@ -126,30 +122,6 @@ def _own_rules(game: Game, contest_rules: Rules, text: str) -> tuple[Rules, tupl
             game.check(kept := replace(rules, guesses=lists.allowed))
             rules = kept
     return rules, notes, secret
-
-
-def _hidden_entrant(session: Session, contest: Contest, user: User) -> Entrant:
-    slug = f"~{contest.game}"  # No organiser can choose a slug with this sign.
-    hidden = select(Contest).where(Contest.slug == slug)
-    if session.scalar(hidden) is None:
-        game = require_game(contest)
-        with suppress(IntegrityError), session.begin_nested():  # Someone else's first try may come at the same moment.
-            session.add(
-                Contest(
-                    slug=slug,
-                    title=f"Tries of {game.title}",
-                    game=game.name,
-                    game_version=game.version,
-                    key=PRACTICE_KEY,
-                    for_trials=True,
-                    rules=game.rules,
-                    limits=game.limits,
-                    sizes=game.sizes,
-                )
-            )
-    home = session.scalars(hidden).one()
-    entrant = session.scalar(select(Entrant).where(Entrant.contest_id == home.id, Entrant.user_id == user.id))
-    return entrant or Entrant(contest=home, user_id=user.id)
 
 
 def trial_in(session: Session, user: User, slug: str, trial_id: int) -> Trial:

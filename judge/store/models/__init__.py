@@ -6,6 +6,7 @@ from judge.store.models.contests import Contest, Entrant, Member, Quotas, Rejudg
 from judge.store.models.drafts import SavedDraft
 from judge.store.models.forms import SentForm
 from judge.store.models.messages import Act, Announcement, Question
+from judge.store.models.programs import File, Program, ProgramFile
 from judge.store.models.work import Batch, BatchState, Evaluation, Share, SiteProcess, Status, Submission, Trial, Worker
 
 __all__ = [
@@ -17,7 +18,10 @@ __all__ = [
     "Contest",
     "Entrant",
     "Evaluation",
+    "File",
     "Member",
+    "Program",
+    "ProgramFile",
     "Question",
     "Quotas",
     "Rejudge",

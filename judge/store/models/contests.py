@@ -55,8 +55,6 @@ class Contest(Scoring, Base):
     key: Mapped[bytes]
     terms_history: Mapped[list[dict[str, Any]] | None] = mapped_column(JSON(none_as_null=True))
     """The terms at the start and after each change, as `TermsVersion`s. None for a contest that committed to none."""
-    for_trials: Mapped[bool] = mapped_column(default=False)
-    """Such a contest is shown to nobody. See `Trial`."""
     languages: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
     quotas: Mapped[Quotas] = mapped_column(Record(Quotas), default=Quotas)
     invitation: Mapped[str | None]

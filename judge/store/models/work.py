@@ -9,6 +9,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 from judge.games import CaseSet
 from judge.ranking import Tally
 from judge.store.columns import Choice, Counts, Id
+from judge.store.models.accounts import User
 from judge.store.models.base import Base, table, utc_now
 from judge.store.models.contests import Contest, Entrant, Rejudge, Scoring
 
@@ -41,7 +42,8 @@ class Submission(Base):
     __table_args__ = table(UniqueConstraint("entrant_id", "idempotency_key"))
 
     id: Mapped[int] = mapped_column(Id, primary_key=True)
-    entrant_id: Mapped[int] = mapped_column(Id, ForeignKey("entrants.id"), index=True)
+    entrant_id: Mapped[int] = mapped_column(Id, ForeignKey("entrants.id"), index=True, nullable=True)
+    """NULL for a trial's, which therefore no query about a contest finds. Code that handles both uses `owner`."""
     user_id: Mapped[int | None] = mapped_column(Id, ForeignKey("users.id"), index=True)
     """The member who sent it."""
     idempotency_key: Mapped[str | None]
@@ -67,6 +69,12 @@ class Submission(Base):
     finished_at: Mapped[datetime | None]
 
     entrant: Mapped[Entrant] = relationship()
+    trial: Mapped["Trial"] = relationship(back_populates="submission")
+    user: Mapped[User | None] = relationship()
+
+    @property
+    def owner(self) -> "Entrant | Trial":
+        return self.entrant or self.trial
 
     @validates("source")
     def _keep_size(self, _: str, source: bytes) -> bytes:
@@ -102,7 +110,8 @@ class Evaluation(Base):
 
     @property
     def scoring(self) -> Scoring:
-        return self.rejudge or self.submission.entrant.contest
+        owner = self.submission.owner
+        return owner if isinstance(owner, Trial) else self.rejudge or owner.contest
 
 
 class Batch(Base):
@@ -192,16 +201,15 @@ class Worker(Base):
 class Trial(Scoring, Base):
     """A bot that is tried out, on the practice set or on its author's own list and secret. It counts for nothing.
 
-    Its submission is in the game's contest `for_trials`, so the queue plays it like any other, and no query about the
-    real contest meets it.
+    It owns its submission, and so its evaluation, in place of an entrant.
     """
 
     __tablename__ = "trials"
 
     submission_id: Mapped[int] = mapped_column(Id, ForeignKey("submissions.id"), primary_key=True, autoincrement=False)
     contest_id: Mapped[int] = mapped_column(Id, ForeignKey("contests.id"))
-    """The real contest, whose rules it began from."""
+    """The contest whose rules it began from."""
     secret: Mapped[str | None]
 
-    submission: Mapped[Submission] = relationship()
+    submission: Mapped[Submission] = relationship(back_populates="trial")
     contest: Mapped[Contest] = relationship()

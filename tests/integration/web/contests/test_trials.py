@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import func, select, update
+from sqlalchemy import select, update
 
 from judge.contests.submissions import trials
 from judge.games import PRACTICE_KEY
@@ -54,7 +54,7 @@ def test_a_trial_ends_after_practice_counts_nowhere_and_is_tidied_away(web, data
         assert set(session.scalars(select(Submission.id))) == {real, fresh}
         assert set(session.scalars(select(Evaluation.submission_id).join(Batch))) == {real, fresh}
         assert session.scalars(select(Trial.submission_id)).all() == [fresh]
-        assert session.scalar(select(func.count()).where(Contest.for_trials)) == 1
+        assert session.scalars(select(Contest.slug)).all() == ["test"]
 
 
 @sqlite_only
