@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated
@@ -55,33 +55,23 @@ def restore(
     """Load a backup into an empty database, SQLite or PostgreSQL: all of it or nothing."""
     with settings_for(data=data) as settings:
         from judge.cli.output import console, plain
+        from judge.contests.privacy.deletion import delete_again
         from judge.store import backups
 
         with _seekable(file, settings) as source:
-            done = backups.restore(settings, source, replace=replace)
+            done = backups.restore(settings, source, replace=replace, delete_account=delete_again)
         lines = [f"Restored the backup of {done.made_at:%Y-%m-%d %H:%M:%S %Z}."]
         if done.released:
             lines.append(f"Batches that were being played, and are back in the queue: {done.released:,}.")
         if done.kept.new_passwords:
             lines.append(f"These accounts keep the passwords that they have now: {', '.join(done.kept.new_passwords)}.")
+        if done.kept.lowered:
+            lines.append(f"These accounts have had another role, so check it: {', '.join(done.kept.lowered)}.")
         if done.kept.deleted:
-            _delete_again(settings, done.kept.deleted)
             lines.append(f"Accounts deleted since the backup, and now deleted again: {len(done.kept.deleted):,}.")
         if done.replaced:
             lines.append(f"What the database held before is saved as {done.replaced}")
         console.print(plain("\n".join(lines)), soft_wrap=True)
-
-
-def _delete_again(settings: "Settings", user_ids: Sequence[int]) -> None:
-    from judge.contests.privacy.deletion import delete_account
-    from judge.server.database import open_database
-    from judge.store.models import User
-
-    with open_database(settings) as database:
-        for user_id in user_ids:
-            with database.read() as session:
-                user = session.get_one(User, user_id)
-            delete_account(database, user, "", user.name, settings.data / "exports")
 
 
 @contextmanager

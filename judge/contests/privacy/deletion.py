@@ -43,24 +43,36 @@ def delete_account(database: Database, user: User, password: str, name: str, arc
     with database.write() as session:
         _lock_contests(session, user)
         require_other_admin(session, user)
-        user = self_service.lock_account(session, user)
-        slugs = _lock_contests(session, user)  # They may have entered another before their account was locked.
-        delete_trials(session, _stop(session, (Submission.user_id == user.id) & Submission.entrant_id.is_(None)))
-        _forget_filenames(session, Submission.user_id == user.id)  # Also of what they sent for a team that goes on.
-        members = session.scalars(select(Member).where(Member.user_id == user.id)).all()
-        emptied = [number for member in members for number in _withdraw(session, member)]
-        session.execute(delete(Question).where(Question.user_id == user.id))
-        session.execute(delete(SavedDraft).where(SavedDraft.user_id == user.id))
-        session.execute(update(Act).where(Act.subject_id == user.id, Act.kind.in_(_ABOUT_A_PERSON)).values(detail=""))
-        session.execute(update(Contest).where(Contest.organiser_id == user.id).values(organiser_id=None))
-        self_service.erase_account(session, user)
-        record(session, user, None, "account_deleted")
+        slugs, emptied = _erase(session, user)
     for slug in slugs:
         for archive in archives.glob(f"{slug}.*.zip"):
             archive.unlink(missing_ok=True)
     for submission_id in emptied:
         with database.write() as session:  # One at a time, as on SQLite every other writer waits meanwhile.
             _forget_logs(session, submission_id)
+
+
+def delete_again(session: Session, user_id: int) -> None:
+    """For an account that a restore has brought back, in the restore's transaction."""
+    for submission_id in _erase(session, session.get_one(User, user_id))[1]:
+        _forget_logs(session, submission_id)
+
+
+def _erase(session: Session, user: User) -> tuple[Sequence[str], list[int]]:
+    """Returns the slugs of their contests, and the ids of the submissions that have lost their sources."""
+    user = self_service.lock_account(session, user)
+    slugs = _lock_contests(session, user)  # They may have entered another before their account was locked.
+    delete_trials(session, _stop(session, (Submission.user_id == user.id) & Submission.entrant_id.is_(None)))
+    _forget_filenames(session, Submission.user_id == user.id)  # Also of what they sent for a team that goes on.
+    members = session.scalars(select(Member).where(Member.user_id == user.id)).all()
+    emptied = [number for member in members for number in _withdraw(session, member)]
+    session.execute(delete(Question).where(Question.user_id == user.id))
+    session.execute(delete(SavedDraft).where(SavedDraft.user_id == user.id))
+    session.execute(update(Act).where(Act.subject_id == user.id, Act.kind.in_(_ABOUT_A_PERSON)).values(detail=""))
+    session.execute(update(Contest).where(Contest.organiser_id == user.id).values(organiser_id=None))
+    self_service.erase_account(session, user)
+    record(session, user, None, "account_deleted")
+    return slugs, emptied
 
 
 def _lock_contests(session: Session, user: User) -> Sequence[str]:

@@ -1,14 +1,13 @@
 """What a restore must not take back, of the database that it replaces: lost access, deletions and published keys."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from judge.errors import BadInput
-from judge.store.models import Contest, Entrant, Role, SiteProcess, Token, User, utc_now
+from judge.store.models import Contest, Entrant, Member, Role, Site, SiteProcess, Token, User, utc_now
 from judge.store.presence import is_present
 
 _BY_POWER = (Role.ENTRANT, Role.ORGANISER, Role.ADMIN)
@@ -21,24 +20,34 @@ class Present:
 
     accounts: dict[int, Any]
     tokens: frozenset[bytes]
-    deadlines: dict[bytes, datetime | None]
-    """Of the contests that have been decided, by their keys."""
+    contests: dict[bytes, Any]
+    """By their keys."""
+    removed: list[Any]
+    """Entrants."""
+    signup_closed: bool
 
 
 @dataclass(frozen=True)
 class Kept:
     new_passwords: tuple[str, ...] = ()
     """The accounts whose password is not the backup's."""
+    lowered: tuple[str, ...] = ()
+    """The accounts whose role is not both the backup's and the one before the restore."""
     deleted: tuple[int, ...] = ()
     """Accounts that were deleted since the backup. They are locked, and the caller must erase them again."""
 
 
 def read_present(connection: Connection) -> Present:
-    decided = select(Contest.key, Contest.ends_at).where(Contest.decided_at.is_not(None))
+    extended = select(Entrant.id).where(Entrant.contest_id == Contest.id, Entrant.ends_at > utc_now()).exists()
+    is_over = (Contest.decided_at.is_not(None) | ((Contest.ends_at <= utc_now()) & ~extended)).label("is_over")
+    contests = select(Contest.key, Contest.ends_at, Contest.invitation, Contest.open_sources, is_over)
+    removed = select(Entrant.id, Entrant.created_at, Entrant.removed_at).where(Entrant.removed_at.is_not(None))
     return Present(
         {row.id: row for row in connection.execute(_ACCOUNTS)},
         frozenset(connection.scalars(select(Token.digest))),
-        {row.key: row.ends_at for row in connection.execute(decided)},
+        {row.key: row for row in connection.execute(contests)},
+        list(connection.execute(removed)),
+        connection.scalar(select(Site.signup_open)) is False,
     )
 
 
@@ -48,18 +57,22 @@ def keep_present(connection: Connection, present: Present) -> Kept:
     same = [(old, new) for old, new in pairs if old.created_at == new.created_at]
     if len(same) < len(pairs):
         _require_no_site(connection)
+    roles = {old.id: min(old.role, new.role, key=_BY_POWER.index) for old, new in same}
+    if Role.ADMIN not in roles.values():  # The admin has changed since the backup, and the site needs one.
+        roles |= {new.id: new.role for _, new in same if new.role is Role.ADMIN}
     for old, new in same:
-        role = min(old.role, new.role, key=_BY_POWER.index)
+        role = roles[old.id]
         if (role, new.password_hash) != (old.role, old.password_hash) and not old.deleted_at:
             connection.execute(update(User).where(User.id == old.id).values(role=role, password_hash=new.password_hash))
     owners = {None, *(old.id for old, _ in same)}  # The set-up link has none.
     for token in connection.execute(select(Token.id, Token.user_id, Token.digest)).all():
         if token.user_id in owners and token.digest not in present.tokens:
             connection.execute(delete(Token).where(Token.id == token.id))
-    _keep_closed(connection, present.deadlines)
+    _keep_closed(connection, present)
     living = [(old, new) for old, new in same if not old.deleted_at]
     return Kept(
         tuple(old.name for old, new in living if not new.deleted_at and old.password_hash != new.password_hash),
+        tuple(old.name for old, new in living if not new.deleted_at and not roles[old.id] == old.role == new.role),
         tuple(old.id for old, new in living if new.deleted_at),
     )
 
@@ -72,11 +85,21 @@ def _require_no_site(connection: Connection) -> None:
             raise BadInput("site_running", f"{message} Nothing was restored.")
 
 
-def _keep_closed(connection: Connection, deadlines: dict[bytes, datetime | None]) -> None:
-    """A decided contest's key may have been published, so the contest must take no more uploads."""
-    undecided = select(Contest.id, Contest.key).where(Contest.decided_at.is_(None))
-    for contest in connection.execute(undecided).all():
-        if ends_at := deadlines.get(contest.key):
-            connection.execute(update(Contest).where(Contest.id == contest.id).values(ends_at=ends_at))
-            extended = Entrant.contest_id == contest.id, Entrant.ends_at > utc_now()
-            connection.execute(update(Entrant).where(*extended).values(ends_at=None))
+def _keep_closed(connection: Connection, present: Present) -> None:
+    if present.signup_closed:
+        connection.execute(delete(Site))
+        connection.execute(insert(Site).values(id=1, signup_open=False))
+    for entrant in present.removed:
+        same = Entrant.id == entrant.id, Entrant.created_at == entrant.created_at
+        connection.execute(update(Entrant).where(*same).values(removed_at=entrant.removed_at))
+    contests = select(Contest.id, Contest.key, Contest.invitation, Contest.open_sources, Contest.decided_at)
+    for old in connection.execute(contests).all():
+        if (new := present.contests.get(old.key)) is None:
+            continue
+        values = {"invitation": new.invitation or old.invitation, "open_sources": old.open_sources and new.open_sources}
+        if new.is_over and not old.decided_at:  # Its key may have been published, so it must take no more uploads.
+            values["ends_at"] = new.ends_at
+            for table in Entrant, Member:
+                extended = table.contest_id == old.id, table.ends_at > utc_now()
+                connection.execute(update(table).where(*extended).values(ends_at=None))
+        connection.execute(update(Contest).where(Contest.id == old.id).values(values))

@@ -6,7 +6,7 @@ only for a file that is known to be sound, and its tables never change shape und
 
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -17,6 +17,7 @@ from typing import IO
 
 from sqlalchemy import Connection, Table, case, literal, select, update
 from sqlalchemy.exc import OperationalError
+from sqlalchemy.orm import Session
 
 from judge.errors import BadInput, JudgeFailure
 from judge.settings import Settings, prepare_data_folder
@@ -43,8 +44,14 @@ class Restored:
     kept: Kept
 
 
-def restore(settings: Settings, file: IO[bytes], *, replace: bool = False) -> Restored:
-    """`file` must be seekable."""
+def restore(
+    settings: Settings,
+    file: IO[bytes],
+    *,
+    replace: bool = False,
+    delete_account: Callable[[Session, int], None] | None = None,
+) -> Restored:
+    """`file` must be seekable. `delete_account` is given each account that was deleted since the backup."""
     heading, items = read_stream(file)
     deque(items, maxlen=0)
     if heading.revision not in revisions():
@@ -73,6 +80,11 @@ def restore(settings: Settings, file: IO[bytes], *, replace: bool = False) -> Re
                 empty(connection, ours)
             load(connection, tables, items, skip=KEPT)
             kept = keep_present(connection, present) if replaced else Kept()
+            with Session(connection) as session:
+                for user_id in kept.deleted:
+                    assert delete_account, "A replacing restore must be able to delete accounts again."
+                    delete_account(session, user_id)
+                session.flush()
             return Restored(heading.made_at, _release_leases(connection), replaced, kept)
 
 

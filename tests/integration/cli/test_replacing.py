@@ -6,6 +6,7 @@ import pytest
 from sqlalchemy import delete, select, update
 
 from judge import accounts
+from judge.accounts.administration import is_signup_open, set_signup
 from judge.contests.privacy.deletion import delete_account
 from judge.store.models import Contest, Entrant, Role, Submission, Token, User, utc_now
 from tests.support.commands import run
@@ -27,6 +28,7 @@ def test_revoked_tokens_old_passwords_and_lost_roles_stay_gone(database, command
     with database.write() as session:
         ada = accounts.add_user(session, "ada", password="the first one", role=Role.ADMIN)
         bob = accounts.add_user(session, "bob")
+        accounts.add_user(session, "root", role=Role.ADMIN)
         for label in "kept", "revoked":
             accounts.issue_token(session, ada, label)
     command("backup")
@@ -39,7 +41,7 @@ def test_revoked_tokens_old_passwords_and_lost_roles_stay_gone(database, command
     with database.read() as session:
         assert session.scalars(select(Token.label)).all() == ["kept"]
         found = session.execute(select(User.password_hash, User.role).order_by(User.id)).all()
-    assert found == [("new", Role.ORGANISER), (None, Role.ENTRANT)]
+    assert found == [("new", Role.ORGANISER), (None, Role.ENTRANT), (None, Role.ADMIN)]
     assert "keep the passwords that they have now: ada." in said
 
 
@@ -63,7 +65,8 @@ def test_a_contest_whose_key_is_out_does_not_open_again(database, command):
     command("backup")
     with database.write() as session:
         session.execute(update(Contest).values(ends_at=closed, decided_at=closed))
-    command("restore", "--replace")
+    for _ in range(2):
+        command("restore", "--replace")
     with database.read() as session:
         assert session.execute(select(Contest.ends_at, Entrant.ends_at).join(Entrant)).all() == [(closed, None)]
 
@@ -84,3 +87,29 @@ def test_another_sites_backup_is_refused_while_this_site_runs(server_settings, d
         assert names() == ["ada"]
     command("restore", "--replace")
     assert names() == ["stranger"]
+
+
+def test_a_site_whose_admin_has_changed_keeps_one(database, command):
+    with database.write() as session:
+        accounts.add_user(session, "old", role=Role.ADMIN), accounts.add_user(session, "new")
+    command("backup")
+    with database.write() as session:
+        for name, role in ("old", Role.ENTRANT), ("new", Role.ADMIN):
+            accounts.find_user(session, name).role = role
+    assert "so check it: old, new." in command("restore", "--replace")
+    with database.read() as session:
+        assert session.scalars(select(User.name).where(User.role == Role.ADMIN)).all() == ["new"]
+
+
+def test_what_was_closed_to_people_stays_closed(database, command):
+    add_entrant(database, add_contest(database, open_sources=True), "ada")
+    command("backup")
+    with database.write() as session:
+        session.execute(update(Contest).values(invitation="code", open_sources=False))
+        session.execute(update(Entrant).values(removed_at=utc_now()))
+        set_signup(session, accounts.find_user(session, "ada"), False)
+    command("restore", "--replace")
+    with database.read() as session:
+        contest = session.scalars(select(Contest)).one()
+        assert (contest.invitation, contest.open_sources, is_signup_open(session)) == ("code", False, False)
+        assert session.scalar(select(Entrant.removed_at))
