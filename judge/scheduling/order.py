@@ -2,8 +2,8 @@
 
 A worker has SPARE_SLOTS more processes than slots. They are for shares that have nothing in play, so that a long batch
 holds up nobody's first result. When they are taken too, a batch of a much heavier share is preempted: it goes back to
-the queue and is later played from its first case, so its outcomes are those of an undisturbed run. That happens to a
-batch at most once, so every batch finishes.
+the queue and is later played from its first case, so its outcomes are those of an undisturbed run. After that a batch
+gives way only to another preempted one of a much lighter share, and only if it is a user's. So finals always finish.
 """
 
 from collections.abc import Collection, Sequence
@@ -61,7 +61,7 @@ def _candidates(languages: Collection[str], load: Load) -> tuple[Select[str], Se
     shares = select(Share.name).order_by(Share.clear_at, Share.name)
     waiting = select(Batch).where(Batch.state == BatchState.WAITING, Batch.share == Share.name)
     waiting = waiting.where(Batch.language.in_(languages)).order_by(Batch.turn, Batch.id).limit(1)
-    # Preempted batches play to their end, so they may not fill a worker, and a share has one at a time.
+    # Preempted batches give way to no newcomer, so they may not fill a worker, and a share has one at a time.
     is_full = load.slots is not None and sum(each.preempted for each in load.held) >= load.slots
     waiting = waiting.where(~Batch.preempted if is_full else _is_only_preempted_one())
     if load.is_on_spare:
@@ -101,17 +101,21 @@ def next_batch(session: Session, languages: Collection[str], load: Load, max_att
 
 
 def batch_to_preempt(session: Session, worker: str, languages: Collection[str], max_attempts: int) -> int | None:
-    """Of a worker whose every process is busy, the batch that should make room. The newest loses the least work."""
+    """The batch that keeps a much lighter share waiting, and should make room. The newest loses the least work."""
     slots, held = read_load(session, worker, lock=True)
-    if slots is None or len(held) < slots + SPARE_SLOTS:
+    if slots is None:
         return None
     now = database_now(session)
+    is_busy, is_replaying = len(held) >= slots + SPARE_SLOTS, sum(each.preempted for each in held) >= slots
     for playing in sorted(held, key=lambda each: (each.leased_at or now, each.id), reverse=True):
-        if playing.preempted or now - (playing.leased_at or now) < PREEMPT_AFTER:
+        in_the_way = is_replaying and playing.priority == Priority.ENTRANT if playing.preempted else is_busy
+        if not in_the_way or now - (playing.leased_at or now) < PREEMPT_AFTER:
             continue
         rest = Load(slots, [each for each in held if each is not playing])
         waiting = next_batch(session, languages, rest, max_attempts)
-        if waiting is None or waiting.preempted or now - waiting.evaluation.created_at < PREEMPT_AFTER:
+        if waiting is None or waiting.preempted != playing.preempted:
+            continue
+        if now - waiting.evaluation.created_at < PREEMPT_AFTER:
             continue
         waiter = session.get_one(Share, waiting.share)
         if recent_seconds(playing.clear_at, now) > PREEMPT_RATIO * recent_seconds(waiter.clear_at, now):

@@ -228,3 +228,18 @@ def test_one_user_gives_up_slot_after_slot_to_a_class(desk):
     for pupil in pupils[:3]:
         assert desk.lease().lease.submission_id == pupil
         assert len(giving_way(desk, *held)) == 1
+
+
+def test_a_light_batch_that_gave_way_does_not_wait_for_the_replay_of_a_heavy_one(desk):
+    worker(desk, 1)
+    desk.submit("sleeper"), desk.submit("honest")
+    with desk.database.write() as session:
+        session.execute(update(Batch).values(preempted=True))
+    sleeper = desk.lease()
+    assert desk.lease() is None
+    play_for(desk, 60, sleeper)
+    assert giving_way(desk, sleeper) == [sleeper]
+    honest = desk.lease()
+    assert honest.lease.submission_id == 2
+    play_for(desk, 10, honest)
+    assert giving_way(desk, honest) == []
