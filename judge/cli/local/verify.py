@@ -129,7 +129,7 @@ def _show(result: "Verification", *, key_given: bool, terms_given: bool) -> None
     else:
         say(f"The SHA-256 of its first terms is {terms.terms_sha256}")
         say("Compare it likewise, or pass the published one as --terms-sha256.")
-    if len(terms.history) == 1:
+    if terms.history and not changes_of(terms):
         say("The terms did not change after the start.")
     for change in changes_of(terms):
         values = f"{change.field[:100]} from {str(change.old)[:100]} to {str(change.new)[:100]}"

@@ -9,7 +9,14 @@ from sqlalchemy.orm import Session
 
 from judge.accounts.audit import record
 from judge.accounts.codes import new_code
-from judge.contests.config.rule_changes import as_markdown, change_rules, changed_rules, rule_changes
+from judge.contests.config.rule_changes import (
+    add_to_history,
+    as_markdown,
+    change_rules,
+    changed_rules,
+    has_begun,
+    rule_changes,
+)
 from judge.contests.config.spec import require_same_contest
 from judge.contests.judging.rejudges import require_no_open_rejudge, start_afresh
 from judge.contests.messages import post_announcement
@@ -38,6 +45,8 @@ def save_contest(
         _require_fair(contest, draft, rules, changed)
     if "team_size" in changed and draft.team_size < (largest := _largest_team(session, contest)):
         raise Conflict("team_too_large", f"team_size: a team already has {largest} members.", "team_size")
+    if "starts_at" in changed and has_begun(contest):
+        add_to_history(contest, "The start was moved.")
     for field in changed:
         setattr(contest, field, getattr(draft, field))
     if "freeze_at" in changed:
@@ -50,7 +59,7 @@ def save_contest(
         changed.append("max_bytes")
     if rules:
         require_no_open_rejudge(session, contest)
-        if state_at(contest, utc_now()) is not ContestState.UPCOMING:
+        if has_begun(contest):
             post_announcement(session, contest, as_markdown(rule_changes(contest, draft)))
         change_rules(contest, draft, "Nobody had submitted yet.")
         start_afresh(session, contest)

@@ -48,9 +48,19 @@ def commit_to_terms(contest: Contest) -> None:
 def change_rules(contest: Contest, new: Scoring, reason: str) -> None:
     """Until its start a contest commits to its terms anew. From then on each change is added to their history."""
     copy_scoring(new, contest, contest.limits.source_bytes)
-    if state_at(contest, utc_now()) is ContestState.UPCOMING:
+    if has_begun(contest):
+        add_to_history(contest, reason)
+    else:
         commit_to_terms(contest)
-    elif contest.terms_history:
+
+
+def has_begun(contest: Contest) -> bool:
+    """Also if its start was then moved into the future, which its history shows."""
+    return state_at(contest, utc_now()) is not ContestState.UPCOMING or len(contest.terms_history or ()) > 1
+
+
+def add_to_history(contest: Contest, reason: str) -> None:
+    if contest.terms_history:
         contest.terms_history = [*contest.terms_history, _version(contest, reason)]
 
 

@@ -2,10 +2,12 @@
 
 import json
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 
 from judge.contests.access import find_contest
+from judge.store.models import utc_now
 from tests.integration.web.contests.test_verify_after_deletion import settle
 from tests.support.commands import run
 from tests.support.cup import Cup, soon
@@ -71,7 +73,8 @@ def test_the_hash_from_the_start_holds_through_changes_and_shows_a_rewritten_his
 
 def test_until_the_start_a_contest_commits_anew(cup):
     first = cup.get()["terms_sha256"]
-    cup.edit(starts_at=soon(days=1), words=["acckzz", "ccbazz"])
+    cup.set(starts_at=utc_now() + timedelta(days=1))
+    cup.edit(words=["acckzz", "ccbazz"])
     terms = cup.get("/terms")
     assert (len(terms["history"]), cup.news()) == (1, [])
     assert terms["terms_sha256"] != first
@@ -85,3 +88,11 @@ def test_a_contest_that_committed_to_nothing_verifies_and_says_so(cup, verify):
     assert result.exit_code == 0
     assert "did not commit to its terms" in result.output
     assert verify("--terms-sha256", "0" * 64).exit_code == 1
+
+
+def test_moving_the_start_of_a_contest_that_has_begun_does_not_renew_its_commitment(cup):
+    first = cup.get()["terms_sha256"]
+    cup.edit(starts_at=soon(days=1))
+    cup.edit(settings={"penalty": 30})
+    assert cup.get()["terms_sha256"] == first
+    assert "was 20, now 30" in cup.news()[0]
