@@ -8,6 +8,7 @@ from judge.contests.submissions import uploads
 from judge.schemas import Code, EntryInfo, NewTeam, NewText, Pin, QuestionInfo, QuestionList
 from judge.web.api.common import Before, Caller, Viewer, refusals
 from judge.web.backend import TheBackend
+from judge.web.deadline_retries import retried_near_deadline
 from judge.web.ratelimit.decorators import trying_a_code
 
 router = APIRouter(prefix="/contests/{slug}", tags=["Taking part"], responses=refusals(401, 403, 404, 409, 413))
@@ -29,6 +30,7 @@ def join_contest(slug: str, given: Code, request: Request, caller: Caller, backe
 
 
 @router.put("/entry/pin")
+@retried_near_deadline
 def pin_submission(slug: str, wanted: Pin, caller: Caller, backend: TheBackend) -> EntryInfo:
     """Make a judged submission count in place of the latest. Only before the deadline."""
     with backend.database.write() as session:
@@ -37,6 +39,7 @@ def pin_submission(slug: str, wanted: Pin, caller: Caller, backend: TheBackend) 
 
 
 @router.put("/entry/team")
+@retried_near_deadline
 def name_team(slug: str, wanted: NewTeam, caller: Caller, backend: TheBackend) -> EntryInfo:
     """Start a team, or rename one's own. The answer has the code that teammates join with."""
     with backend.database.write() as session:
@@ -45,6 +48,7 @@ def name_team(slug: str, wanted: NewTeam, caller: Caller, backend: TheBackend) -
 
 
 @router.post("/entry/team/join", responses=refusals(429))
+@retried_near_deadline
 def join_team(slug: str, given: Code, request: Request, caller: Caller, backend: TheBackend) -> EntryInfo:
     """With the team's code. Someone who is alone brings their submissions and their used quota."""
     with trying_a_code(request, caller), backend.database.write() as session:
@@ -53,6 +57,7 @@ def join_team(slug: str, given: Code, request: Request, caller: Caller, backend:
 
 
 @router.delete("/entry/team")
+@retried_near_deadline
 def leave_team(slug: str, caller: Caller, backend: TheBackend) -> EntryInfo:
     """Before the team has submitted, or as its last member."""
     with backend.database.write() as session:

@@ -38,6 +38,7 @@ from judge.schemas.fields import MAX_ID
 from judge.schemas.organising import SentSubmissionList
 from judge.web.api.common import Before, Caller, refusals
 from judge.web.backend import Desk, TheBackend
+from judge.web.deadline_retries import retried_near_deadline
 
 router = APIRouter(prefix="/contests/{slug}", tags=["Organising"], responses=refusals(401, 403, 404, 409, 413))
 
@@ -69,6 +70,7 @@ def save_contest(wanted: NewContest, desk: TheDesk) -> ContestInfo:
 
 
 @router.put("/deadline")
+@retried_near_deadline
 def move_deadline(wanted: NewDeadline, desk: TheDesk) -> ContestInfo:
     """For all, before it passes. It is announced."""
     with desk.acting() as (session, contest):
@@ -138,6 +140,7 @@ def remove_entrant(id: int, desk: TheDesk) -> EntrantInfo:
 
 
 @router.put("/entrants/{id}/deadline")
+@retried_near_deadline
 def extend_deadline(id: int, wanted: Extension, desk: TheDesk) -> EntrantInfo:
     """For one entrant, before theirs passes. The final waits for it."""
     with desk.acting() as (session, contest):

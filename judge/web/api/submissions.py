@@ -16,6 +16,7 @@ from judge.schemas.specs import MAX_CASES
 from judge.web import upload_limits
 from judge.web.api.common import PREFIX, Before, Caller, Language, Style, Viewer, refusals
 from judge.web.backend import TheBackend
+from judge.web.deadline_retries import retried_near_deadline
 from judge.web.middleware.http import Received
 from judge.web.ratelimit.decorators import costly, takes_a_source
 
@@ -68,6 +69,7 @@ def get_submission(id: int, caller: Caller, backend: TheBackend) -> SubmissionIn
 
 
 @router.post("/submissions/{id}/cancel", responses=refusals(409))
+@retried_near_deadline
 def cancel_submission(id: int, caller: Caller, backend: TheBackend) -> SubmissionInfo:
     """For its owner, while it is queued. It then uses no quota."""
     with backend.database.write() as session:

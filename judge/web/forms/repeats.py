@@ -4,6 +4,7 @@ Each page puts a random `form_id` in its forms. `check_form` claims the form bef
 stores the response before it is sent. A refusal releases the claim, since nothing was done and it may succeed later.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from hashlib import sha256
@@ -12,6 +13,7 @@ from http.cookies import SimpleCookie
 import anyio
 from fastapi import Request, Response
 from markupsafe import Markup
+from sqlalchemy.exc import SQLAlchemyError
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData, Headers, UploadFile
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -21,6 +23,7 @@ from judge.schemas.refusals import Conflict, TooMany
 from judge.store.models import utc_now
 from judge.web.auth.sessions import SESSION_COOKIE, identify, require_csrf_token, require_same_origin
 from judge.web.backend import backend_of
+from judge.web.deadline_retries import retry_near_deadline
 from judge.web.forms.receipts import Receipt, StoredResponse
 from judge.web.ratelimit.decorators import address_of
 from judge.web.ratelimit.rates import Count, Rate
@@ -97,7 +100,7 @@ def _claim(request: Request, receipt: Receipt) -> bool:
         rates.spend(count)
     except TooMany:
         return True  # It runs without a receipt. A refusal would let one guest shut out everyone at their address.
-    if claimed := receipt.claim():
+    if claimed := retry_near_deadline(receipt.database, receipt.claim):
         request.state.form_claim = _Claim(receipt, count)
     return claimed
 
@@ -136,7 +139,8 @@ class StoreResponses:
             await self._app(scope, receive, hold)
         finally:
             if claim := state.get("form_claim"):
-                await run_in_threadpool(_finish, Request(scope), claim, held)
+                with suppress(SQLAlchemyError):  # The form has had its effect, and its sender must learn which.
+                    await run_in_threadpool(_finish, Request(scope), claim, held)
         for message in held:
             await send(message)
 

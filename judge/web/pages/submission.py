@@ -24,6 +24,7 @@ from judge.store.models import Contest, Entrant, Submission, User, utc_now
 from judge.web import live
 from judge.web.auth.sessions import SignedIn, TheVisitor
 from judge.web.backend import TheBackend
+from judge.web.deadline_retries import retried_near_deadline
 from judge.web.forms import Text
 from judge.web.rendering import page, see_other
 from judge.web.views import charts
@@ -89,6 +90,7 @@ def plain_source(submission_id: int, visitor: TheVisitor, backend: TheBackend) -
 
 
 @router.post("/submissions/{submission_id}/cancel")
+@retried_near_deadline
 def cancel(submission_id: int, user: SignedIn, backend: TheBackend) -> Response:
     with backend.database.write() as session:
         uploads.cancel(session, access.own_submission(session, user, submission_id))
@@ -96,6 +98,7 @@ def cancel(submission_id: int, user: SignedIn, backend: TheBackend) -> Response:
 
 
 @router.post("/submissions/{submission_id}/pin")
+@retried_near_deadline
 def pin(submission_id: int, user: SignedIn, backend: TheBackend, undo: Text = "", to_list: Text = "") -> Response:
     with backend.database.write() as session:
         found = access.own_submission(session, user, submission_id)

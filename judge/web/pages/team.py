@@ -13,6 +13,7 @@ from judge.errors import BadInput
 from judge.store.models import Contest, User, utc_now
 from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor
 from judge.web.backend import backend_of
+from judge.web.deadline_retries import retried_near_deadline
 from judge.web.forms import Text, require_unchanged
 from judge.web.ratelimit.decorators import trying_a_code
 from judge.web.rendering import page, see_other
@@ -29,6 +30,7 @@ def team(slug: str, request: Request, visitor: TheVisitor, user: SignedIn) -> Re
 
 
 @router.post("")
+@retried_near_deadline
 def name_team(
     slug: str, request: Request, visitor: TheVisitor, user: SignedIn, name: Text = "", seen: Text = ""
 ) -> Response:
@@ -37,6 +39,7 @@ def name_team(
 
 
 @router.post("/join")
+@retried_near_deadline
 def join_team(
     slug: str, request: Request, visitor: TheVisitor, user: SignedIn, code: Text = "", seen: Text = ""
 ) -> Response:
@@ -48,6 +51,7 @@ def join_team(
 
 
 @router.post("/leave")
+@retried_near_deadline
 def leave_team(slug: str, request: Request, visitor: TheVisitor, user: SignedIn, seen: Text = "") -> Response:
     return _make(request, visitor, user, slug, seen, teams.leave_team, "You now take part on your own.")
 

@@ -11,6 +11,7 @@ from judge.errors import BadInput
 from judge.scheduling import offered_languages
 from judge.schemas import NewDeadline
 from judge.store.models import Contest
+from judge.web.deadline_retries import retried_near_deadline
 from judge.web.forms import checked
 from judge.web.pages.organise.desk import PREFIX, TheVisit, Visit
 from judge.web.pages.organise.times import read_time, time_fields
@@ -40,6 +41,7 @@ def _page(visit: Visit, refusal: BadInput | None = None) -> Response:
 
 
 @router.post("/deadline")
+@retried_near_deadline
 def move_deadline(visit: TheVisit) -> Response:
     def move(session: Session, contest: Contest) -> Response:
         visit.require_unchanged(contest.ends_at, "The deadline was moved")

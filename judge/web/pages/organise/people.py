@@ -17,6 +17,7 @@ from judge.schemas import Extension, NewEntrant, NewPassword, Placement, Reason
 from judge.schemas.fields import MAX_ID
 from judge.schemas.refusals import NotFound
 from judge.store.models import Contest, Entrant, utc_now
+from judge.web.deadline_retries import retried_near_deadline
 from judge.web.forms import checked
 from judge.web.pages.organise.desk import PREFIX, TheVisit, Visit
 from judge.web.pages.organise.times import read_time, time_fields
@@ -100,6 +101,7 @@ def _act(visit: Visit, id: int, do: Callable[[Session, Entrant], str]) -> Respon
 
 
 @router.post("/{id}/deadline")
+@retried_near_deadline
 def extend(id: int, visit: TheVisit) -> Response:
     def do(session: Session, entrant: Entrant) -> str:
         ends_at = checked(Extension, ends_at=read_time(visit.typed, "ends_at")).ends_at
