@@ -31,6 +31,7 @@ services:
   site:
     <<: *tenguess
     command: [serve]
+    stop_grace_period: 20s # It finishes the requests that have arrived.
     environment:
       <<: *settings
       TENGUESS_TRUSTED_PROXIES: 172.29.71.3

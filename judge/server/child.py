@@ -17,7 +17,8 @@ import structlog
 from judge.errors import BadInput, TenguessError
 from judge.server.logs import configure_logs as configure_logs
 
-GRACE_SECONDS = 6
+GRACE_SECONDS = 12
+"""How long a child may take to stop before it is killed."""
 TIE = 0
 """The descriptor of a supervised child's end."""
 

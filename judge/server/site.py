@@ -5,14 +5,15 @@ import socket
 
 import uvicorn
 
-from judge.server.child import report_ready
+from judge.server.child import GRACE_SECONDS, report_ready
 from judge.settings import Settings
 from judge.web import create_app
 from judge.web.backend import Backend
 from judge.web.middleware.arrival import OpenRequests, Stamping
-from judge.web.middleware.progress import ProgressReporter
+from judge.web.middleware.progress import ProgressReporter, take_in_connections
 
-SHUTDOWN_SECONDS = 3
+SHUTDOWN_SECONDS = GRACE_SECONDS - 2
+"""At a stop, how long the requests that have arrived get to finish."""
 
 
 class _Server(uvicorn.Server):
@@ -29,6 +30,7 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._reporting.cancel()
+        await take_in_connections(0.05)
         self._backend.hub.close()
         await super().shutdown(sockets)
 

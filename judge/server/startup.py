@@ -53,7 +53,7 @@ def host_site(settings: Settings, *, upgrade: bool) -> None:
             proved.clear()  # The first worker has its copy. One that is started again proves everything anew.
             _announce(settings, listener, token)
 
-        supervise(Child("site", "judge.server.site", settings, listener), others, on_ready)
+        supervise(listener, Child("site", "judge.server.site", settings, listener), others, on_ready)
 
 
 def become_worker(settings: Settings) -> NoReturn:

@@ -9,7 +9,7 @@ import select
 import signal
 import socket
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
@@ -23,6 +23,8 @@ from judge.server.child import GRACE_SECONDS, TIE, child_process
 TICK_SECONDS = 0.05
 FIRST_PAUSE_SECONDS = 0.25
 LONGEST_PAUSE_SECONDS = 15
+ACCEPT_SECONDS = 5
+"""At a stop, how long the site gets to accept the connections that are queued on its socket."""
 STEADY_SECONDS = 30
 """A child that ran this long is restarted after the shortest pause again."""
 
@@ -67,6 +69,10 @@ class Child:
         peek = os.WEXITED | os.WNOHANG | os.WNOWAIT
         return self._pid is not None and os.waitid(os.P_PID, self._pid, peek) is not None
 
+    def resume(self) -> None:
+        """Undo a SIGSTOP."""
+        self._signal(signal.SIGCONT)
+
     def ask_to_stop(self) -> None:
         # Not a signal: one that came while the child was still importing would be lost, or print a traceback.
         if self._tie is not None:
@@ -76,13 +82,15 @@ class Child:
     def kill(self) -> int | None:
         """End all that is left of its group, and return its exit status."""
         self.ask_to_stop()
+        self._signal(signal.SIGKILL)
         pid, self._pid = self._pid, None
-        if pid is None:
-            return None
-        for kill in (os.kill, os.killpg):  # One that was forked a moment ago has no group yet.
-            with suppress(ProcessLookupError, PermissionError):
-                kill(pid, signal.SIGKILL)
-        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        return None if pid is None else os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+    def _signal(self, number: int) -> None:
+        if self._pid is not None:
+            for kill in (os.kill, os.killpg):  # One that was forked a moment ago has no group yet.
+                with suppress(ProcessLookupError, PermissionError):
+                    kill(self._pid, number)
 
     def _start(self) -> None:
         self._started_at = time.monotonic()
@@ -112,7 +120,7 @@ class Child:
             os._exit(status)  # To return, or to raise, would run the rest of the supervisor's code a second time.
 
 
-def supervise(site: Child, others: Sequence[Child], on_ready: Callable[[], None]) -> None:
+def supervise(listener: socket.socket, site: Child, others: Sequence[Child], on_ready: Callable[[], None]) -> None:
     """Run the children until SIGINT, SIGTERM or SIGHUP. `on_ready` is called once, when the site takes requests."""
     signals: list[int] = []
     for number in _STOP_SIGNALS:
@@ -120,6 +128,14 @@ def supervise(site: Child, others: Sequence[Child], on_ready: Callable[[], None]
             signal.signal(number, lambda received, _: signals.append(received))
     children = [site, *others]
     ready = False
+
+    def ticks(seconds: float) -> Iterator[None]:
+        """Until the time is up, or a second signal comes."""
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline and len(signals) < 2:
+            yield
+            time.sleep(TICK_SECONDS)
+
     try:
         while not signals:
             for child in children if ready else others:
@@ -129,12 +145,19 @@ def supervise(site: Child, others: Sequence[Child], on_ready: Callable[[], None]
                 if ready:
                     on_ready()
             time.sleep(TICK_SECONDS)
+        for child in children:
+            child.resume()
+        # Closing the socket resets the connections queued on it, which may hold uploads that were sent in time.
+        for _ in ticks(ACCEPT_SECONDS):
+            if not select.select([listener], [], [], 0)[0]:
+                break
+            site.keep_running()
     finally:
         for child in children:
             child.ask_to_stop()
-        deadline = time.monotonic() + GRACE_SECONDS
-        while time.monotonic() < deadline and len(signals) < 2 and any(child.is_running() for child in children):
-            time.sleep(TICK_SECONDS)
+        for _ in ticks(GRACE_SECONDS):
+            if not any(child.is_running() for child in children):
+                break
         for child in children:
             child.kill()
 

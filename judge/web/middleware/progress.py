@@ -23,6 +23,12 @@ _LOOP_TURNS = 10
 log = structlog.get_logger()
 
 
+async def take_in_connections(seconds: float) -> None:
+    """Sleeps at least until the connections that are queued now have been accepted and read."""
+    for _ in range(_LOOP_TURNS):  # A stall could swallow a single sleep.
+        await asyncio.sleep(seconds / _LOOP_TURNS)
+
+
 class ProgressReporter:
     def __init__(self, database: Database, listener: socket.socket, requests: OpenRequests) -> None:
         self._database, self._requests = database, requests
@@ -33,8 +39,7 @@ class ProgressReporter:
     async def run(self) -> None:
         while True:
             began = utc_now()
-            for _ in range(_LOOP_TURNS):  # A stall could swallow a single sleep.
-                await asyncio.sleep(PERIOD_SECONDS / _LOOP_TURNS)
+            await take_in_connections(PERIOD_SECONDS)
             await asyncio.to_thread(self.report, min([began, *self._requests.earliest_ends()]))
 
     def report(self, handled_until: datetime | None) -> None:

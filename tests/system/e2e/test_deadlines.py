@@ -1,6 +1,7 @@
 """A real site that is stopped across a deadline, which is set once the request is sent so that they never race."""
 
 import json
+import signal
 import time
 from contextlib import ExitStack, closing
 from datetime import timedelta
@@ -98,6 +99,26 @@ def test_an_upload_counts_though_its_site_is_killed_before_it_accepts_the_connec
         assert not day.is_decided()
         status, body = read_response(connection)
     assert (status, day.finalists()) == (202, [json.loads(body).get("id")])
+
+
+@embedded
+@pytest.mark.parametrize("state", ["stopped", "dead"])
+def test_uploads_that_wait_in_the_socket_count_though_the_server_is_restarted(quick, database, tmp_path, state):
+    with Site(quick, tmp_path, "serve") as site, ExitStack() as stack:
+        day, tokens = Day(site, database), [site.add_user(f"pupil{number}") for number in range(4)]
+        process = site.child("site")
+        process.suspend()
+        connections = [stack.enter_context(connect(site)) for _ in tokens]
+        for connection, token, kib in zip(connections, tokens, (1, 20, 200, 250), strict=True):
+            connection.sendall(upload_bytes("small", token, padded(FIRST_FIT, kib * 1024)))
+        day.pass_deadline()
+        if state == "dead":
+            process.kill()
+        assert site.stop(signal.SIGINT) == 0
+        responses = [read_response(connection) for connection in connections]
+    assert [status for status, _ in responses] == [202] * 4
+    with Site(quick, tmp_path) as day.site:
+        assert sorted(day.finalists()) == sorted(json.loads(body)["id"] for _, body in responses)
 
 
 @embedded
