@@ -50,11 +50,6 @@ def main() -> None:
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A terminal's encoding may lack a word's letters.
-    if sys.argv[1] == "run":
-        from judge.cli.local.shortcut import run_plainly
-
-        if (status := run_plainly(sys.argv[2:])) is not None:
-            sys.exit(status)
     app = app_for(sys.argv[1])
     if "--json" not in sys.argv:
         app(prog_name="tenguess")

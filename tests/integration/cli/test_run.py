@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from judge.cli.local import doctor
+from judge.games import get_game
 from judge.referee import prove_languages
 from tests.support import bots, commands
 from tests.support.bots import STARTER, WORDS, run_json, solution
@@ -180,3 +181,19 @@ def test_doctor_reports_what_is_in_force(monkeypatch):
     assert (done.exit_code, findings["sandbox"][0]["status"]) == (0, "ok")
     assert {check["status"] for check in findings["languages"].values()} == {"ok"}
     assert findings["limits"]["guess-the-word"]["tasks"] == 64
+
+
+def test_a_refusal_that_nobody_reads_keeps_its_exit_code():
+    with Path("/dev/full").open("wb") as full:
+        command = [TENGUESS, "run", bots.__file__, "--game=x", "--json"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (2, b"")
+
+
+def test_a_short_run_loads_no_library_that_it_can_do_without():
+    bot = get_game("guess-the-word").starters / "function.py"
+    done = tenguess("run", bot, "--games", "1", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "1 case" in done.stdout
+    assert "judge.referee" in loaded
+    assert not loaded & {"numpy", "multiprocessing", "sqlalchemy", "httpx"}
