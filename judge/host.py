@@ -1,7 +1,9 @@
-"""Facts about this machine."""
+"""This machine: its cores, its memory, and locks between its processes."""
 
+import fcntl
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _MIB = 2**20
@@ -9,6 +11,8 @@ SLOT_BYTES = 640 * _MIB
 """A bot at the default memory limit, and the process that plays it."""
 RESERVED_BYTES = 512 * _MIB
 """For the system, the site and the sweeper."""
+MOST_DEFAULT_SITE_PROCESSES = 4
+"""More could use up PostgreSQL's default 100 connections."""
 _CGROUPS = Path("/sys/fs/cgroup")
 
 
@@ -34,6 +38,19 @@ def usable_memory() -> int:
 def default_slots(spare: int = 0) -> int:
     """How many batches to play at once: one a core, or as many as fit in memory beside `spare` more."""
     return max(1, min(usable_cores(), (usable_memory() - RESERVED_BYTES) // SLOT_BYTES - spare))
+
+
+def default_site_processes() -> int:
+    """One a core, and no more than one for each GiB, so that most of the memory is left to the bots."""
+    return max(1, min(usable_cores(), usable_memory() // (1024 * _MIB), MOST_DEFAULT_SITE_PROCESSES))
+
+
+@contextmanager
+def exclusive_lock(file: Path) -> Iterator[None]:
+    """Waits for any other thread or process of this host that holds it. A process that dies releases it."""
+    with file.open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 def user_cache() -> Path:

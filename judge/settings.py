@@ -11,11 +11,12 @@ from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from judge.errors import BadInput
-from judge.host import default_slots
+from judge.host import default_site_processes, default_slots
 from submissions.errors import IntakeError
 from submissions.languages import get_language
 
 PREFIX = "TENGUESS_"
+MAX_PROCESSES = 64
 MAX_WORKERS = 256
 SPARE_SLOTS = 1
 MAX_ATTEMPTS = 3
@@ -32,6 +33,8 @@ class Settings(BaseSettings):
     """None means message files in the data folder."""
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65535)
+    processes: int = Field(default_factory=default_site_processes, ge=1, le=MAX_PROCESSES)
+    """How many processes serve the site on this host."""
     workers: int = Field(default_factory=lambda: min(default_slots(SPARE_SLOTS), MAX_WORKERS), ge=0, le=MAX_WORKERS)
     """How many batches this host plays at once."""
     games: str | None = None
@@ -44,7 +47,7 @@ class Settings(BaseSettings):
     """How long after its deadline a contest stays undecided, for uploads that were received but are not yet stored."""
     max_attempts: int = Field(default=MAX_ATTEMPTS, ge=1, le=100)
     trusted_proxies: str = "127.0.0.1,::1"
-    """The addresses or networks whose X-Forwarded-For and X-Forwarded-Proto are believed, separated by commas."""
+    """The IP addresses or networks whose X-Forwarded-For and X-Forwarded-Proto are believed, separated by commas."""
     rate_factor: float = Field(default=1, ge=0.1, le=1_000_000)
     """Multiplies every rate limit of the site."""
     metrics_token: str | None = Field(default=None, min_length=16, repr=False)

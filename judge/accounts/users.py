@@ -1,6 +1,5 @@
 """Names and passwords."""
 
-import threading
 import unicodedata
 from functools import partial
 from itertools import count
@@ -30,7 +29,6 @@ _JOINERS = "\u200c\u200d"  # Persian and emoji are spelt with these.
 _hasher = PasswordHasher()
 # A password that we draw is too random to be guessed from any hash, and a roster needs a thousand in one request.
 _light_hasher = PasswordHasher(time_cost=1, memory_cost=1024, parallelism=1)
-_hashing = threading.Semaphore(4)  # A hash takes 64 MiB, so a class that signs in all at once must take turns.
 
 
 def add_user(
@@ -143,8 +141,7 @@ def check_password(user: User | None, password: str) -> User:
         _hash(password)  # So that the time taken does not tell which of the two was wrong.
         raise refusal
     try:
-        with _hashing:
-            _hasher.verify(user.password_hash, _password_bytes(password))
+        _hasher.verify(user.password_hash, _password_bytes(password))
     except VerifyMismatchError:
         raise refusal from None
     return user
@@ -174,8 +171,7 @@ def new_password_hash(password: str, field: str = "password") -> str:
 
 
 def _hash(password: str) -> str:
-    with _hashing:
-        return _hasher.hash(_password_bytes(password))
+    return _hasher.hash(_password_bytes(password))
 
 
 def _password_bytes(password: str) -> bytes:

@@ -10,7 +10,6 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from importlib import import_module
 
 import structlog
 
@@ -22,10 +21,15 @@ GRACE_SECONDS = 12
 TIE = 0
 """The descriptor of a supervised child's end."""
 
+Main = Callable[..., int]
+Loader = Callable[[], Main]
+"""Imports a process's main function, so that no process loads another's libraries."""
+
 
 @contextmanager
 def loading() -> Iterator[None]:
     """For a block of large imports. They leave next to no garbage, and looking for it takes a third of their time."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start a thread for each core as it loads.
     gc.disable()
     try:
         yield
@@ -34,15 +38,14 @@ def loading() -> Iterator[None]:
         gc.enable()
 
 
-def child_process(module: str, *arguments: object, supervised: bool = False) -> int:
-    """Call the module's `run`, and return the exit status. SIGINT asks a child to stop."""
+def child_process(load: Loader, *arguments: object, supervised: bool = False) -> int:
+    """Call a process's main function, and return the exit status. SIGINT asks a child to stop."""
     try:
         configure_logs()
         # A shell starts background jobs with SIGINT ignored, and Python would leave it so.
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start a thread for each core as it loads.
         with loading():
-            run: Callable[..., int] = import_module(module).run
+            run = load()
         if supervised:
             threading.Thread(target=_stop_with_supervisor, name="tie", daemon=True).start()
         return run(*arguments)

@@ -81,9 +81,9 @@ def _as_text(_: object, __: str, event: EventDict) -> str:
 
 
 def _quoted(value: object) -> str:
-    is_word = isinstance(value, str) and value and not any(sign in value for sign in " =\"'\\") and value.isprintable()
+    is_word = isinstance(value, str) and value and not any(char in value for char in " =\"'\\") and value.isprintable()
     return str(value) if is_word else repr(value)
 
 
 def _printable(line: str) -> str:
-    return line if line.isprintable() else "".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in line)
+    return line if line.isprintable() else "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line)

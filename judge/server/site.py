@@ -1,4 +1,4 @@
-"""The site's process. It serves on a socket that its supervisor holds, so a restart refuses no connection."""
+"""One process of the site. All serve one socket that their supervisor holds, so a restart refuses no connection."""
 
 import asyncio
 import socket

@@ -9,7 +9,7 @@ from typing import NoReturn
 import structlog
 
 from judge.errors import BadInput, JudgeFailure
-from judge.server.child import child_process, configure_logs, loading
+from judge.server.child import Main, child_process, configure_logs, loading
 from judge.server.database import open_database
 from judge.server.supervisor import Child, supervise
 
@@ -45,15 +45,16 @@ def host_site(settings: Settings, *, upgrade: bool) -> None:
             open_default_contests(session, settings.games.replace(",", " ").split() if settings.games else None)
             token = setup_token(session)
             register_site(session, socket_name(listener))  # Uploads can queue on the socket from now on.
-        others = [Child("sweeper", "workers.sweeper", settings, without=[listener])]
+        others = [Child("sweeper", _load_sweeper, settings, without=[listener])]
         if settings.workers:
-            others.append(Child("worker", "workers.worker", settings, proved, without=[listener]))
+            others.append(Child("worker", _load_worker, settings, proved, without=[listener]))
 
         def on_ready() -> None:
             proved.clear()  # The first worker has its copy. One that is started again proves everything anew.
             _announce(settings, listener, token)
 
-        supervise(listener, Child("site", "judge.server.site", settings, listener), others, on_ready)
+        sites = [Child("site", _load_site, settings, listener) for _ in range(settings.processes)]
+        supervise(listener, sites, others, on_ready)
 
 
 def become_worker(settings: Settings) -> NoReturn:
@@ -69,7 +70,25 @@ def become_worker(settings: Settings) -> NoReturn:
     check_broker(settings)
     with open_database(settings):
         pass
-    sys.exit(child_process("workers.worker", settings, proved))
+    sys.exit(child_process(_load_worker, settings, proved))
+
+
+def _load_site() -> Main:
+    from judge.server.site import run
+
+    return run
+
+
+def _load_sweeper() -> Main:
+    from workers.sweeper import run
+
+    return run
+
+
+def _load_worker() -> Main:
+    from workers.worker import run
+
+    return run
 
 
 def _check_judging(settings: Settings) -> dict[str, Proof]:
@@ -86,7 +105,7 @@ def _listen(host: str, port: int) -> socket.socket:
         found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
         family, _, _, _, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
     except (OSError, UnicodeError):
-        raise BadInput("bad_host", f"--host {host!r} is not an address or a known name.") from None
+        raise BadInput("bad_host", f"--host {host!r} is not an IP address or a known name.") from None
     try:
         listener = socket.create_server(address, family=family, backlog=BACKLOG)
     except OSError as error:

@@ -18,7 +18,7 @@ from weakref import WeakSet
 import structlog
 
 from judge.errors import JudgeFailure
-from judge.server.child import GRACE_SECONDS, TIE, child_process
+from judge.server.child import GRACE_SECONDS, TIE, Loader, child_process, loading
 
 TICK_SECONDS = 0.05
 FIRST_PAUSE_SECONDS = 0.25
@@ -37,11 +37,11 @@ _ties: WeakSet[socket.socket] = WeakSet()
 
 
 class Child:
-    """A module's `run`, in a process group of its own, so that whatever it starts can be ended with it."""
+    """A main function, run in a process group of its own, so that whatever it starts can be ended with it."""
 
-    def __init__(self, name: str, module: str, *arguments: object, without: Sequence[socket.socket] = ()):
+    def __init__(self, name: str, load: Loader, *arguments: object, without: Sequence[socket.socket] = ()):
         self.name = name
-        self._module, self._arguments, self._without = module, arguments, without
+        self.load, self._arguments, self._without = load, arguments, without
         self._pid: int | None = None
         self._tie: socket.socket | None = None
         self._started_at = self._start_at = 0.0
@@ -111,7 +111,7 @@ class Child:
             os.dup2(tie.fileno(), TIE)
             with suppress(OSError):
                 Path("/proc/self/comm").write_text(f"tg-{self.name}")  # The name in `top`. Linux keeps 15 letters.
-            status = child_process(self._module, *self._arguments, supervised=True)
+            status = child_process(self.load, *self._arguments, supervised=True)
         except SystemExit as ending:
             status = ending.code if isinstance(ending.code, int) else int(ending.code is not None)
         except BaseException:
@@ -120,14 +120,15 @@ class Child:
             os._exit(status)  # To return, or to raise, would run the rest of the supervisor's code a second time.
 
 
-def supervise(listener: socket.socket, site: Child, others: Sequence[Child], on_ready: Callable[[], None]) -> None:
+def supervise(
+    listener: socket.socket, sites: Sequence[Child], others: Sequence[Child], on_ready: Callable[[], None]
+) -> None:
     """Run the children until SIGINT, SIGTERM or SIGHUP. `on_ready` is called once, when the site takes requests."""
     signals: list[int] = []
     for number in _STOP_SIGNALS:
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # `nohup` is obeyed.
             signal.signal(number, lambda received, _: signals.append(received))
-    children = [site, *others]
-    ready = False
+    children, starting = [*sites, *others], list(sites)
 
     def ticks(seconds: float) -> Iterator[None]:
         """Until the time is up, or a second signal comes."""
@@ -137,13 +138,16 @@ def supervise(listener: socket.socket, site: Child, others: Sequence[Child], on_
             time.sleep(TICK_SECONDS)
 
     try:
+        for child in others:
+            child.keep_running()
+        with loading():
+            sites[0].load()  # Once for all the site's processes, which then share the memory.
         while not signals:
-            for child in children if ready else others:
-                child.keep_running()
-            if not ready:
-                ready = _await_first_start(site)
-                if ready:
-                    on_ready()
+            if starting and not (starting := [site for site in starting if not _await_first_start(site)]):
+                on_ready()
+            for child in children:
+                if child not in starting:
+                    child.keep_running()
             time.sleep(TICK_SECONDS)
         for child in children:
             child.resume()
@@ -151,7 +155,8 @@ def supervise(listener: socket.socket, site: Child, others: Sequence[Child], on_
         for _ in ticks(ACCEPT_SECONDS):
             if not select.select([listener], [], [], 0)[0]:
                 break
-            site.keep_running()
+            for site in sites:
+                site.keep_running()
     finally:
         for child in children:
             child.ask_to_stop()

@@ -1,7 +1,7 @@
 """What routes work with.
 
 A route opens its own session, for no longer than it needs one. A session from a dependency would be committed only
-after the answer had been sent.
+after the response had been sent.
 """
 
 from collections.abc import Iterator
@@ -47,7 +47,7 @@ class Backend:
     rates: Rates = field(init=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "rates", Rates(self.settings.rate_factor))
+        object.__setattr__(self, "rates", Rates(self.settings))
 
     @cached_property
     def hub(self) -> Hub:

@@ -39,10 +39,12 @@ def run_rig(name, wanted, folder):
     for fault in faults:
         if fault.needs_root and not IS_ROOT:
             row(name, fault.label, "not run: it needs root")
+            complaints.append(f"{fault.name}: not run, since it needs root")
     faults = [fault for fault in faults if IS_ROOT or not fault.needs_root]
     (temporary := folder / f"{name}-temporary").mkdir(parents=True)
     os.environ["TMPDIR"] = str(temporary)
     settings = {"workers": 1 if name == "hosts" else 2, "lease_seconds": wanted.lease, "rate_factor": 1_000}
+    settings["processes"] = 2
     with running(name, folder, disk_mib=DISK_MIB, **settings) as rig:
         for fault, found in play_rounds(rig, faults, wanted.seed, wanted.submissions):
             resumed = "never" if found["resumed"] is None else f"{found['resumed']:.1f}"

@@ -75,9 +75,9 @@ def kill_worker(rig, traffic, chance):
     rig.revive_worker()
 
 
-@fault("`kill -9` of the site and the sweeper", BOTH)
+@fault("`kill -9` of the sweeper, and of one or both site processes", BOTH)
 def kill_site(rig, traffic, chance):
-    parts = [rig.site.child("site"), rig.site.child("sweeper")]
+    parts = [*rig.site.children("site")[: chance.choice([1, None])], rig.site.child("sweeper")]
     yield
     time.sleep(chance.uniform(0, 0.1))  # So uploads are in flight.
     rig.kill(parts)
@@ -117,7 +117,7 @@ def stop_site(rig, traffic, chance):
     """Each entrant uploads once before the deadline, from 1 to 250 KiB, and must be in the final standings."""
     slug, deadline = f"closing-{chance.randbytes(4).hex()}", utc_now() + timedelta(seconds=3)
     add_contest(rig.database, slug, sizes=SIZES, ends_at=deadline)
-    with stopped(rig.site.child("site")):
+    with stopped(*rig.site.children("site")):
         sent = [
             traffic.send_once(rig.site, slug, token, chance.choice(["first", "last", "seeded"]), kib * 1024)
             for token, kib in zip(traffic.tokens, (1, 20, 200, 250), strict=True)

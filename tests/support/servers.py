@@ -17,8 +17,8 @@ from tests.support.rows import open_contest
 from tests.support.waiting import PATIENCE, wait_for
 
 TENGUESS = Path(sys.executable).with_name("tenguess")
-LEAN = {"languages": "python", "games": "guess-the-word"}
-"""Settings that spare a test's site the compilers and the other games' baselines."""
+LEAN = {"languages": "python", "games": "guess-the-word", "processes": 2}
+"""Settings that spare a test's site the compilers and the other games' baselines. It has two processes on any host."""
 NO_CONTESTS = {"games": ","}
 """Spares a site that makes its own contests the baselines of the default ones."""
 
@@ -74,13 +74,17 @@ class Running:
         root = psutil.Process(self.process.pid)
         return [root, *root.children(recursive=True)]
 
-    def child(self, name):
-        """The supervised "site", "worker" or "sweeper", or None."""
+    def children(self, name):
+        """The supervised processes of the "site", "worker" or "sweeper"."""
+        found = []
         for child in psutil.Process(self.process.pid).children():
             with suppress(psutil.Error):
                 if child.name() == f"tg-{name}":
-                    return child
-        return None
+                    found.append(child)
+        return found
+
+    def child(self, name):
+        return next(iter(self.children(name)), None)
 
     def stop(self, how=signal.SIGINT):
         self.process.send_signal(how)

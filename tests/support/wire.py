@@ -42,9 +42,11 @@ def read_response(connection):
 
 
 @contextmanager
-def stopped(process):
-    process.suspend()
+def stopped(*processes):
+    for process in processes:
+        process.suspend()
     try:
         yield
     finally:
-        process.resume()
+        for process in processes:
+            process.resume()

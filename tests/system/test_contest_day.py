@@ -1,6 +1,5 @@
 """Short versions of the chaos run, the rush and the busy host."""
 
-import os
 import socket
 import subprocess
 import sys
@@ -21,6 +20,7 @@ from tests.support.playing import play_all, solved
 from tests.support.rows import FIRST_FIT, add_contest, add_entrant, add_submission
 from tests.support.servers import NO_CONTESTS, Site, bearer
 from tests.support.waiting import PATIENCE
+from tests.support.wire import stopped
 
 embedded = pytest.mark.parametrize("backend", ["sqlite"])
 
@@ -43,7 +43,7 @@ def test_no_fault_loses_doubles_holds_up_or_changes_a_result(rig, faults):
     faults = faults.split()
     table = run("tests.chaos", "--rigs", rig, "--faults", *faults, "--lease=3", "--submissions=2", "--resume", PATIENCE)
     assert table.count(f"| {rig} |") == len(faults)
-    assert "not run" not in table or "CI" not in os.environ
+    assert "not run" not in table
 
 
 def test_a_rush_is_accepted_and_judged_and_the_final_follows():
@@ -85,12 +85,12 @@ def test_an_upload_is_on_time_if_it_reached_the_host_in_time(settings, database,
         form = {"files": {"file": ("bot.py", FIRST_FIT)}, "headers": bearer(site.add_user("ada"))}
         request = site.http.build_request("POST", "/api/v1/contests/test/submissions", **form)
         head = "".join(f"{name}: {value}\r\n" for name, value in request.headers.items())
-        site.child("site").suspend()
+        time.sleep(1)  # A process that is stopped in its first write would keep SQLite's lock.
         with socket.create_connection((request.url.host, request.url.port), PATIENCE) as connection:
-            connection.sendall(f"POST {request.url.path} HTTP/1.1\r\n{head}\r\n".encode() + request.read())
-            with database.write() as session:
-                session.execute(update(Contest).values(ends_at=utc_now() + timedelta(seconds=0.5)))
-            time.sleep(1)
-            site.child("site").resume()
+            with stopped(*site.children("site")):
+                connection.sendall(f"POST {request.url.path} HTTP/1.1\r\n{head}\r\n".encode() + request.read())
+                with database.write() as session:
+                    session.execute(update(Contest).values(ends_at=utc_now() + timedelta(seconds=0.5)))
+                time.sleep(1)
             assert connection.recv(12) == b"HTTP/1.1 202"
         assert site.http.send(request).status_code == 409

@@ -17,8 +17,12 @@ Data = Annotated[
     Path | None,
     typer.Option(metavar="DIR", readable=False, help="The data folder. The default is the user's data folder."),
 ]
-Host = Annotated[str | None, typer.Option(help="The address to listen on. The default is 127.0.0.1.")]
+Host = Annotated[str | None, typer.Option(help="The IP address to listen on. The default is 127.0.0.1.")]
 Port = Annotated[int | None, typer.Option(help="The port to listen on. The default is 8000, and 0 takes a free one.")]
+Processes = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Processes of the site. The default is one a core, as memory allows, up to 4."),
+]
 Workers = Annotated[
     int | None,
     typer.Option(metavar="N", help="Batches to play at once. The default is one a core, as memory allows."),
@@ -29,18 +33,20 @@ user_app = typer.Typer()
 
 
 @app.command()
-def up(data: Data = None, host: Host = None, port: Port = None, workers: Workers = None) -> None:
+def up(
+    data: Data = None, host: Host = None, port: Port = None, workers: Workers = None, processes: Processes = None
+) -> None:
     """Run a whole server: the site, the workers and the sweeper."""
-    with settings_for(data=data, host=host, port=port, workers=workers) as settings:
+    with settings_for(data=data, host=host, port=port, processes=processes, workers=workers) as settings:
         from judge.server.startup import host_site
 
         host_site(settings, upgrade=True)
 
 
 @app.command()
-def serve(data: Data = None, host: Host = None, port: Port = None) -> None:
+def serve(data: Data = None, host: Host = None, port: Port = None, processes: Processes = None) -> None:
     """Run the site and the sweeper, for workers that are started apart."""
-    with settings_for(data=data, host=host, port=port, workers=0) as settings:
+    with settings_for(data=data, host=host, port=port, processes=processes, workers=0) as settings:
         from judge.server.startup import host_site
 
         host_site(settings, upgrade=False)
@@ -86,7 +92,7 @@ def add_user(
 
 
 def reset_password_here(name: str, data: Path) -> "NewPassword":
-    """For an admin who is locked out. Nobody is signed in, so the log has it as the account's own act."""
+    """For an admin who is locked out. Nobody is signed in, so the audit event names the account itself."""
     from judge.accounts import administration, users
     from judge.server.database import open_database
     from judge.settings import load_settings

@@ -1,4 +1,4 @@
-"""What holds for every request and every answer, whichever route it takes."""
+"""What holds for every request and every response, whichever route it takes."""
 
 from datetime import datetime
 from typing import Annotated
@@ -56,7 +56,7 @@ class HeadAsGet:
 class BodyLimit:
     """Refuses a long body before any of it is parsed or stored, or as soon as a chunked one passes the limit.
 
-    Starlette's own limit answers in plain text, and not with the API's error body.
+    Starlette's own limit responds in plain text, and not with the API's error body.
     """
 
     def __init__(self, app: ASGIApp) -> None:

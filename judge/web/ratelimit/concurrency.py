@@ -1,16 +1,27 @@
-"""Costly requests wait for their turn without a thread. The site has 40, and an upload must always find one."""
+"""Costly requests wait for their turn without a thread. A process has 40, and an upload must always find one."""
 
 import asyncio
 from collections.abc import AsyncIterator, Hashable
-from contextlib import asynccontextmanager
+from contextlib import AbstractContextManager, asynccontextmanager
 from dataclasses import dataclass, field
+from itertools import cycle
 
+from judge.host import exclusive_lock
+from judge.settings import Settings, prepare_data_folder
 from judge.web.ratelimit.rates import too_fast
 
 AT_ONCE = 2
 MOST_FOR_A_USER = 50
 MOST_FOR_AN_ADDRESS = 500
 RETRY_SECONDS = 5
+
+_hash_slots = cycle(range(AT_ONCE))
+
+
+def hash_slot(settings: Settings) -> AbstractContextManager[None]:
+    """One of the host's slots for hashing a password. All its processes share them, as they do its memory."""
+    prepare_data_folder(settings)
+    return exclusive_lock(settings.data / f"hash-{next(_hash_slots)}.lock")
 
 
 @dataclass
@@ -20,7 +31,7 @@ class _Line:
 
 
 class Turns:
-    """For the event loop alone."""
+    """Not thread-safe: use it only on the event loop."""
 
     def __init__(self) -> None:
         self._lines: dict[Hashable, _Line] = {}

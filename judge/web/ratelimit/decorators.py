@@ -1,4 +1,4 @@
-"""Whom a request is counted against, and the marks that put a route under a limit."""
+"""Whom a request is counted against, and the decorators that put a route under a limit."""
 
 import inspect
 from collections.abc import Awaitable, Callable, Iterable
@@ -13,7 +13,7 @@ from starlette.concurrency import run_in_threadpool
 from judge.store.models import User
 from judge.web.auth.sessions import Visitor
 from judge.web.backend import backend_of
-from judge.web.ratelimit.concurrency import MOST_FOR_A_USER, MOST_FOR_AN_ADDRESS
+from judge.web.ratelimit.concurrency import MOST_FOR_A_USER, MOST_FOR_AN_ADDRESS, hash_slot
 from judge.web.ratelimit.rates import Rate
 
 MOST_PASSWORDS_WAITING = 2_000
@@ -23,7 +23,7 @@ Line = tuple[object, int]
 
 
 def address_of(request: Request) -> str:
-    """The server has already put a trusted proxy's word in its place. One IPv6 customer has a whole /64."""
+    """The client's IP address, which uvicorn takes from a trusted proxy's header. One IPv6 customer has a whole /64."""
     try:
         address = ip_address(request.client.host if request.client else "")
     except ValueError:
@@ -56,7 +56,9 @@ def takes_a_source(route: Route) -> Route:
 def hashes_a_password(route: Route) -> Route:
     """A hash takes 64 MiB, so all wait in one line. Each caller has a line before it, and cannot fill it."""
     return _in_lines(
-        route, lambda request, user: [_own_line("password", request, user), ("password", MOST_PASSWORDS_WAITING)]
+        route,
+        lambda request, user: [_own_line("password", request, user), ("password", MOST_PASSWORDS_WAITING)],
+        lambda request, _: hash_slot(backend_of(request).settings),
     )
 
 
@@ -72,7 +74,7 @@ def _user_among(arguments: Iterable[object]) -> User | None:
 def _in_lines(
     route: Route,
     lines: Callable[[Request, User | None], list[Line]],
-    counted: Callable[[Request, User | None], AbstractContextManager[None]] = lambda *_: nullcontext(),
+    around: Callable[[Request, User | None], AbstractContextManager[None]] = lambda *_: nullcontext(),
 ) -> Callable[..., Awaitable[Response]]:
     signature = inspect.signature(route)
     has_request = "request" in signature.parameters
@@ -82,7 +84,7 @@ def _in_lines(
         user = _user_among(arguments.values())
 
         def run() -> Any:
-            with counted(request, user):
+            with around(request, user):
                 return route(**arguments)
 
         async with AsyncExitStack() as turns:

@@ -1,31 +1,21 @@
-"""Every rate limit of the site, and the counters behind them.
-
-The counters are in this process's memory, so a restart clears them and each site counts for itself.
-"""
+"""Every rate limit of the site. Each is a fixed window, which starts with the first request that it counts."""
 
 import math
-import threading
 import time
-from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from enum import Enum
 from hashlib import sha256
 
-from limits import RateLimitItemPerMinute
-from limits.storage import Storage
-from limits.strategies import FixedWindowRateLimiter
-
 from judge.schemas.refusals import TooMany
+from judge.settings import Settings
 from judge.store.models import utc_now
-
-MOST_COUNTERS = 10_000
-"""For each rate. A further one takes the place of the oldest."""
+from judge.web.ratelimit.counters import Counters
 
 
 class Rate(Enum):
-    """So many in so many minutes, and what is said beyond that. Those by address leave room for a class of 200."""
+    """A limit, its window in minutes, and its message. Those by IP address leave room for a class of 200."""
 
     WRONG_PASSWORDS_HERE = 10, 15, "There have been too many wrong passwords for this name."
     WRONG_PASSWORDS_ANYWHERE = 100, 15, "There have been too many wrong passwords for this name, from many places."
@@ -54,32 +44,26 @@ Count = tuple[Rate, object]
 
 
 class Rates:
-    def __init__(self, factor: float) -> None:
-        self._items = {rate: RateLimitItemPerMinute(math.ceil(rate.most * factor), rate.minutes) for rate in Rate}
-        self._limiters = {rate: FixedWindowRateLimiter(_Counters()) for rate in Rate}
-        self._lock = threading.RLock()
+    def __init__(self, settings: Settings) -> None:
+        self._limits = {rate: math.ceil(rate.most * settings.rate_factor) for rate in Rate}
+        self._counters = Counters(settings)
 
     def require(self, *counts: Count) -> None:
         """Raises TooMany, with the longest wait, if one of them is used up."""
-        with self._lock:
-            windows = [
-                (self._limiters[rate].get_window_stats(self._items[rate], _key(who)), rate) for rate, who in counts
-            ]
-        if spent := [(window.reset_time, rate.complaint) for window, rate in windows if not window.remaining]:
-            end, complaint = max(spent)
-            raise too_fast(complaint, end - time.monotonic())
+        if spent := [count for count in counts if self._used(count) >= self._limits[count[0]]]:
+            raise max(map(self._refusal, spent), key=lambda refusal: refusal.retry_at or utc_now())
 
-    def add(self, count: Count, amount: int = 1) -> None:
-        rate, who = count
-        with self._lock:
-            self._limiters[rate].hit(self._items[rate], _key(who), cost=amount)
+    def add(self, count: Count, amount: int = 1) -> int:
+        """Returns the window's new total."""
+        return self._counters.use(lambda store: store.incr(_key(count), 60 * count[0].minutes, amount))
 
     def spend(self, *counts: Count) -> None:
         """One of each, or none and TooMany."""
-        with self._lock:
-            self.require(*counts)
-            for count in counts:
-                self.add(count)
+        self.require(*counts)
+        # Another process may have taken the last one since. Only the total that the store returns can tell.
+        if over := [count for count in counts if self.add(count) > self._limits[count[0]]]:
+            self._refund(counts)
+            raise self._refusal(over[0])
 
     @contextmanager
     def failures(self, *counts: Count) -> Iterator[None]:
@@ -108,6 +92,13 @@ class Rates:
         finally:
             self.add(count, math.ceil(1000 * (time.thread_time() - began)))
 
+    def _used(self, count: Count) -> int:
+        return self._counters.use(lambda store: store.get(_key(count)))
+
+    def _refusal(self, count: Count) -> TooMany:
+        end = self._counters.use(lambda store: store.get_expiry(_key(count)))
+        return too_fast(count[0].complaint, max(0, end - time.time()))
+
     def _refund(self, counts: tuple[Count, ...]) -> None:
         for count in counts:
             self.add(count, -1)
@@ -118,44 +109,7 @@ def too_fast(complaint: str, seconds: float) -> TooMany:
     return TooMany("rate_limited", f"{complaint} Try again in {wait}.", utc_now() + timedelta(seconds=seconds))
 
 
-def _key(who: object) -> str:
+def _key(count: Count) -> str:
     """Of one size, whatever was typed."""
-    return sha256(ascii(who).encode()).hexdigest()[:32]
-
-
-class _Counters(Storage):
-    """One rate's windows, oldest first. The library's own store has no bound, and walks all its keys every 10 ms."""
-
-    base_exceptions = ()
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._windows: OrderedDict[str, tuple[int, float]] = OrderedDict()
-
-    def incr(self, key: str, expiry: int, amount: int = 1) -> int:
-        count = self.get(key)
-        if count + amount <= 0:
-            self.clear(key)
-            return 0
-        if not count:
-            self.clear(key)
-            if len(self._windows) >= MOST_COUNTERS:
-                self._windows.popitem(last=False)
-        self._windows[key] = count + amount, self.get_expiry(key) if count else time.monotonic() + expiry
-        return count + amount
-
-    def get(self, key: str) -> int:
-        count, end = self._windows.get(key, (0, 0.0))
-        return count if end > time.monotonic() else 0
-
-    def get_expiry(self, key: str) -> float:
-        return self._windows.get(key, (0, 0.0))[1]
-
-    def clear(self, key: str) -> None:
-        self._windows.pop(key, None)
-
-    def reset(self) -> None:
-        self._windows.clear()
-
-    def check(self) -> bool:
-        return True
+    rate, who = count
+    return f"{rate.name}/{sha256(ascii(who).encode()).hexdigest()[:32]}"

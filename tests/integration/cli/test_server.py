@@ -58,12 +58,12 @@ def test_up_restarts_what_dies_and_ignores_the_modules_in_its_working_folder(set
         assert site.setup_link is None
         site.wait_for_output("The worker is ready")
         family = site.family()[1:]
-        for name in CHILDREN:
-            site.child(name).kill()
+        for child in [child for name in CHILDREN for child in site.children(name)]:
+            child.kill()
         wait_for(lambda: not any(map(is_alive, family)))
         submission = site.submit(token, FIRST_FIT, contest=site.add_contest(token))
         assert site.result(token, submission)["summary"]["games"] == 10
-        site.wait_for(lambda: all(map(site.child, CHILDREN)))
+        site.wait_for(lambda: [len(site.children(name)) for name in CHILDREN] == [2, 1, 1])
         assert "the wrong module" not in site.output()
 
 
@@ -131,6 +131,7 @@ def test_a_taken_name_is_refused(tmp_path, monkeypatch):
         ("DATABASE_URL", "sqlite:///:memory:"),
         ("BROKER_URL", "amqp://ada:hunter2@"),
         ("WORKERS", "257"),
+        ("PROCESSES", "0"),
         ("LEASE_SECONDS", "nan"),
     ],
 )

@@ -67,6 +67,8 @@ def database(own_site, backend):
 def web(app, settings, database):
     """The site in this process, with the contest `test` and no worker."""
     add_contest(database)
+    for counters in settings.data.glob("rates.db*"):
+        counters.unlink()
     app.state.backend = Backend(settings, database, Queue(settings))
     with TestClient(app, follow_redirects=False) as client:
         yield client

@@ -3,7 +3,6 @@
 import asyncio
 import html
 import time
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import count
 from types import SimpleNamespace
@@ -18,9 +17,9 @@ from judge.schemas.refusals import TooMany
 from judge.store.models import Quotas
 from judge.web.auth.passwords import KNOWN_COOKIE
 from judge.web.auth.sessions import GUEST_COOKIE, SESSION_COOKIE, Visitor
-from judge.web.ratelimit import concurrency, decorators, rates
+from judge.web.ratelimit import concurrency, counters, decorators, rates
 from judge.web.ratelimit.decorators import address_of
-from judge.web.ratelimit.rates import Rate, Rates
+from judge.web.ratelimit.rates import Rate
 from tests.support.cup import bot, refused
 from tests.support.forms import MARKUP, alert, be, post
 from tests.support.rows import FIRST_FIT
@@ -40,7 +39,8 @@ def cheap_hashes(monkeypatch, backend):
 @pytest.fixture
 def clock(monkeypatch):
     """Of the counters. It stands still until it is moved."""
-    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now, thread_time=time.thread_time)
+    clock = SimpleNamespace(now=0.0, time=lambda: clock.now, monotonic=time.monotonic, thread_time=time.thread_time)
+    monkeypatch.setattr(counters, "time", clock)
     monkeypatch.setattr(rates, "time", clock)
     return clock
 
@@ -225,32 +225,6 @@ def test_addresses_are_grouped():
     hosts = ["2001:db8::1", "2001:db8::ffff:0:0:2", "2001:db8:0:1::1", "::ffff:192.0.2.1", "192.0.2.1", "a name"]
     found = [address_of(SimpleNamespace(client=SimpleNamespace(host=host))) for host in hosts]
     assert found == ["2001:db8::/64", "2001:db8::/64", "2001:db8:0:1::/64", SCHOOL, SCHOOL, "unknown"]
-
-
-@pytest.mark.parametrize(("factor", "allowed"), [(0.1, 1), (1, 10), (2.5, 25)])
-def test_the_factor_scales_a_limit_that_guesses_at_once_do_not_pass(factor, allowed):
-    counters = Rates(factor)
-
-    def guess(_):
-        with counters.failures((Rate.WRONG_PASSWORDS_HERE, "ada")):
-            time.sleep(0.001)
-            raise KeyError
-
-    with ThreadPoolExecutor(30) as pool:
-        errors = [type(each.exception()) for each in [pool.submit(guess, number) for number in range(30)]]
-    assert (errors.count(KeyError), errors.count(TooMany)) == (allowed, 30 - allowed)
-
-
-def test_the_oldest_counter_makes_room_within_its_own_rate(monkeypatch):
-    monkeypatch.setattr(rates, "MOST_COUNTERS", 3)
-    counters = Rates(1)
-    counters.add((Rate.UPLOADS, "kept"), 60)
-    for address in range(4):
-        counters.add((Rate.SIGN_UPS, address), 400)
-    counters.require((Rate.SIGN_UPS, 0))
-    for spent in (Rate.SIGN_UPS, 1), (Rate.UPLOADS, "kept"):
-        with pytest.raises(TooMany):
-            counters.require(spent)
 
 
 def test_a_full_line_refuses_and_holds_up_no_other():

@@ -9,6 +9,7 @@ from sqlalchemy import update
 from judge.store.models import Contest, Role, utc_now
 from tests.support.browsing import Stage, inspect
 from tests.support.servers import Site
+from tests.support.wire import stopped
 from tests.system.browser.test_submit import STARTER, paste, written
 
 LATER = "2100-01-01T00:00:00Z"
@@ -55,10 +56,9 @@ def test_a_board_notices_a_site_that_hangs(stage, teacher, chromium, tmp_path):
         wall.clock.install()
         with wall.expect_response("**/events"):
             wall.goto(f"/contests/{slug}/leaderboard/projector")
-        site.child("site").suspend()
-        wall.clock.run_for(60_000)
-        expect(wall.get_by_role("alert")).to_contain_text("Disconnected since")
-        site.child("site").resume()
+        with stopped(*site.children("site")):
+            wall.clock.run_for(60_000)
+            expect(wall.get_by_role("alert")).to_contain_text("Disconnected since")
         expect(wall.get_by_role("alert")).to_have_count(0)
 
 

@@ -11,6 +11,7 @@ from sqlalchemy import select, text
 
 from judge.contests.judging.advance import advance_contests
 from judge.store.models import Contest, Entrant, Submission, utc_now
+from tests.chaos.rigs import signal_all
 from tests.support.rows import FIRST_FIT
 from tests.support.servers import NO_CONTESTS, Site, bearer
 from tests.support.wire import connect, padded, read_response, request_bytes, stopped, upload_bytes
@@ -30,7 +31,7 @@ class Day:
         time.sleep(MARGIN_SECONDS)  # A site that is stopped in its first write would keep SQLite's lock.
 
     def stopped(self):
-        return stopped(self.site.child("site"))
+        return stopped(*self.site.children("site"))
 
     def pass_deadline(self):
         time.sleep(MARGIN_SECONDS)
@@ -80,7 +81,7 @@ def test_a_second_site_does_not_decide_what_the_first_may_hold(day, quick, tmp_p
     with Site(quick.model_copy(update={"data": tmp_path / "other"}), tmp_path, "serve") as other:
         time.sleep(MARGIN_SECONDS)
         with closing(connect(other)) as connection:
-            with stopped(other.child("site")), stopped(other.child("sweeper")):
+            with stopped(*other.children("site"), other.child("sweeper")):
                 connection.sendall(upload_bytes("small", day.token, FIRST_FIT))
                 day.pass_deadline()
                 assert not day.is_decided()
@@ -89,13 +90,30 @@ def test_a_second_site_does_not_decide_what_the_first_may_hold(day, quick, tmp_p
 
 
 @embedded
+def test_a_process_that_runs_does_not_decide_what_its_stopped_sibling_holds(day):
+    first, second = day.site.children("site")
+    with ExitStack() as stack:
+        with stopped(second):
+            connection = stack.enter_context(connect(day.site))
+            connection.sendall(request_bytes("GET", "/api/v1/contests", day.token))
+            assert read_response(connection)[0] == 200
+        with stopped(first):
+            connection.sendall(upload_bytes("small", day.token, FIRST_FIT))
+            day.pass_deadline()
+            assert day.site.http.get("/healthz").status_code == 200
+            assert not day.is_decided()
+        status, body = read_response(connection)
+    assert (status, day.finalists()) == (202, [json.loads(body).get("id")])
+
+
+@embedded
 def test_an_upload_counts_though_its_site_is_killed_before_it_accepts_the_connection(day):
-    site = day.site.child("site")
-    site.suspend()
+    processes = day.site.children("site")
+    signal_all(processes, signal.SIGSTOP)
     with closing(connect(day.site)) as connection:
         connection.sendall(upload_bytes("small", day.token, padded(FIRST_FIT, 200 * 1024)))
         day.pass_deadline()
-        site.kill()
+        signal_all(processes, signal.SIGKILL)
         assert not day.is_decided()
         status, body = read_response(connection)
     assert (status, day.finalists()) == (202, [json.loads(body).get("id")])
@@ -106,14 +124,14 @@ def test_an_upload_counts_though_its_site_is_killed_before_it_accepts_the_connec
 def test_uploads_that_wait_in_the_socket_count_though_the_server_is_restarted(quick, database, tmp_path, state):
     with Site(quick, tmp_path, "serve") as site, ExitStack() as stack:
         day, tokens = Day(site, database), [site.add_user(f"pupil{number}") for number in range(4)]
-        process = site.child("site")
-        process.suspend()
+        processes = site.children("site")
+        signal_all(processes, signal.SIGSTOP)
         connections = [stack.enter_context(connect(site)) for _ in tokens]
         for connection, token, kib in zip(connections, tokens, (1, 20, 200, 250), strict=True):
             connection.sendall(upload_bytes("small", token, padded(FIRST_FIT, kib * 1024)))
         day.pass_deadline()
         if state == "dead":
-            process.kill()
+            signal_all(processes, signal.SIGKILL)
         assert site.stop(signal.SIGINT) == 0
         responses = [read_response(connection) for connection in connections]
     assert [status for status, _ in responses] == [202] * 4
