@@ -33,7 +33,8 @@ class Database:
             self.engine = _sqlite_engine(self.url)
             self._reader = self.engine.execution_options(read_only=True)
         else:
-            self.engine = _postgresql_engine(self.url, idle_seconds, lock_seconds)
+            overflow = 15 if settings.processes == 1 else 5  # Beyond the pool's 5. The server's default limit is 100.
+            self.engine = _postgresql_engine(self.url, idle_seconds, lock_seconds, overflow)
             self._reader = self.engine.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
 
     @contextmanager
@@ -127,11 +128,11 @@ def _sqlite_engine(url: URL) -> Engine:
     return engine
 
 
-def _postgresql_engine(url: URL, idle_seconds: int, lock_seconds: float) -> Engine:
+def _postgresql_engine(url: URL, idle_seconds: int, lock_seconds: float, overflow: int) -> Engine:
     # Without these, a connection whose other end has vanished would hang for many minutes.
     patience = {"connect_timeout": CONNECT_SECONDS, "keepalives_idle": 10, "tcp_user_timeout": 20_000}
     options = {name: value for name, value in patience.items() if name not in url.query}
-    engine = create_engine(url, connect_args=options, pool_pre_ping=True, max_overflow=15, hide_parameters=True)
+    engine = create_engine(url, connect_args=options, pool_pre_ping=True, max_overflow=overflow, hide_parameters=True)
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: Any) -> None:
