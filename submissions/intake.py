@@ -4,11 +4,11 @@ The original is never changed, and every repair keeps line numbers, so that erro
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from submissions.decoding import decode
 from submissions.errors import IntakeError, NotABot
-from submissions.languages import ENTRY_POINT, Language
+from submissions.languages import ENTRY_POINT, Language, get_language
 from submissions.pasted import plain_characters, unfence
 from submissions.recognition import (
     choose_language,
@@ -22,12 +22,15 @@ from submissions.recognition import (
 
 @dataclass(frozen=True)
 class Source:
-    text: str
     language: str
     style: str
+    files: Mapping[str, bytes]
+    """By name: the bot's text, and any generated files that join it to its harness."""
     notes: tuple[str, ...] = ()
-    glue: Mapping[str, str] = field(default_factory=dict)
-    """Generated files, by name, that join this source to its harness."""
+
+    @property
+    def text(self) -> str:
+        return self.files[get_language(self.language).source_name].decode()
 
 
 def read_source(
@@ -38,24 +41,27 @@ def read_source(
     style: str | None = None,
     args_style: bool = False,
     max_bytes: int,
+    repair: bool = True,
 ) -> Source:
     """Reads an entrant's file. `filename` is only searched for an extension. Raises IntakeError.
 
-    `args_style` says whether the game can be played by a program that is started for each move.
+    `args_style` says whether the game can be played by a program that is started for each move. Without `repair` the
+    same files are refused, with less work, but the result cannot be played.
     """
     if len(data) > max_bytes:
         raise IntakeError("too_large", f"The file is larger than the limit of {max_bytes:,} bytes.")
     text, notes = decode(data, "the bot's source code, as one text file")
     found = choose_language(text, filename, language)
-    for repair in (unfence, plain_characters):
-        repaired = repair(text, found)
+    for clean in (unfence, plain_characters):
+        repaired = clean(text, found)
         text = repaired.text
         notes += repaired.notes
     if not found.syntax.code(text).strip():
         raise NotABot("no_entry_point", f"The file holds only comments. Write a bot that defines `{ENTRY_POINT}`.")
     style = _choose_style(text, found, style or stated_style(text, found), args_style)
-    repaired = found.repair(text, style)
-    return Source(repaired.text, found.id, style, (*notes, *repaired.notes), repaired.glue)
+    repaired = found.repair(text, style) if repair else found.check(text, style)
+    files = {name: content.encode() for name, content in {**repaired.glue, found.source_name: repaired.text}.items()}
+    return Source(found.id, style, files, (*notes, *repaired.notes))
 
 
 def _choose_style(text: str, language: Language, stated: str | None, args_style: bool) -> str:

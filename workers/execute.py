@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from judge.errors import BotRejected, JudgeFailure
+from judge.errors import JudgeFailure
 from judge.games import CaseSet, get_game, make_cases
 from judge.games.chosen import with_secret
 from judge.outcomes import Outcome
@@ -11,29 +11,15 @@ from judge.referee import Terms, build, play_batch, play_practice
 from judge.sandbox import Sandbox
 from judge.scheduling.completion import Played, prepare_result
 from judge.scheduling.leases import Job
-from submissions.errors import IntakeError
-from submissions.fingerprint import fingerprint
-from submissions.intake import read_source
+from submissions.intake import Source
 
 
-def play(job: Job, sandbox: Sandbox, cache: Path, on_outcome: Callable[[Outcome], None]) -> Played:
+def play(job: Job, source: Source, sandbox: Sandbox, cache: Path, on_outcome: Callable[[Outcome], None]) -> Played:
     """Raises BotRejected if the bot does not compile or load. Any other exception is a failure of ours."""
     game = get_game(job.game)
     if game.version != job.game_version:
         message = f"The contest plays version {job.game_version} of {game.name}, and this worker has {game.version}."
         raise JudgeFailure("other_game_version", message)
-    try:
-        # Its size was checked at the upload, and a contest's cap does not bind its baselines.
-        source = read_source(
-            job.source,
-            job.filename,
-            language=job.language,
-            style=job.style,
-            args_style=game.has_args_style,
-            max_bytes=len(job.source),
-        )
-    except IntakeError as error:
-        raise BotRejected(error.code, error.message) from error
     terms = Terms(game, job.rules, job.limits, isolated=job.isolated)
     program = build(source, terms, sandbox, cache)
     drawn = make_cases(game, job.rules, job.key, job.case_set, job.indexes, every_secret=job.every_secret)
@@ -42,13 +28,7 @@ def play(job: Job, sandbox: Sandbox, cache: Path, on_outcome: Callable[[Outcome]
         practice = play_practice(program, terms, cases, sandbox, on_outcome)
         result = practice.result
         return prepare_result(
-            job,
-            result.outcomes,
-            result.cpu_seconds,
-            program.runtime,
-            practice.notes,
-            practice.rejection,
-            fingerprint(source.text, source.language),
+            job, result.outcomes, result.cpu_seconds, program.runtime, practice.notes, practice.rejection
         )
     result = play_batch(program, terms, cases, sandbox, on_outcome)
     return prepare_result(job, result.outcomes, result.cpu_seconds, program.runtime)

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from functools import cached_property, partial
+from typing import TypeVar
 
 import structlog
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
@@ -14,14 +15,16 @@ from judge.queue import Queue
 from judge.referee.batch import longest_silence
 from judge.referee.clock import interruptible
 from judge.sandbox import Sandbox
-from judge.scheduling.completion import store_failure, store_rejection, store_result
+from judge.scheduling.completion import store_failure, store_program, store_rejection, store_result
 from judge.scheduling.leases import Job, Lease, lease_next
 from judge.scheduling.workers import wake_workers
 from judge.store.database import is_passing
+from submissions.intake import Source
 from submissions.languages import get_language
 from workers.context import Crew, Order
 from workers.execute import play
 from workers.heartbeat import Hold, Keeper
+from workers.prepare import prepare
 
 PAUSE_SHARE = 0.1
 """The pause after a failed attempt, as a share of a lease, for each attempt so far."""
@@ -30,7 +33,7 @@ STORE_SECONDS = 600
 
 log = structlog.get_logger()
 
-Store = Callable[[Session, Lease], bool]
+Stored = TypeVar("Stored")
 
 
 class Abandoned(Exception):
@@ -89,10 +92,11 @@ class Slot:
     def _attempt(self, job: Job, hold: Hold) -> None:
         about = log.bind(submission=job.lease.submission_id, batch=job.lease.batch_id, attempt=job.attempt)
         began = time.monotonic()
-        store: Store
+        store: Callable[[Session, Lease], bool]
         try:
             with interruptible(partial(self._go_on, hold)):
-                played = play(job, self.sandbox, self._settings.cache, lambda _: hold.show_life())
+                source = job.program or self._prepare(job, hold)
+                played = play(job, source, self.sandbox, self._settings.cache, lambda _: hold.show_life())
             store, told = partial(store_result, played=played), "A batch was played."
         except Abandoned:
             about.info("Left a batch unfinished.")
@@ -111,11 +115,17 @@ class Slot:
         elif told:
             about.info(told, set=job.case_set.value, cases=len(job.indexes), seconds=round(time.monotonic() - began, 3))
 
+    def _prepare(self, job: Job, hold: Hold) -> Source:
+        source, fingerprint = prepare(job)
+        if stored := self._store(partial(store_program, source=source, fingerprint=fingerprint), hold):
+            return stored
+        raise Abandoned
+
     def _go_on(self, hold: Hold) -> None:
         if hold.lost or self._crew.order.value == Order.STOP:
             raise Abandoned
 
-    def _store(self, store: Store, hold: Hold) -> bool:
+    def _store(self, store: Callable[[Session, Lease], Stored], hold: Hold) -> Stored:
         deadline = time.monotonic() + STORE_SECONDS
         while True:
             hold.show_life()

@@ -43,7 +43,7 @@ def build(source: Source, terms: Terms, sandbox: Launcher, cache: Path | None = 
     tools = find_tools(language, sandbox, reply=terms.reply_type, heap_mib=str(heap_mib))
     recipe = language.styles[source.style]
     harness = tools.read(recipe.files)
-    files = harness | {name: text.encode() for name, text in {**source.glue, language.source_name: source.text}.items()}
+    files = harness | dict(sorted(source.files.items()))
     files.update(bytecode(name, harness[name]) for name in recipe.bytecode)
     runtime = f"{language.name} {version(tools)}"
     if recipe.compile:

@@ -1,6 +1,6 @@
 """What follows from an attempt: a stored result, a rejection, or a failure of ours.
 
-Each function that takes a lease returns False, and changes nothing, if the lease has been lost.
+Each function that takes a lease returns False or None, and changes nothing, if the lease has been lost.
 """
 
 from dataclasses import dataclass
@@ -14,9 +14,11 @@ from judge.outcomes import Outcome
 from judge.ranking import Tally
 from judge.scheduling.enqueue import start_evaluation
 from judge.scheduling.leases import Job, Lease, end_lease, lock_leased
+from judge.scheduling.programs import add_notes, add_program, program_of, read_program
 from judge.store.database import database_now
 from judge.store.models import Batch, BatchState, Evaluation, Status
 from judge.store.packing import Packed, keep_worst_logs, moves_digest, pack
+from submissions.intake import Source
 
 MAX_MESSAGE = 16_000
 FAILED_MESSAGE = (
@@ -37,7 +39,6 @@ class Played:
     runtime: str
     notes: tuple[str, ...] = ()
     rejection: str | None = None
-    fingerprint: bytes | None = None
 
 
 def prepare_result(
@@ -47,23 +48,22 @@ def prepare_result(
     runtime: str,
     notes: tuple[str, ...] = (),
     rejection: str | None = None,
-    fingerprint: bytes | None = None,
 ) -> Played:
     """The slow half of storing, done before any lock is taken."""
     if len(outcomes) != len(job.indexes):
         raise ValueError(f"{len(outcomes)} outcomes for {len(job.indexes)} cases")
     kept = outcomes if job.case_set is CaseSet.PRACTICE else keep_worst_logs(outcomes)
     return Played(
-        pack(kept),
-        moves_digest(kept),
-        Tally.of(outcomes),
-        cpu_seconds,
-        job.game_version,
-        runtime,
-        notes,
-        rejection,
-        fingerprint,
+        pack(kept), moves_digest(kept), Tally.of(outcomes), cpu_seconds, job.game_version, runtime, notes, rejection
     )
+
+
+def store_program(session: Session, lease: Lease, source: Source, fingerprint: bytes) -> Source | None:
+    """The program to play, which is another worker's if that was stored first."""
+    batch = lock_leased(session, lease)
+    if batch and not program_of(session, batch.evaluation):
+        add_program(session, batch.evaluation, source, fingerprint)
+    return read_program(session, batch.evaluation) if batch else None
 
 
 def store_result(session: Session, lease: Lease, played: Played) -> bool:
@@ -79,9 +79,7 @@ def store_result(session: Session, lease: Lease, played: Played) -> bool:
     submission = evaluation.submission
     evaluation.tally += played.tally
     evaluation.cpu_seconds += played.cpu_seconds
-    submission.fingerprint = played.fingerprint or submission.fingerprint
-    if evaluation.live:
-        submission.notes = list(dict.fromkeys([*submission.notes, *played.notes]))
+    add_notes(session, evaluation, played.notes)
     if evaluation.tally.games < evaluation.cases:
         return True
     evaluation.status, evaluation.finished_at = Status.JUDGED, now

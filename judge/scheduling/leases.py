@@ -18,10 +18,12 @@ from sqlalchemy.orm import Session
 
 from judge.games import PRACTICE_KEY, CaseSet, Limits, Rules
 from judge.scheduling.order import batch_to_preempt, next_batch, read_load
+from judge.scheduling.programs import read_program
 from judge.scheduling.shares import LEASE_CHARGE, charge
 from judge.settings import MAX_ATTEMPTS
 from judge.store.database import database_now
 from judge.store.models import Batch, BatchState, Status, Submission, Trial, Worker
+from submissions.intake import Source
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,10 @@ class Job:
 
     lease: Lease
     attempt: int
+    program: Source | None = field(repr=False)
+    """None until a worker has prepared it."""
     source: bytes = field(repr=False)
+    """The upload to prepare. Empty if there is a program."""
     filename: str
     language: str
     style: str
@@ -76,11 +81,13 @@ def lease_next(
     charge(session, batch.id, LEASE_CHARGE)
     owner, scoring = submission.owner, evaluation.scoring
     contest = owner.contest
+    program = read_program(session, evaluation)
     hidden = evaluation.case_set is not CaseSet.PRACTICE
     return Job(
         lease=Lease(submission.id, batch.id, batch.lease),
         attempt=batch.attempts,
-        source=submission.source,
+        program=program,
+        source=b"" if program else submission.source,
         filename=submission.filename,
         language=submission.language,
         style=submission.style,

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from judge.scheduling.completion import abort, give_up_if_spent
 from judge.scheduling.leases import end_lease, lock_batch
+from judge.scheduling.programs import delete_unused_files
 from judge.scheduling.shares import Priority, forget_idle_shares
 from judge.scheduling.workers import REMEMBERED, live_workers, offered_languages, unserved_message
 from judge.store.database import Database, database_now, is_lock_timeout
@@ -69,7 +70,7 @@ def fail_unserved(database: Database) -> None:
 
 
 def tidy(database: Database) -> None:
-    """Delete expired tokens and responses to forms, workers that are long gone, idle shares and old trials."""
+    """Delete expired tokens and form responses, long-gone workers, old trials, unused files and idle shares."""
     with database.write() as session:
         now = database_now(session)
         session.execute(delete(Token).where(Token.expires_at < now))
@@ -77,6 +78,7 @@ def tidy(database: Database) -> None:
         session.execute(delete(Worker).where(Worker.heartbeat_at < now - REMEMBERED))
         old = select(Trial.submission_id).join(Submission).where(Submission.finished_at < now - TRIALS_KEPT)
         delete_trials(session, session.scalars(old.limit(_TRIALS_AT_ONCE)).all())
+        delete_unused_files(session)
         forget_idle_shares(session)
 
 

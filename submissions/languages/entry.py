@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from submissions.languages.syntax import Syntax
@@ -83,12 +84,21 @@ class Language:
         """The name under which the bot is compiled and run, whatever the entrant called it."""
         return f"bot{self.extensions[0]}"
 
+    @property
+    def dialect(self) -> ModuleType | None:
+        """The folder's `dialect.py`, if it has one."""
+        exists = (self.folder / "dialect.py").exists()
+        return import_module(f"submissions.languages.{self.id}.dialect") if exists else None
+
+    def check(self, text: str, style: str) -> Repaired:
+        """The text as it is. Raises NotABot where `repair` would, if the dialect has a `check`."""
+        if check := getattr(self.dialect, "check", None):
+            check(text, style)
+        return Repaired(text)
+
     def repair(self, text: str, style: str) -> Repaired:
-        """Applies the `repair` of the folder's `dialect.py`, if it has one. Raises NotABot."""
-        if not (self.folder / "dialect.py").exists():
-            return Repaired(text)
-        repaired: Repaired = import_module(f"submissions.languages.{self.id}.dialect").repair(text, style)
-        return repaired
+        """Raises NotABot."""
+        return dialect.repair(text, style) if (dialect := self.dialect) else Repaired(text)
 
 
 def load_language(folder: Path) -> Language:

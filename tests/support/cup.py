@@ -12,8 +12,7 @@ from judge.games import CaseSet
 from judge.scheduling.completion import prepare_result, store_failure, store_result
 from judge.scheduling.leases import lease_next
 from judge.store.models import Entrant, Role, Submission, utc_now
-from submissions.fingerprint import fingerprint
-from tests.support.playing import solved
+from tests.support.playing import prepared, solved
 from tests.support.rows import FIRST_FIT
 from tests.support.servers import bearer
 
@@ -93,13 +92,13 @@ class Cup:
             return lease_next(session, worker, ["python"], 60)
 
     def finish(self, job, extra=0, rejection=None):
-        said = re.search(rb"# costs (.*); final (\d+)", job.source)
+        with self.database.write() as session:
+            said = re.search(r"# costs (.*); final (\d+)", prepared(session, job).text)
         costs = [int(cost) for cost in said[1].split()] if said else [6]
         if said and int(said[2]) and job.case_set is CaseSet.FINAL:
             costs = [int(said[2])]
         outcomes = [solved(costs[index % len(costs)] + extra) for index in job.indexes]
-        mark = fingerprint(job.source.decode(), job.language) if job.case_set is CaseSet.PRACTICE else None
-        played = prepare_result(job, outcomes, 0.25, "test", rejection=rejection, fingerprint=mark)
+        played = prepare_result(job, outcomes, 0.25, "test", rejection=rejection)
         with self.database.write() as session:
             return store_result(session, job.lease, played)
 

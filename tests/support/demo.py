@@ -32,8 +32,8 @@ from judge.settings import Settings
 from judge.store.database import Database
 from judge.store.migrate import migrate
 from judge.store.models import Contest, Role, Submission, utc_now
-from submissions.fingerprint import fingerprint
 from submissions.languages import get_language
+from tests.support.playing import prepared
 
 PASSWORD = "correct horse"
 HANDLES = ["greedy-owl", "entropy-fan", "tiny-minimax", "lookahead2", "bitmask", "zero-count", "first-fit", "coin-flip"]
@@ -80,8 +80,8 @@ def play_waiting(database, skills):
             game, skill = get_game(job.game), skills.setdefault(job.lease.submission_id, 1 + len(skills) % 4)
             cases = make_cases(game, job.rules, job.key, job.case_set, job.indexes)
             outcomes = [play(game, job.rules, case, skill) for case in cases]
-            mark = fingerprint(job.source.decode(), job.language)
-            played = prepare_result(job, outcomes, len(outcomes) * skill / 900, job.language, fingerprint=mark)
+            prepared(session, job)
+            played = prepare_result(job, outcomes, len(outcomes) * skill / 900, job.language)
             store_result(session, job.lease, played)
 
 

@@ -6,13 +6,23 @@ from sqlalchemy import event
 
 from judge.games import CaseSet
 from judge.outcomes import Move, Outcome, Verdict
-from judge.scheduling.completion import prepare_result, store_rejection, store_result
+from judge.scheduling.completion import prepare_result, store_program, store_rejection, store_result
 from judge.scheduling.leases import lease_next
 from submissions.fingerprint import fingerprint
+from submissions.intake import read_source
 
 
 def solved(cost):
     return Outcome(Verdict.SOLVED, cost, (Move("abcdef", 0),) * cost)
+
+
+def prepared(session, job):
+    """The job's program, which is prepared and stored if there is none yet."""
+    if job.program:
+        return job.program
+    source = read_source(job.source, "", language=job.language, style=job.style, args_style=True, max_bytes=2**20)
+    store_program(session, job.lease, source, fingerprint(source.text, source.language))
+    return source
 
 
 def play_batch(database, hidden, practice=None):
@@ -23,8 +33,8 @@ def play_batch(database, hidden, practice=None):
             return False
         chosen = (practice or [solved(5)]) if job.case_set is CaseSet.PRACTICE else hidden
         outcomes = [chosen[index % len(chosen)] for index in job.indexes]
-        mark = fingerprint(job.source.decode(), job.language)
-        return store_result(session, job.lease, prepare_result(job, outcomes, 0.0, "test", fingerprint=mark))
+        prepared(session, job)
+        return store_result(session, job.lease, prepare_result(job, outcomes, 0.0, "test"))
 
 
 def play_all(database, hidden, practice=None):

@@ -12,6 +12,7 @@ from judge.accounts.audit import record
 from judge.accounts.codes import new_code
 from judge.outcomes import Outcome
 from judge.scheduling.completion import call_off
+from judge.scheduling.programs import delete_unused_files
 from judge.scheduling.sweep import delete_trials
 from judge.store.database import Database
 from judge.store.models import (
@@ -22,6 +23,7 @@ from judge.store.models import (
     Entrant,
     Evaluation,
     Member,
+    Program,
     Question,
     Rejudge,
     RejudgeState,
@@ -34,7 +36,7 @@ from submissions.languages import find_language
 
 REMOVED = "Removed when the account was deleted."
 _ABOUT_A_PERSON = ("disqualified", "member_placed")
-"""The acts whose detail is an organiser's own words about someone, or the name of their team."""
+"""The audit events whose detail is an organiser's own words about someone, or the name of their team."""
 
 
 def delete_account(database: Database, user: User, password: str, name: str, archives: Path) -> None:
@@ -71,6 +73,7 @@ def _erase(session: Session, user: User) -> tuple[Sequence[str], list[int]]:
     session.execute(update(Act).where(Act.subject_id == user.id, Act.kind.in_(_ABOUT_A_PERSON)).values(detail=""))
     session.execute(update(Contest).where(Contest.organiser_id == user.id).values(organiser_id=None))
     self_service.erase_account(session, user)
+    delete_unused_files(session)
     record(session, user, None, "account_deleted")
     return slugs, emptied
 
@@ -126,6 +129,7 @@ def _forget_sources(session: Session, entrant: Entrant) -> Sequence[int]:
     theirs = Submission.entrant_id == entrant.id
     found = _stop(session, theirs)
     _forget_filenames(session, theirs)
+    session.execute(delete(Program).where(Program.submission_id.in_(found)))
     message = case((Submission.message != "", REMOVED))
     session.execute(update(Submission).where(theirs).values(source=b"", fingerprint=None, notes=[], message=message))
     evaluations = update(Evaluation).where(Evaluation.submission_id.in_(select(Submission.id).where(theirs)))

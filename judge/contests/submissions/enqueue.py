@@ -31,7 +31,7 @@ class Upload:
 
 
 def read_upload(contest: Contest, upload: Upload, received: datetime, max_bytes: int) -> Submission:
-    """A submission that has no entrant yet. This parses the source, so call it outside a transaction."""
+    """A submission with no owner yet, for a worker to prepare. It reads the source: call it outside a transaction."""
     filename = _UNPRINTABLE.sub("\ufffd", upload.filename[-MAX_FILENAME:]) or "unnamed"
     try:
         source = read_source(
@@ -41,6 +41,7 @@ def read_upload(contest: Contest, upload: Upload, received: datetime, max_bytes:
             style=upload.style or None,
             args_style=require_game(contest).has_args_style,
             max_bytes=max_bytes,
+            repair=False,
         )
     except IntakeError as error:
         raise (TooLarge if error.code == "too_large" else BadInput)(error.code, error.message, "file") from error

@@ -51,6 +51,12 @@ class Joint:
     master_note: str = ""
 
 
+def check(text: str, style: str) -> None:
+    code = preprocess(text, get_language("cpp").syntax, drops_headers=True).code
+    if style == "function" and is_balanced(code):
+        find_entry(code, outline(code))
+
+
 def repair(text: str, style: str) -> Repaired:
     gentle, has_spare_code = _repair(text, style, pare=False)
     if not has_spare_code:

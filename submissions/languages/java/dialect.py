@@ -26,17 +26,24 @@ _IMPLICIT_IMPORTS = "".join(f"import {package}.*; " for package in _IMPLICIT_PAC
 _BROKEN_ESCAPE = re.compile(r"\\(?=u++(?![0-9a-fA-F]{4}))")
 
 
-def repair(text: str, style: str) -> Repaired:
+def check(text: str, style: str) -> tuple[Outline, Member | None, list[str]]:
+    """The repairs that must precede the search for the entry point. That is None if brackets are unmatched."""
     code_alone = drop_prose(text)
     outline = Outline(code_alone.text)
-    if not outline.balanced:  # The compiler will say where.
-        return Repaired(code_alone.text, code_alone.notes, _glue(outline, "", []))
+    if not outline.balanced:
+        return outline, None, list(code_alone.notes)
     notes = [*code_alone.notes, *project.drop_package(outline), *project.mend_imports(outline)]
     notes += project.drop_annotations(outline)
     outline = outline.edited()
     notes += drop_duplicates(outline)
     outline = outline.edited()
-    entry = _entry(outline, style)
+    return outline, _entry(outline, style), notes
+
+
+def repair(text: str, style: str) -> Repaired:
+    outline, entry, notes = check(text, style)
+    if entry is None:  # The compiler will say where.
+        return Repaired(outline.code.original, tuple(notes), _glue(outline, "", []))
     notes += project.drop_inner_modifiers(outline) if entry.owner else project.wrap_bare_methods(outline, entry)
     outline = outline.edited()
     from_a_project = bool(notes)

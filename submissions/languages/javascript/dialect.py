@@ -9,9 +9,15 @@ from submissions.languages.javascript.statements import VARIABLES, Statement, is
 from submissions.languages.tokens import Code, untouched_template
 
 
+def check(text: str, style: str) -> Code:
+    code = Code(text, get_language("javascript").syntax)
+    if style == "function":
+        _refuse_template(code)
+    return code
+
+
 def repair(text: str, style: str) -> Repaired:
-    syntax = get_language("javascript").syntax
-    code = Code(text, syntax)
+    code = check(text, style)
     statements = split(code)
     notes = []
     if modules.rewrite(code, statements):
@@ -20,9 +26,8 @@ def repair(text: str, style: str) -> Repaired:
         notes.append("A name is declared more than once. The last declaration counts.")
     if style != "function":
         return Repaired(code.text(), tuple(notes))
-    _refuse_template(code)
     if notes:
-        code = Code(code.text(), syntax)
+        code = Code(code.text(), get_language("javascript").syntax)
         statements = split(code)
     outline = {"owners": _owners(code, statements), "guarded": _guarded(code, statements)}
     return Repaired(code.original, tuple(notes), {"outline.json": json.dumps(outline)})

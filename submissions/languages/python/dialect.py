@@ -15,15 +15,21 @@ _AVAILABLE = frozenset((*sys.stdlib_module_names, *versions.OLD_MODULES, "numpy"
 _MOST_NAMED = 5
 
 
-def repair(text: str, style: str) -> Repaired:
+def check(text: str, style: str) -> tuple[Script, list[str]]:
+    """The script with its layout repaired, and the notes on that."""
     uncommented = drop_remarks(text)
     script = Script(uncommented.text)
     indented = layout.reindent(script)
     if indented.notes:
         script = Script(indented.text)
-    notes = [*uncommented.notes, *indented.notes]
     if style == "function":
         _refuse_template(script)
+    return script, [*uncommented.notes, *indented.notes]
+
+
+def repair(text: str, style: str) -> Repaired:
+    script, notes = check(text, style)
+    if style == "function":
         notes += _foreign_imports(script)
     translated = _from_python2(script, style)
     return Repaired(translated.text, (*notes, *translated.notes), translated.glue)

@@ -3,6 +3,7 @@ import pytest
 from judge.outcomes import Move, Outcome, Verdict
 from judge.scheduling.completion import prepare_result, store_result
 from judge.scheduling.leases import lease_next
+from tests.support.playing import prepared
 from tests.support.rows import add_contest, add_entrant, add_submission
 
 
@@ -28,6 +29,8 @@ class Desk:
 
     def finish(self, job, **extras):
         outcomes = [Outcome(Verdict.SOLVED, index + 1, (Move("guess", 6),), log="said") for index in job.indexes]
+        if job.language == "python":
+            self.do(prepared, job)
         return self.do(store_result, job.lease, prepare_result(job, outcomes, 0.5, "Python 3", **extras))
 
     def serve(self, count=1000):

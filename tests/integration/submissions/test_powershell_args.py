@@ -86,7 +86,7 @@ def program():
 def play(script, cases, host, under):
     """Only the harness is compiled, and a script is read as it loads. So it can take its place in any built program."""
     source = source_of(script, "bot.ps1", game=under.game)
-    assert (source.style, source.glue) == (host.style, {})
+    assert (source.style, list(source.files)) == (host.style, ["bot.ps1"])
     command = replace(host.command, files={**host.command.files, "bot.ps1": source.text.encode()})
     return play_batch(replace(host, command=command), under, cases, sandbox()).outcomes
 

@@ -1,7 +1,9 @@
 """Whatever is in a file, its parser gives a sound result or a refusal with a message."""
 
 import json
+import re
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -83,11 +85,17 @@ def sources_in(language):
 
 def take_in(data, language, style=None, named=True):
     editor.language_of(editor.text_of(data), "", language.id)
-    with suppress(IntakeError):
-        name = language.source_name if named else "pasted"
-        source = read_source(data, name, style=style, args_style=True, max_bytes=GAME.limits.source_bytes)
+    name = language.source_name if named else "pasted"
+    read = partial(read_source, data, name, style=style, args_style=True, max_bytes=GAME.limits.source_bytes)
+    try:
+        source = read()
+    except IntakeError as error:
+        with pytest.raises(IntakeError, match=re.escape(error.message)):  # The site refuses what a worker would.
+            read(repair=False)
+    else:
+        assert read(repair=False).style == source.style
         assert source.style in STYLES
-        assert b"\0" not in "".join([source.text, *source.notes, *source.glue.values()]).encode()
+        assert b"\0" not in b"".join(["".join(source.notes).encode(), *source.files.values()])
         fingerprint(source.text, source.language)
 
 

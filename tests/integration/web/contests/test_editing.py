@@ -7,6 +7,7 @@ from judge.scheduling.completion import store_result
 from judge.store.models import Role
 from tests.support.bots import sandbox
 from tests.support.cup import refused, soon
+from tests.support.playing import prepared
 from workers.execute import play
 
 pytestmark = pytest.mark.parametrize("backend", ["sqlite"])
@@ -123,7 +124,7 @@ def test_every_secret_is_played_once_by_a_real_bot(cup, tmp_path):
         job = cup.lease()
         assert (job.case_set, job.isolated) == (case_set, True)
         with cup.database.write() as session:
-            store_result(session, job.lease, play(job, sandbox(), tmp_path, lambda _: None))
+            store_result(session, job.lease, play(job, prepared(session, job), sandbox(), tmp_path, lambda _: None))
     cases = cup.get(f"//submissions/{number}/cases?set=provisional")["cases"]
     assert sorted(case["secret"] for case in cases) == sorted(WORDS)
     assert all(case["moves"][-1] == [case["secret"], 6] for case in cases)

@@ -12,7 +12,7 @@ from judge.scheduling.leases import lease_next
 from judge.scheduling.sweep import TRIALS_KEPT, tidy
 from judge.store.models import Batch, Contest, Entrant, Evaluation, Submission, Trial, utc_now
 from tests.support import bots
-from tests.support.playing import play_all, play_batch, solved
+from tests.support.playing import play_all, play_batch, prepared, solved
 from tests.support.rows import FIRST_FIT
 from workers.execute import play
 
@@ -63,7 +63,9 @@ def test_a_worker_plays_the_own_list_and_secret(web, database, ada):
     with database.write() as session:
         job = lease_next(session, "test", ["python"], 60)
         assert job.key == PRACTICE_KEY
-        store_result(session, job.lease, play(job, bots.sandbox(), bots.compiled, lambda _: None))
+        store_result(
+            session, job.lease, play(job, prepared(session, job), bots.sandbox(), bots.compiled, lambda _: None)
+        )
     [case] = web.get(f"/api/v1/trials/{number}", headers=ada).json()["cases"]
     assert (case["secret"], case["moves"]) == ("acckzz", [["ccbazz", 3], ["acckzz", 6]])
 

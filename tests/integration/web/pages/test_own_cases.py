@@ -8,6 +8,7 @@ from judge.scheduling.leases import lease_next
 from judge.web.views import pictures
 from tests.support import bots
 from tests.support.forms import be
+from tests.support.playing import prepared
 from tests.support.rows import FIRST_FIT, open_contest
 from workers.execute import play
 
@@ -25,7 +26,9 @@ def tried(web, database, who, *arguments, **fields):
     assert response.status_code == 202, response.text
     with database.write() as session:
         job = lease_next(session, "test", ["python"], 60)
-        store_result(session, job.lease, play(job, bots.sandbox(), bots.compiled, lambda _: None))
+        store_result(
+            session, job.lease, play(job, prepared(session, job), bots.sandbox(), bots.compiled, lambda _: None)
+        )
     return web.get(response.headers["location"], headers=who).json()
 
 
