@@ -36,9 +36,9 @@ from judge.store.migrate import migrate, revisions
 from judge.store.models import Evaluation, Role, SavedDraft, SentForm, SiteProcess, Token, TokenKind, utc_now
 from judge.web import create_app
 from judge.web.backend import Backend
-from submissions.fingerprint import fingerprint
 from tests.support import demo
 from tests.support.cup import Cup, bot
+from tests.support.playing import prepared
 
 FOLDER = Path(__file__).parents[1] / "populated"
 FAR = datetime(2199, 1, 1, tzinfo=UTC)
@@ -57,9 +57,9 @@ class PlayedCup(Cup):
         if job.filename == "faulty.py" and job.case_set is not CaseSet.PRACTICE:
             for place, verdict in enumerate(list(Verdict)[1:]):
                 outcomes[place] = Outcome(verdict, job.rules.penalty, (), "Zoë's détail", "a log\n\U0001f989")
-        mark = fingerprint(job.source.decode(), job.language)
         with self.database.write() as session:
-            return store_result(session, job.lease, prepare_result(job, outcomes, 0.1, "3.11", fingerprint=mark))
+            prepared(session, job)
+            return store_result(session, job.lease, prepare_result(job, outcomes, 0.1, "3.11"))
 
     def open(self, slug, **fields):
         self.slug = slug

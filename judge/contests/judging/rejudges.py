@@ -6,7 +6,7 @@ Each function that changes something needs the contest's lock alone.
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Select, func, select, true, update
+from sqlalchemy import ColumnElement, Select, delete, func, select, true, update
 from sqlalchemy.orm import Session
 
 from judge.accounts.audit import record
@@ -20,9 +20,10 @@ from judge.errors import BadInput
 from judge.games import CaseSet
 from judge.scheduling.completion import call_off
 from judge.scheduling.enqueue import start_evaluation, start_judging
+from judge.scheduling.programs import make_live
 from judge.schemas import RuleChange
 from judge.schemas.refusals import Conflict, NotFound
-from judge.store.models import Contest, Entrant, Evaluation, Rejudge, RejudgeState, Status, Submission, User
+from judge.store.models import Contest, Entrant, Evaluation, Program, Rejudge, RejudgeState, Status, Submission, User
 
 _REPLACED = "Replaced by a rejudge."
 
@@ -104,6 +105,7 @@ def apply_rejudge(session: Session, actor: User, contest: Contest) -> Rejudge:
     own = Evaluation.rejudge_id == rejudge.id
     _retire(session, Evaluation.submission_id.in_(replayed_by(rejudge)))
     session.execute(update(Evaluation).where(own).values(live=True))
+    make_live(session, Program.submission_id.in_(replayed_by(rejudge)))
     endings: defaultdict[int, list[Evaluation]] = defaultdict(list)
     for evaluation in session.scalars(select(Evaluation).where(own, Evaluation.case_set != CaseSet.FINAL)):
         endings[evaluation.submission_id].append(evaluation)
@@ -133,6 +135,7 @@ def drop_rejudge(session: Session, actor: User, contest: Contest) -> Rejudge:
     rejudge = _open_rejudge(session, contest)
     _lock(session, _of_contest(contest))
     call_off(session, Evaluation.rejudge_id == rejudge.id, "Its rejudge was dropped.")
+    session.execute(delete(Program).where(Program.submission_id.in_(replayed_by(rejudge)), ~Program.live))
     _end(session, rejudge, RejudgeState.DROPPED)
     record(session, actor, contest, "rejudge_dropped", _summary(rejudge, rule_changes(contest, rejudge)))
     return rejudge

@@ -14,6 +14,7 @@ from judge.scheduling.leases import lease_next
 from judge.store.models import Contest, Entrant, Role, Submission
 from judge.web.auth.sessions import GUEST_COOKIE, SESSION_COOKIE, Visitor
 from tests.support import bots
+from tests.support.playing import prepared
 from tests.system.secrecy.browser import request
 from workers.execute import play
 
@@ -140,9 +141,10 @@ class Story:
         while True:
             with self.database.write() as session:
                 job = lease_next(session, "test", ["python"], 600)
-            if job is None:
-                return
-            played = play(job, bots.sandbox(), bots.compiled, lambda _: None)
+                if job is None:
+                    return
+                source = prepared(session, job)
+            played = play(job, source, bots.sandbox(), bots.compiled, lambda _: None)
             with self.database.write() as session:
                 assert store_result(session, job.lease, played)
 
