@@ -1,6 +1,5 @@
 """PowerShell's harness. Compiling it takes seconds, so one script holds many, and the secret's length picks one."""
 
-import re
 from dataclasses import replace
 from functools import cache
 
@@ -104,10 +103,7 @@ def run(*cases, launcher=None):
 @pytest.mark.parametrize("where", ["sandbox", "no cgroup", "no sandbox"])
 def test_every_usual_way_to_print_to_end_and_to_read_the_list(where):
     launcher = {"sandbox": sandbox(), "no cgroup": replace(sandbox(), cgroups=None), "no sandbox": Unconfined()}[where]
-    # The surroundings matter only to what reaches beyond the interpreter.
-    reaching = re.compile(r"Console\]::(Write|Read)|Environment|PSScriptRoot|pwd|ls ")
-    scripts = PRINTS_Q if where == "sandbox" else list(filter(reaching.search, PRINTS_Q))
-    outcomes = dict(zip(scripts, run(*scripts, launcher=launcher), strict=True))
+    outcomes = dict(zip(PRINTS_Q, run(*PRINTS_Q, launcher=launcher), strict=True))
     assert {script: one for script, one in outcomes.items() if [move.guess for move in one.moves] != ["q", "q"]} == {}
 
 

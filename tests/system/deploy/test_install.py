@@ -59,13 +59,10 @@ def test_up_and_run_work_when_installed_from_git_and_a_wheel_holds_the_same(tmp_
     assert json.loads(run(servers.TENGUESS, "run", "bot.py", "--games", "20", "--json", cwd=tmp_path))["summary"][
         "solved"
     ]
-    with servers.Site(
-        Settings(data=tmp_path / "data", workers=1, **servers.LEAN | servers.NO_CONTESTS), tmp_path
-    ) as site:
-        token = site.add_user("entrant", admin=True)
-        submission = site.submit(token, STARTER, contest=site.add_contest(token, baselines=True))
-        assert site.result(token, submission)["summary"]["games"] == 10
-        page = site.http.get("/contests/small/leaderboard").text
+    with servers.Site(Settings(data=tmp_path / "data", workers=1, **servers.LEAN), tmp_path) as site:
+        token = site.add_user("entrant")
+        assert site.result(token, site.submit(token, STARTER))["summary"]["games"] == 1_000
+        page = site.http.get("/contests/guess-the-word/leaderboard").text
         assert "entrant" in page
         assert site.http.get(re.search(r'stylesheet" href="([^"]+)', page)[1]).status_code == 200
 

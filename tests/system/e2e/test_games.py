@@ -10,7 +10,7 @@ from judge.games.registry import BUILT_IN
 from submissions import EXAMPLES
 from tests.support import ROOT
 from tests.support.bots import run_json
-from tests.support.servers import NO_CONTESTS, Site, tenguess
+from tests.support.servers import Site, tenguess
 
 GUIDE = (ROOT / "docs/organisers/adding-a-game.md").read_text()
 
@@ -37,11 +37,8 @@ def test_every_game_can_be_entered_and_its_baselines_are_ranked(plug_in, setting
     bots["hangman"] = (EXAMPLES / "hangman/solved/golfed.py").read_bytes()
     bots["bulls-and-cows"] = (tmp_path / "bot.py").read_bytes()
 
-    with Site(settings.model_copy(update=NO_CONTESTS), tmp_path) as site:
-        token = site.add_user("ada", admin=True)
-        for name in bots:
-            # With so high a limit, a sound bot solves every case.
-            site.add_contest(token, name, baselines=True, game=name, settings={"limit": 30}, provisional_games=20)
+    with Site(settings.model_copy(update={"games": None}), tmp_path) as site:
+        token = site.add_user("ada")
         games = {game["name"]: game for game in site.http.get("/api/v1/games").json()["games"]}
         assert list(games) == [*BUILT_IN, "bulls-and-cows"]
         results = {name: site.result(token, site.submit(token, bot, contest=name)) for name, bot in bots.items()}
@@ -57,7 +54,7 @@ def test_every_game_can_be_entered_and_its_baselines_are_ranked(plug_in, setting
         assert (results[name]["status"], board["ada"]["rank"], board["ada"]["bytes"]) == ("judged", 1, len(bots[name]))
         assert all(board[baseline]["solved"] > 0.9 * board[baseline]["games"] for baseline in games[name]["baselines"])
     hangman = boards["hangman"]
-    assert (results["hangman"]["style"], hangman["ada"]["games"]) == ("args", 20)
+    assert (results["hangman"]["style"], hangman["ada"]["games"]) == ("args", 200)
     assert hangman["ada"]["cost"] == hangman["most words"]["cost"]
 
 

@@ -3,7 +3,6 @@
 from judge.games.starters import starter
 from judge.settings import Settings
 from submissions.languages import all_languages, get_language
-from tests.support import bots
 from tests.support.bots import GAME
 from tests.support.servers import NO_CONTESTS, Site
 
@@ -18,10 +17,6 @@ def languages_of(site):
 
 def test_every_language_is_proved_and_judged_and_compiled_once(tmp_path):
     settings = Settings(data=tmp_path / "data", workers=2, **NO_CONTESTS)
-    # The starters are compiled once for all tests, by whichever comes first.
-    bots.compiled.mkdir(parents=True, exist_ok=True)
-    settings.data.mkdir()
-    settings.cache.symlink_to(bots.compiled)
     with Site(settings, tmp_path) as site:
         listed = languages_of(site)
         assert list(listed) == [language.id for language in all_languages()]
@@ -30,17 +25,20 @@ def test_every_language_is_proved_and_judged_and_compiled_once(tmp_path):
         token = site.add_user("ada", admin=True)
         contest = site.add_contest(token, settings={}, provisional_games=30)
 
+        proved = set(settings.cache.glob("*.program"))
+
         def submit(language):
+            # A further line end makes each differ from the starter that the worker compiled to test the language.
             bot = starter(GAME, language)
-            return site.submit(token, bot.read_bytes(), contest=contest, filename=bot.name)
+            return site.submit(token, bot.read_bytes() + b"\n", contest=contest, filename=bot.name)
 
         ids = {language.id: submit(language) for language in all_languages()}
         results = {name: site.result(token, submission) for name, submission in ids.items()}
 
-        settings.cache.unlink()
-        assert site.result(token, submit(get_language("c")))["status"] == "judged"
-        assert len(list(settings.cache.glob("*.program"))) == 1
-
+    compiled = [name for name, result in results.items() if get_language(name).styles[result["style"]].compile]
+    assert (
+        len(set(settings.cache.glob("*.program")) - proved) == len(compiled) - 1
+    )  # PowerShell compiles only its harness.
     for name, result in results.items():
         assert (result["status"], result["language"], result["notes"]) == ("judged", name, []), result["message"]
         assert result["summary"] == results["python"]["summary"]

@@ -4,12 +4,11 @@ import json
 from collections import Counter
 
 import pytest
-from sqlalchemy import select
 
-from judge.games import CaseSet, Sizes, get_game, make_cases
-from judge.store.models import Contest, Entrant, Status, Submission
-from tests.support.rows import FIRST_FIT, add_contest, first_fit_moves
-from tests.support.servers import Site, bearer, tenguess
+from judge.games import CaseSet, get_game, make_cases
+from judge.store.models import Contest
+from tests.support.rows import FIRST_FIT, first_fit_moves
+from tests.support.servers import bearer, tenguess
 
 ONE_GUESS = b"def findSecretWord(words, master):\n    master.guess(words[0])\n"
 
@@ -24,15 +23,6 @@ def expected_summary(database):
     return {"games": 1000, "solved": 1000 - Counter(costs)[20], "cost": pytest.approx(sum(costs) / 1000)}
 
 
-@pytest.fixture
-def site(server_settings, request, backend, tmp_path):
-    """On SQLite it starts from nothing. test_games.py waits for the baselines' scores, on fewer cases."""
-    if backend == "postgresql":
-        add_contest(request.getfixturevalue("database"), "guess-the-word", sizes=Sizes())
-    with Site(server_settings, tmp_path) as site:
-        yield site
-
-
 def assert_java_is_refused_with_the_reason(site, token):
     """This site's worker has only Python."""
     [java] = [each for each in site.http.get("/api/v1/languages").json()["languages"] if each["id"] == "java"]
@@ -45,8 +35,8 @@ def assert_java_is_refused_with_the_reason(site, token):
     assert "Java" not in site.http.get("/contests/guess-the-word").raise_for_status().text
 
 
-def test_upload_judge_and_rank(site, database, backend, tmp_path):
-    baselines = ("random", "fewest zeros", "minimax", "information") if backend == "sqlite" else ()
+def test_upload_judge_and_rank(site, database, tmp_path):
+    baselines = ("random", "fewest zeros", "minimax", "information")
     assert site.http.get("/healthz").status_code == 200
     assert site.http.get(site.setup_link).status_code == 200
 
@@ -63,15 +53,15 @@ def test_upload_judge_and_rank(site, database, backend, tmp_path):
 
     def full_board():
         rows = site.http.get("/api/v1/contests/guess-the-word/leaderboard").json()["rows"]
-        entrants = {row["name"]: row for row in rows if not row["baseline"]}
-        return len(entrants) == 2 and entrants
+        return len(rows) == 2 + len(baselines) and {row["name"]: row for row in rows}
 
     board = site.wait_for(full_board)
-    assert {name: (row["rank"], row["games"]) for name, row in board.items()} == {"ada": (1, 1000), "bob": (2, 1000)}
+    ranks = {"ada": 1, "bob": 2} | dict.fromkeys(baselines)
+    assert {name: (row["rank"], row["games"]) for name, row in board.items()} == {
+        name: (rank, 1000) for name, rank in ranks.items()
+    }
     assert {name: board["ada"][name] for name in expected} == expected
-    with database.read() as session:
-        sound = Submission.status.not_in((Status.REJECTED, Status.FAILED))
-        assert set(session.scalars(select(Entrant.baseline).join(Submission).where(sound))) == {None, *baselines}
+    assert board["minimax"]["cost"] < board["random"]["cost"] < board["bob"]["cost"]
     page = site.http.get("/contests/guess-the-word/leaderboard").text
     assert all(name in page for name in board)
     assert_java_is_refused_with_the_reason(site, site.add_user("cy"))
