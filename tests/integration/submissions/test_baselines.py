@@ -58,9 +58,9 @@ def test_the_lowest_code_that_fits_totals_7471():
 @pytest.mark.parametrize(
     ("name", "simple", "strong", "count", "margin"),
     [
-        ("guess-the-word", "random_fit", "information", 200, 1),
+        ("guess-the-word", "random_fit", "information", 300, 1),
         ("hangman", "most_words", "lookahead", None, 0.04),
-        ("wordle", "random_fit", "information", 400, 0.5),
+        ("wordle", "random_fit", "information", None, 0.5),
     ],
 )
 def test_the_strong_baseline_solves_everything_and_beats_the_simple_one(name, simple, strong, count, margin):
