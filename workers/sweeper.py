@@ -11,6 +11,7 @@ from sqlalchemy.exc import OperationalError, SQLAlchemyError
 
 from judge.contests.judging.advance import advance_contests
 from judge.queue import Queue
+from judge.scheduling.metrics import merge_counts
 from judge.scheduling.sites import forget_dead_sites
 from judge.scheduling.sweep import expire_leases, fail_unserved, tidy
 from judge.scheduling.workers import wake_workers
@@ -39,8 +40,12 @@ class Sweeper:
         self._step("sites", partial(forget_dead_sites, database))
         self._step("contests", partial(advance_contests, database, settings.grace_seconds))
         self._step("workers", partial(wake_workers, database, self._queue))
-        if time.monotonic() >= self._next_tidy and self._step("tidying", partial(tidy, database)):
+        if time.monotonic() >= self._next_tidy and self._step("tidying", self._tidy):
             self._next_tidy = time.monotonic() + TIDY_SECONDS
+
+    def _tidy(self) -> None:
+        tidy(self._database)
+        merge_counts(self._database)
 
     def _expire_leases(self) -> None:
         try:

@@ -14,6 +14,7 @@ from judge.outcomes import Outcome
 from judge.ranking import Tally
 from judge.scheduling.enqueue import start_evaluation
 from judge.scheduling.leases import Job, Lease, end_lease, lock_leased
+from judge.scheduling.metrics import FAILURES, count_work
 from judge.scheduling.programs import add_notes, add_program, program_of, read_program
 from judge.store.database import database_now
 from judge.store.models import Batch, BatchState, Evaluation, Status
@@ -79,6 +80,7 @@ def store_result(session: Session, lease: Lease, played: Played) -> bool:
     submission = evaluation.submission
     evaluation.tally += played.tally
     evaluation.cpu_seconds += played.cpu_seconds
+    count_work(session, ((verdict, cases) for (verdict, _), cases in played.tally.counts.items()), now)
     add_notes(session, evaluation, played.notes)
     if evaluation.tally.games < evaluation.cases:
         return True
@@ -126,6 +128,8 @@ def abort(session: Session, evaluation: Evaluation, status: Status, message: str
     for batch in session.scalars(unfinished.with_for_update().execution_options(populate_existing=True)).all():
         end_lease(batch, BatchState.DROPPED)
     evaluation.status, evaluation.finished_at = status, database_now(session)
+    if status is Status.FAILED:
+        count_work(session, [(FAILURES, 1)], evaluation.finished_at)
     evaluation.message = message[:MAX_MESSAGE]
     _settle_submission(evaluation, status)
 

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from judge.scheduling.completion import abort, give_up_if_spent
 from judge.scheduling.leases import end_lease, lock_batch
+from judge.scheduling.metrics import RETRIES, count_work
 from judge.scheduling.programs import delete_unused_files
 from judge.scheduling.shares import Priority, forget_idle_shares
 from judge.scheduling.workers import REMEMBERED, live_workers, offered_languages, unserved_message
@@ -48,6 +49,7 @@ def _expire(session: Session, submission_id: int, batch_id: int, max_attempts: i
         if give_up_if_spent(session, batch, error, max_attempts):
             return
     end_lease(batch, BatchState.WAITING)
+    count_work(session, [(RETRIES, 1)], database_now(session))
 
 
 def fail_unserved(database: Database) -> None:

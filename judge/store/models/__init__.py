@@ -6,6 +6,7 @@ from judge.store.models.contests import Contest, Entrant, Member, Quotas, Rejudg
 from judge.store.models.drafts import SavedDraft
 from judge.store.models.forms import SentForm
 from judge.store.models.messages import Act, Announcement, Question
+from judge.store.models.metrics import WorkCount
 from judge.store.models.programs import File, Program, ProgramFile
 from judge.store.models.work import Batch, BatchState, Evaluation, Share, SiteProcess, Status, Submission, Trial, Worker
 
@@ -40,6 +41,7 @@ __all__ = [
     "TokenKind",
     "Trial",
     "User",
+    "WorkCount",
     "Worker",
     "name_key",
     "utc_now",

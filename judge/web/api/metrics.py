@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from hmac import compare_digest
 from typing import Annotated, get_args
-from weakref import WeakKeyDictionary
 
 from fastapi import APIRouter, Depends, Response
 from fastapi.responses import JSONResponse, PlainTextResponse
@@ -18,19 +17,16 @@ from judge import accounts
 from judge.contests import access
 from judge.errors import BadInput
 from judge.scheduling import monitoring
-from judge.scheduling.metrics import Meter, Reading
+from judge.scheduling.metrics import Reading, read_counts
 from judge.schemas import Problem, Refusal
 from judge.schemas.monitoring import WorkerState
 from judge.schemas.refusals import NotSignedIn, status_of
-from judge.store.database import Database, database_now
-from judge.store.models import utc_now
+from judge.store.database import database_now
 from judge.web.api.common import refusals
 from judge.web.backend import Backend, TheBackend
 
 router = APIRouter(tags=["Site"])
 
-_STARTED = utc_now()
-_meters: WeakKeyDictionary[Database, Meter] = WeakKeyDictionary()
 _bearer = HTTPBearer(auto_error=False, scheme_name="MetricsToken", description="TENGUESS_METRICS_TOKEN, or an admin's.")
 
 
@@ -52,9 +48,8 @@ def get_metrics(
     except BadInput as error:  # Outside the API a refusal would lead to the sign-in page, which a scraper follows.
         refusal = Refusal(error=Problem(code=error.code, message=error.message))
         return JSONResponse(refusal.model_dump(exclude_none=True), status_of(error), {"WWW-Authenticate": "Bearer"})
-    reading = _meters.setdefault(backend.database, Meter(_STARTED)).read(backend.database)
     with backend.database.read() as session:
-        scrape = _Scrape([*_queue(session), *_workers(session), *_work(reading)])
+        scrape = _Scrape([*_queue(session), *_workers(session), *_work(read_counts(session))])
     return Response(generate_latest(scrape), media_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
@@ -96,7 +91,7 @@ def _work(reading: Reading) -> Iterator[Metric]:
     yield verdicts
     yield CounterMetricFamily("tenguess_cases", "Cases played.", sum(reading.verdicts.values()))
     yield GaugeMetricFamily("tenguess_cases_per_second", "Over the last minute.", reading.cases_a_second)
-    yield CounterMetricFamily("tenguess_retries", "Attempts at a batch after its first.", reading.retries)
+    yield CounterMetricFamily("tenguess_retries", "Batches queued again after a failed attempt.", reading.retries)
     yield CounterMetricFamily("tenguess_failures", "Evaluations that the judge gave up on.", reading.failures)
 
 

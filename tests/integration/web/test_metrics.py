@@ -2,28 +2,22 @@ from dataclasses import replace
 from datetime import timedelta
 
 import pytest
+from fastapi.testclient import TestClient
 from prometheus_client.parser import text_string_to_metric_families
 from sqlalchemy import func, select, update
 
-from judge.scheduling import metrics
+from judge.outcomes import Verdict
 from judge.scheduling.completion import store_failure
 from judge.scheduling.leases import retire_worker
-from judge.scheduling.metrics import Meter
+from judge.scheduling.metrics import RETRIES, count_work, merge_counts, read_counts
 from judge.scheduling.sweep import expire_leases, tidy
 from judge.scheduling.workers import record_heartbeat
-from judge.store.models import Batch, Evaluation, Role, Submission, Trial, utc_now
-from judge.store.sequences import skip_to
-from judge.web.api import metrics as route
+from judge.store.models import Batch, Evaluation, Role, Submission, Trial, WorkCount, utc_now
+from judge.web import create_app
 from tests.support.cup import bot
 from tests.support.servers import bearer
 
 on_sqlite = pytest.mark.parametrize("backend", ["sqlite"])
-
-
-@pytest.fixture(autouse=True)
-def new_site(database):
-    """The database is one that other tests have used, with the same ids."""
-    route._meters.pop(database, None)
 
 
 def scrape(cup):
@@ -35,10 +29,6 @@ def scrape(cup):
         for each in samples
         if each.value
     }
-
-
-def cases(reading):
-    return sum(reading.verdicts.values())
 
 
 @on_sqlite
@@ -89,7 +79,9 @@ def test_the_figures_follow_the_work_and_outlive_tidying(cup, database):
     with database.write() as session:
         for table in (Submission, Evaluation, Batch):
             session.execute(update(table).values(finished_at=utc_now() - timedelta(hours=2)))
+        session.execute(update(WorkCount).values(counted_at=utc_now() - timedelta(hours=2)))
     tidy(database)
+    merge_counts(database)
     with database.read() as session:
         assert session.scalar(select(func.count()).select_from(Trial)) == 0
     for _ in range(2):
@@ -98,29 +90,23 @@ def test_the_figures_follow_the_work_and_outlive_tidying(cup, database):
         }
 
 
-@on_sqlite
-def test_a_reading_looks_only_at_what_is_new_or_in_play(cup, database, monkeypatch):
+def test_every_process_reports_the_same_counters(cup, web, settings):
     cup.judged("ada")
-    cup.submit("bob")
-    counter, looked_at, progress = Meter(utc_now()), [], metrics._progress
-    monkeypatch.setattr(metrics, "_progress", lambda *given: looked_at.append(given[1]) or progress(*given))
-    monkeypatch.setattr(metrics, "WINDOW", timedelta(microseconds=1))
-    assert cases(counter.read(database)) == 0
-    cup.play()
-    assert [cases(counter.read(database)) for _ in range(2)] == [14, 14]
-    assert looked_at == [{3}, {3, 4}, set()]
+    first = scrape(cup)
+    assert first["cases_total"] == 14
+    with TestClient(create_app(settings)) as cup.web:
+        assert scrape(cup) == first
 
 
-@on_sqlite
-def test_an_evaluation_that_is_committed_after_a_higher_one_is_counted(cup, database):
-    counter = Meter(utc_now())
-    cup.judged("ada")
+def test_merging_keeps_the_totals_and_the_rate_in_few_rows(database):
+    now = utc_now()
     with database.write() as session:
-        skip_to(session.connection(), "evaluations", 4)
-    cup.judged("bob")
-    assert cases(counter.read(database)) == 28
-    with database.write() as session:
-        first = session.get_one(Evaluation, 1)
-        late = Evaluation(id=3, submission=first.submission, case_set=first.case_set, cases=2, tally=first.tally)
-        session.add(Batch(evaluation=late, first_case=0, cases=2, language="python", priority=10, turn=1))
-    assert cases(counter.read(database)) == 30
+        for at in [now] + [now - timedelta(minutes=minutes) for minutes in range(2, 12)]:
+            count_work(session, [(Verdict.SOLVED, 2**31), (RETRIES, 1)], at)
+    for _ in range(2):
+        merge_counts(database)
+        with database.read() as session:
+            reading = read_counts(session)
+            assert session.scalar(select(func.count()).select_from(WorkCount)) == 4
+        assert (reading.verdicts[Verdict.SOLVED], reading.retries) == (11 * 2**31, 11)
+        assert reading.cases_a_second == 2**31 / 60
