@@ -14,6 +14,7 @@ from sqlalchemy.orm import Session
 from judge.errors import BadInput, JudgeFailure
 from judge.settings import Settings, prepare_data_folder
 from judge.store.models import Base, utc_now
+from judge.store.revisions import WriteSession, raise_revisions
 
 SQLITE_FILE = "tenguess.db"
 LOCK_SECONDS = 30
@@ -49,8 +50,11 @@ class Database:
 
         On SQLite it holds the only write lock from its first statement, so do slow work before it and never nest two.
         """
-        with Session(self.engine, expire_on_commit=False) as session:
+        with WriteSession(self.engine, expire_on_commit=False) as session:
             yield session
+            session.flush()
+            if session.changed_contests:
+                raise_revisions(session.connection(), session.changed_contests)
             session.commit()
 
     @contextmanager
