@@ -77,6 +77,7 @@ def _squared_differences(costs: Sequence[NDArray[np.generic]]) -> Iterator[tuple
     """The sum of squared differences of every pair, from a Gram matrix, some rows at a time.
 
     Every product and partial sum is a whole number below 2**53, so floats give it exactly, in any order of adding.
+    Single precision is twice as fast, and is used where the sums of one block stay below 2**24.
     """
     if not costs:
         return
@@ -85,10 +86,11 @@ def _squared_differences(costs: Sequence[NDArray[np.generic]]) -> Iterator[tuple
         raise ValueError(f"all entries must have played the same cases, not from {min(lengths)} to {max(lengths)}")
     table, step = np.array(costs), max(1, _BLOCK_CELLS // len(costs))
     own = np.einsum("ij,ij->i", table, table, dtype=np.float64)
+    precision = np.float32 if min(step, table.shape[1]) * int(np.abs(table).max()) ** 2 < 2**24 else np.float64
     for first in range(0, len(table), step):
         rows = slice(first, first + step)
         gram = np.zeros((len(own[rows]), len(table)))
         for start in range(0, table.shape[1], step):
-            block = table[:, start : start + step].astype(np.float64)
+            block = table[:, start : start + step].astype(precision)
             gram += block[rows] @ block.T
         yield rows, own[rows, None] + own[None, :] - 2 * gram
