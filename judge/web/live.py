@@ -1,7 +1,8 @@
 """Server-sent events that tell a page when to fetch a part of itself again.
 
 An event carries only a hash of what its reader may see, so a stream gives away nothing that the page would not, and
-stays silent about what a freeze hides. All readers of one topic share one look at the database.
+stays silent about what a freeze hides. All readers of one topic in a process share one poll of the database, so an
+event follows a write by any process or host.
 """
 
 import asyncio
@@ -23,9 +24,9 @@ from judge.store.database import Database
 MAX_STREAMS = 2_000
 """Pages beyond these poll. See also `most_streams`."""
 STREAM_SECONDS = 300
-"""A stream then ends and the browser opens another, so that who may see what is asked again."""
+"""A stream then ends and the browser opens another, so that access is checked again."""
 PING_SECONDS = 15
-"""The stamp is repeated this often. It keeps a proxy from hanging up, and mends a page made between two looks."""
+"""The stamp is repeated this often. It keeps a proxy from hanging up, and corrects a page made between two polls."""
 NEWS_A_SECOND = 10
 """How many readers of one topic are told of a change in a second. Each then fetches its page, and a crowd that did so
 at once would take the site's time from the uploads."""
@@ -37,6 +38,10 @@ Look = Callable[[Session], object]
 """Returns what the live part shows, or anything whose `repr` changes when that does."""
 
 log = structlog.get_logger()
+
+
+class AccessChanged(Exception):
+    """Raised by a `Look` when its readers may have lost access. Their streams end, and reconnecting checks it."""
 
 
 def stamp(seen: object) -> str:
@@ -99,7 +104,7 @@ class Hub:
         return StreamingResponse(events, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
     def close(self) -> None:
-        """Ends every stream, for a server that waits for its answers to end before it stops."""
+        """Ends every stream, for a server that waits for its responses to end before it stops."""
         self._closed = True
         for name, topic in list(self._topics.items()):
             self._end(name, topic)
@@ -138,6 +143,10 @@ class Hub:
                     if (seen := await run_in_threadpool(self._look, look)) != topic.stamp:
                         topic.change(seen)
                 await asyncio.sleep(max(every_seconds, 4 * (clock() - began)))  # A slow look is made less often.
+        except AccessChanged:
+            topic.change(stamp(AccessChanged))  # So that the first pages are fetched again at once.
+            await asyncio.sleep(every_seconds)
+            self._end(name, topic)
         except Exception:
             log.exception("A live page cannot be watched.")
             self._end(name, topic)

@@ -17,8 +17,8 @@ from sqlalchemy import select
 from judge import accounts
 from judge.contests import access
 from judge.contests.leaderboard.selection import View
-from judge.contests.leaderboard.snapshot import leaderboard
-from judge.games import Sizes
+from judge.contests.leaderboard.snapshot import build_snapshot, store_snapshots
+from judge.games import CaseSet, Sizes
 from judge.store.database import Database
 from judge.store.models import Entrant, Member
 from judge.web.auth.sessions import SESSION_COOKIE
@@ -42,7 +42,8 @@ def _recompute(settings):
 
         def work_out():
             with database.read() as session:
-                assert len(leaderboard(session, View(access.find_contest(session, "test"))).rows) >= ENTRANTS
+                view = View(access.find_contest(session, "test"))
+                assert len(build_snapshot(session, view, CaseSet.PROVISIONAL).rows) >= ENTRANTS
 
         cold = seconds(work_out)
         add_crowd(database, 1, 1)
@@ -103,9 +104,9 @@ def board(repeats):
         add_crowd(rig.database, add_contest(rig.database, sizes=Sizes(provisional=10_000)), ENTRANTS)
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as fresh:
             cold, warm, memory = map(median, zip(*fresh.map(_recompute, [rig.settings] * repeats), strict=True))
-        for path in API, PAGE:
-            rig.site.http.get(path).raise_for_status()
         tokens, cookies = _sign_in(rig.database)
+        store_snapshots(rig.database)  # The sweeper would, but perhaps not before the first request.
+        _slow_ms(rig, PAGE, RATE // 10, cookies)  # Each process of the site compiles its templates.
         loads = {
             "api": (API, RATE),
             "page": (PAGE, RATE),

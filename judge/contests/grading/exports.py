@@ -15,12 +15,12 @@ from judge.archive.writing import Entry, write_archive
 from judge.contests import access
 from judge.contests.config.descriptions import terms_of
 from judge.contests.grading.spreadsheets import as_csv
-from judge.contests.leaderboard.selection import View
-from judge.contests.leaderboard.snapshot import Standing, final_standings, leaderboard, provisional_standings
+from judge.contests.leaderboard.selection import View, counted, final_results
+from judge.contests.leaderboard.snapshot import leaderboard
 from judge.contests.privacy.deleted import erased, is_erased
 from judge.games import CaseSet
 from judge.scheduling import read_outcomes
-from judge.store.models import Contest, Entrant, Member, Submission
+from judge.store.models import Contest, Entrant, Evaluation, Member, Submission
 from submissions.languages import find_language
 
 _INDEX = (
@@ -40,7 +40,7 @@ _writing = threading.Lock()
 
 def write_sources(session: Session, view: View, file: IO[bytes]) -> None:
     """Every upload as it was sent, in a folder for each entrant, with an index."""
-    counting = {standing.submission.id for standing in provisional_standings(session, view)}
+    counting = {row.submission for row in leaderboard(session, view).rows}
     entrant = contains_eager(Submission.entrant)
     query = select(Submission).join(Entrant).where(view.submissions, Entrant.baseline.is_(None), ~erased())
     query = query.where(Entrant.removed_at.is_(None))
@@ -86,9 +86,10 @@ def open_contest_archive(session: Session, contest: Contest, folder: Path) -> IO
     view = View(contest)
     terms = terms_of(contest)
     boards = [leaderboard(session, view, case_set) for case_set in (CaseSet.FINAL, CaseSet.PROVISIONAL)]
-    provisional = provisional_standings(session, view)
-    pairs = list(zip(provisional, final_standings(session, view, provisional), strict=True))
-    played = [each.evaluation and each.evaluation.finished_at for pair in pairs for each in pair]
+    provisional = [each for each in counted(session, view) if each.submission.entrant.is_listed]
+    final = final_results(session, view)
+    pairs = [(each, final.get(each.submission_id)) for each in provisional]
+    played = [each and each.finished_at for pair in pairs for each in pair]
     sources = access.sources_are_open(contest) and [each.submission.filename for each in provisional]
     contents = [part.model_dump_json() for part in (terms, *boards)], played, sources
     path = folder / f"{contest.slug}.{sha256(repr(contents).encode()).hexdigest()}.zip"
@@ -102,8 +103,8 @@ def open_contest_archive(session: Session, contest: Contest, folder: Path) -> IO
         return path.open("rb")
 
 
-def _entry(session: Session, contest: Contest, first: Standing, last: Standing) -> Entry:
-    submission, evaluations = first.submission, filter(None, (last.evaluation, first.evaluation))
+def _entry(session: Session, contest: Contest, first: Evaluation, last: Evaluation | None) -> Entry:
+    submission, evaluations = first.submission, filter(None, (last, first))
     is_open = access.sources_are_open(contest) and not is_erased(submission.entrant)
     return Entry(
         submission=submission.id,

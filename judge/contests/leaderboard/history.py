@@ -1,56 +1,33 @@
 """How the leaders of a board came by their scores."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
-from datetime import datetime
+from collections.abc import Sequence
 from itertools import islice
-from typing import Any
 
 from sqlalchemy import Select, and_, false, func, or_, select
 from sqlalchemy.orm import Session
 
-from judge.contests.leaderboard.memo import Memo
-from judge.contests.leaderboard.selection import View
-from judge.games import CaseSet
+from judge.contests.leaderboard.selection import View, select_candidates
 from judge.schemas.standings import History, Row, Score, Trail
-from judge.store.models import Entrant, Evaluation, Status, Submission
+from judge.store.models import Entrant, Evaluation, Submission
 
 LEADERS = 5
 MAX_SCORES = 40
 """For each leader. Of more, an even sample is taken that has the first and the last."""
 
-_Queries = tuple[Select[Evaluation], Select[Any, Any]]
-
-_queries: Memo[Hashable, _Queries] = Memo(64)
-"""To build them takes longer than to run them."""
-_scores: Memo[tuple[int, datetime | None], dict[int, list[Score]]] = Memo(64)
-
 
 def history(session: Session, view: View, rows: Sequence[Row]) -> History:
     """`rows` are the board of that view. A trail ends at the submission that counts, and shows none sent since."""
     leaders = list(islice((row for row in rows if not row.baseline and row.games), LEADERS))
-    ends = tuple((row.entrant, row.submission, row.submitted_at) for row in leaders)
-    terms = view.key, view.contest.freeze_at, view.contest.unfrozen_at, ends
-    judged, summed = _queries.one(terms, lambda: _select(view, leaders))
-    totals = session.execute(summed).one()
-    key, version = (view.contest.id, view.frozen_at), (tuple(totals), [row.submission for row in leaders])
-    scores = _scores.get({key: version}, lambda _: {key: _sample(session, judged)})[key]
-    leaders = [row for row in leaders if row.entrant in scores]  # A large board's rows are of another moment.
-    trails = [Trail(entrant=row.entrant, name=row.name, rank=row.rank, scores=scores[row.entrant]) for row in leaders]
-    return History(leaders=trails)
-
-
-def _select(view: View, leaders: Sequence[Row]) -> _Queries:
-    """The evaluations of their trails, and totals that change when those do."""
     up_to = (and_(Entrant.id == row.entrant, Submission.created_at <= row.submitted_at) for row in leaders)
-    judged = view.select(CaseSet.PROVISIONAL).where(or_(false(), *up_to))
-    judged = judged.where(Evaluation.status == Status.JUDGED, Submission.status != Status.CANCELLED)
     # What was sent and replaced behind a pin or a freeze has never been on the public board.
     unseen = or_(false(), Submission.behind_pin)
     if view.contest.freeze_at and view.contest.unfrozen_at:
         unseen |= Submission.created_at.between(view.contest.freeze_at, view.contest.unfrozen_at)
-    judged = judged.where(or_(~unseen, Submission.id.in_([row.submission for row in leaders])))
-    return judged, judged.with_only_columns(func.sum(Evaluation.id), func.max(Evaluation.finished_at))
+    shown = or_(~unseen, Submission.id.in_([row.submission for row in leaders]))
+    scores = _sample(session, select_candidates(view).where(or_(false(), *up_to), shown))
+    trails = [Trail(entrant=row.entrant, name=row.name, rank=row.rank, scores=scores[row.entrant]) for row in leaders]
+    return History(leaders=trails)
 
 
 def _sample(session: Session, judged: Select[Evaluation]) -> dict[int, list[Score]]:
@@ -64,4 +41,4 @@ def _sample(session: Session, judged: Select[Evaluation]) -> dict[int, list[Scor
     scores = defaultdict(list)
     for entrant, submitted_at, tally in session.execute(query.order_by(placed.c.place)):
         scores[entrant].append(Score(submitted_at=submitted_at, cost=tally.cost))
-    return dict(scores)
+    return scores

@@ -1,132 +1,129 @@
-"""From who is on a board to its rows. A judged evaluation never changes, so only what is new is read and worked out."""
+"""Ranks the counted submissions into a leaderboard's rows."""
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from cachetools import LRUCache, cached
+from sqlalchemy import func
 from sqlalchemy.orm import Session
 
+from judge.contests.leaderboard.selection import View, final_results, has_organiser, select_counted
+from judge.games import CaseSet
 from judge.ranking.paired import Costs
 from judge.ranking.standings import Entry, Place, rank
 from judge.scheduling.results import read_costs, read_evaluations
 from judge.schemas import Row
-from judge.store.models import Evaluation, Scoring, TieBreak
+from judge.store.models import Entrant, Evaluation, Scoring, Submission, TieBreak, User
+
+CACHED_CASES = 100_000_000
 
 
-class Seat(NamedTuple):
-    """All that a row depends on."""
+class _ScoreKey(NamedTuple):
+    """Identifies a score, since a judged evaluation never changes."""
 
-    submission: int
-    entrant: int
-    name: str
-    baseline: bool
-    organiser: bool
-    language: str
-    bytes: int
-    submitted_at: datetime
-    evaluation: int | None
+    evaluation: int
     finished_at: datetime | None
-    """Of the evaluation. Another database, such as a restored one, may have given its id to another."""
-    provisional_rank: int | None = None
-
-    @property
-    def result(self) -> tuple[int | None, datetime | None]:
-        return self.evaluation, self.finished_at
+    """A restored database may have given the id to another evaluation."""
+    penalty: int
 
 
-@dataclass(frozen=True)
-class _Score:
-    costs: Costs | None = None
-    games: int = 0
-    solved: int = 0
-    cost: float | None = None
-    interval: tuple[float, float] | None = None
-    worst: int | None = None
-    cpu_seconds: float = 0
+class _Score(NamedTuple):
+    costs: Costs | None
+    fields: dict[str, Any]
+    """Those of `Row` that come from the evaluation."""
 
 
-class BoardRows:
-    """One board's. Those who ask while it is being worked out wait for that."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._terms: tuple[int, TieBreak] | None = None
-        self._scores: dict[object, _Score] = {}
-        self._seats: Sequence[Seat] = ()
-        self._places: list[Place] = []
-        self._rows: list[Row] = []
-
-    def of(self, session: Session, scoring: Scoring, seats: Sequence[Seat]) -> list[Row]:
-        """While nothing changes it is the same list, which is shared and must not be altered."""
-        terms = scoring.rules.penalty, scoring.tie_break
-        with self._lock:
-            if terms != self._terms:
-                self._terms, self._scores, self._seats, self._places, self._rows = terms, {}, (), [], []
-            if seats != self._seats:
-                self._update(session, seats, *terms)
-            return self._rows
-
-    def _update(self, session: Session, seats: Sequence[Seat], penalty: int, tie_break: TieBreak) -> None:
-        new = [seat.evaluation for seat in seats if seat.evaluation and seat.result not in self._scores]
-        evaluations = read_evaluations(session, new)
-        known = self._scores | {
-            (evaluation.id, evaluation.finished_at): _score(evaluation, costs, penalty)
-            for evaluation, costs in zip(evaluations, read_costs(session, evaluations), strict=True)
-        }
-        scores = [known[seat.result] if seat.evaluation else _Score() for seat in seats]
-        places = self._places
-        if list(map(_ranked_by, seats)) != list(map(_ranked_by, self._seats)):
-            entries = [
-                Entry(score.costs, seat.baseline, seat.bytes if tie_break is TieBreak.BYTES else 0)
-                for seat, score in zip(seats, scores, strict=True)
-            ]
-            places = rank(entries, penalty)
-        self._rows = [_row(place, seats, scores[place.index]) for place in places]
-        self._scores = {seat.result: score for seat, score in zip(seats, scores, strict=True)}
-        self._seats, self._places = seats, places
+_NO_SCORE = _Score(
+    None, dict.fromkeys(("solved_share", "cost", "interval", "worst")) | {"games": 0, "solved": 0, "cpu_seconds": 0}
+)
+_scores: LRUCache[_ScoreKey, _Score] = LRUCache(CACHED_CASES, lambda score: 1_000 + score.fields["games"])
+_scores_lock = threading.Lock()
 
 
-def _ranked_by(seat: Seat) -> object:
-    return seat.result, seat.baseline, seat.bytes
+def board_rows(session: Session, view: View, case_set: CaseSet) -> list[Row]:
+    scoring = view.rejudge or view.contest
+    query = select_counted(view).join(Submission.entrant).outerjoin(Entrant.user).where(Entrant.is_listed)
+    columns: tuple[Any, ...] = (
+        Evaluation.id,
+        Evaluation.finished_at,
+        Submission.id.label("submission"),
+        Entrant.id.label("entrant"),
+        func.coalesce(Entrant.baseline, Entrant.team, Entrant.numbered_name, User.display_name, "").label("name"),
+        Entrant.baseline.is_not(None).label("baseline"),
+        has_organiser(view.contest.id).label("organiser"),
+        Submission.language,
+        Submission.source_bytes.label("bytes"),
+        Submission.created_at.label("submitted_at"),
+    )
+    entries = [dict(entry) for entry in session.execute(query.with_only_columns(*columns)).mappings()]
+    penalty = scoring.rules.penalty
+    keys = [_ScoreKey(entry.pop("id"), entry.pop("finished_at"), penalty) for entry in entries]
+    rows = _ranked(session, scoring, entries, keys)
+    if case_set is not CaseSet.FINAL:
+        return rows
+    before = {row.submission: row.rank for row in rows}
+    final = {key: _ScoreKey(each.id, each.finished_at, penalty) for key, each in final_results(session, view).items()}
+    entries = [entry | {"provisional_rank": before[entry["submission"]]} for entry in entries]
+    return _ranked(session, scoring, entries, [final.get(entry["submission"]) for entry in entries])
+
+
+def _ranked(
+    session: Session, scoring: Scoring, entries: Sequence[dict[str, Any]], keys: Sequence[_ScoreKey | None]
+) -> list[Row]:
+    """An entry holds the fields of `Row` that come from the submission and its entrant."""
+    scores, by_size = _read_scores(session, keys), scoring.tie_break is TieBreak.BYTES
+    ranked = [
+        Entry(score.costs, entry["baseline"], entry["bytes"] * by_size)
+        for entry, score in zip(entries, scores, strict=True)
+    ]
+    return [
+        Row(
+            **entries[place.index],
+            **scores[place.index].fields,
+            rank=place.rank,
+            rank_range=place.rank_range,
+            beats=[entries[index]["name"] for index in place.beats],
+        )
+        for place in _places(keys, ranked, scoring.rules.penalty)
+    ]
+
+
+@cached(
+    LRUCache(16),
+    key=lambda keys, entries, _: (*keys, *((entry.baseline, entry.tie_break) for entry in entries)),
+    lock=threading.Lock(),
+)
+def _places(keys: Sequence[_ScoreKey | None], entries: Sequence[Entry], penalty: int) -> list[Place]:
+    """Cached, because comparing every pair is most of the work, and a rename or a freeze changes no pair."""
+    return rank(entries, penalty)
+
+
+def _read_scores(session: Session, keys: Sequence[_ScoreKey | None]) -> list[_Score]:
+    with _scores_lock:
+        known = {key: _scores[key] for key in keys if key and key in _scores}
+    missing = {key.evaluation: key for key in keys if key and key not in known}
+    evaluations = read_evaluations(session, list(missing))
+    for evaluation, costs in zip(evaluations, read_costs(session, evaluations), strict=True):
+        key = missing[evaluation.id]
+        known[key] = _score(evaluation, costs, key.penalty)
+        with _scores_lock:
+            _scores[key] = known[key]
+    return [known[key] if key else _NO_SCORE for key in keys]
 
 
 def _score(evaluation: Evaluation, costs: Sequence[int], penalty: int) -> _Score:
     tally = evaluation.tally
     worst = max(cost for _, cost in tally.counts)
-    return _Score(
-        np.asarray(costs).astype(np.min_scalar_type(worst)),
-        tally.games,
-        tally.solved,
-        tally.cost,
-        tally.interval(penalty),
-        worst,
-        round(evaluation.cpu_seconds, 3),
-    )
-
-
-def _row(place: Place, seats: Sequence[Seat], score: _Score) -> Row:
-    seat = seats[place.index]
-    return Row(
-        rank=place.rank,
-        name=seat.name,
-        baseline=seat.baseline,
-        organiser=seat.organiser,
-        games=score.games,
-        solved=score.solved,
-        solved_share=score.solved / score.games if score.games else None,
-        cost=score.cost,
-        interval=score.interval,
-        rank_range=place.rank_range,
-        beats=[seats[index].name for index in place.beats],
-        worst=score.worst,
-        cpu_seconds=score.cpu_seconds,
-        language=seat.language,
-        bytes=seat.bytes,
-        entrant=seat.entrant,
-        submission=seat.submission,
-        submitted_at=seat.submitted_at,
-        provisional_rank=seat.provisional_rank,
-    )
+    fields = {
+        "games": tally.games,
+        "solved": tally.solved,
+        "solved_share": tally.solved / tally.games,
+        "cost": tally.cost,
+        "interval": tally.interval(penalty),
+        "worst": worst,
+        "cpu_seconds": round(evaluation.cpu_seconds, 3),
+    }
+    return _Score(np.asarray(costs).astype(np.min_scalar_type(worst)), fields)

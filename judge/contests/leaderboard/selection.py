@@ -1,21 +1,19 @@
-"""Which submission counts for each entrant, and which of its evaluations."""
+"""Which submission counts for each entrant, and which of its evaluations. Nothing else decides that."""
 
+import threading
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, SQLColumnExpression, and_, bindparam, false, func, or_, select, true
+from cachetools import LRUCache, cached
+from sqlalchemy import ColumnElement, Select, and_, bindparam, false, func, or_, select, true
 from sqlalchemy.orm import Session, aliased, contains_eager
 
-from judge.contests.leaderboard.memo import Memo
 from judge.contests.state import is_frozen
 from judge.games import CaseSet
 from judge.store.models import Contest, Entrant, Evaluation, Member, Rejudge, Role, Status, Submission, User, utc_now
-
-_counted_ids: Memo[Hashable, Select[int]] = Memo(64)
-"""To build one takes longer than to run it."""
 
 
 @dataclass(frozen=True)
@@ -64,25 +62,25 @@ def replayed_by(rejudge: Rejudge) -> Select[int]:
     return select(own.submission_id).where(own.rejudge_id == rejudge.id, own.case_set == CaseSet.PRACTICE)
 
 
-def has_organiser(contest_ids: Iterable[int]) -> ColumnElement[bool]:
+def has_organiser(contest_id: int) -> ColumnElement[bool]:
     """The condition on `Entrant` for those with a member who runs the contest, as `access.runs` decides it."""
     runs = or_(User.role == Role.ADMIN, and_(User.role == Role.ORGANISER, Contest.organiser_id == User.id))
     members = (
         select(Member.entrant_id).join(User, User.id == Member.user_id).join(Contest, Contest.id == Member.contest_id)
     )
-    return Entrant.id.in_(members.where(Member.contest_id.in_(contest_ids), runs).correlate(None))
+    return Entrant.id.in_(members.where(Member.contest_id == contest_id, runs).correlate(None))
 
 
-def preference(pinned: SQLColumnExpression[bool]) -> tuple[ColumnElement[Any], ...]:
-    """The order of an entrant's judged submissions in which the first counts."""
+def select_candidates(view: View) -> Select[Evaluation]:
+    """The provisional evaluations that could count."""
+    judged = Evaluation.status == Status.JUDGED, Submission.status != Status.CANCELLED
+    return view.select(CaseSet.PROVISIONAL).where(*judged)
+
+
+def _preference(view: View) -> tuple[ColumnElement[Any], ...]:
+    """The order of an entrant's candidates in which the first counts."""
+    pinned = Submission.pinned_in_public if view.frozen_at else Submission.pinned
     return pinned.desc(), Submission.created_at.desc(), Submission.id.desc()
-
-
-def _candidates(view: View) -> tuple[Select[Evaluation], tuple[ColumnElement[Any], ...]]:
-    """The provisional evaluations that could count, and the order in which an entrant's first does."""
-    judged = view.select(CaseSet.PROVISIONAL)
-    judged = judged.where(Evaluation.status == Status.JUDGED, Submission.status != Status.CANCELLED)
-    return judged, preference(Submission.pinned_in_public if view.frozen_at else Submission.pinned)
 
 
 def select_counted(view: View) -> Select[Evaluation]:
@@ -90,9 +88,8 @@ def select_counted(view: View) -> Select[Evaluation]:
 
     That is the pinned one or else the latest judged. Never the best: that would reward resubmitting until a lucky run.
     """
-    judged, order = _candidates(view)
-    age = func.row_number().over(partition_by=Entrant.id, order_by=order).label("age")
-    aged = judged.with_only_columns(Evaluation.id, age).subquery()
+    age = func.row_number().over(partition_by=Entrant.id, order_by=_preference(view)).label("age")
+    aged = select_candidates(view).with_only_columns(Evaluation.id, age).subquery()
     chosen = select(Evaluation).join_from(Evaluation, aged, and_(aged.c.id == Evaluation.id, aged.c.age == 1))
     return chosen.join(Evaluation.submission).order_by(Submission.created_at, Submission.id)
 
@@ -103,15 +100,14 @@ def counted(session: Session, view: View) -> list[Evaluation]:
 
 
 def counted_id(session: Session, view: View, entrant: Entrant) -> int | None:
-    if not entrant.is_listed:
-        return None
-    return session.scalar(_counted_ids.one(view.key, lambda: _select_counted_id(view)), {"entrant": entrant.id})
+    return session.scalar(_select_counted_id(view), {"entrant": entrant.id}) if entrant.is_listed else None
 
 
+@cached(LRUCache(64), key=lambda view: view.key, lock=threading.Lock())
 def _select_counted_id(view: View) -> Select[int]:
-    judged, order = _candidates(view)
-    own = judged.with_only_columns(Evaluation.submission_id).where(Entrant.id == bindparam("entrant"))
-    return own.order_by(*order).limit(1)
+    """Cached, because building the statement takes longer than running it."""
+    own = select_candidates(view).with_only_columns(Evaluation.submission_id).where(Entrant.id == bindparam("entrant"))
+    return own.order_by(*_preference(view)).limit(1)
 
 
 def finals(session: Session, view: View) -> dict[int, list[Evaluation]]:
@@ -120,3 +116,8 @@ def finals(session: Session, view: View) -> dict[int, list[Evaluation]]:
     for evaluation in session.scalars(view.select(CaseSet.FINAL).order_by(Evaluation.id)):
         found[evaluation.submission_id].append(evaluation)
     return dict(found)
+
+
+def final_results(session: Session, view: View) -> dict[int, Evaluation]:
+    """By the submission's id, the evaluation that gives it a final score, if it has one."""
+    return {number: tries[-1] for number, tries in finals(session, view).items() if tries[-1].status is Status.JUDGED}

@@ -1,102 +1,228 @@
-"""The leaderboard, derived from the stored outcomes."""
+"""Leaderboard snapshots: how one is built from a revision, stored, and read.
 
+The sweeper stores the snapshots of every contest whose revision has risen. A reader who finds none of the current
+revision builds it with the same function, and stores nothing, so reading never takes a lock. Each process caches
+snapshots by their revision, and asks the database for the revision in every request.
+"""
+
+import threading
+import zlib
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from hashlib import sha256
+from typing import Any, NamedTuple
 
-from sqlalchemy import Select, func
+from cachetools import LRUCache, cached
+from pydantic import BaseModel, TypeAdapter
+from sqlalchemy import and_, bindparam, delete, func, select
 from sqlalchemy.orm import Session
 
-from judge.contests.leaderboard.memo import Memo
-from judge.contests.leaderboard.rows import BoardRows, Seat
-from judge.contests.leaderboard.selection import View, counted, finals, has_organiser, select_counted
+from judge.contests.leaderboard.history import history
+from judge.contests.leaderboard.rows import board_rows
+from judge.contests.leaderboard.selection import View
 from judge.contests.state import state_at
 from judge.games import CaseSet
 from judge.schemas import Leaderboard, Row
-from judge.store.models import Entrant, Evaluation, Status, Submission, User, utc_now
+from judge.schemas.standings import History
+from judge.store.database import Database, insert_if_missing
+from judge.store.models import Contest, utc_now
+from judge.store.models.snapshots import ContestRevision, StoredSnapshot
+from judge.store.revisions import WriteSession
 
-_boards: Memo[Hashable, BoardRows] = Memo(64)
-_queries: Memo[Hashable, Select[*tuple[Any, ...]]] = Memo(64)
-"""To build one takes longer than to run it."""
+FORMAT = 1
+"""Raise it when `Snapshot`, `Row` or the ranking changes. Stored snapshots are then built again."""
+MAX_AWAITED_ROWS = 300
+"""A page waits for a board of up to this many rows to be built. Of a longer one it shows the last that was stored."""
+CACHED_ROWS = 50_000
+PODIUM = 3
+
+_ROWS = TypeAdapter(list[Row])
 
 
-@dataclass(frozen=True)
-class Standing:
-    """A counted submission, with the evaluation that gives it its score."""
+class Podium(BaseModel):
+    """What the front page shows of a board."""
 
-    submission: Submission
-    evaluation: Evaluation | None
+    entrants: int
+    leaders: list[Row]
+    baseline: Row | None
+    """The best of them."""
+
+
+class Snapshot(BaseModel):
+    """One leaderboard at one revision. It is shared between requests, and must not be altered."""
+
+    rows: list[Row]
+    history: History
+
+    @cached_property
+    def rows_json(self) -> bytes:
+        return _ROWS.dump_json(self.rows)
+
+    @cached_property
+    def digest(self) -> str:
+        """Of its content alone. Its revision would give away what happens behind a freeze."""
+        return sha256(self.rows_json + self.history.model_dump_json().encode()).hexdigest()
+
+    @cached_property
+    def podium(self) -> Podium:
+        entrants = [row for row in self.rows if not row.baseline]
+        baseline = next((row for row in self.rows if row.baseline and row.games), None)
+        leaders = [row for row in entrants[:PODIUM] if row.games]
+        return Podium(entrants=len(entrants), leaders=leaders, baseline=baseline)
+
+
+def build_snapshot(session: Session, view: View, case_set: CaseSet) -> Snapshot:
+    rows = board_rows(session, view, case_set)
+    return Snapshot(rows=rows, history=history(session, view, rows))
+
+
+class _Status(NamedTuple):
+    """A contest's revision, and what is stored of one of its boards."""
+
+    revision: int
+    stored_revision: int | None = None
+    schedule: str | None = None
+    row_count: int = 0
+
+    def usable(self, view: View, *, exact: bool) -> bool:
+        """Whether the stored snapshot may be served."""
+        may_lag = not exact and self.row_count > MAX_AWAITED_ROWS
+        return self.schedule == _schedule(view.contest) and (may_lag or self.stored_revision == self.revision)
+
+
+_REVISION = func.coalesce(ContestRevision.revision, 0)
+_OF_CONTEST = and_(StoredSnapshot.contest_id == Contest.id, StoredSnapshot.format == FORMAT)
+_OF_BOARD = and_(StoredSnapshot.frozen == bindparam("frozen"), StoredSnapshot.case_set == bindparam("set"))
+_REVISIONS = select(_REVISION).select_from(Contest).outerjoin(ContestRevision)
+_STATUS = _REVISIONS.add_columns(
+    StoredSnapshot.revision, StoredSnapshot.schedule, func.coalesce(StoredSnapshot.row_count, 0)
+)
+_ONE_STATUS = _STATUS.outerjoin(StoredSnapshot, _OF_CONTEST & _OF_BOARD).where(Contest.id == bindparam("contest"))
+_CONTENT = select(StoredSnapshot.content).where(StoredSnapshot.contest_id == bindparam("contest"), _OF_BOARD)
+
+
+def snapshot_of(session: Session, view: View, case_set: CaseSet | None = None, *, exact: bool = False) -> Snapshot:
+    """Check access first. Unless `exact`, a long board may be as old as the sweeper's last round."""
+    case_set = case_set or view.case_set
+    if view.rejudge or (exact and isinstance(session, WriteSession)):
+        return build_snapshot(session, view, case_set)
+    status = _status(session, view, case_set)
+    is_stored = status.usable(view, exact=exact)
+    if isinstance(session, WriteSession):  # It sees changes that no revision has yet, which must not be cached.
+        return (_load if is_stored else build_snapshot)(session, view, case_set)
+    return _cached(session, view, case_set, status.stored_revision if is_stored else status.revision, is_stored)
+
+
+def _status(session: Session, view: View, case_set: CaseSet) -> _Status:
+    if isinstance(session, WriteSession):
+        session.flush()
+    status = _Status(*session.connection().execute(_ONE_STATUS, _board(view, case_set)).one())
+    is_changing = isinstance(session, WriteSession) and view.contest.id in session.changed_contests
+    return status._replace(revision=status.revision + is_changing)
+
+
+def _board(view: View, case_set: CaseSet) -> dict[str, Any]:
+    return {"contest": view.contest.id, "frozen": view.frozen_at is not None, "set": case_set}
+
+
+def _schedule(contest: Contest) -> str:
+    times = contest.created_at, contest.freeze_at, contest.unfrozen_at, contest.decided_at
+    return " ".join(str(time and time.timestamp()) for time in times)
+
+
+def _cache_key(_: Session, view: View, case_set: CaseSet, revision: int, is_stored: bool) -> Hashable:
+    return view.key, view.contest.created_at, case_set, revision
+
+
+@cached(LRUCache(CACHED_ROWS, lambda snapshot: 50 + len(snapshot.rows)), _cache_key, condition=threading.Condition())
+def _cached(session: Session, view: View, case_set: CaseSet, revision: int | None, is_stored: bool) -> Snapshot:
+    """Readers who want the same snapshot wait for the first of them."""
+    return (_load if is_stored else build_snapshot)(session, view, case_set)
+
+
+def _load(session: Session, view: View, case_set: CaseSet) -> Snapshot:
+    return Snapshot.model_validate_json(zlib.decompress(session.execute(_CONTENT, _board(view, case_set)).scalar_one()))
 
 
 def leaderboard(session: Session, view: View, case_set: CaseSet | None = None) -> Leaderboard:
-    case_set = case_set or view.case_set
-    return headed(view, case_set, rows_of(session, view, case_set))
+    """Always current, as an export must be."""
+    return leaderboard_of(view, case_set, snapshot_of(session, view, case_set, exact=True))
 
 
-def headed(view: View, case_set: CaseSet, rows: list[Row]) -> Leaderboard:
+def leaderboard_of(view: View, case_set: CaseSet | None, snapshot: Snapshot) -> Leaderboard:
     contest = view.contest
     return Leaderboard.model_construct(
         contest=contest.slug,
         title=contest.title,
         state=state_at(contest, utc_now()),
-        set=case_set,
+        set=case_set or view.case_set,
         frozen=view.frozen_at is not None,
-        rows=rows,
+        rows=snapshot.rows,
     )
 
 
-def rows_of(session: Session, view: View, case_set: CaseSet) -> list[Row]:
-    """Always current. While nothing changes it is the same list, which must not be altered."""
-    seats = _provisional_seats(session, view)
-    rows = _rows(session, view, CaseSet.PROVISIONAL, seats)
-    return (
-        _rows(session, view, case_set, _final_seats(session, view, seats, rows)) if case_set is CaseSet.FINAL else rows
-    )
+def ready_rows(session: Session, view: View, case_set: CaseSet | None = None) -> list[Row]:
+    """For the rank beside one's own result, which does not wait: no rows while a long board has no usable snapshot."""
+    status = _status(session, view, case_set or view.case_set)
+    is_slow = status.row_count > MAX_AWAITED_ROWS and not status.usable(view, exact=False)
+    return [] if is_slow else snapshot_of(session, view, case_set).rows
 
 
-def _rows(session: Session, view: View, case_set: CaseSet, seats: Sequence[Seat]) -> list[Row]:
-    return _boards.one((view.key, case_set), BoardRows).of(session, view.rejudge or view.contest, seats)
+def podiums(session: Session, contests: Sequence[Contest]) -> dict[int, Podium]:
+    """Of their public boards, by the contest's id. It takes one query once the sweeper has caught up."""
+    views = {contest.id: View.public(contest) for contest in contests}
+    query = _STATUS.add_columns(Contest.id, StoredSnapshot.frozen, StoredSnapshot.case_set, StoredSnapshot.podium)
+    found = {}
+    for row in session.execute(query.join(StoredSnapshot, _OF_CONTEST).where(Contest.id.in_(views))):
+        view = views[row.id]
+        is_public = (row.frozen, row.case_set) == (view.frozen_at is not None, view.case_set)
+        if is_public and _Status(*row[: len(_Status._fields)]).usable(view, exact=False):
+            found[row.id] = Podium.model_validate_json(row.podium)
+    return {key: found.get(key) or snapshot_of(session, view).podium for key, view in views.items()}
 
 
-def _provisional_seats(session: Session, view: View) -> list[Seat]:
-    return [Seat(*row) for row in session.execute(_queries.one(view.key, lambda: _select_seats(view))).all()]
+def store_snapshots(database: Database) -> None:
+    """The sweeper's step. A contest that fails holds up no other: the first error is raised at the end."""
+    is_current = select(StoredSnapshot).where(_OF_CONTEST, StoredSnapshot.revision == _REVISION).exists()
+    with database.read() as session:
+        outdated = session.scalars(_REVISIONS.with_only_columns(Contest.id).where(~is_current)).all()
+    errors = []
+    for contest_id in outdated:
+        try:
+            _store(database, contest_id)
+        except Exception as error:
+            error.add_note(f"In the contest with the id {contest_id}.")
+            errors.append(error)
+    if errors:
+        raise errors[0]
 
 
-def _select_seats(view: View) -> Select[*tuple[Any, ...]]:
-    query = select_counted(view).join(Submission.entrant).outerjoin(Entrant.user).where(Entrant.is_listed)
-    columns: tuple[Any, ...] = (
-        Submission.id,
-        Entrant.id,
-        func.coalesce(Entrant.baseline, Entrant.team, Entrant.numbered_name, User.display_name, ""),
-        Entrant.baseline.is_not(None),
-        has_organiser([view.contest.id]),
-        Submission.language,
-        Submission.source_bytes,
-        Submission.created_at,
-        Evaluation.id,
-        Evaluation.finished_at,
-    )
-    return query.with_only_columns(*columns)
+def _store(database: Database, contest_id: int) -> None:
+    with database.read() as session:
+        contest = session.get_one(Contest, contest_id)
+        revision = session.execute(_REVISIONS.where(Contest.id == contest_id)).scalar_one()
+        boards = [(View(contest), CaseSet.PROVISIONAL)]
+        boards += [(View(contest), CaseSet.FINAL)] * bool(contest.decided_at)
+        # Stored ahead of the freeze, so that it is ready when that begins.
+        boards += [(View(contest, contest.freeze_at), CaseSet.PROVISIONAL)] * bool(contest.freeze_at)
+        stored = [_stored(*board, revision, build_snapshot(session, *board)) for board in boards]
+    own = StoredSnapshot.contest_id == contest_id
+    with database.write() as session:
+        # Another sweeper may have stored a later revision, which stays.
+        session.execute(delete(StoredSnapshot).where(own, StoredSnapshot.revision <= revision))
+        for values in stored:
+            insert_if_missing(session, StoredSnapshot, **values)
 
 
-def _final_seats(session: Session, view: View, seats: Sequence[Seat], provisional: Sequence[Row]) -> list[Seat]:
-    columns = Evaluation.submission_id, Evaluation.status, Evaluation.id, Evaluation.finished_at
-    tries = session.execute(view.select(CaseSet.FINAL).with_only_columns(*columns).order_by(Evaluation.id))
-    last = {submission: (number, at) if status is Status.JUDGED else None for submission, status, number, at in tries}
-    before = {row.submission: row.rank for row in provisional}
-    return [
-        seat._replace(evaluation=evaluation, finished_at=finished_at, provisional_rank=before[seat.submission])
-        for seat in seats
-        for evaluation, finished_at in [last.get(seat.submission) or (None, None)]
-    ]
-
-
-def provisional_standings(session: Session, view: View) -> list[Standing]:
-    """In the order they were submitted."""
-    found = counted(session, view)
-    return [Standing(each.submission, each) for each in found if each.submission.entrant.is_listed]
-
-
-def final_standings(session: Session, view: View, provisional: Sequence[Standing]) -> list[Standing]:
-    last = {number: tries[-1] for number, tries in finals(session, view).items() if tries[-1].status is Status.JUDGED}
-    return [Standing(entry.submission, last.get(entry.submission.id)) for entry in provisional]
+def _stored(view: View, case_set: CaseSet, revision: int, snapshot: Snapshot) -> dict[str, Any]:
+    return {
+        "contest_id": view.contest.id,
+        "frozen": view.frozen_at is not None,
+        "case_set": case_set,
+        "revision": revision,
+        "format": FORMAT,
+        "schedule": _schedule(view.contest),
+        "row_count": len(snapshot.rows),
+        "podium": snapshot.podium.model_dump_json().encode(),
+        "content": zlib.compress(snapshot.model_dump_json().encode(), 1),
+    }

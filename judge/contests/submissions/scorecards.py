@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session, contains_eager
 
 from judge.contests.access import Sight, is_final
 from judge.contests.leaderboard.selection import View
-from judge.contests.leaderboard.snapshot import leaderboard
+from judge.contests.leaderboard.snapshot import ready_rows
 from judge.contests.submissions.details import summarise
 from judge.contests.submissions.quotas import PENDING
 from judge.games import CaseSet
@@ -36,7 +36,7 @@ def scorecards(session: Session, sight: Sight) -> list[Scorecard]:
         evaluation = latest_evaluation(session, submission, case_set) if case_set in sight.totals else None
         if (summary := summarise(evaluation, contest)) is None:
             continue
-        rows = leaderboard(session, View.public(contest), case_set).rows
+        rows = ready_rows(session, View.public(contest), case_set)
         row = next((each for each in rows if each.submission == submission.id), None)
         scored = [each for each in rows if each.cost is not None and each is not row]
         ahead = [each for each in scored if not each.baseline and (each.cost or 0) <= summary.cost]

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Query, Response
 from fastapi.responses import PlainTextResponse
 
 from judge.contests import access, messages
@@ -10,13 +10,12 @@ from judge.contests.config import creation
 from judge.contests.config.descriptions import describe_contest, terms_of
 from judge.contests.config.spec import draft_contest
 from judge.contests.games import list_file
-from judge.contests.leaderboard.history import history
+from judge.contests.leaderboard.snapshot import leaderboard_of, snapshot_of
 from judge.games import CaseSet
 from judge.schemas import AnnouncementList, ContestInfo, ContestList, ContestTerms, Leaderboard, NewContest
 from judge.schemas.standings import History
 from judge.web.api.common import PREFIX, Bearer, Before, Live, Organiser, Viewer, refusals, viewer_in
 from judge.web.backend import TheBackend
-from judge.web.middleware.cache import share_with_everyone
 
 router = APIRouter(prefix="/contests", tags=["Contests"], responses=refusals(401, 403, 404))
 
@@ -67,7 +66,6 @@ def get_list(slug: str, name: str, viewer: Viewer, backend: TheBackend) -> Respo
 @router.get("/{slug}/leaderboard", response_model=Leaderboard)
 def get_leaderboard(
     slug: str,
-    request: Request,
     given: Bearer,
     backend: TheBackend,
     live: Live = False,
@@ -77,12 +75,11 @@ def get_leaderboard(
 ) -> Response:
     """Each entrant's counted submission, and the baselines, best first."""
     with backend.database.read() as session:
-        viewer = viewer_in(session, given)
+        viewer, wanted = viewer_in(session, given), CaseSet(case_set) if case_set else None
         view = access.visible_view(viewer, access.visible_contest(session, viewer, slug), live)
-        served = backend.boards.serve(session, view, CaseSet(case_set) if case_set else None)
-    if served.edition.is_large and not live and access.is_public(view.contest):
-        share_with_everyone(request, view.contest)
-    return Response(served.json(), media_type="application/json")
+        snapshot = snapshot_of(session, view, wanted)
+    head = leaderboard_of(view, wanted, snapshot).model_dump_json(exclude={"rows"}).encode()
+    return Response(b'%b,"rows":%b}' % (head[:-1], snapshot.rows_json), media_type="application/json")
 
 
 @router.get("/{slug}/history")
@@ -90,7 +87,7 @@ def get_history(slug: str, viewer: Viewer, backend: TheBackend, live: Live = Fal
     """The provisional scores of the board's leaders over time."""
     with backend.database.read() as session:
         view = access.visible_view(viewer, access.visible_contest(session, viewer, slug), live)
-        return history(session, view, backend.boards.serve(session, view).board.rows)
+        return snapshot_of(session, view).history
 
 
 @router.get("/{slug}/announcements")

@@ -29,7 +29,7 @@ from judge.web.forms import LongText, Text
 from judge.web.middleware.http import Received
 from judge.web.ratelimit.decorators import costly, takes_a_source, work
 from judge.web.rendering import page, see_other
-from judge.web.views.frames import contest_frame, frame_seen
+from judge.web.views.frames import contest_frame, entry_values, frame_seen
 from judge.web.views.sources import linked
 from submissions.languages import STYLES, Language
 
@@ -153,7 +153,7 @@ def _contest_page(request: Request, visitor: Visitor, slug: str, draft: Draft, o
     with backend_of(request).database.read() as session:
         found = access.visible_contest(session, visitor.user, slug)
         stamp = live.stamp(frame_seen(session, slug, visitor.user))
-        frame = contest_frame(session, found, visitor.user)
+        frame = contest_frame(session, found, visitor.user) | entry_values(session, found, visitor.user)
         languages = accepted_languages(session, found)
         saved = drafts_of(session, visitor.user, found, earlier=False) if visitor.user else []
     values = {"trial": None, "origin": None, **values}

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 
 from judge.contests import access
 from judge.contests.games import installed_game
-from judge.contests.leaderboard.leaders import Podium, podiums
+from judge.contests.leaderboard.snapshot import Podium, podiums
 from judge.contests.phases import Extension, running_extensions, seconds_until
 from judge.contests.state import is_frozen, state_at
 from judge.games import Game

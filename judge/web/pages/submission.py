@@ -11,6 +11,8 @@ from sqlalchemy.orm import Session
 from judge.contests import access
 from judge.contests.games import installed_game
 from judge.contests.languages import language_names
+from judge.contests.leaderboard.selection import View
+from judge.contests.leaderboard.snapshot import ready_rows
 from judge.contests.participants.identities import senders
 from judge.contests.state import state_at
 from judge.contests.submissions import cases, details, uploads
@@ -28,7 +30,7 @@ from judge.web.deadline_retries import retried_near_deadline
 from judge.web.forms import Text
 from judge.web.rendering import page, see_other
 from judge.web.views import charts
-from judge.web.views.frames import contest_frame, frame_seen
+from judge.web.views.frames import contest_frame, entry_values, frame_seen
 from judge.web.views.sources import highlighted, linked
 
 WORST_SHOWN = 3
@@ -45,7 +47,7 @@ def submission(submission_id: int, request: Request, visitor: TheVisitor, backen
         found, contest = sight.submission, sight.submission.entrant.contest
         # Before the rest is read, so that a change in between is fetched and not missed.
         stamp = live.stamp(_look(session, visitor.user, submission_id)) if sight.details else None
-        frame = contest_frame(session, contest, visitor.user)
+        frame = contest_frame(session, contest, visitor.user) | entry_values(session, contest, visitor.user)
         info = details.describe_submission(session, sight) if sight.details else None
         people = senders(found) if access.runs(visitor.user, contest) else []
         cards = scorecards(session, sight)
@@ -122,7 +124,7 @@ def own_submissions(
     with backend.database.read() as session:
         contest = access.visible_contest(session, user, slug)
         stamp = live.stamp(_own_look(session, user, slug))
-        frame = contest_frame(session, contest, user)
+        frame = contest_frame(session, contest, user) | entry_values(session, contest, user)
         own = details.own_submissions(session, user, contest, before=before)
         baselines = baseline_summaries(session, contest, CaseSet.PROVISIONAL)
     return page(
@@ -168,7 +170,8 @@ def _look(session: Session, viewer: User | None, submission_id: int) -> object:
     if not found.status.is_settled:
         return found.status, progress(session, found), state_at(contest, utc_now()), contest.ends_at
     siblings = _statuses(session, Entrant.id == found.entrant_id)
-    return siblings, baselines_waiting(session, contest), frame_seen(session, contest.slug, viewer)
+    is_ranked = any(row.submission == found.id for row in ready_rows(session, View.public(contest)))
+    return siblings, is_ranked, baselines_waiting(session, contest), frame_seen(session, contest.slug, viewer)
 
 
 def _own_look(session: Session, user: User, slug: str) -> object:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from sqlalchemy.orm import Session
@@ -17,7 +16,7 @@ from judge.web.deadline_retries import retried_near_deadline
 from judge.web.forms import Text, require_unchanged
 from judge.web.ratelimit.decorators import trying_a_code
 from judge.web.rendering import page, see_other
-from judge.web.views.frames import contest_frame
+from judge.web.views.frames import contest_frame, entry_values
 
 router = APIRouter(prefix="/contests/{slug}/team")
 
@@ -77,7 +76,8 @@ def _team_page(
         contest = access.visible_contest(session, user, slug)
         entrant = membership.entrant_of(session, contest, user)
         hindrance = membership.hindrance(contest, entrant, utc_now())
-        values: dict[str, Any] = contest_frame(session, contest, user) | {"name": "", "code": ""} | typed
+        values = contest_frame(session, contest, user) | entry_values(session, contest, user)
+        values |= {"name": "", "code": ""} | typed
         values["submitted"] = entrant is not None and teams.has_submitted(session, entrant.id)
     fixed = hindrance and ("You are disqualified." if hindrance.code == "disqualified" else "The deadline has passed.")
     return page(request, visitor, "people/team.html", refusal=refusal, fixed=fixed, **values)

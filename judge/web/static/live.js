@@ -11,15 +11,11 @@ const FIRST_EVENT_MS = 5000; // A proxy that buffers lets the stream open, and t
 const SILENCE_MS = 20_000; // The site sends something every 15 s.
 const FETCH_MS = 15_000;
 const DUE_SPREAD_MS = 5000; // So that a class does not ask all at once.
-const CATCH_UP_MS = 1000; // A large board's page can be this much older than its event.
-const CATCH_UPS = 3;
 
 const parts = (page) => [...page.querySelectorAll("[data-part]")];
 const liveIn = (page) => page.querySelector("[data-live]")?.dataset;
 const shown = new Map(parts(document).map((part) => [part.id, part.innerHTML]));
 let live = liveIn(document) && { ...liveIn(document) };
-let announced;
-let catchUpsLeft = 0;
 let events, timer, due, fetching, again, dueAt, warning;
 let pollsLeft = 0;
 
@@ -85,13 +81,11 @@ async function refresh() {
     if (!response.ok) return location.reload(); // Signed out, most likely: let the site say so.
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     if (address !== location.href) return void (again = true);
-    const before = live?.stamp;
     swap(page);
     live = liveIn(page) && { ...liveIn(page) };
     schedule(page);
     connected();
     if (!live) stop();
-    else if (announced && live.stamp === before && before !== announced && catchUpsLeft-- > 0) refreshIn(CATCH_UP_MS);
   } catch {
     disconnected();
     refreshIn(POLL_MS);
@@ -131,7 +125,6 @@ function start() {
   events.addEventListener("waiting", heard);
   events.onmessage = ({ data }) => {
     heard();
-    [announced, catchUpsLeft] = [data, CATCH_UPS];
     if (live && data !== live.stamp) refreshIn(0);
   };
   // The browser reconnects by itself, as it does each time that the site renews the stream.

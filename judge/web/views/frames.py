@@ -23,15 +23,20 @@ class _Entry(NamedTuple):
 
 
 def contest_frame(session: Session, contest: Contest, viewer: access.Viewer) -> dict[str, Any]:
-    entry = describe_entry(session, contest, viewer) if viewer else None
-    news = messages.latest_announcement(session, contest)
-    return _frame(session, contest, viewer, entry.ends_at if entry else None) | {"entry": entry, "latest_news": news}
-
-
-def bare_frame(session: Session, contest: Contest, viewer: access.Viewer) -> dict[str, Any]:
-    """For a page that shows no news and no more of the viewer's entry. It takes one query in place of six."""
     entry = _entry(session, contest, viewer)
-    return _frame(session, contest, viewer, entry.ends_at if entry else None) | {"entry": entry, "latest_news": None}
+    return {
+        "contest": describe_contest(contest, viewer),
+        "game": installed_game(contest),
+        "extension": extension_in(session, contest, viewer),
+        "due_in": seconds_until(*schedule_of(contest), entry.ends_at if entry else None),
+        "entry": entry,
+    }
+
+
+def entry_values(session: Session, contest: Contest, viewer: access.Viewer) -> dict[str, Any]:
+    """Added to the frame's on the pages about the viewer's own entry: the whole entry, and the latest announcement."""
+    entry = describe_entry(session, contest, viewer) if viewer else None
+    return {"entry": entry, "latest_news": messages.latest_announcement(session, contest)}
 
 
 def frame_seen(session: Session, slug: str, viewer: access.Viewer) -> object:
@@ -50,12 +55,3 @@ def _entry(session: Session, contest: Contest, viewer: access.Viewer) -> _Entry 
         return None
     own = entrant_of(session, contest, viewer)
     return _Entry(own.id if own else None, deadline_of(contest, own), own.disqualified if own else None)
-
-
-def _frame(session: Session, contest: Contest, viewer: access.Viewer, deadline: datetime | None) -> dict[str, Any]:
-    return {
-        "contest": describe_contest(contest, viewer),
-        "game": installed_game(contest),
-        "extension": extension_in(session, contest, viewer),
-        "due_in": seconds_until(*schedule_of(contest), deadline),
-    }

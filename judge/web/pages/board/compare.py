@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from judge.contests import access
 from judge.contests.leaderboard.selection import View
-from judge.contests.leaderboard.snapshot import leaderboard
+from judge.contests.leaderboard.snapshot import snapshot_of
 from judge.contests.submissions import cases, details
 from judge.errors import BadInput
 from judge.games import CaseSet
@@ -19,7 +19,7 @@ from judge.web.pages.board.histograms import bins
 from judge.web.pages.board.scales import Scale
 from judge.web.ratelimit.decorators import costly
 from judge.web.rendering import page
-from judge.web.views.frames import bare_frame
+from judge.web.views.frames import contest_frame
 
 OFFERED_ROWS = 200
 
@@ -44,7 +44,7 @@ def compare(
     refusal = None
     with backend.database.read() as session:
         contest = access.visible_contest(session, visitor.user, slug)
-        frame = bare_frame(session, contest, visitor.user)
+        frame = contest_frame(session, contest, visitor.user)
         if len(chosen) >= 2:
             try:
                 result = _compared(session, visitor.user, contest, chosen, case_set)
@@ -92,7 +92,7 @@ def _offers(
     wanted = {*chosen, *(each.id for each in own)}
     board = {
         row.submission: f"{row.name} (baseline)" if row.baseline else f"{row.rank}. {row.name}"
-        for place, row in enumerate(leaderboard(session, View.public(contest), case_set).rows)
+        for place, row in enumerate(snapshot_of(session, View.public(contest), case_set).rows)
         if place < OFFERED_ROWS or row.submission in wanted
     }
     others = {each.id: f"#{each.id} {each.filename}" for each in own if each.summary and each.id not in board}

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from judge.schemas import Row
 from judge.store.models import TieBreak
-from judge.web.boards import Edition
+from judge.web.pages.board.cache import ShownBoard
 from judge.web.pages.board.sheets import Sheet
 
 _Look = tuple[bool, bool, str | None, str, bool]
@@ -20,30 +20,32 @@ class Reader(NamedTuple):
 
     entrant: int | None
     link: Callable[[Row], str | None]
-    own_address: str
+    own_url: str
     """Of the page that has their row."""
     searching: bool
 
 
 def lines(
-    edition: Edition, sheet: Sheet, tie_break: TieBreak, reader: Reader | None, draw: Callable[..., str]
+    board: ShownBoard, sheet: Sheet, tie_break: TieBreak, reader: Reader | None, draw: Callable[..., str]
 ) -> Markup:
     """`draw` is the macro `line` of templates/board/rows.html. The projector has no reader."""
-    shown = list(sheet.rows)
-    looks: list[_Look]
-    if reader is None:
-        looks = [(False, False, None, "", False)] * len(shown)
-    else:
+    rows = sheet.rows
+    looks: list[_Look] = [(False, False, None, "", False)] * len(rows)
+    if reader:
         own, link = reader.entrant, reader.link
         # One's own row sticks to the window's edge, so a link to its true place aims at the row before it.
         looks = [
             (True, row.entrant == own, link(row), "", following is not None and following.entrant == own)
-            for row, following in zip_longest(shown, shown[1:])
+            for row, following in zip_longest(rows, rows[1:])
         ]
-        if sheet.own:
-            at = 0 if sheet.own_page < sheet.number and not reader.searching else len(shown)
-            shown.insert(at, sheet.own)
-            looks.insert(at, (True, True, link(sheet.own), reader.own_address, False))
     alike = (sheet.scale and (sheet.scale.low, sheet.scale.high)), tie_break.value
-    rows = {(row.entrant, alike, look): row for row, look in zip(shown, looks, strict=True)}
-    return Markup("".join(edition.pieces(list(rows), lambda key: draw(rows[key], *key[-1]))))
+
+    def line(row: Row, look: _Look) -> str:
+        return board.html((row.entrant, alike, look), lambda: draw(row, *look))
+
+    html = board.html((alike, *(row.entrant for row in rows), *looks), lambda: "".join(map(line, rows, looks)))
+    if reader and sheet.own:
+        apart = line(sheet.own, (True, True, reader.link(sheet.own), reader.own_url, False))
+        is_above = sheet.own_page < sheet.number and not reader.searching
+        html = "".join((apart, html) if is_above else (html, apart))
+    return Markup(html)

@@ -9,9 +9,8 @@ from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy.orm import Session
 
 from judge.contests import access
-from judge.contests.leaderboard.history import history
 from judge.contests.leaderboard.selection import View
-from judge.contests.leaderboard.snapshot import rows_of
+from judge.contests.leaderboard.snapshot import Snapshot, leaderboard_of, snapshot_of
 from judge.contests.phases import extension_in, schedule_of
 from judge.games import CaseSet
 from judge.schemas import Leaderboard, Row
@@ -19,15 +18,14 @@ from judge.store.models import Contest
 from judge.web import downloads
 from judge.web.auth.sessions import TheVisitor, visitor_in
 from judge.web.backend import TheBackend
-from judge.web.boards import Edition
-from judge.web.live import stamp
-from judge.web.middleware.cache import share_among_guests
+from judge.web.live import AccessChanged, stamp
+from judge.web.pages.board.cache import ShownBoard, shown_board
 from judge.web.pages.board.lines import Reader, lines
-from judge.web.pages.board.sheets import MAX_SEARCH, Moves, Overview, overview_of, sheet_of
+from judge.web.pages.board.sheets import MAX_SEARCH, sheet_of
 from judge.web.pages.board.timeline import timeline
 from judge.web.ratelimit.decorators import costly
 from judge.web.rendering import page
-from judge.web.views.frames import bare_frame
+from judge.web.views.frames import contest_frame
 from submissions.languages import find_language
 
 LOOK_SECONDS = 1
@@ -53,21 +51,14 @@ def standings(
         visitor = visitor_in(session, request)
         contest = access.visible_contest(session, visitor.user, slug)
         view = access.visible_view(visitor.user, contest, live)
-        board, edition = backend.boards.serve(session, view, _set(earlier))
-        # The freeze's times say which scores have never been public.
-        terms = "history", contest.freeze_at, contest.unfrozen_at
-        trails = edition.recent(terms, lambda: history(session, view, board.rows))
-        frame = bare_frame(session, contest, visitor.user)
-        shared = _shared(session, contest, board, edition, choices)
-    if edition.is_large:
-        share_among_guests(request, contest)
+        board, shown, shared = _read(session, view, _set(earlier), choices)
+        frame = contest_frame(session, contest, visitor.user)
     own, search = frame["entry"] and frame["entry"].entrant, search[:MAX_SEARCH]
-    overview = _overview(edition)
-    sheet = sheet_of(board.rows, search, number, overview.places.get(own))
+    sheet = sheet_of(shown.snapshot.rows, search, number, shown.overview.places.get(own))
     link = _links(visitor.user, contest, own, board.set, playable=frame["game"] is not None)
-    reader = Reader(own, link, _address(contest, "", choices | {"page": sheet.own_page}), bool(search))
+    reader = Reader(own, link, _url(contest, "", choices | {"page": sheet.own_page}), bool(search))
     # The chart is of provisional scores, which a baseline's final one is no mark for.
-    marks = overview.baselines if board.set is CaseSet.PROVISIONAL else []
+    marks = shown.overview.baselines if board.set is CaseSet.PROVISIONAL else []
     return page(
         request,
         visitor,
@@ -75,14 +66,14 @@ def standings(
         **frame,
         **shared,
         sheet=sheet,
-        lines=partial(lines, edition, sheet, contest.tie_break, reader),
+        lines=partial(lines, shown, sheet, contest.tie_break, reader),
         search=search,
         behind=live and frame["contest"].frozen,
         choices=choices,
-        address=lambda **more: _address(contest, "", choices | more),
+        address=lambda **more: _url(contest, "", choices | more),
         language=_language,
-        lay_out=partial(timeline, trails, marks),
-        kept_chart=partial(edition.piece, ("chart", trails.model_dump_json())),
+        lay_out=partial(timeline, shown.snapshot.history, marks),
+        kept_chart=partial(shown.html, ("chart", board.set)),
     )
 
 
@@ -91,11 +82,10 @@ def projector(slug: str, request: Request, visitor: TheVisitor, backend: TheBack
     """Always the public board, and nobody's own row: whoever is signed in, the whole room reads it."""
     with backend.database.read() as session:
         contest = access.visible_contest(session, visitor.user, slug)
-        board, edition = backend.boards.serve(session, View.public(contest))
-        frame = bare_frame(session, contest, None)
-        shared = _shared(session, contest, board, edition, {})
+        board, shown, shared = _read(session, View.public(contest), None, {})
+        frame = contest_frame(session, contest, None)
     sheet = sheet_of(board.rows, "", 1, None, PROJECTED_ROWS)
-    drawn = partial(lines, edition, sheet, contest.tie_break, None)
+    drawn = partial(lines, shown, sheet, contest.tie_break, None)
     return page(request, visitor, "board/projector.html", **frame, **shared, sheet=sheet, lines=drawn)
 
 
@@ -104,14 +94,18 @@ def events(
     slug: str, visitor: TheVisitor, backend: TheBackend, live: bool = False, earlier: Earlier = None
 ) -> Response:
     with backend.database.read() as session:
-        access.visible_view(visitor.user, access.visible_contest(session, visitor.user, slug), live)
+        view = access.visible_view(visitor.user, access.visible_contest(session, visitor.user, slug), live)
+    was_public = access.is_public(view.contest)
 
     def look(session: Session) -> object:
         contest = access.find_contest(session, slug)
+        if was_public and not access.is_public(contest):
+            raise AccessChanged
         view = View(contest) if live else View.public(contest)
-        return _seen(session, contest, *backend.boards.serve(session, view, _set(earlier)))
+        snapshot = snapshot_of(session, view, _set(earlier))
+        return _seen(session, contest, leaderboard_of(view, _set(earlier), snapshot), snapshot)
 
-    return backend.hub.stream(("board", slug, live, earlier), look, LOOK_SECONDS)
+    return backend.hub.stream(("board", slug, was_public, live, earlier), look, LOOK_SECONDS)
 
 
 @router.get("/archive.zip")
@@ -124,40 +118,34 @@ def _set(earlier: str | None) -> CaseSet | None:
     return CaseSet(earlier) if earlier else None
 
 
-def _seen(session: Session, contest: Contest, board: Leaderboard, edition: Edition) -> object:
+def _seen(session: Session, contest: Contest, board: Leaderboard, snapshot: Snapshot) -> object:
     terms = schedule_of(contest), access.is_public(contest), extension_in(session, contest, None)
-    return terms, board.state, board.set, board.frozen, edition.stamp
+    return terms, board.state, board.set, board.frozen, snapshot.digest
 
 
-def _moves(session: Session, contest: Contest, board: Leaderboard) -> Moves:
-    """A freeze that outlasted the final kept the last provisional standings from the public."""
+def _read(
+    session: Session, view: View, case_set: CaseSet | None, choices: dict[str, str | None]
+) -> tuple[Leaderboard, ShownBoard, dict[str, Any]]:
+    """The board, and the template values that its page and the projector share."""
+    contest, snapshot = view.contest, snapshot_of(session, view, case_set)
+    board = leaderboard_of(view, case_set, snapshot)
     freeze, decided, lifted = contest.freeze_at, contest.decided_at, contest.unfrozen_at
-    if board.set is CaseSet.FINAL and freeze and decided and freeze <= decided <= (lifted or decided):
-        seen = rows_of(session, View(contest, freeze), CaseSet.PROVISIONAL)
-        return Moves(board.rows, {row.entrant: row.rank for row in seen}, frozen=True)
-    return Moves(board.rows, {row.entrant: row.provisional_rank for row in board.rows}, frozen=False)
-
-
-def _overview(edition: Edition) -> Overview:
-    return edition.piece("overview", lambda: overview_of(edition.rows))
-
-
-def _shared(
-    session: Session, contest: Contest, board: Leaderboard, edition: Edition, choices: dict[str, str | None]
-) -> dict[str, Any]:
-    overview = _overview(edition)
-    return {
+    # A freeze that outlasted the final kept the last provisional standings from the public.
+    outlasted = board.set is CaseSet.FINAL and freeze and decided and freeze <= decided <= (lifted or decided)
+    shown = shown_board(snapshot, snapshot_of(session, View(contest, freeze)) if outlasted else None)
+    values = {
         "board": board,
-        "entrants": overview.entrants,
-        "leader": overview.leader,
-        "moves": edition.piece("moves", lambda: _moves(session, contest, board)),
+        "entrants": shown.overview.entrants,
+        "leader": shown.overview.leader,
+        "moves": shown.moves,
         "penalty": contest.rules.penalty,
-        "events": _address(contest, "/events", choices),
-        "stamp": stamp(_seen(session, contest, board, edition)),
+        "events": _url(contest, "/events", choices),
+        "stamp": stamp(_seen(session, contest, board, snapshot)),
     }
+    return board, shown, values
 
 
-def _address(contest: Contest, below: str, query: dict[str, Any]) -> str:
+def _url(contest: Contest, below: str, query: dict[str, Any]) -> str:
     given = urlencode({name: value for name, value in query.items() if value})
     return f"/contests/{contest.slug}/leaderboard{below}{'?' * bool(given)}{given}"
 

@@ -6,7 +6,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from judge.contests.leaderboard.memo import Memo
 from judge.outcomes import Outcome, Verdict
 from judge.ranking import Tally
 from judge.schemas.standings import History, Score, Trail
@@ -81,16 +80,3 @@ def test_bins_lose_no_case_however_far_the_costs_spread():
     ]
     assert sum(each.counts[0] for each in found) == 100
     assert len(bins(lost, lost)) == 1
-
-
-def test_a_memo_makes_only_what_is_new_or_changed_and_forgets_the_oldest():
-    memo, made = Memo(2), []
-
-    def make(keys):
-        made.append(keys)
-        return {key: key.upper() for key in keys}
-
-    assert memo.get({"a": 1, "b": 1, "c": 1}, make) == {"a": "A", "b": "B", "c": "C"}
-    memo.get({"b": 1, "c": 1}, make)
-    memo.get({"a": 1, "b": 1, "c": 2}, make)
-    assert made == [["a", "b", "c"], ["a", "c"]]

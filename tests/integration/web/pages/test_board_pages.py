@@ -1,23 +1,19 @@
 """The front page, the leaderboard and the head to head, in this process."""
 
 import re
-import time
 from datetime import timedelta
-from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import select, update
 
 from judge import accounts
 from judge.contests import access
-from judge.contests.leaderboard import history
-from judge.contests.leaderboard.leaders import podiums
+from judge.contests.leaderboard import history, snapshot
 from judge.contests.leaderboard.selection import View
-from judge.contests.leaderboard.snapshot import leaderboard
+from judge.contests.leaderboard.snapshot import leaderboard, podiums, store_snapshots
 from judge.store.models import Contest, Entrant, Submission, TieBreak, Token, User, utc_now
-from judge.web import boards
 from judge.web.auth.sessions import SESSION_COOKIE
-from judge.web.middleware import cache
+from judge.web.live import AccessChanged
 from tests.benchmarks.crowds import add_crowd
 from tests.support.playing import play_all, solved, statements
 from tests.support.rows import FIRST_FIT, add_contest, add_entrant, add_submission
@@ -42,8 +38,11 @@ def links(cup, path=BOARD):
     return dict(re.findall(r'<a href="([^"]+)" id="row-\d+"><bdi>(.*?)</bdi>', cup.web.get(path).text))
 
 
-def test_the_front_pages_leaders_follow_the_public_board_through_a_contests_life(cup, database):
+@pytest.mark.parametrize("stored", [False, True])
+def test_the_front_pages_leaders_follow_the_public_board_through_a_contests_life(cup, database, stored):
     def leaders():
+        if stored:
+            store_snapshots(database)
         with database.read() as session:
             contest = access.find_contest(session, "test")
             podium = podiums(session, session.scalars(select(Contest)).all())[contest.id]
@@ -114,6 +113,7 @@ def test_queries_do_not_grow_with_contests_entrants_or_submissions(cup, database
 
     def queries():
         counts = []
+        store_snapshots(database)
         for path in ("/", BOARD, f"{BOARD}/projector", f"{COMPARE}?first={first}&second={second}"):
             with statements(database) as seen:
                 assert cup.web.get(path).status_code == 200
@@ -126,7 +126,7 @@ def test_queries_do_not_grow_with_contests_entrants_or_submissions(cup, database
         enter(database, add_contest(database, f"more-{number}"), f"other {number}", 3)
     cup.judged("ada", 6)
     assert queries() == few
-    assert all(kept < cold for kept, cold in zip(queries()[:2], few, strict=False))
+    assert queries()[1] < few[1]
 
 
 @sqlite
@@ -216,64 +216,66 @@ def test_the_page_and_its_events_have_one_stamp_which_a_freeze_holds_still(cup, 
 
 
 @sqlite
-def test_guests_share_a_large_boards_page_which_holds_nothing_of_any_of_them(cup, database, monkeypatch):
-    cup.judged("ada", 5)
+def test_a_stream_ends_when_its_contest_is_made_private(cup, monkeypatch):
+    hub, looks = cup.web.app.state.backend.hub, []
+    monkeypatch.setattr(hub, "stream", lambda name, look, _: looks.append(look))
+    cup.web.get(f"{BOARD}/events")
+    assert hub._look(looks[0])
+    cup.set(invitation="code")
+    with pytest.raises(AccessChanged):
+        hub._look(looks[0])
 
+
+@pytest.fixture
+def large(monkeypatch):
+    """No reader waits for a board that has a stored snapshot."""
+    monkeypatch.setattr(snapshot, "MAX_AWAITED_ROWS", 0)
+
+
+@sqlite
+def test_a_guests_page_holds_nothing_of_another_reader(cup, database, large):
     def as_a_new_guest():
         cup.web.cookies.clear()
         return cup.web.get(BOARD).text
 
-    small = as_a_new_guest()
-    assert as_a_new_guest() == small
-    monkeypatch.setattr(boards, "LARGE", 0)
-    for name in "FRESH_SECONDS", "LONGEST_SECONDS":
-        monkeypatch.setattr(cache, name, 3600)
-    monkeypatch.setattr(boards, "REFRESH_SECONDS", 3600)
-    assert as_a_new_guest() == small
-    with statements(database) as seen:
-        assert as_a_new_guest() == small
-    assert not seen
-    assert not cup.web.cookies
+    cup.judged("ada", 5)
+    first = as_a_new_guest()
+    store_snapshots(database)
+    assert as_a_new_guest() == first
     sign_in(cup, "ada")
     assert " own" in cup.web.get(BOARD).text
-    assert as_a_new_guest() == small
-    with database.write() as session:
-        session.get_one(Contest, 1).invitation = "code"
-    monkeypatch.setattr(cache, "FRESH_SECONDS", 0)
+    assert as_a_new_guest() == first
+    cup.set(invitation="code")
     assert "ada" not in as_a_new_guest()
-    monkeypatch.setattr(cache, "FRESH_SECONDS", 3600)
-    assert "ada" not in as_a_new_guest()
-    cup.web.app.state.backend.boards.close()
-
-
-@pytest.fixture
-def large(cup, monkeypatch):
-    """Every board counts as large, and what is kept of one stays."""
-    monkeypatch.setattr(boards, "LARGE", 0)
-    monkeypatch.setattr(boards, "REFRESH_SECONDS", 10**9)
-    monkeypatch.setattr(boards, "STALE_SECONDS", 10**10)
 
 
 @sqlite
-def test_a_large_boards_json_is_shared_only_where_a_guest_could_have_it(cup, database, admin, monkeypatch, large):
+def test_a_stored_boards_json_goes_only_to_those_who_may_see_it(cup, database, admin, large):
     def status(query="", headers=None):
-        return cup.web.get(f"/api/v1/contests/test/leaderboard{query}", headers=headers).status_code
+        return cup.web.get(f"/api/v1{BOARD}{query}", headers=headers).status_code
 
     cup.judged("ada", 5)
-    for name in "FRESH_SECONDS", "LONGEST_SECONDS":
-        monkeypatch.setattr(cache, name, 3600)
-    assert [status("?live=true", admin), status("?live=true")] == [200, 403]
-    assert status("?a", admin) == 200
-    with statements(database) as seen:
-        assert [status("?a"), status("?a", admin)] == [200, 200]
-    assert not seen
+    store_snapshots(database)
+    assert [status("?live=true", admin), status("?live=true"), status("", admin), status()] == [200, 403, 200, 200]
+    with database.read() as session:
+        whole = leaderboard(session, View(access.find_contest(session, "test"))).model_dump_json()
+    assert cup.web.get(f"/api/v1{BOARD}").text == whole
     cup.set(invitation="code")
-    assert [status("?b", admin), status("?b")] == [200, 401]
-    monkeypatch.setattr(cache, "FRESH_SECONDS", 0)
-    assert status("?a", admin) == 200
-    monkeypatch.setattr(cache, "FRESH_SECONDS", 3600)
-    assert status("?a") == 401
-    cup.web.app.state.backend.boards.close()
+    assert [status("", admin), status()] == [200, 401]
+
+
+@sqlite
+def test_an_own_result_is_shown_before_a_long_board_has_it(cup, database, large):
+    cup.judged("bob", 5)
+    store_snapshots(database)
+    own = cup.judged("ada", 4)
+    sign_in(cup, "ada")
+    early, page = cup.submission(own, "ada"), cup.web.get(f"/submissions/{own}").text
+    assert (early["status"], early["summary"]["cost"], early["counted"], early["rank"]) == ("judged", 4, True, None)
+    assert "Its rank follows in a moment" in page
+    store_snapshots(database)
+    assert cup.submission(own, "ada")["rank"] == 1
+    assert re.search(r'data-stamp="\w+"', page)[0] not in cup.web.get(f"/submissions/{own}").text
 
 
 @sqlite
@@ -308,7 +310,7 @@ def test_readers_who_share_a_boards_lines_each_see_their_own_row_and_frame(cup, 
 
 
 @sqlite
-def test_a_large_board_asks_only_who_reads_it_and_asks_that_each_time(cup, database, large):
+def test_a_cached_board_asks_only_for_its_reader_and_its_revision_and_asks_each_time(cup, database, large):
     def statuses():
         return cup.web.get(BOARD).status_code, cup.send("GET", "/leaderboard", "ada").status_code
 
@@ -319,14 +321,14 @@ def test_a_large_board_asks_only_who_reads_it_and_asks_that_each_time(cup, datab
     with statements(database) as seen:
         assert statuses() == (200, 200)
     tables = [re.search(r"FROM (\w+)", each)[1] for each in seen]
-    assert tables == ["users", "contests", "contests", "entrants", "users", "contests", "contests"]
+    assert tables == ["users", *["contests"] * 3, "entrants", "users", *["contests"] * 3]
     with database.write() as session:
         session.execute(update(Token).values(expires_at=utc_now()))
     assert statuses() == (303, 401)
 
 
 @sqlite
-def test_a_large_boards_chart_follows_its_scores_and_keeps_what_a_freeze_hid(cup, database, large, monkeypatch):
+def test_a_large_boards_chart_follows_its_scores_and_keeps_what_a_freeze_hid(cup, database, large):
     def first_score(query=""):
         return re.search(r"3\.000, from ([\d.]+)", cup.web.get(BOARD + query).text)[1]
 
@@ -335,11 +337,12 @@ def test_a_large_boards_chart_follows_its_scores_and_keeps_what_a_freeze_hid(cup
     cup.judged("ada", 7)
     cup.judged("ada", 3)
     sign_in(cup, "root")
+    store_snapshots(database)
     assert first_score("?live=true") == "9.000"
     with database.write() as session:
         session.get_one(Submission, early).behind_pin = True
     assert first_score("?live=true") == "9.000"
-    monkeypatch.setattr(boards, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + 10**9))
+    store_snapshots(database)
     assert first_score("?live=true") == "7.000"
     cup.do("POST", "/unfreeze")
     assert "7.000" not in cup.web.get(BOARD).text

@@ -7,9 +7,8 @@ from datetime import timedelta
 
 import pytest
 
+from judge.contests.leaderboard import snapshot
 from judge.store.models import utc_now
-from judge.web import boards
-from judge.web.middleware import cache
 from tests.support.cup import soon
 from tests.support.forms import be
 
@@ -168,22 +167,17 @@ def test_an_entry_that_can_see_the_hidden_cases_is_labelled(cup):
 
 @sqlite
 @pytest.mark.parametrize("path", [BOARD, f"/api/v1{BOARD}"])
-def test_a_cached_board_is_dropped_at_a_freeze_and_when_the_contest_is_made_private(cup, monkeypatch, path):
-    monkeypatch.setattr(boards, "LARGE", 0)
-    for name in "FRESH_SECONDS", "LONGEST_SECONDS":
-        monkeypatch.setattr(cache, name, 3600)
-    path += f"?page={cup.judged('ada', 5)}&search=ada"  # Other tests' responses are cached under other URLs.
+def test_a_long_board_follows_a_freeze_and_a_contest_made_private_at_once(cup, monkeypatch, path):
+    monkeypatch.setattr(snapshot, "MAX_AWAITED_ROWS", 0)
+    cup.judged("ada", 5)
     freeze = utc_now() + timedelta(hours=1)
     cup.set(freeze_at=freeze, ends_at=freeze + timedelta(hours=1))
-    try:
-        assert "ada" in cup.web.get(path).text
-        with monkeypatch.context() as later:
-            for module in "judge.web.middleware.cache", "judge.contests.leaderboard.selection":
-                later.setattr(f"{module}.utc_now", lambda: freeze, raising=False)
-            assert re.search('<strong>Frozen|"frozen":true', cup.web.get(path).text)
-        cup.edit(title="Renamed").raise_for_status()
-        assert "Renamed" in cup.web.get(path).text
-        cup.edit(access="invitation").raise_for_status()
-        assert cup.web.get(path).status_code in (303, 401)
-    finally:
-        cup.web.app.state.backend.boards.close()
+    snapshot.store_snapshots(cup.database)
+    assert "ada" in cup.web.get(path).text
+    with monkeypatch.context() as later:
+        later.setattr("judge.contests.leaderboard.selection.utc_now", lambda: freeze)
+        assert re.search('<strong>Frozen|"frozen":true', cup.web.get(path).text)
+    cup.edit(title="Renamed").raise_for_status()
+    assert "Renamed" in cup.web.get(path).text
+    cup.set(invitation="code")  # As another process would.
+    assert cup.web.get(path).status_code in (303, 401)
