@@ -86,11 +86,12 @@ def _squared_differences(costs: Sequence[NDArray[np.generic]]) -> Iterator[tuple
         raise ValueError(f"all entries must have played the same cases, not from {min(lengths)} to {max(lengths)}")
     table, step = np.array(costs), max(1, _BLOCK_CELLS // len(costs))
     own = np.einsum("ij,ij->i", table, table, dtype=np.float64)
-    precision = np.float32 if min(step, table.shape[1]) * int(np.abs(table).max()) ** 2 < 2**24 else np.float64
+    largest_sum = min(step, table.shape[1]) * int(np.abs(table).max()) ** 2
+    precision = "float32" if largest_sum < 2**24 else "float64"
     for first in range(0, len(table), step):
         rows = slice(first, first + step)
         gram = np.zeros((len(own[rows]), len(table)))
         for start in range(0, table.shape[1], step):
-            block = table[:, start : start + step].astype(precision)
+            block: _Floats = table[:, start : start + step].astype(precision)
             gram += block[rows] @ block.T
         yield rows, own[rows, None] + own[None, :] - 2 * gram

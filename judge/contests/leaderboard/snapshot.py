@@ -7,7 +7,7 @@ snapshots by their revision, and asks the database for the revision in every req
 
 import threading
 import zlib
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from hashlib import sha256
 from typing import Any, NamedTuple
@@ -80,45 +80,48 @@ class _Status(NamedTuple):
     """A contest's revision, and what is stored of one of its boards."""
 
     revision: int
-    stored_revision: int | None = None
-    schedule: str | None = None
-    row_count: int = 0
+    stored_revision: int | None
+    schedule: str | None
+    row_count: int
 
-    def usable(self, view: View, *, exact: bool) -> bool:
-        """Whether the stored snapshot may be served."""
-        may_lag = not exact and self.row_count > MAX_AWAITED_ROWS
-        return self.schedule == _schedule(view.contest) and (may_lag or self.stored_revision == self.revision)
+    def is_current(self) -> bool:
+        return self.stored_revision == self.revision
+
+    def may_lag(self, view: View) -> bool:
+        """Whether the stored snapshot may be shown in place of the current one."""
+        return self.row_count > MAX_AWAITED_ROWS and self.schedule == _schedule(view.contest)
 
 
-_REVISION = func.coalesce(ContestRevision.revision, 0)
-_OF_CONTEST = and_(StoredSnapshot.contest_id == Contest.id, StoredSnapshot.format == FORMAT)
+_OF_CONTEST = and_(StoredSnapshot.contest_id == ContestRevision.contest_id, StoredSnapshot.format == FORMAT)
 _OF_BOARD = and_(StoredSnapshot.frozen == bindparam("frozen"), StoredSnapshot.case_set == bindparam("set"))
-_REVISIONS = select(_REVISION).select_from(Contest).outerjoin(ContestRevision)
-_STATUS = _REVISIONS.add_columns(
-    StoredSnapshot.revision, StoredSnapshot.schedule, func.coalesce(StoredSnapshot.row_count, 0)
+_STATUS = select(
+    ContestRevision.revision,
+    StoredSnapshot.revision,
+    StoredSnapshot.schedule,
+    func.coalesce(StoredSnapshot.row_count, 0),
 )
-_ONE_STATUS = _STATUS.outerjoin(StoredSnapshot, _OF_CONTEST & _OF_BOARD).where(Contest.id == bindparam("contest"))
+_ONE_STATUS = _STATUS.outerjoin(StoredSnapshot, _OF_CONTEST & _OF_BOARD).where(
+    ContestRevision.contest_id == bindparam("contest")
+)
 _CONTENT = select(StoredSnapshot.content).where(StoredSnapshot.contest_id == bindparam("contest"), _OF_BOARD)
 
 
 def snapshot_of(session: Session, view: View, case_set: CaseSet | None = None, *, exact: bool = False) -> Snapshot:
     """Check access first. Unless `exact`, a long board may be as old as the sweeper's last round."""
     case_set = case_set or view.case_set
-    if view.rejudge or (exact and isinstance(session, WriteSession)):
+    if view.rejudge:
         return build_snapshot(session, view, case_set)
     status = _status(session, view, case_set)
-    is_stored = status.usable(view, exact=exact)
-    if isinstance(session, WriteSession):  # It sees changes that no revision has yet, which must not be cached.
-        return (_load if is_stored else build_snapshot)(session, view, case_set)
-    return _cached(session, view, case_set, status.stored_revision if is_stored else status.revision, is_stored)
+    may_lag = not exact and status.may_lag(view)
+    if isinstance(session, WriteSession):  # It sees changes that have no revision yet, which must not be cached.
+        return (_load if may_lag else build_snapshot)(session, view, case_set)
+    if may_lag or status.is_current():
+        return _cached(_load, session, view, case_set, status.stored_revision)
+    return _cached(build_snapshot, session, view, case_set, status.revision)
 
 
 def _status(session: Session, view: View, case_set: CaseSet) -> _Status:
-    if isinstance(session, WriteSession):
-        session.flush()
-    status = _Status(*session.connection().execute(_ONE_STATUS, _board(view, case_set)).one())
-    is_changing = isinstance(session, WriteSession) and view.contest.id in session.changed_contests
-    return status._replace(revision=status.revision + is_changing)
+    return _Status(*session.connection().execute(_ONE_STATUS, _board(view, case_set)).one())
 
 
 def _board(view: View, case_set: CaseSet) -> dict[str, Any]:
@@ -130,14 +133,16 @@ def _schedule(contest: Contest) -> str:
     return " ".join(str(time and time.timestamp()) for time in times)
 
 
-def _cache_key(_: Session, view: View, case_set: CaseSet, revision: int, is_stored: bool) -> Hashable:
-    return view.key, view.contest.created_at, case_set, revision
-
-
-@cached(LRUCache(CACHED_ROWS, lambda snapshot: 50 + len(snapshot.rows)), _cache_key, condition=threading.Condition())
-def _cached(session: Session, view: View, case_set: CaseSet, revision: int | None, is_stored: bool) -> Snapshot:
+@cached(
+    LRUCache(CACHED_ROWS, lambda snapshot: 50 + len(snapshot.rows)),
+    key=lambda _get, _session, view, case_set, revision: (view.key, case_set, revision),
+    condition=threading.Condition(),
+)
+def _cached(
+    get: Callable[..., Snapshot], session: Session, view: View, case_set: CaseSet, revision: int | None
+) -> Snapshot:
     """Readers who want the same snapshot wait for the first of them."""
-    return (_load if is_stored else build_snapshot)(session, view, case_set)
+    return get(session, view, case_set)
 
 
 def _load(session: Session, view: View, case_set: CaseSet) -> Snapshot:
@@ -164,28 +169,30 @@ def leaderboard_of(view: View, case_set: CaseSet | None, snapshot: Snapshot) -> 
 def ready_rows(session: Session, view: View, case_set: CaseSet | None = None) -> list[Row]:
     """For the rank beside one's own result, which does not wait: no rows while a long board has no usable snapshot."""
     status = _status(session, view, case_set or view.case_set)
-    is_slow = status.row_count > MAX_AWAITED_ROWS and not status.usable(view, exact=False)
+    is_slow = status.row_count > MAX_AWAITED_ROWS and not status.may_lag(view)
     return [] if is_slow else snapshot_of(session, view, case_set).rows
 
 
 def podiums(session: Session, contests: Sequence[Contest]) -> dict[int, Podium]:
     """Of their public boards, by the contest's id. It takes one query once the sweeper has caught up."""
     views = {contest.id: View.public(contest) for contest in contests}
-    query = _STATUS.add_columns(Contest.id, StoredSnapshot.frozen, StoredSnapshot.case_set, StoredSnapshot.podium)
+    query = _STATUS.add_columns(
+        ContestRevision.contest_id, StoredSnapshot.frozen, StoredSnapshot.case_set, StoredSnapshot.podium
+    )
     found = {}
-    for row in session.execute(query.join(StoredSnapshot, _OF_CONTEST).where(Contest.id.in_(views))):
-        view = views[row.id]
+    for row in session.execute(query.join(StoredSnapshot, _OF_CONTEST).where(ContestRevision.contest_id.in_(views))):
+        view, status = views[row.contest_id], _Status(*row[: len(_Status._fields)])
         is_public = (row.frozen, row.case_set) == (view.frozen_at is not None, view.case_set)
-        if is_public and _Status(*row[: len(_Status._fields)]).usable(view, exact=False):
-            found[row.id] = Podium.model_validate_json(row.podium)
+        if is_public and (status.is_current() or status.may_lag(view)):
+            found[row.contest_id] = Podium.model_validate_json(row.podium)
     return {key: found.get(key) or snapshot_of(session, view).podium for key, view in views.items()}
 
 
 def store_snapshots(database: Database) -> None:
     """The sweeper's step. A contest that fails holds up no other: the first error is raised at the end."""
-    is_current = select(StoredSnapshot).where(_OF_CONTEST, StoredSnapshot.revision == _REVISION).exists()
+    is_current = select(StoredSnapshot).where(_OF_CONTEST, StoredSnapshot.revision == ContestRevision.revision).exists()
     with database.read() as session:
-        outdated = session.scalars(_REVISIONS.with_only_columns(Contest.id).where(~is_current)).all()
+        outdated = session.scalars(select(ContestRevision.contest_id).where(~is_current)).all()
     errors = []
     for contest_id in outdated:
         try:
@@ -200,7 +207,7 @@ def store_snapshots(database: Database) -> None:
 def _store(database: Database, contest_id: int) -> None:
     with database.read() as session:
         contest = session.get_one(Contest, contest_id)
-        revision = session.execute(_REVISIONS.where(Contest.id == contest_id)).scalar_one()
+        revision = session.get_one(ContestRevision, contest_id).revision
         boards = [(View(contest), CaseSet.PROVISIONAL)]
         boards += [(View(contest), CaseSet.FINAL)] * bool(contest.decided_at)
         # Stored ahead of the freeze, so that it is ready when that begins.

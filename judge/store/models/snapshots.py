@@ -9,7 +9,7 @@ from judge.store.models.base import Base
 
 
 class ContestRevision(Base):
-    """A contest without this row is at revision 0. See `judge.store.revisions`.
+    """Each contest has one. See `judge.store.revisions`.
 
     It is not a column of `contests`, because raising it would then wait for every upload that shares that row's lock.
     """

@@ -98,8 +98,6 @@ def test_an_upload_and_its_batches_leave_the_revision_alone_until_the_last(datab
 @pytest.mark.parametrize("backend", ["postgresql"])
 def test_a_result_and_its_snapshot_are_stored_while_the_contest_is_locked(database):
     add_submission(database, add_entrant(database, 1, "cat"))
-    with database.write() as session:
-        session.execute(delete(ContestRevision))  # As after an upgrade.
     with ThreadPoolExecutor(1) as worker, database.write() as upload:
         access.find_contest(upload, "test", "shared")
         worker.submit(play_all, database, [solved(3)]).result(timeout=20)

@@ -1,4 +1,6 @@
-"""Leaderboard revisions and snapshots. Both start empty, and the sweeper fills the snapshots."""
+"""Leaderboard revisions and snapshots. The sweeper fills the snapshots."""
+
+import time
 
 import sqlalchemy as sa
 from alembic import op
@@ -19,6 +21,8 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("contest_id", name="pk_contest_revisions"),
     )
+    now = time.time_ns() // 1000
+    op.execute(f"INSERT INTO contest_revisions (contest_id, revision) SELECT id, {now} FROM contests")
     op.create_table(
         "snapshots",
         sa.Column("contest_id", ID, nullable=False),
