@@ -1,5 +1,6 @@
 """The sweeper's loop. `tenguess up` and `tenguess serve` start this module."""
 
+import threading
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -10,6 +11,7 @@ from sqlalchemy import select
 from sqlalchemy.exc import OperationalError, SQLAlchemyError
 
 from judge.contests.judging.advance import advance_contests
+from judge.contests.leaderboard.snapshot import store_snapshots
 from judge.queue import Queue
 from judge.scheduling.metrics import merge_counts
 from judge.scheduling.sites import forget_dead_sites
@@ -47,6 +49,12 @@ class Sweeper:
         tidy(self._database)
         merge_counts(self._database)
 
+    def keep_snapshots_current(self) -> None:
+        """Runs in a thread of its own, since ranking a long board takes seconds that leases cannot wait."""
+        while True:
+            self._step("snapshots", partial(store_snapshots, self._database))
+            time.sleep(self._settings.sweep_seconds)
+
     def _expire_leases(self) -> None:
         try:
             if time.monotonic() >= self._leases_safe_until:
@@ -77,6 +85,7 @@ class Sweeper:
 def run(settings: Settings) -> int:
     with closing(Database(settings, lock_seconds=LOCK_SECONDS)) as database, closing(Queue(settings)) as queue:
         sweeper = Sweeper(settings, database, queue)
+        threading.Thread(target=sweeper.keep_snapshots_current, name="snapshots", daemon=True).start()
         while True:
             sweeper.sweep()
             time.sleep(settings.sweep_seconds)

@@ -15,7 +15,6 @@ from judge.store.database import Database
 from judge.web import api, errors, pages
 from judge.web.backend import Backend
 from judge.web.forms.repeats import StoreResponses
-from judge.web.middleware.cache import SharedAnswers
 from judge.web.middleware.http import BodyLimit, HeadAsGet, SecurityHeaders
 from judge.web.middleware.request_size import check_address, with_path_bounds
 
@@ -44,7 +43,6 @@ def create_app(settings: Settings) -> FastAPI:
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     errors.install(app)
     app.add_middleware(StoreResponses)
-    app.add_middleware(SharedAnswers)
     app.add_middleware(HeadAsGet)
     app.add_middleware(BodyLimit)
     app.add_middleware(SecurityHeaders)
@@ -54,6 +52,5 @@ def create_app(settings: Settings) -> FastAPI:
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     yield
-    app.state.backend.boards.close()
     app.state.backend.queue.close()
     app.state.backend.database.close()

@@ -24,17 +24,9 @@ from judge.schemas.refusals import Conflict
 from judge.settings import Settings, prepare_data_folder
 from judge.store.database import Database
 from judge.store.models import Contest, User
-from judge.web.boards import Boards
 from judge.web.live import Hub
 from judge.web.ratelimit.concurrency import Turns
 from judge.web.ratelimit.rates import Rates
-
-
-@dataclass
-class Edits:
-    """Counts what organisers have changed through this process, so that cached responses can be dropped."""
-
-    count: int = 0
 
 
 @dataclass(frozen=True)
@@ -43,7 +35,6 @@ class Backend:
     database: Database
     queue: Queue
     turns: Turns = field(default_factory=Turns)
-    edits: Edits = field(default_factory=Edits)
     rates: Rates = field(init=False)
 
     def __post_init__(self) -> None:
@@ -52,10 +43,6 @@ class Backend:
     @cached_property
     def hub(self) -> Hub:
         return Hub(self.database)
-
-    @cached_property
-    def boards(self) -> Boards:
-        return Boards(self.database)
 
     @contextmanager
     def queueing(self) -> Iterator[Session]:
@@ -96,7 +83,6 @@ class Desk:
     def acting(self) -> Iterator[tuple[Session, Contest]]:
         with self.backend.queueing() as session:
             yield session, access.managed_contest(session, self.user, self.slug, "alone")
-        self.backend.edits.count += 1
 
     @contextmanager
     def drafting(self, wanted: NewContest) -> Iterator[tuple[Session, Contest, Contest]]:

@@ -52,7 +52,7 @@ def _show_standing(submission: SubmissionInfo) -> None:
     if not submission.counted:
         say("It does not count: the latest judged or the pinned submission does, unless its entrant is disqualified.")
     elif not submission.rank:
-        say("It counts, but has no rank on the public board, as during a freeze.")
+        say("It counts, but has no rank on the public board, which is frozen or has not caught up yet.")
     if submission.pinned:
         say(f"It is pinned, so a later submission does not replace it. To undo: tenguess unpin {submission.contest}")
 

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session, contains_eager
 from judge.contests.access import Sight, is_final, owned_by
 from judge.contests.games import installed_game
 from judge.contests.leaderboard.selection import View, counted_id
-from judge.contests.leaderboard.snapshot import leaderboard
+from judge.contests.leaderboard.snapshot import ready_rows
 from judge.contests.submissions.cases import list_cases
 from judge.games import CaseSet
 from judge.scheduling import progress
@@ -58,7 +58,7 @@ def describe_submission(session: Session, sight: Sight) -> SubmissionInfo:
     submission = sight.submission
     contest, judged = submission.entrant.contest, submission.status is Status.JUDGED
     evaluations = _latest_evaluations(session, [submission])[submission.id]
-    board = leaderboard(session, View.public(contest)).rows if judged else []
+    board = ready_rows(session, View.public(contest)) if judged else []
     ranked = {row.submission: row for row in board if not row.baseline}
     row = ranked.get(submission.id)
     practised = CaseSet.PRACTICE in evaluations and evaluations[CaseSet.PRACTICE].status is Status.JUDGED

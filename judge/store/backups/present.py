@@ -8,7 +8,9 @@ from sqlalchemy.orm import Session
 
 from judge.errors import BadInput
 from judge.store.models import Contest, Entrant, Member, Role, Site, SiteProcess, Token, User, utc_now
+from judge.store.models.snapshots import StoredSnapshot
 from judge.store.presence import is_present
+from judge.store.revisions import raise_revisions
 
 _BY_POWER = (Role.ENTRANT, Role.ORGANISER, Role.ADMIN)
 _ACCOUNTS = select(User.id, User.name, User.created_at, User.password_hash, User.role, User.deleted_at)
@@ -69,6 +71,8 @@ def keep_present(connection: Connection, present: Present) -> Kept:
         if token.user_id in owners and token.digest not in present.tokens:
             connection.execute(delete(Token).where(Token.id == token.id))
     _keep_closed(connection, present)
+    connection.execute(delete(StoredSnapshot))  # They may name accounts that have been deleted since.
+    raise_revisions(connection, connection.scalars(select(Contest.id)).all())
     living = [(old, new) for old, new in same if not old.deleted_at]
     return Kept(
         tuple(old.name for old, new in living if not new.deleted_at and old.password_hash != new.password_hash),
