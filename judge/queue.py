@@ -1,7 +1,9 @@
 """The Celery app, and the messages that wake workers. A message carries nothing, so losing or doubling one is safe."""
 
 import threading
+import time
 import uuid
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty
@@ -17,6 +19,8 @@ from judge.settings import Settings
 
 PLAY_TASK = "tenguess.play"
 SOCKET_SECONDS = 3
+LOOK_SECONDS = 0.2
+"""The least time between two looks for idle workers, so that a rush of uploads does not pay for one each."""
 
 log = structlog.get_logger()
 
@@ -83,6 +87,8 @@ class Queue:
     def __init__(self, settings: Settings) -> None:
         self._app = make_celery(settings)
         self._pending: dict[str, int] = {}
+        self._look: Callable[[], Mapping[str, int]] | None = None
+        self._looked_at = 0.0
         self._lock = threading.Lock()
         self._sender: threading.Thread | None = None
         self._connection: Any = None
@@ -92,9 +98,18 @@ class Queue:
         """Wake `count` worker processes that run `language`. Returns at once."""
         with self._lock:
             self._pending[language] = max(count, self._pending.get(language, 0))
-            if self._sender is None:
-                self._sender = threading.Thread(target=self._send_pending, name="wake", daemon=True)
-                self._sender.start()
+            self._start_sender()
+
+    def wake_for(self, look: Callable[[], Mapping[str, int]]) -> None:
+        """Wake as many of each language as `look` returns. It runs later, once for all the calls that came before."""
+        with self._lock:
+            self._look = look
+            self._start_sender()
+
+    def _start_sender(self) -> None:
+        if self._sender is None:
+            self._sender = threading.Thread(target=self._send_pending, name="wake", daemon=True)
+            self._sender.start()
 
     def close(self) -> None:
         """Give what is pending a moment to go out."""
@@ -105,13 +120,17 @@ class Queue:
 
     def _send_pending(self) -> None:
         while True:
+            if self._look:
+                time.sleep(max(0, self._looked_at + LOOK_SECONDS - time.monotonic()))
+                self._looked_at = time.monotonic()
             with self._lock:
-                if not self._pending:
+                wanted, look, self._pending, self._look = self._pending, self._look, {}, None
+                if not wanted and not look:
                     self._sender = None
                     return
-                language, count = self._pending.popitem()
             try:
-                self._send(language, count)
+                for language, count in {**wanted, **(look() if look else {})}.items():
+                    self._send(language, count)
                 self._failing = False
             except Exception as error:
                 if not self._failing:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from judge.games import CaseSet
@@ -17,6 +17,11 @@ from judge.store.models import Batch, BatchState, Evaluation, Submission
 from judge.store.packing import Packed, unpack, unpack_costs
 
 _AT_ONCE = 10_000
+
+# Built once: every upload and every poll runs these, and building one takes longer than running it.
+_LIVE = Evaluation.submission_id == bindparam("submission"), Evaluation.live
+_NEWEST = select(Evaluation).where(*_LIVE).order_by(Evaluation.id.desc()).limit(1)
+_BATCHES = select(Batch).where(Batch.evaluation_id == bindparam("evaluation"))
 
 
 @dataclass(frozen=True)
@@ -32,19 +37,15 @@ class Progress:
 
 def latest_evaluation(session: Session, submission: Submission, case_set: CaseSet) -> Evaluation | None:
     """None until that set has been queued. Its `tally` is complete once its `status` is `judged`."""
-    evaluations = select(Evaluation).where(
-        Evaluation.submission_id == submission.id, Evaluation.case_set == case_set, Evaluation.live
-    )
-    return session.scalar(evaluations.order_by(Evaluation.id.desc()).limit(1))
+    return session.scalar(_NEWEST.where(Evaluation.case_set == case_set), {"submission": submission.id})
 
 
 def progress(session: Session, submission: Submission) -> Progress | None:
     """Of the submission's newest evaluation. None when that is settled."""
-    evaluations = select(Evaluation).where(Evaluation.submission_id == submission.id, Evaluation.live)
-    evaluation = session.scalar(evaluations.order_by(Evaluation.id.desc()).limit(1))
+    evaluation = session.scalar(_NEWEST, {"submission": submission.id})
     if evaluation is None or evaluation.status.is_settled:
         return None
-    own = session.scalars(select(Batch).where(Batch.evaluation_id == evaluation.id)).all()
+    own = session.scalars(_BATCHES, {"evaluation": evaluation.id}).all()
     waiting = [batch for batch in own if batch.state is BatchState.WAITING]
     ahead = None
     if waiting and all(batch.state is not BatchState.LEASED for batch in own):

@@ -11,7 +11,7 @@ import math
 from datetime import datetime, timedelta
 from enum import IntEnum
 
-from sqlalchemy import ColumnElement, delete, select
+from sqlalchemy import ColumnElement, bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from judge.store.database import database_now, insert_if_missing
@@ -23,6 +23,8 @@ LEASE_CHARGE = 1
 _MOST_HALVINGS = 24
 """More can only come from a clock that was set back."""
 _FORGOTTEN_AT_ONCE = 10_000
+# This lock keeps out only `forget_idle_shares`, so queueing never waits for a charge.
+_KEEP = select(Share.name).where(Share.name == bindparam("name")).with_for_update(read=True, key_share=True)
 
 
 class Priority(IntEnum):
@@ -47,9 +49,7 @@ def open_share(session: Session, submission: Submission, priority: Priority) -> 
         name = f"user:{user_id}"
     else:
         name = f"entrant:{entrant.id}"  # A team's upload, whose sender's account is gone.
-    # This lock keeps out only `forget_idle_shares`, so queueing never waits for a charge.
-    existing = select(Share.name).where(Share.name == name).with_for_update(read=True, key_share=True)
-    while session.scalar(existing) is None:
+    while session.scalar(_KEEP, {"name": name}) is None:
         insert_if_missing(session, Share, name=name, clear_at=clear_at(LEAST_SECONDS[priority], database_now(session)))
     return name
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from datetime import timedelta
 
 import structlog
-from sqlalchemy import delete, func, select
+from sqlalchemy import bindparam, delete, func, select
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
@@ -18,6 +18,10 @@ from submissions.languages import find_language
 from submissions.languages.toolchain import how_to_install
 
 REMEMBERED = timedelta(days=1)
+
+# Built once: every upload runs these, and building one takes longer than running it.
+_LIVE = select(Worker).where(Worker.alive_until > bindparam("now")).order_by(Worker.name)
+_RECENT = select(Worker.languages).where(Worker.heartbeat_at > bindparam("since"))
 
 log = structlog.get_logger()
 
@@ -42,7 +46,7 @@ def forget_predecessors(session: Session, host_prefix: str) -> None:
 
 
 def live_workers(session: Session) -> list[Worker]:
-    return list(session.scalars(select(Worker).where(Worker.alive_until > database_now(session)).order_by(Worker.name)))
+    return list(session.scalars(_LIVE, {"now": database_now(session)}))
 
 
 def offered_languages(session: Session) -> dict[str, list[str]]:
@@ -50,9 +54,9 @@ def offered_languages(session: Session) -> dict[str, list[str]]:
 
     Workers heard from in the last day count, so that an upload is not refused while its worker restarts.
     """
-    recent = select(Worker.languages).where(Worker.heartbeat_at > database_now(session) - REMEMBERED)
+    recent = session.scalars(_RECENT, {"since": database_now(session) - REMEMBERED})
     offered: dict[str, list[str]] = {}
-    for language, version in sorted({pair for languages in session.scalars(recent) for pair in languages.items()}):
+    for language, version in sorted({pair for languages in recent for pair in languages.items()}):
         offered.setdefault(language, []).append(version)
     return offered
 
@@ -67,14 +71,17 @@ def unserved_message(language_id: str, offered: Iterable[str]) -> str:
 
 def wake_workers(database: Database, queue: Queue) -> None:
     """Wake idle workers for what is waiting. Call it after the commit. It waits for no broker and raises nothing."""
+    for language, count in look_for_wakes(database).items():
+        queue.wake(language, count)
+
+
+def look_for_wakes(database: Database) -> dict[str, int]:
     try:
         with database.read() as session:
-            wanted = wanted_wakes(session)
+            return wanted_wakes(session)
     except SQLAlchemyError as error:
         log.warning("Could not look for idle workers. The sweeper will.", cause=str(error))
-        return
-    for language, count in wanted.items():
-        queue.wake(language, count)
+        return {}
 
 
 def wanted_wakes(session: Session) -> dict[str, int]:

@@ -22,7 +22,7 @@ PAGE_SIZE = 50
 
 Evaluations = Mapping[CaseSet, Evaluation]
 
-# Built once: a client asks it each time it polls, and building it takes longer than the answer.
+# Built once: a client asks it each time it polls, and building it takes longer than running it.
 _LIVE = (
     select(Evaluation)
     .where(Evaluation.submission_id.in_(bindparam("ids", expanding=True)), Evaluation.live)

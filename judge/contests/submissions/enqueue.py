@@ -47,7 +47,6 @@ def read_upload(contest: Contest, upload: Upload, received: datetime, max_bytes:
         raise (TooLarge if error.code == "too_large" else BadInput)(error.code, error.message, "file") from error
     return Submission(
         source=upload.data,
-        idempotency_key=upload.idempotency_key,
         filename=filename,
         language=source.language,
         style=source.style,

@@ -14,7 +14,7 @@ from judge.store.models import Entrant, Quotas, Status, Submission
 DAY = timedelta(days=1)
 PENDING = (Status.QUEUED, Status.RUNNING)
 
-# Built once: most pages of a contest ask it, and building it takes longer than the answer.
+# Built once: most pages of a contest ask it, and building it takes longer than running it.
 _RECENT = (
     select(Submission.created_at, Submission.status)
     .where(Submission.entrant_id == bindparam("entrant"))

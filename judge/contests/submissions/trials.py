@@ -52,7 +52,7 @@ def try_out(
         if refusal := disqualification(entrant_of(session, contest, user)):
             raise refusal
         _require_room(session, user, received)
-    submission = read_upload(contest, replace(upload, idempotency_key=None), received, contest.limits.source_bytes)
+    submission = read_upload(contest, upload, received, contest.limits.source_bytes)
     trial = _draft(contest, own, submission)
     with database.write() as session:
         # One user's requests take turns, or several at once would each find room.

@@ -4,6 +4,7 @@ import secrets
 import time
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 
 import structlog
 from sqlalchemy import bindparam, select, update
@@ -17,15 +18,17 @@ from judge.contests.request_time import request_time
 from judge.contests.state import deadline_of, is_frozen
 from judge.contests.submissions.enqueue import Upload, read_upload
 from judge.contests.submissions.quotas import PENDING, usage
+from judge.errors import BadInput
 from judge.queue import Queue
-from judge.scheduling import start_judging, wake_workers
+from judge.scheduling import start_judging
 from judge.scheduling.completion import call_off
 from judge.scheduling.leases import lock_submission
+from judge.scheduling.workers import look_for_wakes
 from judge.schemas.refusals import Conflict
 from judge.store.database import Database, is_passing
 from judge.store.models import Contest, Entrant, Evaluation, Status, Submission, User, utc_now
 
-# Built once: an upload asks it twice, and building it takes longer than the answer.
+# Built once: building it takes longer than running it.
 _SAME_KEY = select(Submission.id, Submission.source).where(
     Submission.entrant_id == bindparam("entrant"), Submission.idempotency_key == bindparam("key")
 )
@@ -45,34 +48,41 @@ def submit(database: Database, queue: Queue, user: User, slug: str, upload: Uplo
     with database.read() as session:
         contest = access.visible_contest(session, user, slug)
         entrant = entrant_of(session, contest, user)
-        if earlier := _admit(session, contest, entrant, upload, received):
-            return earlier
+    try:
+        if refusal := upload_hindrance(contest, entrant, received):
+            raise refusal
+        submission = read_upload(contest, upload, received, contest.limits.source_bytes)
+    except BadInput:  # A repeat is accepted after the deadline too, and a used quota is reported before a bad file.
+        with database.read() as session:
+            if earlier := _admit(session, contest, entrant, upload, received):
+                return earlier
+        raise
     deadline = deadline_of(contest, entrant)
     if deadline and not upload.idempotency_key:  # A commit that seems to fail may have worked.
         upload = replace(upload, idempotency_key=secrets.token_hex(16))
     while True:
         try:
-            return _store(database, queue, user, contest, upload, received)
+            return _store(database, queue, user, slug, upload, submission)
         except DBAPIError as error:
             if not (is_passing(error) and deadline and deadline - TIME_TO_RESEND < utc_now() < received + LONGEST_WAIT):
                 raise
             time.sleep(1)
+            submission = read_upload(contest, upload, received, contest.limits.source_bytes)  # The last one has an id.
 
 
-def _store(database: Database, queue: Queue, user: User, contest: Contest, upload: Upload, received: datetime) -> int:
-    slug = contest.slug
-    submission = read_upload(contest, upload, received, contest.limits.source_bytes)
+def _store(database: Database, queue: Queue, user: User, slug: str, upload: Upload, submission: Submission) -> int:
+    submission.idempotency_key = upload.idempotency_key
     with database.write() as session:
         contest = access.visible_contest(session, user, slug, "shared")
         entrant = _lock(session, enrol(session, contest, user).entrant)
-        if earlier := _admit(session, contest, entrant, upload, received):
+        if earlier := _admit(session, contest, entrant, upload, submission.created_at):
             return earlier
         require_accepted(session, contest, submission.language)
         submission.behind_pin = pinned_id(session, entrant) is not None
         submission.entrant, submission.user_id = entrant, user.id
         start_judging(session, submission)
     log.info("A submission was accepted.", submission=submission.id, contest=slug, language=submission.language)
-    wake_workers(database, queue)
+    queue.wake_for(partial(look_for_wakes, database))
     return submission.id
 
 
@@ -80,15 +90,21 @@ def _lock(session: Session, entrant: Entrant) -> Entrant:
     return session.get_one(Entrant, entrant.id, with_for_update={"key_share": True}, populate_existing=True)
 
 
+def repeated(session: Session, entrant: Entrant | None, upload: Upload) -> int | None:
+    """The submission that has this upload's idempotency key, if any."""
+    if not (entrant and upload.idempotency_key):
+        return None
+    earlier = session.execute(_SAME_KEY, {"entrant": entrant.id, "key": upload.idempotency_key}).first()
+    if earlier and earlier.source != upload.data:
+        message = f"This idempotency key was used for another file, which is submission {earlier.id}."
+        raise Conflict("key_reused", message, "Idempotency-Key")
+    return int(earlier.id) if earlier else None
+
+
 def _admit(session: Session, contest: Contest, entrant: Entrant | None, upload: Upload, at: datetime) -> int | None:
     """The submission that this upload repeats, if any. Otherwise raises unless a new one is allowed."""
-    if entrant and upload.idempotency_key:
-        earlier = session.execute(_SAME_KEY, {"entrant": entrant.id, "key": upload.idempotency_key}).first()
-        if earlier:
-            if earlier.source != upload.data:
-                message = f"This idempotency key was used for another file, which is submission {earlier.id}."
-                raise Conflict("key_reused", message, "Idempotency-Key")
-            return int(earlier.id)
+    if earlier := repeated(session, entrant, upload):
+        return earlier
     if refusal := upload_hindrance(contest, entrant, at) or usage(session, contest.quotas, entrant, at).refusal:
         raise refusal
     return None
