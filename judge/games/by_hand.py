@@ -16,6 +16,7 @@ from judge.errors import BadInput
 from judge.games.analysis.review import MOST_MOVES, Prospect, candidates, good_move, narrowed, prospect
 from judge.games.base import Case, Game, InvalidMove, Lists, quote
 from judge.games.cases import CaseSet, key_from_text, make_cases
+from judge.games.rules import case_end
 from judge.outcomes import Move
 
 LONGEST_STATE = 8_000
@@ -44,7 +45,8 @@ class Hand:
 
     @property
     def over(self) -> bool:
-        return self.solved or self.cost >= self.game.rules.limit or len(self.moves) >= MOST_MOVES
+        verdict = case_end(self.game.rules.limit, hit=self.solved, cost=self.cost, moves=len(self.moves))
+        return bool(verdict) or len(self.moves) >= MOST_MOVES  # Each request works through all the moves again.
 
     @property
     def state(self) -> str:
@@ -59,7 +61,7 @@ class Hand:
         return prospect(self.game, self.fitting, self.moves, self._advice())
 
     def _advice(self) -> str:
-        return good_move(self.game, self.fitting, self.moves, self.cost + 1 >= self.game.rules.limit)
+        return good_move(self.game, self.fitting, self.moves, self.cost, self.game.rules.limit)
 
     def guess(self, typed: str) -> "Hand":
         """Raises BadInput for a guess that could only be a slip."""
@@ -124,5 +126,5 @@ def resume(game: Game, state: str) -> Hand:
                 raise ValueError("no move")
             hand = hand._after(Move(hand._checked(guess), reply), solved == 1 and number == len(moves))
     except (ValueError, TypeError, RecursionError, BadInput):
-        raise BadInput("bad_state", "That address holds no case of this game, so here is a new one.") from None
+        raise BadInput("bad_state", "That URL holds no case of this game, so here is a new one.") from None
     return hand

@@ -1,6 +1,8 @@
-"""What a contest can set about a game. Each game has its own defaults."""
+"""What a contest can set about a game, and when a case ends. Each game has its own defaults."""
 
 from dataclasses import dataclass, field
+
+from judge.outcomes import Verdict
 
 KIB = 1024
 MIB = 1024 * KIB
@@ -8,6 +10,16 @@ MOST_GUESSES = 100
 MOST_MOVES = 1_000
 """Ends a case even in a game that has moves which cost nothing."""
 MOST_WORDS = 200_000
+
+
+def case_end(limit: int, *, hit: bool, cost: int, moves: int) -> Verdict | None:
+    """The verdict with which the rules end a case, or None while it goes on. `cost` and `moves` include the last move.
+
+    `tenguess verify` has its own copy on purpose, so that it would find a mistake in this one.
+    """
+    if hit:
+        return Verdict.SOLVED
+    return Verdict.OUT_OF_GUESSES if cost >= limit or moves >= MOST_MOVES else None
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from hashlib import sha256
 
 from judge.errors import BotRejected, JudgeFailure
 from judge.games import Case, CaseSet, Cell, Game, InvalidMove, Mark, Shape, key_from_text, make_cases
-from judge.games.rules import MOST_MOVES
+from judge.games.rules import case_end
 from judge.games.settings import configure
 from judge.games.starters import starter
 from judge.outcomes import Move
@@ -133,14 +133,13 @@ def _play(game: Game, case: Case, strategy: Strategy) -> tuple[list[Move], bool]
     """The moves of a case, each of them checked, and whether it was solved."""
     moves: list[Move] = []
     cost = 0
-    while cost < game.rules.limit:
-        _require(len(moves) < MOST_MOVES, f"with the secret {case.secret!r}, {MOST_MOVES:,} moves did not end the case")
+    while True:
         guess = game.spelling(strategy(case, moves))
         try:
             answer = game.answer(case, moves, guess)
         except InvalidMove:
             _require(guess not in case.lists.legal, f"{guess!r} is in `allowed`, but was an invalid move")
-            break
+            return moves, False
         reply = answer.reply
         _require(type(reply) is game.reply_type, f"the reply {reply!r} is not of type {game.reply_type.__name__}")
         _require(str(reply) and str(reply).isprintable(), f"the reply {reply!r} is not one line of text")
@@ -150,10 +149,11 @@ def _play(game: Game, case: Case, strategy: Strategy) -> tuple[list[Move], bool]
         cells = (*game.cells(case.secret, moves[-1]), *game.told_cells(moves[-1]), *game.reply_cells(moves[-1]))
         _require(all(map(_is_cell, cells)), "a cell is not valid")
         _require(isinstance(game.reading(moves[-1]), str), "the reading of a reply is not text")
-        if answer.hit:
-            return moves, True
         cost += answer.cost
-    return moves, False
+        if case_end(game.rules.limit, hit=answer.hit, cost=cost, moves=len(moves)):
+            by_itself = case_end(game.rules.limit, hit=answer.hit, cost=cost, moves=0)
+            _require(by_itself, f"with the secret {case.secret!r}, {len(moves):,} moves did not end the case")
+            return moves, answer.hit
 
 
 def _is_cell(cell: Cell) -> bool:

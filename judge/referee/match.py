@@ -7,7 +7,7 @@ next one, and nothing it does in that moment can change the outcome.
 from typing import NamedTuple
 
 from judge.games import Case, InvalidMove
-from judge.games.rules import MOST_MOVES
+from judge.games.rules import case_end
 from judge.outcomes import Move, Outcome, Reply, Verdict
 from judge.referee.clock import Fault, Time
 from judge.referee.protocol import Conversation, Forfeit
@@ -67,10 +67,8 @@ def _play(bot: Conversation, case: Case, terms: Terms, moves: list[Move]) -> _En
             log.mark()
         cost += answer.cost
         remark = remark or answer.remark
-        if answer.hit:
-            return _Ending(Verdict.SOLVED, cost, answer.reply, remark)
-        if cost >= terms.rules.limit or len(moves) == MOST_MOVES:
-            return _Ending(Verdict.OUT_OF_GUESSES, penalty, answer.reply, remark)
+        if verdict := case_end(terms.rules.limit, hit=answer.hit, cost=cost, moves=len(moves)):
+            return _Ending(verdict, cost if answer.hit else penalty, answer.reply, remark)
         bot.reply(answer.reply)
 
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from judge.games.base import SAMPLE, Answer, Case, Game, InvalidMove, Lists, spread
+from judge.games.rules import case_end
 from judge.outcomes import Move
 
 COUNTING_WORK = 400_000
@@ -114,7 +115,8 @@ def prospect(game: Game, cases: Sequence[Case], moves: Sequence[Move], guess: st
     return Prospect(guess, left, risk, can_hit)
 
 
-def good_move(game: Game, cases: Sequence[Case], moves: Sequence[Move], last_chance: bool) -> str:
+def good_move(game: Game, cases: Sequence[Case], moves: Sequence[Move], cost: int, limit: int) -> str:
+    last_chance = case_end(limit, hit=False, cost=cost + 1, moves=len(moves) + 1)
     lists, secrets = cases[0].lists, [case.secret for case in spread(cases, WEIGHED)]
     guess = game.advise(lists, secrets, moves)
     # What the last guess would tell is of no use, so it had better be one that can win.
@@ -132,7 +134,7 @@ def review(game: Game, limit: int, case: Case, moves: Sequence[Move]) -> Review:
         work = min(len(cases), SAMPLE) * SAMPLE * 3 // 2 + 2 * min(len(cases), WEIGHED)
         if not (cases and advising.spend(work)):
             return None
-        return prospect(game, cases, before, good_move(game, cases, before, cost + 1 >= limit))
+        return prospect(game, cases, before, good_move(game, cases, before, cost, limit))
 
     for number, move in enumerate(moves[:MOST_MOVES]):
         before = moves[:number]
@@ -141,7 +143,7 @@ def review(game: Game, limit: int, case: Case, moves: Sequence[Move]) -> Review:
         advice = advice_after(before)
         own = prospect(game, cases, before, move.guess) if advice else None
         probe = bool(cases) and move.guess in secrets and all(each.secret != move.guess for each in cases)
-        over = answer.hit or cost + answer.cost >= limit
+        over = bool(case_end(limit, hit=answer.hit, cost=cost + answer.cost, moves=number + 1))
         flaw = _plain_flaw(case, before, move, answer, len(cases))
         if not flaw and own and advice and answer.cost and not answer.hit:
             flaw = _weighed_flaw(own, advice, len(cases), probe, over)
