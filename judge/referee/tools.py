@@ -52,7 +52,7 @@ class Tools:
         return re.sub(r"\{(\w+)\}", lambda field: values.get(field[1], field[0]), template)
 
     def read(self, names: tuple[str, ...]) -> dict[str, bytes]:
-        return {name: (self.language.folder / name).read_bytes() for name in names}
+        return {name: (self.language.harness_folder / name).read_bytes() for name in names}
 
 
 def find_tools(language: Language, sandbox: Launcher, **fields: str) -> Tools:

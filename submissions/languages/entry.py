@@ -1,4 +1,4 @@
-"""A language's data entry: the `language.toml` in its folder. docs/entrants/languages.md describes each key."""
+"""A language's data entry: the `language.toml` in its folder. adding-a-language.md describes each key."""
 
 import re
 import tomllib
@@ -36,7 +36,7 @@ class Recipe:
     harness_only: bool = False
     """Whether `compile` needs none of the bot's files, so that one result serves all bots."""
     files: tuple[str, ...] = ()
-    """Files of the language's folder that the commands need."""
+    """Files of the language's `harness_folder` that the commands need."""
     bytecode: tuple[str, ...] = ()
     """Those of `files` that are Python modules which every start imports. They are handed over compiled too."""
 
@@ -83,6 +83,11 @@ class Language:
     def source_name(self) -> str:
         """The name under which the bot is compiled and run, whatever the entrant called it."""
         return f"bot{self.extensions[0]}"
+
+    @property
+    def harness_folder(self) -> Path:
+        """Where the `files` of its commands are."""
+        return self.folder / "harness" if (self.folder / "harness").is_dir() else self.folder
 
     @property
     def dialect(self) -> ModuleType | None:

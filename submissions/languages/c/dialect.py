@@ -1,8 +1,8 @@
 """The one repair to C: in the args style, a seed from the clock gives way to the move's."""
 
 from submissions.languages import Repaired, get_language
-from submissions.languages.cpp.clocks import CLOCK_NOTE, replace_clock_seeds
-from submissions.languages.cpp.directives import preprocess
+from submissions.languages.cpp.repairs.clocks import CLOCK_NOTE, replace_clock_seeds
+from submissions.languages.cpp.repairs.directives import preprocess
 
 
 def repair(text: str, style: str) -> Repaired:

@@ -6,11 +6,11 @@ If that does not compile, it tries the glue `pared.cpp`: the same whole, less th
 from dataclasses import dataclass, field, replace
 
 from submissions.languages import Repaired, get_language
-from submissions.languages.cpp.clocks import CLOCK_NOTE, GENERATORS, replace_clock_seeds
-from submissions.languages.cpp.directives import Preprocessed, preprocess
-from submissions.languages.cpp.entry_point import MASTER, WORDS, call, find_entry, make_callable, method_call
-from submissions.languages.cpp.outline import Declaration, Kind, indexes, is_balanced, line_of, outline
-from submissions.languages.cpp.scaffolding import (
+from submissions.languages.cpp.repairs.clocks import CLOCK_NOTE, GENERATORS, replace_clock_seeds
+from submissions.languages.cpp.repairs.directives import Preprocessed, preprocess
+from submissions.languages.cpp.repairs.entry_point import MASTER, WORDS, call, find_entry, make_callable, method_call
+from submissions.languages.cpp.repairs.outline import Declaration, Kind, indexes, is_balanced, line_of, outline
+from submissions.languages.cpp.repairs.scaffolding import (
     cut_scaffolding,
     find_scaffolding,
     listed,

@@ -10,12 +10,12 @@ from collections import defaultdict
 from submissions.errors import NotABot
 from submissions.languages import ENTRY_POINT, get_language
 from submissions.languages.entry import Repaired
-from submissions.languages.java import project, spare
-from submissions.languages.java.master import MASTER, use_our_master
-from submissions.languages.java.outline import Member, Outline, is_name, listed
-from submissions.languages.java.prose import drop_prose
-from submissions.languages.java.seeding import seed_generators
-from submissions.languages.java.unused import drop_duplicates, find_unused
+from submissions.languages.java.repairs import project, spare
+from submissions.languages.java.repairs.master import MASTER, use_our_master
+from submissions.languages.java.repairs.outline import Member, Outline, is_name, listed
+from submissions.languages.java.repairs.prose import drop_prose
+from submissions.languages.java.repairs.seeding import seed_generators
+from submissions.languages.java.repairs.unused import drop_duplicates, find_unused
 from submissions.languages.tokens import untouched_template
 
 _IMPLICIT_PACKAGES = (

@@ -4,8 +4,8 @@ import json
 from collections import Counter
 
 from submissions.languages import ENTRY_POINT, Repaired, get_language
-from submissions.languages.javascript import modules, needs
-from submissions.languages.javascript.statements import VARIABLES, Statement, is_name, split
+from submissions.languages.javascript.repairs import modules, needs
+from submissions.languages.javascript.repairs.statements import VARIABLES, Statement, is_name, split
 from submissions.languages.tokens import Code, untouched_template
 
 

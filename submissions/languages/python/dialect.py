@@ -5,10 +5,10 @@ import sys
 from itertools import takewhile
 
 from submissions.languages import ENTRY_POINT, Repaired
-from submissions.languages.python import layout, old_syntax, versions
-from submissions.languages.python.lines import Script
-from submissions.languages.python.old_habits import repair_habits
-from submissions.languages.python.remarks import drop_remarks
+from submissions.languages.python.repairs import layout, old_syntax, versions
+from submissions.languages.python.repairs.lines import Script
+from submissions.languages.python.repairs.old_habits import repair_habits
+from submissions.languages.python.repairs.remarks import drop_remarks
 from submissions.languages.tokens import STRING, untouched_template
 
 _AVAILABLE = frozenset((*sys.stdlib_module_names, *versions.OLD_MODULES, "numpy", "sortedcontainers"))

@@ -7,7 +7,7 @@ from judge.errors import BotRejected
 from judge.referee import play_batch
 from judge.sandbox import Unconfined
 from submissions.languages.bytecode import bytecode
-from submissions.languages.python.loading import SIGNS_OF_USE
+from submissions.languages.python.harness.loading import SIGNS_OF_USE
 from tests.support.bots import built, case, play, sandbox, solution, terms
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from submissions.languages.python.seeds import Seeds
+    from submissions.languages.python.harness.seeds import Seeds
 else:
     from seeds import Seeds  # In the sandbox, our files are side by side and in no package.
 
@@ -133,7 +133,7 @@ def parse_bot(names: dict[str, Any], as_python2: bool = False) -> ast.Module:
     settings = read(PYTHON2) if os.access(PYTHON2, os.R_OK) else "{}"
     if as_python2 or settings != "{}":
         if TYPE_CHECKING:
-            from submissions.languages.python import python2
+            from submissions.languages.python.harness import python2
         else:
             import python2
         python2.adapt(tree, names, settings, as_python2)
@@ -168,7 +168,7 @@ class FunctionBot:
 
     def _load(self) -> None:
         if TYPE_CHECKING:
-            from submissions.languages.python import loading
+            from submissions.languages.python.harness import loading
         else:
             import loading
         self._seeds.loading()
@@ -184,7 +184,7 @@ class FunctionBot:
         if self._as_python2 or isinstance(error, MemoryError | SyntaxError | ImportError):
             return False
         if TYPE_CHECKING:
-            from submissions.languages.python import python2
+            from submissions.languages.python.harness import python2
         else:
             import python2
         tree = parse(read(BOT))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from submissions.languages import ENTRY_POINT
-from submissions.languages.javascript.statements import VARIABLES, Statement, is_name, outer_names
+from submissions.languages.javascript.repairs.statements import VARIABLES, Statement, is_name, outer_names
 from submissions.languages.tokens import Code
 
 _Graph = Mapping[int | str, Iterable[int | str]]

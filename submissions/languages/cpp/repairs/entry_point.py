@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from submissions.errors import NotABot
-from submissions.languages.cpp.outline import Declaration, Kind, enclosing, parameters, spelling
+from submissions.languages.cpp.repairs.outline import Declaration, Kind, enclosing, parameters, spelling
 from submissions.languages.entry import ENTRY_POINT
 from submissions.languages.tokens import Code, untouched_template
 

@@ -14,7 +14,7 @@ from types import CodeType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from submissions.languages.python import python2
+    from submissions.languages.python.harness import python2
 else:
     import python2
 

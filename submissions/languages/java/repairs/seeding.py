@@ -2,7 +2,7 @@
 
 from itertools import accumulate
 
-from submissions.languages.java.outline import Outline
+from submissions.languages.java.repairs.outline import Outline
 
 _SEEDS = "tenguess.Seeds"
 _FRESH = f"{_SEEDS}.fresh()"

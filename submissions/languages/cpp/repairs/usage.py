@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from submissions.languages.cpp.directives import Preprocessed
-from submissions.languages.cpp.entry_point import Entry
-from submissions.languages.cpp.outline import Declaration, Kind, enclosing, parameters, without_name, words
+from submissions.languages.cpp.repairs.directives import Preprocessed
+from submissions.languages.cpp.repairs.entry_point import Entry
+from submissions.languages.cpp.repairs.outline import Declaration, Kind, enclosing, parameters, without_name, words
 from submissions.languages.entry import ENTRY_POINT
 from submissions.languages.tokens import Code
 

@@ -6,8 +6,8 @@ Use is judged by name alone, so it is a guess. See spare.py for what is done wit
 from collections import defaultdict
 from collections.abc import Iterator
 
-from submissions.languages.java.master import MASTER
-from submissions.languages.java.outline import Member, Outline, listed
+from submissions.languages.java.repairs.master import MASTER
+from submissions.languages.java.repairs.outline import Member, Outline, listed
 
 _CALLED_BY_THE_JDK = frozenset(("equals()", "hashCode()", "toString()", "clone()"))
 _MODIFIERS = frozenset(("public", "protected", "private", "static", "final", "synchronized"))

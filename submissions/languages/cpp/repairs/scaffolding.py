@@ -8,11 +8,19 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from submissions.languages.cpp import own_master
-from submissions.languages.cpp.directives import Preprocessed
-from submissions.languages.cpp.entry_point import Entry
-from submissions.languages.cpp.outline import Declaration, Kind, enclosing, indexes, parameters, without_name, words
-from submissions.languages.cpp.usage import games_at_load, parts_of, unused
+from submissions.languages.cpp.repairs import own_master
+from submissions.languages.cpp.repairs.directives import Preprocessed
+from submissions.languages.cpp.repairs.entry_point import Entry
+from submissions.languages.cpp.repairs.outline import (
+    Declaration,
+    Kind,
+    enclosing,
+    indexes,
+    parameters,
+    without_name,
+    words,
+)
+from submissions.languages.cpp.repairs.usage import games_at_load, parts_of, unused
 from submissions.languages.entry import ENTRY_POINT
 from submissions.languages.tokens import Code
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from submissions.languages.java.outline import Member, Outline
+from submissions.languages.java.repairs.outline import Member, Outline
 
 MASTER = "Master"
 _RENAMED = "OwnMaster"

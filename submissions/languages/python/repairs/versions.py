@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from submissions.languages import ENTRY_POINT
-from submissions.languages.python.lines import Script
+from submissions.languages.python.repairs.lines import Script
 from submissions.languages.tokens import STRING
 
 _OLD_FUNCTIONS = frozenset(("xrange", "raw_input", "unichr", "unicode", "basestring", "long", "cmp"))

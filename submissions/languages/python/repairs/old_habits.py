@@ -5,7 +5,7 @@ Only the expression that makes the value is changed, since nothing proves that t
 
 from collections.abc import Iterator
 
-from submissions.languages.python.lines import Script
+from submissions.languages.python.repairs.lines import Script
 
 _MUTATORS = frozenset(("append", "extend", "insert", "pop", "remove", "reverse", "sort"))
 _CONVERTERS = frozenset(("list", "tuple", "set", "sorted", "dict", "deque", "array"))

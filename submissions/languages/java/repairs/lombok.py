@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from submissions.languages.java.outline import Member, Outline
+from submissions.languages.java.repairs.outline import Member, Outline
 
 # A type is repeated for each variable that shares it, which must not make the text quadratic.
 _LONGEST_TYPE = 200

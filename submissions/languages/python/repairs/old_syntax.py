@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from submissions.languages.python.lines import Script
+from submissions.languages.python.repairs.lines import Script
 from submissions.languages.tokens import STRING
 
 _OLD_NUMBER = re.compile(r"(0x[\da-f]++|\d++)l|(0\d++)", re.IGNORECASE | re.ASCII)

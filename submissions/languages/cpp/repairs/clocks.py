@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from submissions.languages.cpp.directives import Preprocessed
+from submissions.languages.cpp.repairs.directives import Preprocessed
 from submissions.languages.tokens import Code
 
 GENERATORS = frozenset(("default_random_engine", "minstd_rand", "minstd_rand0", "mt19937", "mt19937_64"))

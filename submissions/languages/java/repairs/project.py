@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from submissions.languages.java.lombok import generated_members
-from submissions.languages.java.outline import Member, Outline, is_name, listed
+from submissions.languages.java.repairs.lombok import generated_members
+from submissions.languages.java.repairs.outline import Member, Outline, is_name, listed
 
 _IN_THE_JDK = ("java.", "javax.", "jdk.", "sun.", "com.sun.", "org.w3c.dom.", "org.xml.sax.")
 _NOT_IN_THE_JDK = tuple(

@@ -15,8 +15,8 @@ from types import CodeType
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 if TYPE_CHECKING:
-    from submissions.languages.python import harness
-    from submissions.languages.python.seeds import Seeds
+    from submissions.languages.python.harness import harness
+    from submissions.languages.python.harness.seeds import Seeds
 else:
     import harness
     from seeds import Seeds
@@ -110,7 +110,7 @@ def _collect(pid: int, reading: int) -> Result:
 
 def _translated(text: str, settings: str, plainly: bool = False) -> Program:
     if TYPE_CHECKING:
-        from submissions.languages.python import golfed2
+        from submissions.languages.python.harness import golfed2
     else:
         import golfed2
     names: dict[str, Any] = {}
@@ -122,7 +122,7 @@ def _translated(text: str, settings: str, plainly: bool = False) -> Program:
 def _as_python2(text: str) -> Program:
     """The other reading of a text that compiles as Python 3. Raises SyntaxError if it has none."""
     if TYPE_CHECKING:
-        from submissions.languages.python import golfed2, python2
+        from submissions.languages.python.harness import golfed2, python2
     else:
         import golfed2
         import python2

@@ -1,6 +1,6 @@
 """Rewrites `import` and `export` for a file that is run as a script."""
 
-from submissions.languages.javascript.statements import VARIABLES, Statement, is_name
+from submissions.languages.javascript.repairs.statements import VARIABLES, Statement, is_name
 from submissions.languages.tokens import STRING, Code
 
 

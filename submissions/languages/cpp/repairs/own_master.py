@@ -1,7 +1,7 @@
 """The entrant's own Master, which gives way to the judge's."""
 
-from submissions.languages.cpp.entry_point import Entry
-from submissions.languages.cpp.outline import Declaration, Kind, indexes, parameters, without_name, words
+from submissions.languages.cpp.repairs.entry_point import Entry
+from submissions.languages.cpp.repairs.outline import Declaration, Kind, indexes, parameters, without_name, words
 from submissions.languages.tokens import Code
 
 

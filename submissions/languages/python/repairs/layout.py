@@ -1,7 +1,7 @@
 """Repairs to the indentation of a pasted Python file. Each changes only a file that Python 3 would not compile."""
 
 from submissions.languages import Repaired
-from submissions.languages.python.lines import Line, Script
+from submissions.languages.python.repairs.lines import Line, Script
 
 _TAB_SIZES = (8, 4, 2)  # Python 2's reading first, then what editors show.
 _DEFINITIONS = ("def", "class", "@")

@@ -7,7 +7,7 @@ guess never changes a valid program.
 from collections.abc import Iterator
 from itertools import accumulate
 
-from submissions.languages.java.outline import Member, Outline
+from submissions.languages.java.repairs.outline import Member, Outline
 
 _JDK_SUPERTYPES = frozenset(
     ("Object", "Thread", "Runnable", "Callable", "Comparable", "Comparator", "Cloneable", "Serializable", "Iterable")

@@ -1,0 +1,1 @@
+"""The repairs that `dialect.py` makes to a Java source, outside the sandbox."""

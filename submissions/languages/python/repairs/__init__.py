@@ -1,0 +1,1 @@
+"""The repairs that `dialect.py` makes to a Python source, outside the sandbox."""
