@@ -17,8 +17,8 @@ from judge.games.rules import MIB
 from judge.referee.clock import RATE_WHILE_STARVED
 from judge.scheduling.leases import Job
 from submissions.errors import IntakeError
-from submissions.fingerprint import fingerprint
 from submissions.intake import Source, read_source
+from submissions.intake.fingerprint import fingerprint
 from submissions.languages import get_language
 
 CPU_SECONDS = 20

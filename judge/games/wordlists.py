@@ -12,8 +12,8 @@ from typing import NamedTuple
 from judge.errors import BadInput
 from judge.games.base import Game
 from judge.games.rules import MIB, MOST_GUESSES, MOST_WORDS, Rules
-from submissions.decoding import decode
 from submissions.errors import IntakeError
+from submissions.intake.decoding import decode
 
 LARGEST_FILE = 4 * MIB
 LONGEST_WORD = 48

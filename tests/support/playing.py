@@ -8,8 +8,8 @@ from judge.games import CaseSet
 from judge.outcomes import Move, Outcome, Verdict
 from judge.scheduling.completion import prepare_result, store_program, store_rejection, store_result
 from judge.scheduling.leases import lease_next
-from submissions.fingerprint import fingerprint
 from submissions.intake import read_source
+from submissions.intake.fingerprint import fingerprint
 
 
 def solved(cost):

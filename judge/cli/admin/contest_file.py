@@ -17,8 +17,8 @@ from judge.games.settings import GivenList, configure
 from judge.games.wordlists import LARGEST_FILE
 from judge.schemas.fields import field_of, reason_of
 from judge.schemas.specs import GivenLimits, GivenQuotas, NewContest
-from submissions.decoding import decode
 from submissions.errors import IntakeError
+from submissions.intake.decoding import decode
 
 KIB = 1024
 MAX_BYTES = 3 * LARGEST_FILE  # Room for both lists, written in the file itself.

@@ -139,7 +139,7 @@ def newest(page: Callable[[int | None], Sequence[Item]], last: int) -> list[Item
 def message_text(given: str) -> str:
     if given != "-":
         return given
-    from submissions.decoding import decode
+    from submissions.intake.decoding import decode
 
     data = sys.stdin.buffer.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:

@@ -16,8 +16,8 @@ from judge.games.starters import all_starters
 from judge.scheduling import read_moves_digests
 from judge.schemas import Flagged, Match
 from judge.store.models import Contest, Entrant, Member, Status, Submission
-from submissions.fingerprint import fingerprint
 from submissions.intake import read_source
+from submissions.intake.fingerprint import fingerprint
 from submissions.languages import all_languages
 
 Kind = Literal["source", "moves"]

@@ -16,7 +16,7 @@ from judge.scheduling import progress
 from judge.schemas import Progress, SubmissionBrief, SubmissionInfo, Summary
 from judge.schemas.fields import MAX_ID
 from judge.store.models import Contest, Entrant, Evaluation, Status, Submission, User
-from submissions.decoding import decode
+from submissions.intake.decoding import decode
 
 PAGE_SIZE = 50
 

@@ -7,11 +7,11 @@ from pathlib import PurePath
 
 from judge.contests.submissions.enqueue import Upload
 from judge.errors import BadInput
-from submissions.decoding import decode
 from submissions.errors import IntakeError
+from submissions.intake.decoding import decode
+from submissions.intake.pasted import unfence
+from submissions.intake.recognition import choose_language
 from submissions.languages import Language, all_languages, find_language
-from submissions.pasted import unfence
-from submissions.recognition import choose_language
 
 LOOKED_AT = 10_000
 """The characters of a source from which its language is told."""

@@ -21,8 +21,8 @@ from judge.errors import BadInput
 from judge.games import get_game
 from judge.games.wordlists import LONGEST_WORD, read_case, read_words
 from submissions.errors import IntakeError
-from submissions.fingerprint import fingerprint
 from submissions.intake import read_source
+from submissions.intake.fingerprint import fingerprint
 from submissions.languages import STYLES, all_languages
 from tests.support.bots import GAME, WORDS
 from tests.system.fuzz.damage import NASTY, chance, damaged, files, with_nasty_leaf

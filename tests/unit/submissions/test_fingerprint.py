@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import submissions
-from submissions.fingerprint import fingerprint
+from submissions.intake.fingerprint import fingerprint
 from submissions.languages import all_languages, find_language
 
 EXAMPLES = Path(submissions.__file__).parent / "examples"

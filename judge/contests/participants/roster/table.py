@@ -10,8 +10,8 @@ from itertools import islice
 
 from judge.contests.grading.spreadsheets import original_text
 from judge.errors import BadInput
-from submissions.decoding import decode
 from submissions.errors import IntakeError
+from submissions.intake.decoding import decode
 
 HEADER_ROWS = 10
 """The header is among this many first rows that are not empty. Those above it are a title."""

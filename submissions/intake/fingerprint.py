@@ -9,11 +9,11 @@ import json
 import re
 from collections.abc import Iterator
 
+from submissions.intake.plain_tokens import CLOSERS, OPENERS, plain_tokens
 from submissions.languages import find_language
 from submissions.languages.syntax import Syntax
 from submissions.languages.tokens import STRING
 from submissions.languages.vocabulary import Vocabulary
-from submissions.plain_tokens import CLOSERS, OPENERS, plain_tokens
 
 _UNKNOWN = Syntax(comments=("(?!)",), strings=(r'"[^"\n]*+"?',), signs=())
 _SELF = frozenset(("self", "this", "cls", "$this"))

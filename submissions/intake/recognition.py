@@ -4,8 +4,8 @@ import re
 from difflib import get_close_matches
 
 from submissions.errors import IntakeError, NotABot
+from submissions.intake.pasted import code_blocks, unfence
 from submissions.languages import ENTRY_POINT, Language, all_languages, find_language, get_language
-from submissions.pasted import code_blocks, unfence
 
 _MARKER = re.compile(r"\btenguess:\s*+style\s*+=\s*+(\w+)", re.IGNORECASE)
 _LONG_NAME = re.compile(r"\b[A-Za-z_]{8,24}\b")

@@ -6,11 +6,10 @@ The original is never changed, and every repair keeps line numbers, so that erro
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from submissions.decoding import decode
 from submissions.errors import IntakeError, NotABot
-from submissions.languages import ENTRY_POINT, Language, get_language
-from submissions.pasted import plain_characters, unfence
-from submissions.recognition import (
+from submissions.intake.decoding import decode
+from submissions.intake.pasted import plain_characters, unfence
+from submissions.intake.recognition import (
     choose_language,
     hangman_program,
     no_entry_point,
@@ -18,6 +17,7 @@ from submissions.recognition import (
     speaks_protocol,
     stated_style,
 )
+from submissions.languages import ENTRY_POINT, Language, get_language
 
 
 @dataclass(frozen=True)
