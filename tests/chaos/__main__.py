@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tests.chaos.audit import FLAWS, litter
 from tests.chaos.faults import BOTH, FAULTS
-from tests.chaos.machine import IS_ROOT, enter_namespaces
+from tests.chaos.machine import enter_namespaces
 from tests.chaos.rigs import running
 from tests.chaos.rounds import play_rounds
 from tests.support.waiting import wait_for
@@ -36,11 +36,6 @@ def run_rig(name, wanted, folder):
     """Returns the complaints."""
     complaints = []
     faults = [fault for fault in FAULTS if name in fault.rigs and fault.name in (wanted.faults or [fault.name])]
-    for fault in faults:
-        if fault.needs_root and not IS_ROOT:
-            row(name, fault.label, "not run: it needs root")
-            complaints.append(f"{fault.name}: not run, since it needs root")
-    faults = [fault for fault in faults if IS_ROOT or not fault.needs_root]
     (temporary := folder / f"{name}-temporary").mkdir(parents=True)
     os.environ["TMPDIR"] = str(temporary)
     settings = {"workers": 1 if name == "hosts" else 2, "lease_seconds": wanted.lease, "rate_factor": 1_000}
@@ -63,7 +58,7 @@ def run_rig(name, wanted, folder):
 
 def main():
     wanted = options()
-    enter_namespaces()
+    enter_namespaces(required=True)
     with tempfile.TemporaryDirectory(prefix="tenguess-chaos-") as scratch:
         row("Server", "Fault", "Uploads", "Batches replayed", *map(str.capitalize, FLAWS), "Resumed in (s)")
         print("|---" * 9 + "|")

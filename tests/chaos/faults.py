@@ -32,7 +32,6 @@ class Fault:
     label: str
     rigs: tuple[str, ...]
     strike: Callable
-    needs_root: bool
     interrupts: bool
     """Whether it has not really happened unless a batch was played again."""
 
@@ -40,11 +39,9 @@ class Fault:
 FAULTS: list[Fault] = []
 
 
-def fault(label, rigs=("hosts",), *, needs_root=False, interrupts=False):
+def fault(label, rigs=("hosts",), *, interrupts=False):
     def register(strike):
-        FAULTS.append(
-            Fault(strike.__name__.replace("_", "-"), label, rigs, contextmanager(strike), needs_root, interrupts)
-        )
+        FAULTS.append(Fault(strike.__name__.replace("_", "-"), label, rigs, contextmanager(strike), interrupts))
 
     return register
 
@@ -197,7 +194,7 @@ def double_messages(rig, traffic, chance):
     assert copied, "No message was sent."
 
 
-@fault("A full disk, for longer than a lease", BOTH, needs_root=True)
+@fault("A full disk, for longer than a lease", BOTH)
 def full_disk(rig, traffic, chance):
     if rig.postgres is None:
         with closing(rig.database.engine.raw_connection()) as connection:
@@ -214,14 +211,14 @@ def full_disk(rig, traffic, chance):
         rig.postgres.start()
 
 
-@fault("A worker's network cut for longer than a lease", needs_root=True, interrupts=True)
+@fault("A worker's network cut for longer than a lease", interrupts=True)
 def cut_off(rig, traffic, chance):
     with rig.far.cut(one_way=False):
         yield
         _past_the_lease(rig)
 
 
-@fault("The same, in one direction only", needs_root=True, interrupts=True)
+@fault("The same, in one direction only", interrupts=True)
 def cut_one_way(rig, traffic, chance):
     with rig.far.cut(one_way=True):
         yield

@@ -1,4 +1,4 @@
-"""A disk that can fill up and a network that can be cut. Both need root, and exist only in namespaces of our own."""
+"""A disk that can fill up and a network that can be cut. Both exist only in namespaces of our own."""
 
 import errno
 import os
@@ -9,18 +9,30 @@ from pathlib import Path
 
 from tests.support.waiting import wait_for
 
-IS_ROOT = os.geteuid() == 0
 NEAR, FAR = "192.0.2.1", "192.0.2.2"
 _INSIDE = "CHAOS_NAMESPACES"
 
 
-def enter_namespaces():
-    """Starts this program again with its own mounts and network, which end with it however it ends."""
-    if IS_ROOT and os.environ.get(_INSIDE) != str(os.getpid()):
-        os.environ[_INSIDE] = str(os.getpid())
-        os.execvp("unshare", ["unshare", "--mount", "--net", sys.executable, *sys.orig_argv[1:]])
-    if IS_ROOT:
+_IS_ROOT = os.geteuid() == 0
+_OWN_USER = [] if _IS_ROOT else ["--map-current-user", "--keep-caps"]
+UNPRIVILEGED = [] if _IS_ROOT else ["setpriv", "--ambient-caps=-all", "--inh-caps=-all"]
+"""For a server. bubblewrap refuses a user who has capabilities, as this program has in its namespaces."""
+
+
+def is_in_namespaces():
+    return os.environ.get(_INSIDE) == str(os.getpid())
+
+
+def enter_namespaces(*, required=False):
+    """Starts this program again with its own mounts and network, which end with it however it ends.
+
+    A user other than root gets them only if they are required, since the program can then make no sandbox itself.
+    """
+    if is_in_namespaces():
         _run("ip link set lo up")
+    elif _IS_ROOT or required:
+        os.environ[_INSIDE] = str(os.getpid())
+        os.execvp("unshare", ["unshare", *_OWN_USER, "--mount", "--net", sys.executable, *sys.orig_argv[1:]])
 
 
 def _run(command, under=()):
@@ -30,9 +42,6 @@ def _run(command, under=()):
 @contextmanager
 def small_disk(folder, mebibytes):
     folder.mkdir(exist_ok=True)
-    if not IS_ROOT:
-        yield folder
-        return
     options = f"size={mebibytes}m,mode=700,uid={folder.stat().st_uid}"
     subprocess.run(["mount", "-t", "tmpfs", "-o", options, "chaos", folder], check=True)
     try:
@@ -80,7 +89,7 @@ class FarHost:
 
     @contextmanager
     def cut(self, *, one_way):
-        """One way, what the far host sends still arrives, and it never hears the answer."""
+        """One way, what the far host sends still arrives, and it never hears the reply."""
         _run(f"ip route add blackhole {FAR}" if one_way else "ip link set near down")
         try:
             yield

@@ -7,7 +7,7 @@ import psutil
 
 from judge.settings import Settings
 from judge.store.database import Database
-from tests.chaos.machine import IS_ROOT, NEAR, FarHost, small_disk
+from tests.chaos.machine import NEAR, UNPRIVILEGED, FarHost, is_in_namespaces, small_disk
 from tests.support.servers import NO_CONTESTS, Running, Site
 from tests.support.services import Postgres, Redis
 from tests.support.waiting import wait_for
@@ -37,7 +37,7 @@ class Rig:
         self.database = stack.enter_context(closing(Database(settings)))
 
     def start_site(self):
-        self.site = self._keep(Site(self.settings, self.folder, self.command, self.port))
+        self.site = self._keep(Site(self.settings, self.folder, self.command, self.port, UNPRIVILEGED))
 
     def _keep(self, command):
         self.commands.append(command)
@@ -81,7 +81,7 @@ class Hosts(Rig):
 
     def _start_worker(self, name, changes, under):
         settings = self.settings.model_copy(update={"data": self.settings.data.with_name(name), **changes})
-        return self._keep(Running(settings, self.folder, "worker", under=under))
+        return self._keep(Running(settings, self.folder, "worker", under=[*under, *UNPRIVILEGED]))
 
     def revive_worker(self):
         urls = {"database_url": f"postgresql://tenguess@{NEAR}/chaos", "broker_url": f"redis://{NEAR}"}
@@ -104,7 +104,7 @@ def running(name, folder, *, disk_mib=None, **options):
             disk = disk_at(folder / "disk")
             rig = Embedded(stack, folder, Settings(data=disk / "data", database_url=None, broker_url=None, **options))
         else:
-            far = stack.enter_context(FarHost()) if IS_ROOT else None
+            far = stack.enter_context(FarHost()) if is_in_namespaces() else None
             postgres, redis = Postgres(), Redis()
             postgres.address = redis.address = NEAR if far else ""
             stack.callback(postgres.__exit__)

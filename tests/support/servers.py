@@ -109,8 +109,8 @@ class Running:
 class Site(Running):
     """`tenguess up`, or `serve`, on a free port. In its `with` block it has `url`, `setup_link` and `http`."""
 
-    def __init__(self, settings, folder, command="up", port=0):
-        super().__init__(settings, folder, command, "--port", port)
+    def __init__(self, settings, folder, command="up", port=0, under=()):
+        super().__init__(settings, folder, command, "--port", port, under=under)
 
     def __enter__(self):
         try:

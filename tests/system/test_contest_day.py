@@ -43,7 +43,6 @@ def test_no_fault_loses_doubles_holds_up_or_changes_a_result(rig, faults):
     faults = faults.split()
     table = run("tests.chaos", "--rigs", rig, "--faults", *faults, "--lease=3", "--submissions=2", "--resume", PATIENCE)
     assert table.count(f"| {rig} |") == len(faults)
-    assert "not run" not in table
 
 
 def test_a_rush_is_accepted_and_judged_and_the_final_follows():
