@@ -1,4 +1,4 @@
-"""Templates, and the answers that are made from them."""
+"""Templates, and the responses that are made from them."""
 
 import math
 import secrets

@@ -1,4 +1,4 @@
-"""Changing a contest. Each function needs the contest's lock alone."""
+"""Changing a contest. Each function needs the contest's exclusive lock."""
 
 from dataclasses import replace
 from datetime import datetime

@@ -54,7 +54,7 @@ def last_deadline(session: Session, contest: Contest) -> datetime | None:
 
 
 def step_final(session: Session, contest: Contest, grace: timedelta, *, act: bool) -> bool:
-    """Whether there is a step to take. With `act`, which needs the contest's lock alone, it is taken."""
+    """Whether there is a step to take. With `act`, which needs the contest's exclusive lock, it is taken."""
     deadline, now = last_deadline(session, contest), utc_now()
     if contest.decided_at or deadline is None or now < deadline:
         return False

@@ -1,6 +1,6 @@
 """Rejudging: submissions play again beside the live results, and the organiser applies or drops what came of it.
 
-Each function that changes something needs the contest's lock alone.
+Each function that changes something needs the contest's exclusive lock.
 """
 
 from collections import defaultdict

@@ -33,7 +33,7 @@ FORMAT = 1
 """Raise it when `Snapshot`, `Row` or the ranking changes. Stored snapshots are then built again."""
 MAX_AWAITED_ROWS = 300
 """A page waits for a board of up to this many rows to be built. Of a longer one it shows the last that was stored."""
-CACHED_ROWS = 50_000
+CACHED_ROWS = 20_000
 PODIUM = 3
 
 _ROWS = TypeAdapter(list[Row])

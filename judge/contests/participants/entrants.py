@@ -1,4 +1,4 @@
-"""An organiser's view of the entrants, and what they do to one. Each act needs the contest's lock alone."""
+"""An organiser's view of the entrants, and what they do to one. Each change needs the contest's exclusive lock."""
 
 from collections.abc import Sequence
 from datetime import datetime

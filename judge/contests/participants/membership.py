@@ -17,7 +17,7 @@ from judge.schemas import EntryInfo
 from judge.schemas.refusals import Conflict, Forbidden
 from judge.store.models import Contest, Entrant, Member, Submission, User, utc_now
 
-# Built once: every page of a contest asks these, and building one takes longer than the answer.
+# Built once: every page of a contest asks these, and building one takes longer than running it.
 _OWN = Member.contest_id == bindparam("contest"), Member.user_id == bindparam("user")
 _MEMBER = select(Member).where(*_OWN).options(joinedload(Member.entrant))
 _ENTRANT = select(Entrant).join(Member).where(*_OWN, Entrant.removed_at.is_(None))

@@ -67,7 +67,7 @@ class Holders:
     """Who has which name in a contest. A removed entrant keeps theirs, as they may come back."""
 
     def __init__(self, session: Session, contest_id: int, only: str | None = None) -> None:
-        """With `only`, it reads just what is needed to answer for that name."""
+        """With `only`, it reads just what is needed to check that name."""
         people = select(Member.id, User.name_key, User.display_key).join(User).where(Member.contest_id == contest_id)
         teams = Entrant.team_key.is_not(None) if only is None else Entrant.team_key == name_key(only)
         if only is not None:
@@ -104,7 +104,7 @@ def reserved_names(session: Session) -> set[str]:
 
 
 def require_not_among(reserved: Collection[str], name: str, field: str) -> None:
-    """Whatever the case, spaces and signs."""
+    """Whatever the case, spaces and punctuation."""
     letters = _letters(name)
     if "baseline" in letters or letters in reserved:
         message = f"On a leaderboard, {name!r} would pass for one of the site's own bots. Choose another name."

@@ -1,4 +1,4 @@
-"""Teams. Each function needs the contest's lock alone.
+"""Teams. Each function needs the contest's exclusive lock.
 
 Submissions stay with their entry while any member does, and go along when all its members move together. Nobody can
 walk away from one that was played: that would give them a fresh quota, or carry a team's bot to another.

@@ -1,5 +1,6 @@
 """Revisions, and the snapshots that are stored for them."""
 
+import io
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -11,6 +12,7 @@ from judge.contests.leaderboard import snapshot
 from judge.contests.leaderboard.selection import View
 from judge.contests.leaderboard.snapshot import build_snapshot, leaderboard, ready_rows, snapshot_of, store_snapshots
 from judge.games import CaseSet
+from judge.store.backups import back_up, restore
 from judge.store.models import Contest, Entrant, Evaluation, Member, Role, Status, Submission, User, utc_now
 from judge.store.models.snapshots import ContestRevision, StoredSnapshot
 from tests.support.playing import play_all, play_batch, solved, statements
@@ -165,3 +167,18 @@ def test_a_snapshot_of_another_format_is_built_again(database):
     store_snapshots(database)
     with database.read() as session:
         assert set(session.scalars(select(StoredSnapshot.format))) == {snapshot.FORMAT}
+
+
+def test_a_restore_brings_back_no_snapshot_and_no_revision(settings, database, long):
+    change(database, User, role=Role.ADMIN)
+    store_snapshots(database)
+    back_up(database, backup := io.BytesIO())
+    assert names(database) == ["amy", "bob"]
+    change(database, User, role=Role.ENTRANT)
+    enter(database, "cat", 3)
+    before = revision(database)
+    restore(settings, backup, replace=True)
+    assert revision(database) > before
+    with database.read() as session:
+        rows = snapshot_of(session, public(session)).rows
+    assert [(row.name, row.organiser) for row in rows] == [("amy", False), ("bob", False)]

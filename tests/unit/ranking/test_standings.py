@@ -112,3 +112,11 @@ def test_a_large_contest_is_exact_and_fits_in_memory():
 
 def test_the_package_alone_does_not_load_numpy():
     subprocess.run([sys.executable, "-c", "import sys, judge.ranking; sys.exit('numpy' in sys.modules)"], check=True)
+
+
+@pytest.mark.parametrize("top", [40, 41, 42])
+def test_sums_are_exact_on_both_sides_of_single_precisions_limit(top):
+    costs = np.full((3, 9_999), top)
+    costs[1, ::7], costs[2, 0] = top - 1, 0
+    ((_, squares),) = standings._squared_differences(list(costs))
+    assert (squares == ((costs[:, None] - costs) ** 2).sum(axis=2)).all()

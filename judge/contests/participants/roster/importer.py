@@ -1,4 +1,4 @@
-"""Making a class's accounts, entering them, and resetting their passwords. Each needs the contest's lock alone."""
+"""Making a class's accounts, entering them, and resetting their passwords. Each needs the contest's exclusive lock."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence

@@ -5,10 +5,9 @@ from collections.abc import Callable, Hashable
 
 from cachetools import LRUCache, cached
 
-from judge.contests.leaderboard.snapshot import Snapshot
+from judge.contests.leaderboard.snapshot import CACHED_ROWS, Snapshot
 from judge.web.pages.board.sheets import Moves, overview_of
 
-CACHED_BOARDS = 64
 CACHED_CHARACTERS = 20_000_000
 
 
@@ -28,7 +27,11 @@ class ShownBoard:
         return _html((self.key, key), render)
 
 
-@cached(LRUCache(CACHED_BOARDS), lambda *both: tuple(each and each.digest for each in both), threading.Lock())
+@cached(
+    LRUCache(CACHED_ROWS, lambda board: 50 + len(board.snapshot.rows)),
+    key=lambda snapshot, at_freeze: (snapshot.digest, at_freeze and at_freeze.digest),
+    lock=threading.Lock(),
+)
 def shown_board(snapshot: Snapshot, at_freeze: Snapshot | None) -> ShownBoard:
     return ShownBoard(snapshot, at_freeze)
 

@@ -70,7 +70,7 @@ def standings(
         search=search,
         behind=live and frame["contest"].frozen,
         choices=choices,
-        address=lambda **more: _url(contest, "", choices | more),
+        url=lambda **more: _url(contest, "", choices | more),
         language=_language,
         lay_out=partial(timeline, shown.snapshot.history, marks),
         kept_chart=partial(shown.html, ("chart", board.set)),

@@ -265,6 +265,20 @@ def test_a_stored_boards_json_goes_only_to_those_who_may_see_it(cup, database, a
 
 
 @sqlite
+def test_an_own_result_is_shown_before_a_long_board_has_it(cup, database, large):
+    cup.judged("bob", 5)
+    store_snapshots(database)
+    own = cup.judged("ada", 4)
+    sign_in(cup, "ada")
+    early, page = cup.submission(own, "ada"), cup.web.get(f"/submissions/{own}").text
+    assert (early["status"], early["summary"]["cost"], early["counted"], early["rank"]) == ("judged", 4, True, None)
+    assert "Its rank follows in a moment" in page
+    store_snapshots(database)
+    assert cup.submission(own, "ada")["rank"] == 1
+    assert re.search(r'data-stamp="\w+"', page)[0] not in cup.web.get(f"/submissions/{own}").text
+
+
+@sqlite
 def test_readers_who_share_a_boards_lines_each_see_their_own_row_and_frame(cup, database):
     def own_rows(query=""):
         """Each with its place in the table, and whether it links to its true place."""

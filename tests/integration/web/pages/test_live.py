@@ -50,6 +50,24 @@ def test_readers_of_a_topic_share_one_look_and_hear_only_of_changes(database):
     run(story)
 
 
+def test_a_stream_whose_access_changed_ends(database):
+    hub, seen = Hub(database), ["old"]
+
+    def look(_):
+        if not seen:
+            raise live.AccessChanged
+        return seen[0]
+
+    async def story():
+        reader = hub.stream("board", look, 0.05).body_iterator
+        assert await anext(reader) == event("old")
+        seen.clear()
+        assert [said async for said in reader] in ([event(live.AccessChanged)], [])  # A slow reader only reconnects.
+        assert not hub._topics
+
+    run(story)
+
+
 def test_a_crowd_is_told_of_a_change_in_turns(database, monkeypatch):
     monkeypatch.setattr(live, "NEWS_A_SECOND", 1 / 3600)
     monkeypatch.setattr(live, "PING_SECONDS", 0.01)
