@@ -1,5 +1,5 @@
 import asyncio
-from contextlib import closing
+from contextlib import ExitStack, closing
 from datetime import datetime
 
 import pytest
@@ -29,9 +29,12 @@ def story(settings, database, monkeypatch):
     for module in ("judge.store.models.base", "judge.web.middleware.arrival"):
         monkeypatch.setattr(f"{module}.datetime", Clock)
     monkeypatch.setattr("anyio.to_thread.run_sync", in_this_thread)
-    app = create_app(settings.model_copy(update={"rate_factor": 1_000_000}))  # A refusal would hide a leak.
-    site = app.state.backend
-    with closing(asyncio.new_event_loop()) as loop, closing(site.database), closing(site.queue):
-        story = Story(app, loop, Clock)
-        with closing(story.file):
-            yield story
+    unlimited = settings.model_copy(update={"rate_factor": 1_000_000})  # A refusal would hide a leak.
+    apps = [create_app(unlimited) for _ in range(2)]
+    with ExitStack() as stack:
+        for app in apps:
+            stack.enter_context(closing(app.state.backend.database))
+            stack.enter_context(closing(app.state.backend.queue))
+        story = Story(apps, stack.enter_context(closing(asyncio.new_event_loop())), Clock)
+        stack.enter_context(closing(story.file))
+        yield story

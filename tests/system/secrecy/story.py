@@ -3,6 +3,7 @@
 import sqlite3
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from itertools import cycle
 
 from sqlalchemy import select, update
 
@@ -65,9 +66,10 @@ def tattler(name, raises_from=2):
 class Story:
     """A site with a contest that has not begun, and an account for each role."""
 
-    def __init__(self, app, loop, clock):
-        self.app, self.loop, self.clock = app, loop, clock
-        self.database = app.state.backend.database
+    def __init__(self, apps, loop, clock):
+        """The apps stand for the site's processes, and take the requests in turn."""
+        self.app, self._apps, self.loop, self.clock = apps[0], cycle(apps), loop, clock
+        self.database = self.app.state.backend.database
         self.file = sqlite3.connect(self.database.engine.url.database, isolation_level=None)
         self.file.execute("PRAGMA synchronous=OFF")
         self.tokens, self.cookies, self.submissions = {}, {}, {}
@@ -105,7 +107,8 @@ class Story:
             name, secret = (SESSION_COOKIE, self.cookies[role]) if role in self.cookies else (GUEST_COOKIE, "guest")
             headers = {"cookie": f"{name}={secret}"}
             form = None if method == "GET" else {"csrf": Visitor(None, secret).csrf_token, **(form or {})}
-        return self.loop.run_until_complete(request(self.app, method, url, headers, json=json, form=form, file=file))
+        app = next(self._apps)
+        return self.loop.run_until_complete(request(app, method, url, headers, json=json, form=form, file=file))
 
     def do(self, role, method, url, **content):
         return self.ask(role, method, url, **content).json()

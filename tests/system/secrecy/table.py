@@ -122,7 +122,7 @@ TABLE = {
     f"GET {CONTEST}/submissions": Line(MANAGERS),
     f"GET {CONTEST}/rejudge": Line(MANAGERS),
     f"POST {CONTEST}/rejudge": Line(MANAGERS, {"reason": "Again.", "submission": 1}),
-    f"POST {CONTEST}/rejudge/apply": Line(MANAGERS),
+    f"POST {CONTEST}/rejudge/apply": Line(MANAGERS, fewer={"preview": (None,)}),
     f"POST {CONTEST}/rejudge/drop": Line(MANAGERS),
     f"GET {CONTEST}/flags": Line(MANAGERS),
     f"GET {CONTEST}/log": Line(MANAGERS),
