@@ -1,5 +1,6 @@
 """Results of a test's choosing, stored the way a worker stores them."""
 
+import threading
 from contextlib import contextmanager
 
 from sqlalchemy import event
@@ -49,11 +50,12 @@ def reject_next(database, message):
 
 @contextmanager
 def statements(database):
-    """A list that collects the SQL that is run."""
+    """A list that collects the SQL that is run, but for that of the queue's own thread, which runs at any time."""
     seen = []
 
     def note(connection, cursor, statement, *_):
-        seen.append(statement)
+        if threading.current_thread().name != "wake":
+            seen.append(statement)
 
     event.listen(database.engine, "before_cursor_execute", note)
     try:
