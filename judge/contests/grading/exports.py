@@ -1,7 +1,6 @@
 """Archives: of the sources for the organiser, and of a finished contest for everybody."""
 
 import re
-import threading
 from hashlib import sha256
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -19,6 +18,7 @@ from judge.contests.leaderboard.selection import View, counted, final_results
 from judge.contests.leaderboard.snapshot import leaderboard
 from judge.contests.privacy.deleted import erased, is_erased
 from judge.games import CaseSet
+from judge.host import exclusive_lock
 from judge.scheduling import read_outcomes
 from judge.store.models import Contest, Entrant, Evaluation, Member, Submission
 from submissions.languages import find_language
@@ -35,7 +35,6 @@ _INDEX = (
     "filename",
     "roster_names",
 )
-_writing = threading.Lock()
 
 
 def write_sources(session: Session, view: View, file: IO[bytes]) -> None:
@@ -93,7 +92,7 @@ def open_contest_archive(session: Session, contest: Contest, folder: Path) -> IO
     sources = access.sources_are_open(contest) and [each.submission.filename for each in provisional]
     contents = [part.model_dump_json() for part in (terms, *boards)], played, sources
     path = folder / f"{contest.slug}.{sha256(repr(contents).encode()).hexdigest()}.zip"
-    with _writing:
+    with exclusive_lock(folder / ".lock"):  # Or one process could delete the file that another is writing.
         if not path.exists():
             for stale in folder.glob(f"{contest.slug}.*"):
                 stale.unlink(missing_ok=True)
