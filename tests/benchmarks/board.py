@@ -36,14 +36,14 @@ RESULT_SECONDS = 5
 API, PAGE = "/api/v1/contests/test/leaderboard", "/contests/test/leaderboard"
 
 
-def _recompute(settings):
+def _recompute(settings, entrants):
     """In a new process: the seconds from nothing, the seconds after one more result, and its peak memory."""
     with closing(Database(settings)) as database:
 
         def work_out():
             with database.read() as session:
                 view = View(access.find_contest(session, "test"))
-                assert len(build_snapshot(session, view, CaseSet.PROVISIONAL).rows) >= ENTRANTS
+                assert len(build_snapshot(session, view, CaseSet.PROVISIONAL).rows) >= entrants
 
         cold = seconds(work_out)
         add_crowd(database, 1, 1)
@@ -100,10 +100,16 @@ def _slow_ms(rig, path, rate, headers=("",)):
 
 
 def board(repeats):
-    with server("up") as rig:
+    for name, database in ("up", "SQLite"), ("hosts", "PostgreSQL"):
+        yield from _board_on(name, database, repeats)
+
+
+def _board_on(name, database, repeats):
+    with server(name) as rig:
         add_crowd(rig.database, add_contest(rig.database, sizes=Sizes(provisional=10_000)), ENTRANTS)
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as fresh:
-            cold, warm, memory = map(median, zip(*fresh.map(_recompute, [rig.settings] * repeats), strict=True))
+            runs = fresh.map(_recompute, [rig.settings] * repeats, [ENTRANTS] * repeats)
+            cold, warm, memory = map(median, zip(*runs, strict=True))
         tokens, cookies = _sign_in(rig.database)
         store_snapshots(rig.database)  # The sweeper would, but perhaps not before the first request.
         _slow_ms(rig, PAGE, RATE // 10, cookies)  # Each process of the site compiles its templates.
@@ -114,10 +120,9 @@ def board(repeats):
             "token": (API, RATE, tokens),
             "session": (PAGE, RATE, cookies),
         }
-        slow = Rounds(repeats, {name: partial(_slow_ms, rig, *load) for name, load in loads.items()})
-    yield Figure(
-        f"A board of 1,000 by 10,000 as JSON, to {RATE} guests a second, 95th percentile", slow["api"], "ms", at_most=50
-    )
+        slow = Rounds(repeats, {key: partial(_slow_ms, rig, *load) for key, load in loads.items()})
+    label = f"A board of 1,000 by 10,000 on {database} as JSON, to {RATE} guests a second, 95th percentile"
+    yield Figure(label, slow["api"], "ms", at_most=50)
     yield Figure("- as a page", slow["page"], "ms", at_most=50)
     yield Figure("- as JSON, to its entrants' tokens", slow["token"], "ms", at_most=50)
     yield Figure("- as a page, to its entrants, signed in", slow["session"], "ms", at_most=50)
