@@ -1,4 +1,4 @@
-"""Errors that are told to people, sorted by whose fault they are."""
+"""Errors with messages for users, by whose fault they are."""
 
 from submissions.errors import ExplainedError
 

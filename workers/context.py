@@ -24,7 +24,7 @@ class Order(IntEnum):
 
 
 @dataclass(frozen=True)
-class Crew:
+class WorkerContext:
     name: str
     settings: Settings
     languages: dict[str, str]

@@ -1,4 +1,4 @@
-"""From a leased batch to its result."""
+"""Plays a leased batch."""
 
 from collections.abc import Callable
 from pathlib import Path

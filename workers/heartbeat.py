@@ -17,7 +17,7 @@ from judge.scheduling.leases import Lease, preempt, renew
 from judge.scheduling.order import PREEMPT_AFTER
 from judge.scheduling.shares import charge
 from judge.store.database import Database
-from workers.context import Crew, Order
+from workers.context import Order, WorkerContext
 
 HUNG_STATUS = 70
 
@@ -25,7 +25,7 @@ log = structlog.get_logger()
 
 
 @dataclass
-class Hold:
+class HeldLease:
     lease: Lease
     patience: float
     """The longest time that can pass between two signs of life."""
@@ -43,22 +43,22 @@ class Hold:
         self.silence = 0
 
 
-class Keeper:
-    def __init__(self, crew: Crew, database: Database) -> None:
-        self._crew, self._database = crew, database
-        self._hold: Hold | None = None
+class Heartbeat:
+    def __init__(self, context: WorkerContext, database: Database) -> None:
+        self._context, self._database = context, database
+        self._hold: HeldLease | None = None
         threading.Thread(target=self._run, name="heartbeat", daemon=True).start()
 
     @contextmanager
-    def holding(self, lease: Lease, patience: float) -> Iterator[Hold]:
-        self._hold = Hold(lease, patience)
+    def holding(self, lease: Lease, patience: float) -> Iterator[HeldLease]:
+        self._hold = HeldLease(lease, patience)
         try:
             yield self._hold
         finally:
             self._hold = None
 
     def _run(self) -> None:
-        period = min(self._crew.settings.renewal_seconds, PREEMPT_AFTER.total_seconds())
+        period = min(self._context.settings.renewal_seconds, PREEMPT_AFTER.total_seconds())
         failing = False
         while True:
             time.sleep(period)
@@ -76,19 +76,19 @@ class Keeper:
                     log.warning("A heartbeat failed.", cause=str(error))
                 failing = True
 
-    def _beat(self, hold: Hold | None) -> None:
-        crew, settings = self._crew, self._crew.settings
+    def _beat(self, hold: HeldLease | None) -> None:
+        context, settings = self._context, self._context.settings
         if hold:
             with self._database.write() as session:
                 hold.lost = not renew(session, hold.lease, settings.lease_seconds)
                 hold.pay(session)
-        if crew.order.value == Order.STOP:
+        if context.order.value == Order.STOP:
             return
         with self._database.write() as session:
-            crew.report(session)
-            if not hold or crew.order.value != Order.WORK:
+            context.report(session)
+            if not hold or context.order.value != Order.WORK:
                 return
-            gave_way = preempt(session, hold.lease, crew.name, crew.languages, settings.max_attempts)
+            gave_way = preempt(session, hold.lease, context.name, context.languages, settings.max_attempts)
         if gave_way:
             hold.lost = True
             log.info("A batch gave its slot to a share that has had less.", submission=hold.lease.submission_id)

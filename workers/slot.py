@@ -21,9 +21,9 @@ from judge.scheduling.workers import wake_workers
 from judge.store.database import is_passing
 from submissions.intake import Source
 from submissions.languages import get_language
-from workers.context import Crew, Order
+from workers.context import Order, WorkerContext
 from workers.execute import play
-from workers.heartbeat import Hold, Keeper
+from workers.heartbeat import Heartbeat, HeldLease
 from workers.prepare import prepare
 
 PAUSE_SHARE = 0.1
@@ -41,12 +41,12 @@ class Abandoned(Exception):
 
 
 class Slot:
-    def __init__(self, crew: Crew) -> None:
-        self._crew = crew
-        self._settings = crew.settings
-        self._database = crew.connect()
-        self._queue = Queue(crew.settings)
-        self._keeper = Keeper(crew, self._database)
+    def __init__(self, context: WorkerContext) -> None:
+        self._context = context
+        self._settings = context.settings
+        self._database = context.connect()
+        self._queue = Queue(context.settings)
+        self._heartbeat = Heartbeat(context, self._database)
         self._working = threading.Lock()
         self._failing = False
         threading.Thread(target=self._look_unasked, name="lookout", daemon=True).start()
@@ -59,9 +59,9 @@ class Slot:
         """Play batches until none is waiting."""
         with self._working:
             try:
-                while self._crew.order.value == Order.WORK and (job := self._lease()):
+                while self._context.order.value == Order.WORK and (job := self._lease()):
                     patience = longest_silence(job.limits, get_language(job.language).time_factor)
-                    with self._keeper.holding(job.lease, patience) as hold:
+                    with self._heartbeat.holding(job.lease, patience) as hold:
                         wake_workers(self._database, self._queue)  # The last result may have queued work for others.
                         self._attempt(job, hold)
                 self._failing = False
@@ -72,7 +72,7 @@ class Slot:
 
     def finish(self) -> None:
         """For a process that is about to end. The pool does not know of a batch that no message announced."""
-        if self._crew.order.value == Order.DRAIN:
+        if self._context.order.value == Order.DRAIN:
             self._working.acquire()
 
     def _look_unasked(self) -> None:
@@ -85,11 +85,11 @@ class Slot:
                 log.exception("A slot failed to look for work.")
 
     def _lease(self) -> Job | None:
-        settings, languages = self._settings, list(self._crew.languages)
+        settings, languages = self._settings, list(self._context.languages)
         with self._database.write() as session:
-            return lease_next(session, self._crew.name, languages, settings.lease_seconds, settings.max_attempts)
+            return lease_next(session, self._context.name, languages, settings.lease_seconds, settings.max_attempts)
 
-    def _attempt(self, job: Job, hold: Hold) -> None:
+    def _attempt(self, job: Job, hold: HeldLease) -> None:
         about = log.bind(submission=job.lease.submission_id, batch=job.lease.batch_id, attempt=job.attempt)
         began = time.monotonic()
         store: Callable[[Session, Lease], bool]
@@ -108,24 +108,24 @@ class Slot:
             pause = job.attempt * PAUSE_SHARE * self._settings.lease_seconds
             cause, told = f"{type(error).__name__}: {error}", ""
             store = partial(store_failure, error=cause, max_attempts=self._settings.max_attempts, pause_seconds=pause)
-        if self._crew.order.value == Order.STOP:
+        if self._context.order.value == Order.STOP:
             return  # The signal may have reached the sandbox too, and must not become the bot's crash.
         if not self._store(store, hold):
             about.warning("The lease was lost, so the result was not stored.")
         elif told:
             about.info(told, set=job.case_set.value, cases=len(job.indexes), seconds=round(time.monotonic() - began, 3))
 
-    def _prepare(self, job: Job, hold: Hold) -> Source:
+    def _prepare(self, job: Job, hold: HeldLease) -> Source:
         source, fingerprint = prepare(job)
         if stored := self._store(partial(store_program, source=source, fingerprint=fingerprint), hold):
             return stored
         raise Abandoned
 
-    def _go_on(self, hold: Hold) -> None:
-        if hold.lost or self._crew.order.value == Order.STOP:
+    def _go_on(self, hold: HeldLease) -> None:
+        if hold.lost or self._context.order.value == Order.STOP:
             raise Abandoned
 
-    def _store(self, store: Callable[[Session, Lease], Stored], hold: Hold) -> Stored:
+    def _store(self, store: Callable[[Session, Lease], Stored], hold: HeldLease) -> Stored:
         deadline = time.monotonic() + STORE_SECONDS
         while True:
             hold.show_life()
@@ -135,6 +135,6 @@ class Slot:
                     hold.pay(session)
                 return stored
             except DBAPIError as error:
-                if not is_passing(error) or time.monotonic() > deadline or self._crew.order.value == Order.STOP:
+                if not is_passing(error) or time.monotonic() > deadline or self._context.order.value == Order.STOP:
                     raise
                 time.sleep(0.5)

@@ -6,20 +6,20 @@ from celery import Celery, signals
 from kombu import Queue
 
 from judge.queue import PLAY_TASK, make_celery, queue_name
-from workers.context import Crew
+from workers.context import WorkerContext
 from workers.slot import Slot
 
 
-def make_worker_app(crew: Crew) -> Celery:
-    app = make_celery(crew.settings)
+def make_worker_app(context: WorkerContext) -> Celery:
+    app = make_celery(context.settings)
     app.conf.task_queues = [
-        Queue(queue_name(language), routing_key=queue_name(language)) for language in crew.languages
+        Queue(queue_name(language), routing_key=queue_name(language)) for language in context.languages
     ]
 
     @cache
     def slot() -> Slot:
         """Made in each pool process, after the fork: connections and threads do not survive one."""
-        return Slot(crew)
+        return Slot(context)
 
     @signals.worker_process_init.connect(weak=False)
     def start_slot(**_: object) -> None:

@@ -1,4 +1,4 @@
-"""What is done to other people's accounts, and to the site. `contests.access` decides who may."""
+"""Administration of other people's accounts, and of the site. `contests.access` decides who may."""
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session

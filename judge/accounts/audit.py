@@ -4,7 +4,7 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session, joinedload
 
 from judge.schemas import ActInfo
-from judge.store.models import Act, Contest, User
+from judge.store.models import AuditEvent, Contest, User
 
 PAGE_SIZE = 100
 
@@ -14,14 +14,18 @@ def record(
 ) -> None:
     """In the transaction of the act itself, so that neither happens without the other."""
     contest_id, subject_id = contest.id if contest else None, subject.id if subject else None
-    session.add(Act(actor_id=actor.id, contest_id=contest_id, kind=kind, detail=detail, subject_id=subject_id))
+    session.add(AuditEvent(actor_id=actor.id, contest_id=contest_id, kind=kind, detail=detail, subject_id=subject_id))
 
 
 def read_log(session: Session, which: ColumnElement[bool], before: int | None = None) -> list[ActInfo]:
     """One page, newest first. `before` is the last id of the previous page."""
-    query = select(Act, Contest.slug).outerjoin(Act.contest).options(joinedload(Act.actor), joinedload(Act.subject))
+    query = (
+        select(AuditEvent, Contest.slug)
+        .outerjoin(AuditEvent.contest)
+        .options(joinedload(AuditEvent.actor), joinedload(AuditEvent.subject))
+    )
     if before is not None:
-        query = query.where(Act.id < before)
+        query = query.where(AuditEvent.id < before)
     return [
         ActInfo(
             id=act.id,
@@ -32,5 +36,5 @@ def read_log(session: Session, which: ColumnElement[bool], before: int | None = 
             subject=act.subject.name if act.subject else None,
             detail=act.detail,
         )
-        for act, slug in session.execute(query.where(which).order_by(Act.id.desc()).limit(PAGE_SIZE))
+        for act, slug in session.execute(query.where(which).order_by(AuditEvent.id.desc()).limit(PAGE_SIZE))
     ]

@@ -1,4 +1,4 @@
-"""What people do to their own accounts."""
+"""Changing and deleting one's own account."""
 
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session

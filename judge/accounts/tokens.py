@@ -85,7 +85,7 @@ def _live(kind: object, digest: object, now: object) -> ColumnElement[bool]:
     return and_(Token.digest == digest, Token.kind == kind, alive)
 
 
-# Built once: every request asks it, and building it takes longer than the answer.
+# Built once: every request asks it, and building it takes longer than running it.
 _OWNER = select(User).join(Token).where(_live(bindparam("kind"), bindparam("digest"), bindparam("now")))
 # A sign-in that was under way while its account was deleted leaves a token behind.
 _OWNER = _OWNER.where(User.deleted_at.is_(None))

@@ -120,7 +120,7 @@ def require_own_password(session: Session, user: User, purpose: str) -> None:
 
 
 def checked_display_name(name: str, field: str = "display_name") -> str:
-    """For a person or a team on a board. Nobody types it, so it may hold any sign that can be seen."""
+    """For a person or a team on a board. Nobody types it, so it may hold any visible character."""
     name = _tidy(name)
     if not 1 <= len(name) <= MAX_DISPLAY_NAME:
         raise BadInput("bad_name", f"A name on the board has 1 to {MAX_DISPLAY_NAME} characters.", field)

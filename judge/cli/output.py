@@ -1,4 +1,4 @@
-"""What all commands print with."""
+"""The consoles that commands print to."""
 
 import json
 import os

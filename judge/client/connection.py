@@ -27,7 +27,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def site_url(text: str) -> str:
-    """The site's address in one spelling, from its own address or that of one of its pages."""
+    """The site's URL in one spelling, from its own URL or that of one of its pages."""
     try:
         url = httpx.URL(text.strip())
         host = re.fullmatch(rb"[\w.:-]+", url.raw_host)
@@ -35,7 +35,7 @@ def site_url(text: str) -> str:
     except (httpx.InvalidURL, UnicodeError):
         usable = False
     if not usable:
-        raise BadInput("bad_url", f"{text!r} is not a site's address. Write it like http://127.0.0.1:8000.")
+        raise BadInput("bad_url", f"{text!r} is not a site's URL. Write it like http://127.0.0.1:8000.")
     return f"{url.scheme}://{url.netloc.decode()}".removesuffix(":443" if url.scheme == "https" else ":80")
 
 
@@ -113,12 +113,12 @@ class Connection:
             raise self._not_ours(response) from None
 
     def _not_ours(self, response: httpx.Response) -> BadInput | JudgeFailure:
-        """The error for an answer that came from something else: a proxy, or another program on that port."""
+        """The error for a response that came from something else: a proxy, or another program on that port."""
         said = f"{self.url} answered {response.status_code} {response.reason_phrase}"
         if response.is_server_error:
             return JudgeFailure("unavailable", f"{said}.")
         if response.has_redirect_location:
-            return BadInput("bad_url", f"{said}, pointing to {response.headers['location']}. Use that site's address.")
+            return BadInput("bad_url", f"{said}, pointing to {response.headers['location']}. Use that site's URL.")
         return BadInput("bad_url", f"{said}, and not as a Tenguess site does.")
 
 

@@ -15,10 +15,10 @@ from judge.games import CaseSet
 from judge.schemas import ContestState
 from judge.schemas.fields import MAX_ID, MAX_SLUG
 from judge.schemas.refusals import Conflict, Forbidden, NotFound, NotSignedIn
-from judge.store.models import Act, Contest, Entrant, Member, Question, Role, Submission, Trial, User, utc_now
+from judge.store.models import AuditEvent, Contest, Entrant, Member, Question, Role, Submission, Trial, User, utc_now
 
 Viewer = User | None
-Lock = Literal["shared", "alone"] | None
+Lock = Literal["shared", "exclusive"] | None
 """Uploads share a contest's lock. What changes its rules, times or teams takes it exclusively. It is taken first."""
 
 _EVERY_SET = frozenset(CaseSet)
@@ -106,14 +106,16 @@ def contest_acts(contest: Contest) -> ColumnElement[bool]:
     """A contest's log, with the resets of its members' passwords. Those by other organisers were for other contests."""
     members = select(Member.user_id).where(Member.contest_id == contest.id)
     staff = select(User.id).where((User.role == Role.ADMIN) | (User.id == contest.organiser_id))
-    resets = and_(Act.kind == "password_reset", Act.subject_id.in_(members), Act.actor_id.in_(staff))
-    return (Act.contest_id == contest.id) | (resets & (Act.created_at >= contest.created_at))
+    resets = and_(
+        AuditEvent.kind == "password_reset", AuditEvent.subject_id.in_(members), AuditEvent.actor_id.in_(staff)
+    )
+    return (AuditEvent.contest_id == contest.id) | (resets & (AuditEvent.created_at >= contest.created_at))
 
 
 def visible_acts(viewer: User) -> ColumnElement[bool]:
     """Of the whole site's log."""
     require_organiser(viewer)
-    return true() if viewer.role is Role.ADMIN else Act.actor_id == viewer.id
+    return true() if viewer.role is Role.ADMIN else AuditEvent.actor_id == viewer.id
 
 
 def visible_failures(viewer: User) -> ColumnElement[bool]:
@@ -131,7 +133,7 @@ def find_contest(session: Session, slug: str, lock: Lock = None) -> Contest:
     """For the site's own use, and for those who bring an invitation. Routes ask `visible_contest`."""
     query = _CONTEST
     if lock:
-        query = query.with_for_update(read=lock == "shared", key_share=lock == "alone")
+        query = query.with_for_update(read=lock == "shared", key_share=lock == "exclusive")
     contest = session.scalar(query, {"slug": slug}, execution_options={"populate_existing": bool(lock)})
     if contest is None:
         raise NotFound("unknown_contest", f"There is no contest called {slug[:MAX_SLUG]!r}.")
@@ -238,7 +240,7 @@ def owned_by(user: User) -> ColumnElement[bool]:
 
 
 @dataclass(frozen=True)
-class Sight:
+class SubmissionAccess:
     """What one viewer may see of one submission."""
 
     submission: Submission
@@ -263,7 +265,7 @@ class Sight:
             raise Forbidden("hidden_source", message)
 
 
-def sight_of(session: Session, viewer: Viewer, submission_id: int) -> Sight:
+def submission_access(session: Session, viewer: Viewer, submission_id: int) -> SubmissionAccess:
     """To those who neither own it nor run its contest, a submission exists only while it is on the public board."""
     submission = session.scalar(_SUBMISSION, {"id": submission_id}) if 0 < submission_id <= MAX_ID else None
     if submission is None:
@@ -273,17 +275,19 @@ def sight_of(session: Session, viewer: Viewer, submission_id: int) -> Sight:
     owner = member is not None
     kept = not is_erased(submission.entrant)
     if runs(viewer, contest):
-        return Sight(submission, owner, True, kept, _EVERY_SET, _EVERY_SET, _EVERY_SET)
+        return SubmissionAccess(submission, owner, True, kept, _EVERY_SET, _EVERY_SET, _EVERY_SET)
     final = is_final(contest)
     totals = _EVERY_SET if final else _EVERY_SET - {CaseSet.FINAL}
     if owner:
         opened = _EVERY_SET if final else _PRACTICE
-        return Sight(submission, True, True, True, totals, opened, opened)
+        return SubmissionAccess(submission, True, True, True, totals, opened, opened)
     if not (_may_see(session, viewer, contest) and _on_the_board(session, submission)):
         raise _unknown_submission()
     shipped = submission.entrant.baseline is not None and sees_task(viewer, contest)
     moves = public_moves(viewer, contest, submission.entrant.baseline is not None)
-    return Sight(submission, False, False, shipped or (kept and sources_are_open(contest)), totals, moves, frozenset())
+    return SubmissionAccess(
+        submission, False, False, shipped or (kept and sources_are_open(contest)), totals, moves, frozenset()
+    )
 
 
 def public_moves(viewer: Viewer, contest: Contest, baseline: bool) -> frozenset[CaseSet]:
@@ -293,15 +297,15 @@ def public_moves(viewer: Viewer, contest: Contest, baseline: bool) -> frozenset[
     return _PRACTICE if baseline and sees_task(viewer, contest) else frozenset()
 
 
-def detailed_sight(session: Session, viewer: User, submission_id: int) -> Sight:
-    sight = sight_of(session, viewer, submission_id)
+def detailed_sight(session: Session, viewer: User, submission_id: int) -> SubmissionAccess:
+    sight = submission_access(session, viewer, submission_id)
     if not sight.details:
         raise _unknown_submission()
     return sight
 
 
 def own_submission(session: Session, viewer: User, submission_id: int) -> Submission:
-    sight = sight_of(session, viewer, submission_id)
+    sight = submission_access(session, viewer, submission_id)
     if not sight.owner:
         raise _unknown_submission()
     return sight.submission

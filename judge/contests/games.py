@@ -1,4 +1,4 @@
-"""What is told about games, and a contest's lists."""
+"""Games as the API describes them, and a contest's word lists."""
 
 from dataclasses import asdict
 

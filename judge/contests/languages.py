@@ -1,4 +1,4 @@
-"""Which languages can be entered: those that a worker has proved, and the contest allows."""
+"""Which languages can be entered: those that a worker has tested, and the contest allows."""
 
 from sqlalchemy.orm import Session
 

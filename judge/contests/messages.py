@@ -15,7 +15,7 @@ from judge.store.models import Announcement, Contest, Question, User, utc_now
 MAX_UNANSWERED = 10
 PAGE_SIZE = 100
 
-# Built once: most pages of a contest ask it, and building it takes longer than the answer.
+# Built once: most pages of a contest ask it, and building it takes longer than running it.
 _LATEST = (
     select(Announcement)
     .where(Announcement.contest_id == bindparam("contest"))

@@ -1,4 +1,4 @@
-"""Where a contest is in time."""
+"""A contest's state, freeze and deadlines."""
 
 import re
 from datetime import datetime

@@ -3,17 +3,17 @@
 from judge.referee.batch import BatchResult, play_batch
 from judge.referee.build import Program, build
 from judge.referee.practice import Practice, play_practice
-from judge.referee.self_test import Proof, prove_languages
+from judge.referee.self_test import SelfTest, self_test_languages
 from judge.referee.terms import Terms
 
 __all__ = [
     "BatchResult",
     "Practice",
     "Program",
-    "Proof",
+    "SelfTest",
     "Terms",
     "build",
     "play_batch",
     "play_practice",
-    "prove_languages",
+    "self_test_languages",
 ]

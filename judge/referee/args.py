@@ -6,13 +6,13 @@ from judge.games import Case
 from judge.games.cases import SEED_BOUND
 from judge.outcomes import Move, Reply, Verdict
 from judge.referee.log import as_text
-from judge.referee.protocol import Conversation, Forfeit
+from judge.referee.protocol import BotSession, Forfeit
 from judge.sandbox.process import KILLED
 
 _REPORT = re.compile(r"exit (-?\d{1,10})(?: ((?:[0-9a-fA-F]{2})*))?")
 
 
-class ArgsConversation(Conversation):
+class ArgsSession(BotSession):
     _case: Case
 
     def begin(self, case: Case) -> None:

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from judge.errors import BotRejected
 from judge.games import Case, Limits
 from judge.outcomes import Outcome, Verdict
-from judge.referee.args import ArgsConversation
+from judge.referee.args import ArgsSession
 from judge.referee.build import Program
 from judge.referee.clock import RATE_WHILE_STARVED, Fault, Time
 from judge.referee.cores import one_core
 from judge.referee.match import play_case
-from judge.referee.protocol import Conversation
+from judge.referee.protocol import BotSession
 from judge.referee.terms import Terms
 from judge.sandbox import Launcher, Quota
 from submissions.languages import ENTRY_POINT
@@ -84,7 +84,7 @@ class _Table:
         )
         self._grace = Time(0, 0)
         self._running = ExitStack()
-        self._bot: Conversation | None = None
+        self._bot: BotSession | None = None
         self._loads = 0
         self._hopeless: Outcome | None = None
 
@@ -116,7 +116,7 @@ class _Table:
         limits = self._terms.limits
         quota = Quota(limits.memory_bytes, limits.tasks, limits.scratch_bytes)
         process = self._running.enter_context(self._sandbox.start(self._program.command, quota))
-        bot = (ArgsConversation if self._program.style == "args" else Conversation)(process, self._program, self._terms)
+        bot = (ArgsSession if self._program.style == "args" else BotSession)(process, self._program, self._terms)
         self._loads += 1
         free = self._loads == 1 or self._terms.isolated
         bot.link.clock.start(self._for_load if free else self._for_load.within(self._bank))

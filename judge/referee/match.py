@@ -10,7 +10,7 @@ from judge.games import Case, InvalidMove
 from judge.games.rules import case_end
 from judge.outcomes import Move, Outcome, Reply, Verdict
 from judge.referee.clock import Fault, Time
-from judge.referee.protocol import Conversation, Forfeit
+from judge.referee.protocol import BotSession, Forfeit
 from judge.referee.terms import Terms
 
 
@@ -27,7 +27,7 @@ class _Ending(NamedTuple):
     detail: str = ""
 
 
-def play_case(bot: Conversation, case: Case, terms: Terms, allowed: Time, grace: Time) -> Played:
+def play_case(bot: BotSession, case: Case, terms: Terms, allowed: Time, grace: Time) -> Played:
     clock, log = bot.link.clock, bot.link.log
     moves: list[Move] = []
     ending = None
@@ -50,7 +50,7 @@ def play_case(bot: Conversation, case: Case, terms: Terms, allowed: Time, grace:
     return Played(outcome, clock.stop(), survived)
 
 
-def _play(bot: Conversation, case: Case, terms: Terms, moves: list[Move]) -> _Ending:
+def _play(bot: BotSession, case: Case, terms: Terms, moves: list[Move]) -> _Ending:
     game, penalty, log = terms.game, terms.rules.penalty, bot.link.log
     cost, remark = 0, ""
     bot.begin(case)

@@ -21,7 +21,7 @@ class Ended(Exception):
         self.code = code
 
 
-class Link:
+class BotPipe:
     def __init__(self, process: Process, memory_bytes: int) -> None:
         self.clock = Clock(process, memory_bytes)
         self.log = Log()

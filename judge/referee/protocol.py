@@ -8,7 +8,7 @@ from judge.outcomes import Move, Reply, Verdict
 from judge.referee.build import Program
 from judge.referee.clock import Fault
 from judge.referee.log import as_text
-from judge.referee.pipe import Ended, Link
+from judge.referee.pipe import BotPipe, Ended
 from judge.referee.terms import Terms
 from judge.sandbox import Process
 
@@ -31,11 +31,11 @@ class Forfeit(Exception):
         self.detail = detail
 
 
-class Conversation:
+class BotSession:
     """Every method that waits for the bot raises Fault when the bot cannot go on."""
 
     def __init__(self, process: Process, program: Program, terms: Terms) -> None:
-        self.link = Link(process, terms.limits.memory_bytes)
+        self.link = BotPipe(process, terms.limits.memory_bytes)
         self._program = program
         self._terms = terms
         self.stdio = program.style == "stdio"

@@ -1,4 +1,4 @@
-"""A language is offered only where its starters really play."""
+"""Tests each language by playing its starter. Only those that pass are offered."""
 
 import os
 from collections.abc import Sequence
@@ -24,20 +24,22 @@ _MOST_AT_ONCE = 4
 
 
 @dataclass(frozen=True)
-class Proof:
+class SelfTest:
     runtime: str | None
     """None if the language does not work here."""
     problem: str = ""
 
 
-def prove_languages(languages: Sequence[Language], sandbox: Launcher, cache: Path | None = None) -> dict[str, Proof]:
+def self_test_languages(
+    languages: Sequence[Language], sandbox: Launcher, cache: Path | None = None
+) -> dict[str, SelfTest]:
     """A proof for each language, by its id. The threads that this uses have ended when it returns."""
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_AT_ONCE)) as pool:
         proofs = pool.map(lambda language: _prove(language, sandbox, cache), languages)
         return {language.id: proof for language, proof in zip(languages, proofs, strict=True)}
 
 
-def _prove(language: Language, sandbox: Launcher, cache: Path | None) -> Proof:
+def _prove(language: Language, sandbox: Launcher, cache: Path | None) -> SelfTest:
     game, args_game = get_game("guess-the-word"), get_game("hangman")
     bots = [(game, starter(game, language, style)) for style in language.styles if style != "args"]
     if "args" in language.styles:
@@ -54,11 +56,11 @@ def _prove(language: Language, sandbox: Launcher, cache: Path | None) -> Proof:
             runtime = _play(path, game, language, sandbox, cache)
         except TenguessError as error:
             if error.code == "language_missing":
-                return Proof(None, error.message)
+                return SelfTest(None, error.message)
             # The lines above the last are about a bot of ours, which the reader has never seen.
             cause = error.message.splitlines()[-1] if path.stem == "libraries" else error.message
-            return Proof(None, f"{language.name} does not work here ({cause}). Try: {how_to_install(language)}")
-    return Proof(runtime)
+            return SelfTest(None, f"{language.name} does not work here ({cause}). Try: {how_to_install(language)}")
+    return SelfTest(runtime)
 
 
 def _play(path: Path, game: Game, language: Language, sandbox: Launcher, cache: Path | None) -> str:

@@ -1,4 +1,4 @@
-"""What a bot plays under."""
+"""The game, rules and limits that a bot plays under."""
 
 from dataclasses import dataclass
 

@@ -13,7 +13,7 @@ from judge.games.rules import MIB
 from judge.outcomes import Verdict
 from judge.referee.clock import Fault, Time
 from judge.referee.log import as_text
-from judge.referee.pipe import Ended, Link
+from judge.referee.pipe import BotPipe, Ended
 from judge.referee.prepared import PREPARED_BYTES, prepared
 from judge.sandbox import Command, Launcher, Quota
 from submissions.languages import Language
@@ -93,9 +93,9 @@ def run_to_end(command: Command, cpu_seconds: float, sandbox: Launcher) -> tuple
 
 
 @contextmanager
-def _running(command: Command, cpu_seconds: float, sandbox: Launcher) -> Iterator[Link]:
+def _running(command: Command, cpu_seconds: float, sandbox: Launcher) -> Iterator[BotPipe]:
     with sandbox.start(command, COMPILER_QUOTA) as process:
-        link = Link(process, COMPILER_QUOTA.memory_bytes)
+        link = BotPipe(process, COMPILER_QUOTA.memory_bytes)
         link.clock.start(Time.allowing(cpu_seconds))
         yield link
 
@@ -126,7 +126,7 @@ def prepared_parts(tools: Tools, cache: Path | None, *, at_once: bool = False) -
         yield parts
 
 
-def _receive_parts(link: Link, paths: list[Path]) -> None:
+def _receive_parts(link: BotPipe, paths: list[Path]) -> None:
     """Piece by piece, since a part can be larger than all the rest of a worker's memory."""
     held, room = b"", PREPARED_BYTES
     for path in paths:

@@ -1,4 +1,4 @@
-"""The seam between the referee and whatever isolates a bot: a command and a quota go in, a process comes out."""
+"""The interface between the referee and a sandbox: it starts a command under a quota."""
 
 import os
 import signal

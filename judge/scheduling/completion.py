@@ -1,4 +1,4 @@
-"""What follows from an attempt: a stored result, a rejection, or a failure of ours.
+"""Completes an attempt at a batch: with a result, a rejection or a failure of the judge.
 
 Each function that takes a lease returns False or None, and changes nothing, if the lease has been lost.
 """
@@ -134,7 +134,7 @@ def abort(session: Session, evaluation: Evaluation, status: Status, message: str
     _settle_submission(evaluation, status)
 
 
-def call_off(session: Session, which: ColumnElement[bool], message: str) -> None:
+def cancel_evaluations(session: Session, which: ColumnElement[bool], message: str) -> None:
     """Cancel the running evaluations that meet the condition. Their submissions must be locked."""
     running = select(Evaluation).where(which, Evaluation.status == Status.RUNNING)
     for evaluation in session.scalars(running.execution_options(populate_existing=True)).all():

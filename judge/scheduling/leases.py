@@ -1,4 +1,4 @@
-"""Lending a batch to a worker, and getting it back.
+"""Leases batches to workers.
 
 A lease is a random name written on the batch, with a time at which it ends. Only the attempt that knows the name can
 renew the lease or store a result, and whoever takes the batch away wipes the name. So a worker that was given up for

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from judge.schemas.fields import Flag, Text, Wanted
+from judge.schemas.fields import Flag, RequestBody, Text
 
 RoleName = Literal["admin", "organiser", "entrant"]
 
@@ -21,23 +21,23 @@ class AccountList(BaseModel):
     users: list[Account]
 
 
-class NewDisplayName(Wanted):
+class NewDisplayName(RequestBody):
     display_name: Text = Field(description="What leaderboards show: 1 to 60 characters.", examples=["Ada"])
 
 
-class PasswordChange(Wanted):
+class PasswordChange(RequestBody):
     model_config = ConfigDict(json_schema_extra={"x-example-fields": ["old_password"]})
 
     old_password: Text = Field(default="", description="Needed unless the account has none.")
     new_password: Text = Field(description="8 to 256 characters.")
 
 
-class Consent(Wanted):
+class Consent(RequestBody):
     password: Text = ""
     name: Text = Field(default="", description="The account's name, in place of a password if it has none.")
 
 
-class NewToken(Wanted):
+class NewToken(RequestBody):
     label: Text = Field(description="Tells it from your others: at most 60 characters.", examples=["laptop"])
 
 
@@ -55,7 +55,7 @@ class TokenList(BaseModel):
     tokens: list[TokenInfo] = Field(description="Newest first.")
 
 
-class NewRole(Wanted):
+class NewRole(RequestBody):
     role: RoleName
 
 
@@ -68,5 +68,5 @@ class SiteInfo(BaseModel):
     signup_open: bool
 
 
-class SiteChange(Wanted):
+class SiteChange(RequestBody):
     signup_open: Flag

@@ -4,18 +4,18 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field
 
-from judge.schemas.fields import Flag, Id, Line, Message, Wanted
+from judge.schemas.fields import Flag, Id, Line, Message, RequestBody
 
 
-class Code(Wanted):
+class Code(RequestBody):
     code: Line
 
 
-class NewTeam(Wanted):
+class NewTeam(RequestBody):
     name: Line
 
 
-class Pin(Wanted):
+class Pin(RequestBody):
     submission: Id | None = Field(description="Null lets the latest judged submission count again.")
 
 
@@ -54,7 +54,7 @@ class EntryInfo(BaseModel):
     allowance: Allowance
 
 
-class NewText(Wanted):
+class NewText(RequestBody):
     text: Message
 
 
@@ -68,7 +68,7 @@ class AnnouncementList(BaseModel):
     announcements: list[AnnouncementInfo] = Field(description="Newest first.")
 
 
-class NewAnswer(Wanted):
+class NewAnswer(RequestBody):
     text: Message
     public: Flag = Field(default=False, description="Whether everyone sees the question and the answer.")
 

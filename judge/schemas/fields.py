@@ -31,7 +31,7 @@ YEARS = range(1970, 9000)
 Model = TypeVar("Model", bound=BaseModel)
 
 
-class Wanted(BaseModel):
+class RequestBody(BaseModel):
     """The body of a request. An unknown field is refused: with `ends_at` misspelt, a contest would never close."""
 
     model_config = ConfigDict(extra="forbid")

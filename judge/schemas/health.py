@@ -1,4 +1,4 @@
-"""The answer of the health check."""
+"""The response to the health check."""
 
 from typing import Literal
 

@@ -6,30 +6,30 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from judge.schemas.entries import MemberInfo
-from judge.schemas.fields import Flag, Id, Line, Message, Time, Wanted
+from judge.schemas.fields import Flag, Id, Line, Message, RequestBody, Time
 from judge.schemas.specs import NewContest
 from judge.schemas.standings import Leaderboard, Row
 from judge.schemas.submissions import SubmissionBrief
 
 
-class NewDeadline(Wanted):
+class NewDeadline(RequestBody):
     ends_at: Time
     shorten: Flag = Field(default=False, description="Needed to bring the deadline forward.")
 
 
-class Extension(Wanted):
+class Extension(RequestBody):
     ends_at: Time | None = Field(description="Null takes an extension back.")
 
 
-class Reason(Wanted):
+class Reason(RequestBody):
     reason: Message
 
 
-class NewEntrant(Wanted):
+class NewEntrant(RequestBody):
     username: Line
 
 
-class Placement(Wanted):
+class Placement(RequestBody):
     team: Line | None = Field(description="A team's name, new or not. Null puts the member on their own.")
 
 
@@ -58,7 +58,7 @@ class SentSubmissionList(BaseModel):
     submissions: list[SentSubmission] = Field(description="Newest first.")
 
 
-class NewRejudge(Wanted):
+class NewRejudge(RequestBody):
     reason: Message = Field(description="Announced when a rejudge of everyone is applied.")
     contest: NewContest | None = Field(default=None, description="Its rules that affect scores replace the contest's.")
     submission: Id | None = Field(default=None, description="Only this one, under the same rules.")

@@ -57,6 +57,6 @@ class Problem(BaseModel):
 
 
 class Refusal(BaseModel):
-    """The body of every answer that is not a success."""
+    """The body of every response that is not a success."""
 
     error: Problem

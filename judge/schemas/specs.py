@@ -15,10 +15,10 @@ from judge.schemas.fields import (
     Flag,
     Line,
     Lines,
+    RequestBody,
     Slug,
     Text,
     Time,
-    Wanted,
     few_keys,
 )
 
@@ -50,7 +50,7 @@ Settings = Annotated[
 ]
 
 
-class GivenLimits(Wanted):
+class GivenLimits(RequestBody):
     """What a bot may use. Seconds are CPU time. The defaults are the game's."""
 
     average_seconds: float | None = Field(default=None, strict=True, ge=0.001, le=60, description="For a case.")
@@ -60,7 +60,7 @@ class GivenLimits(Wanted):
     memory_mib: int | None = Field(default=None, strict=True, ge=128, le=8192)
 
 
-class GivenQuotas(Wanted):
+class GivenQuotas(RequestBody):
     """How often an entrant may submit. Those left out take their defaults."""
 
     per_day: int | None = Field(default=None, strict=True, ge=1, le=100_000, description="In any 24 hours.")
@@ -75,7 +75,7 @@ class GivenQuotas(Wanted):
     pending: int | None = Field(default=None, strict=True, ge=1, le=1_000, description="Not yet judged, at a time.")
 
 
-class NewContest(Wanted):
+class NewContest(RequestBody):
     slug: Slug
     title: Line
     game: str = Field(max_length=MAX_SLUG, examples=["guess-the-word"])

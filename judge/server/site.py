@@ -9,7 +9,7 @@ from judge.server.child import GRACE_SECONDS, report_ready
 from judge.settings import Settings
 from judge.web import create_app
 from judge.web.backend import Backend
-from judge.web.middleware.arrival import OpenRequests, Stamping
+from judge.web.middleware.arrival import OpenRequests, TimestampingProtocol
 from judge.web.middleware.progress import ProgressReporter, take_in_connections
 
 SHUTDOWN_SECONDS = GRACE_SECONDS - 2
@@ -41,7 +41,7 @@ def run(settings: Settings, listener: socket.socket) -> int:
     progress = ProgressReporter(app.state.backend.database, listener, requests)
     config = uvicorn.Config(
         requests,
-        http=Stamping,
+        http=TimestampingProtocol,
         log_config=None,
         access_log=False,  # A path can hold the first admin's token.
         server_header=False,

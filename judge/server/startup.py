@@ -15,7 +15,7 @@ from judge.server.supervisor import Child, supervise
 
 with loading():
     from judge.queue import check_broker
-    from judge.referee import Proof, prove_languages
+    from judge.referee import SelfTest, self_test_languages
     from judge.sandbox import Sandbox
     from judge.settings import Settings, prepare_data_folder
     from judge.store.database import SQLITE_FILE
@@ -91,10 +91,10 @@ def _load_worker() -> Main:
     return run
 
 
-def _check_judging(settings: Settings) -> dict[str, Proof]:
+def _check_judging(settings: Settings) -> dict[str, SelfTest]:
     """A site that cannot judge must not start. One language is enough to show that; the worker proves the rest."""
     first = get_language((settings.languages or DEFAULT_LANGUAGE).split(",")[0])
-    proof = prove_languages([first], Sandbox.open(), settings.cache)[first.id]
+    proof = self_test_languages([first], Sandbox.open(), settings.cache)[first.id]
     if not proof.runtime:
         raise JudgeFailure("language_broken", proof.problem)
     return {first.id: proof}

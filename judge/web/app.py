@@ -1,4 +1,4 @@
-"""Putting the site together."""
+"""Creates the FastAPI app."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager

@@ -1,4 +1,4 @@
-"""What routes work with.
+"""The database, queue and caches that routes use.
 
 A route opens its own session, for no longer than it needs one. A session from a dependency would be committed only
 after the response had been sent.
@@ -60,7 +60,7 @@ class Backend:
 
 
 @dataclass(frozen=True)
-class Desk:
+class ManagedContest:
     """An organiser at one of their contests."""
 
     backend: Backend
@@ -68,7 +68,7 @@ class Desk:
     slug: str
 
     @classmethod
-    def open(cls, backend: Backend, user: User, slug: str) -> "Desk":
+    def open(cls, backend: Backend, user: User, slug: str) -> "ManagedContest":
         """Refuses anyone else, before what they sent is looked at."""
         desk = cls(backend, user, slug)
         with desk.reading():
@@ -82,7 +82,7 @@ class Desk:
     @contextmanager
     def acting(self) -> Iterator[tuple[Session, Contest]]:
         with self.backend.queueing() as session:
-            yield session, access.managed_contest(session, self.user, self.slug, "alone")
+            yield session, access.managed_contest(session, self.user, self.slug, "exclusive")
 
     @contextmanager
     def drafting(self, wanted: NewContest) -> Iterator[tuple[Session, Contest, Contest]]:

@@ -1,4 +1,4 @@
-"""Files as answers, for the API and the pages alike."""
+"""Files as responses, for the API and the pages alike."""
 
 import os
 from collections.abc import Iterator
@@ -15,19 +15,19 @@ from judge.contests.grading.grades import grades, grades_csv
 from judge.contests.leaderboard.selection import View
 from judge.contests.privacy.export import write_own_data
 from judge.store.models import User
-from judge.web.backend import Backend, Desk
+from judge.web.backend import Backend, ManagedContest
 
 _CHUNK = 256 * 1024
 
 
-def spreadsheet(desk: Desk, live: bool) -> Response:
+def spreadsheet(desk: ManagedContest, live: bool) -> Response:
     with desk.reading() as (session, contest):
         view = access.visible_view(desk.user, contest, live)
         content = grades_csv(grades(session, view))
     return Response(content, media_type="text/csv", headers=saved_as(_name(view, f"{view.case_set}.csv")))
 
 
-def sources(desk: Desk, live: bool) -> Response:
+def sources(desk: ManagedContest, live: bool) -> Response:
     with ExitStack() as until_sent, desk.reading() as (session, contest):
         view = access.visible_view(desk.user, contest, live)
         file = until_sent.enter_context(TemporaryFile(dir=desk.backend.scratch()))

@@ -1,4 +1,4 @@
-"""Every failure as an answer that names its cause: the error body for the API, a page for a browser."""
+"""Every failure as a response that names its cause: the error body for the API, a page for a browser."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -26,7 +26,7 @@ from judge.web.rendering import come_back, page, retry_after, see_other
 MAX_MESSAGE = 2000
 EXPLAINED = {
     403: ("Not allowed", "If you should be able to do this, check which account you use, or ask the organiser."),
-    404: ("Not found", "Check the address for a typo, or start again from the contests."),
+    404: ("Not found", "Check the URL for a typo, or start again from the contests."),
     408: ("Too slow", "Nothing was saved. Check your connection, go back, and send it again."),
     409: ("Not right now", "Things may have changed since you opened the page. Reload it to see how they stand."),
     413: ("Too large", "Nothing was saved. Go back and send something smaller."),
@@ -35,7 +35,7 @@ EXPLAINED = {
     503: ("Back in a moment", "What you sent before is safe. If this lasts, tell the organiser."),
 }
 """For a browser: a heading for each status, and what to do next."""
-OTHERWISE = "That did not work", "Nothing was changed. Go back, check the address or the form, and try again."
+OTHERWISE = "That did not work", "Nothing was changed. Go back, check the URL or the form, and try again."
 DATABASE_ERRORS = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
 
 log = structlog.get_logger()
@@ -97,8 +97,8 @@ def _explain(problem: Mapping[str, Any]) -> str:
 def _http_error(request: Request, error: HTTPException) -> Response:
     status, code, message = {
         400: (422, "bad_body", f"The body cannot be read. {error.detail.rstrip('.')}."),
-        404: (404, "not_found", "There is nothing at this address."),
-        405: (405, "method_not_allowed", f"This address does not take {request.method} requests."),
+        404: (404, "not_found", "There is nothing at this URL."),
+        405: (405, "method_not_allowed", f"This URL does not take {request.method} requests."),
         408: (408, "too_slow", error.detail),
         413: (413, "too_large", error.detail),
     }.get(error.status_code, (error.status_code, HTTPStatus(error.status_code).name.lower(), error.detail))
@@ -116,7 +116,7 @@ def _no_database(request: Request, error: Exception) -> Response:
 
 
 def _our_fault(request: Request, _: Exception) -> Response:
-    """The server logs the traceback. This answer is sent from outside the middleware, so it brings its own headers."""
+    """The server logs the traceback. This response bypasses the middleware, so it brings its own headers."""
     message = "Something broke on our side. The site's log has the cause."
     return _answer(request, 500, "internal_error", message, SECURITY_HEADERS)
 

@@ -1,4 +1,4 @@
-"""The end of a contest: everyone uploads in its last seconds, from one address, while a crowd watches the board.
+"""The end of a contest: everyone uploads in its last seconds, from one IP address, while a crowd watches the board.
 
 It prints what it measured, and exits 1 unless all were accepted and judged, and the final followed.
 """

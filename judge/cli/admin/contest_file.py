@@ -66,7 +66,7 @@ def example_file(slug: str, game: str) -> str:
     deadline = datetime.now(UTC).replace(hour=18, minute=0, second=0) + timedelta(weeks=4)
     title = slug.replace("-", " ").replace("_", " ").capitalize()
     return f"""\
-# The slug is the contest's name in addresses and commands.
+# The slug is the contest's name in URLs and commands.
 {tomli_w.dumps({"slug": slug, "title": title, "game": game})}
 # Markdown, hidden until the start. A file's path is relative to this one.
 # statement_file = "statement.md"

@@ -1,4 +1,4 @@
-"""Importing a roster, and resetting a class's passwords. These are told once, so their file is made first."""
+"""Importing a roster, and resetting a class's passwords. Passwords are shown once, so their file is created first."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence

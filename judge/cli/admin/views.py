@@ -1,4 +1,4 @@
-"""How that which only organisers and admins are told looks in a terminal."""
+"""Terminal output for organisers and admins."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A contest that is named on the command line: by the address of its page, or by the path of its archive."""
+"""A contest that is named on the command line: by the URL of its page, or by the path of its archive."""
 
 import os
 import re
@@ -38,7 +38,7 @@ def is_address(place: str) -> bool:
 
 def archive_path(place: str) -> Path:
     if not os.path.lexists(place):
-        message = f"There is no file {place!r}. Give a contest's archive, or its whole address, as in {_EXAMPLE}."
+        message = f"There is no file {place!r}. Give a contest's archive, or its whole URL, as in {_EXAMPLE}."
         raise BadInput("unreadable_file", message)
     return Path(place)
 
@@ -49,7 +49,7 @@ def connect(address: str) -> Iterator[tuple[Client, str]]:
     site = site_url(address)
     found = _CONTEST_PATH.fullmatch(urlsplit(address.strip()).path)
     if not found:
-        raise BadInput("bad_url", f"{address!r} is not a contest's address. Write it like {_EXAMPLE}.")
+        raise BadInput("bad_url", f"{address!r} is not a contest's URL. Write it like {_EXAMPLE}.")
     token = _token_for(site)
     with Client(site, token) as client:
         try:
@@ -62,7 +62,7 @@ def connect(address: str) -> Iterator[tuple[Client, str]]:
 
 
 def _token_for(site: str) -> str | None:
-    """The address may be a stranger's, so TENGUESS_TOKEN goes only where `submit` would send it."""
+    """The URL may be a stranger's, so TENGUESS_TOKEN goes only where `submit` would send it."""
     token = os.environ.get("TENGUESS_TOKEN")
     if token and site == logins.choose_site(os.environ.get("TENGUESS_URL")):
         return token

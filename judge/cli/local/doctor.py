@@ -1,4 +1,4 @@
-"""What this machine can do, found out by doing it."""
+"""Tests the sandbox and the languages on this machine."""
 
 import os
 from dataclasses import asdict, dataclass, field
@@ -10,7 +10,7 @@ from judge.cli.output import console, plain
 from judge.errors import JudgeFailure
 from judge.games import all_games
 from judge.games.rules import KIB, MIB
-from judge.referee import prove_languages
+from judge.referee import self_test_languages
 from judge.sandbox import Sandbox, remedies
 from judge.sandbox.bubblewrap import NOBODY
 from submissions.languages import Language, all_languages
@@ -48,7 +48,7 @@ def examine() -> Findings:
         untried = {language.id: _untried(language) for language in all_languages()}
         return Findings([Check("Isolation", "missing", failure.message)], untried)
     languages = {}
-    proofs = prove_languages(all_languages(), sandbox)
+    proofs = self_test_languages(all_languages(), sandbox)
     for language in all_languages():
         proof = proofs[language.id]
         detail = f"{proof.runtime}; styles: {', '.join(language.styles)}" if proof.runtime else proof.problem

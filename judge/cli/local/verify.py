@@ -18,7 +18,7 @@ app = typer.Typer()
 @app.command()
 def verify(
     place: Annotated[
-        str, typer.Argument(metavar="URL_OR_ARCHIVE", help="The address of the contest's page, or its archive.")
+        str, typer.Argument(metavar="URL_OR_ARCHIVE", help="The URL of the contest's page, or its archive.")
     ],
     key_sha256: Annotated[
         str | None, typer.Option(metavar="HEX", help="The hash of the key, as you noted it when the contest began.")

@@ -1,4 +1,4 @@
-"""Outlasting a queue, and a site that is away for a moment."""
+"""Polls a submission or a rejudge, and retries while the site is unreachable."""
 
 import re
 import time
@@ -18,14 +18,14 @@ from judge.schemas import RejudgeInfo, SubmissionInfo
 FIRST_PAUSE_SECONDS = 0.1
 LONGEST_PAUSE_SECONDS = 1.0
 OUTAGE_SECONDS = 60.0
-"""How long a wait outlasts a site that does not answer, as during its restart."""
+"""How long polling goes on with a site that does not respond, as during its restart."""
 UPLOAD_PAUSES = (0.5, 1.0, 2.0, 4.0)
 
 Answer = TypeVar("Answer")
 
 
 def upload(send: Callable[[str], SubmissionInfo], key: str | None) -> SubmissionInfo:
-    """Tries again under one idempotency key: it may be only the answer that was lost."""
+    """Tries again under one idempotency key: it may be only the response that was lost."""
     if key is None:
         key = uuid4().hex
     elif not re.fullmatch("[!-~]{1,200}", key):

@@ -24,13 +24,13 @@ MAX_TEXT_BYTES = 64 * 1024
 
 Url = Annotated[
     str | None,
-    typer.Option("--url", envvar="TENGUESS_URL", help="The site's address. The default is that of the last login."),
+    typer.Option("--url", envvar="TENGUESS_URL", help="The site's URL. The default is that of the last login."),
 ]
 Token = Annotated[
     str | None,
     typer.Option("--token", envvar="TENGUESS_TOKEN", help="An API token. The default is the one saved for the site."),
 ]
-AsJson = Annotated[bool, typer.Option("--json", help="Print the site's answer as one JSON object.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the site's response as one JSON object.")]
 Slug = Annotated[str, typer.Argument(metavar="CONTEST", help="The contest's slug.")]
 SubmissionId = Annotated[int, typer.Argument(metavar="ID", help="The submission's number.")]
 Message = Annotated[str, typer.Argument(metavar="TEXT", help="The text, or - to read it from standard input.")]

@@ -1,4 +1,4 @@
-"""What is told about a contest."""
+"""A contest as the API and the pages describe it."""
 
 import math
 from dataclasses import asdict

@@ -18,7 +18,7 @@ from judge.contests.config.rule_changes import (
     rule_changes,
 )
 from judge.contests.config.spec import require_same_contest
-from judge.contests.judging.rejudges import require_no_open_rejudge, start_afresh
+from judge.contests.judging.rejudges import requeue_submissions, require_no_open_rejudge
 from judge.contests.messages import post_announcement
 from judge.contests.request_time import request_time
 from judge.contests.state import is_frozen, is_over_for, state_at, written
@@ -62,7 +62,7 @@ def save_contest(
         if has_begun(contest):
             post_announcement(session, contest, as_markdown(rule_changes(contest, draft)))
         change_rules(contest, draft, "Nobody had submitted yet.")
-        start_afresh(session, contest)
+        requeue_submissions(session, contest)
     if changed := changed + rules:
         record(session, actor, contest, "contest_edited", ", ".join(changed))
     if contest.ends_at != draft.ends_at:

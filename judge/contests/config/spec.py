@@ -1,4 +1,4 @@
-"""From what an organiser writes to a contest, and back."""
+"""Converts between a contest's description (`NewContest`) and its row."""
 
 import re
 import secrets

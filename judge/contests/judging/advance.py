@@ -30,7 +30,7 @@ def advance_contests(database: Database, grace_seconds: float) -> None:
                 needed = step(session, find_contest(session, slug), act=False)
             if needed:
                 with database.write() as session:
-                    step(session, find_contest(session, slug, "alone"), act=True)
+                    step(session, find_contest(session, slug, "exclusive"), act=True)
         except Exception as error:
             error.add_note(f"In the contest {slug}.")
             errors.append(error)

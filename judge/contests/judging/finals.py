@@ -1,4 +1,4 @@
-"""From the deadline to final standings.
+"""Plays a contest's final after its deadline, and decides the contest.
 
 Nothing is remembered between steps: each looks at what is stored and does what is missing. So it does not matter
 whether the site was up at the deadline, or how many sweepers there are.

@@ -18,7 +18,7 @@ from judge.contests.messages import post_announcement
 from judge.contests.privacy.deleted import erased
 from judge.errors import BadInput
 from judge.games import CaseSet
-from judge.scheduling.completion import call_off
+from judge.scheduling.completion import cancel_evaluations
 from judge.scheduling.enqueue import start_evaluation, start_judging
 from judge.scheduling.programs import make_live
 from judge.schemas import RuleChange
@@ -117,7 +117,7 @@ def apply_rejudge(session: Session, actor: User, contest: Contest) -> Rejudge:
     _end(session, rejudge, RejudgeState.APPLIED)
     if rejudge.changed_rules:
         change_rules(contest, rejudge, rejudge.reason)
-        start_afresh(session, contest, after=rejudge.last_submission)
+        requeue_submissions(session, contest, after=rejudge.last_submission)
     record(session, actor, contest, "rejudge_applied", _summary(rejudge, changes))
     if rejudge.everyone:
         news = ["Every submission has been judged again.", rejudge.reason, *([as_markdown(changes)] if changes else [])]
@@ -134,14 +134,14 @@ def _end(session: Session, rejudge: Rejudge, state: RejudgeState) -> None:
 def drop_rejudge(session: Session, actor: User, contest: Contest) -> Rejudge:
     rejudge = _open_rejudge(session, contest)
     _lock(session, _of_contest(contest))
-    call_off(session, Evaluation.rejudge_id == rejudge.id, "Its rejudge was dropped.")
+    cancel_evaluations(session, Evaluation.rejudge_id == rejudge.id, "Its rejudge was dropped.")
     session.execute(delete(Program).where(Program.submission_id.in_(replayed_by(rejudge)), ~Program.live))
     _end(session, rejudge, RejudgeState.DROPPED)
     record(session, actor, contest, "rejudge_dropped", _summary(rejudge, rule_changes(contest, rejudge)))
     return rejudge
 
 
-def start_afresh(session: Session, contest: Contest, after: int = 0) -> None:
+def requeue_submissions(session: Session, contest: Contest, after: int = 0) -> None:
     """The rules have changed: queue again the submissions that came after this id, and set their results aside."""
     for submission in _lock(session, _of_contest(contest).where(Submission.id > after)):
         _retire(session, Evaluation.submission_id == submission.id)
@@ -160,7 +160,7 @@ def _lock(session: Session, submissions: Select[Submission]) -> Sequence[Submiss
 
 
 def _retire(session: Session, which: ColumnElement[bool]) -> None:
-    call_off(session, which & Evaluation.live, _REPLACED)
+    cancel_evaluations(session, which & Evaluation.live, _REPLACED)
     session.execute(update(Evaluation).where(which).values(live=False))
 
 

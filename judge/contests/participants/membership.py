@@ -1,4 +1,4 @@
-"""A user's own part in a contest."""
+"""A user's membership of a contest."""
 
 from datetime import datetime
 
@@ -71,7 +71,7 @@ def require_invitation(contest: Contest, code: str) -> None:
         raise Forbidden("bad_invitation", "That is not this contest's invitation code.", "code")
 
 
-def hindrance(contest: Contest, entrant: Entrant | None, time: datetime) -> BadInput | None:
+def entry_refusal(contest: Contest, entrant: Entrant | None, time: datetime) -> BadInput | None:
     """Why the entrant could change nothing about their entry at that time, if they could not."""
     if is_over_for(contest, entrant, time):
         message = f"{contest.title} closed at {written(deadline_of(contest, entrant))}."
@@ -85,10 +85,10 @@ def disqualification(entrant: Entrant | None) -> Forbidden | None:
     return None
 
 
-def upload_hindrance(contest: Contest, entrant: Entrant | None, time: datetime) -> BadInput | None:
+def upload_refusal(contest: Contest, entrant: Entrant | None, time: datetime) -> BadInput | None:
     if contest.starts_at and time < contest.starts_at:
         return access.not_yet_open(contest)
-    return hindrance(contest, entrant, time)
+    return entry_refusal(contest, entrant, time)
 
 
 def describe_entry(session: Session, contest: Contest, user: User) -> EntryInfo:
@@ -100,7 +100,7 @@ def describe_entry(session: Session, contest: Contest, user: User) -> EntryInfo:
         team_code=entrant.team_code if entrant else None,
         members=list(session.scalars(_NAMES, {"entrant": entrant.id})) if entrant else [],
         ends_at=deadline_of(contest, entrant),
-        can_submit=upload_hindrance(contest, entrant, now) is None,
+        can_submit=upload_refusal(contest, entrant, now) is None,
         disqualified=entrant.disqualified if entrant else None,
         pinned=pinned_id(session, entrant) if entrant else None,
         counted=counted_id(session, View(contest), entrant) if entrant else None,

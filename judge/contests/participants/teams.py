@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from judge.accounts.codes import new_code, tidy_code
 from judge.accounts.users import checked_display_name
 from judge.contests.participants import names
-from judge.contests.participants.membership import enrol, hindrance
+from judge.contests.participants.membership import enrol, entry_refusal
 from judge.contests.request_time import request_time
 from judge.contests.state import is_over_for
 from judge.schemas.refusals import Conflict, Forbidden, NotFound
@@ -36,7 +36,7 @@ def join_team(session: Session, user: User, contest: Contest, code: str) -> None
     if team is not member.entrant:
         if team.disqualified:
             raise Forbidden("disqualified", f"{team.team} is disqualified, and can take no new member.", "code")
-        if refusal := hindrance(contest, team, request_time()):
+        if refusal := entry_refusal(contest, team, request_time()):
             raise refusal
         _require_unbound(session, member)
         _move(session, [member], team)
@@ -117,7 +117,7 @@ def _both_have_submitted(session: Session, one: Entrant, other: Entrant) -> bool
 def _own_member(session: Session, contest: Contest, user: User) -> Member:
     _require_teams(contest)
     member = enrol(session, contest, user)
-    if refusal := hindrance(contest, member.entrant, request_time()):
+    if refusal := entry_refusal(contest, member.entrant, request_time()):
         raise refusal
     return member
 

@@ -11,12 +11,12 @@ from judge.accounts.administration import require_other_admin
 from judge.accounts.audit import record
 from judge.accounts.codes import new_code
 from judge.outcomes import Outcome
-from judge.scheduling.completion import call_off
+from judge.scheduling.completion import cancel_evaluations
 from judge.scheduling.programs import delete_unused_files
 from judge.scheduling.sweep import delete_trials
 from judge.store.database import Database
 from judge.store.models import (
-    Act,
+    AuditEvent,
     Batch,
     BatchState,
     Contest,
@@ -70,7 +70,11 @@ def _erase(session: Session, user: User) -> tuple[Sequence[str], list[int]]:
     emptied = [number for member in members for number in _withdraw(session, member)]
     session.execute(delete(Question).where(Question.user_id == user.id))
     session.execute(delete(SavedDraft).where(SavedDraft.user_id == user.id))
-    session.execute(update(Act).where(Act.subject_id == user.id, Act.kind.in_(_ABOUT_A_PERSON)).values(detail=""))
+    session.execute(
+        update(AuditEvent)
+        .where(AuditEvent.subject_id == user.id, AuditEvent.kind.in_(_ABOUT_A_PERSON))
+        .values(detail="")
+    )
     session.execute(update(Contest).where(Contest.organiser_id == user.id).values(organiser_id=None))
     self_service.erase_account(session, user)
     delete_unused_files(session)
@@ -88,7 +92,7 @@ def _stop(session: Session, which: ColumnElement[bool]) -> Sequence[int]:
     """Locks those submissions and calls off all that they have in the queue. Returns their ids."""
     chosen = select(Submission.id).where(which)
     found = session.scalars(chosen.order_by(Submission.id).with_for_update(key_share=True)).all()
-    call_off(session, Evaluation.submission_id.in_(chosen), REMOVED)
+    cancel_evaluations(session, Evaluation.submission_id.in_(chosen), REMOVED)
     session.flush()
     return found
 
@@ -109,8 +113,11 @@ def _withdraw(session: Session, member: Member) -> Sequence[int]:
         session.delete(member)
         return []
     if entrant.team:
-        acts = Act.contest_id == entrant.contest_id, Act.detail.contains(f" team {entrant.team}.", autoescape=True)
-        session.execute(update(Act).where(*acts, Act.kind != "announced").values(detail=""))
+        acts = (
+            AuditEvent.contest_id == entrant.contest_id,
+            AuditEvent.detail.contains(f" team {entrant.team}.", autoescape=True),
+        )
+        session.execute(update(AuditEvent).where(*acts, AuditEvent.kind != "announced").values(detail=""))
     emptied = _forget_sources(session, entrant)
     if not emptied:
         session.delete(member)

@@ -40,7 +40,7 @@ def write_own_data(session: Session, user: User, file: IO[bytes]) -> None:
         _add(archive, "questions.json", _questions(session, user))
         own = select(Submission.id).join(Entrant).where(access.owned_by(user))
         for number in session.scalars(own.order_by(Submission.id)).all():
-            _add_submission(session, archive, access.sight_of(session, user, number))
+            _add_submission(session, archive, access.submission_access(session, user, number))
         for trial in session.scalars(select(Trial).join(Trial.submission).where(Submission.user_id == user.id)).all():
             _add_trial(session, archive, trial)
         _add_drafts(session, archive, user)
@@ -61,7 +61,7 @@ def _questions(session: Session, user: User) -> list[dict[str, object]]:
     return [row._asdict() for row in session.execute(own.order_by(Question.id))]
 
 
-def _add_submission(session: Session, archive: ZipFile, sight: access.Sight) -> None:
+def _add_submission(session: Session, archive: ZipFile, sight: access.SubmissionAccess) -> None:
     contest = sight.submission.entrant.contest
     folder = f"submissions/{contest.slug}/{sight.submission.id}"
     played = {name: judged_evaluation(session, sight, name) for name in CaseSet if name in sight.totals}

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from sqlalchemy.orm import Session
 
-from judge.contests.access import Sight, is_final
+from judge.contests.access import SubmissionAccess, is_final
 from judge.contests.games import installed_game, require_game
 from judge.errors import BadInput
 from judge.games import PRACTICE_KEY, Case, CaseSet, make_cases
@@ -29,7 +29,12 @@ def contest_cases(contest: Contest, case_set: CaseSet, indexes: Sequence[int]) -
 
 
 def list_cases(
-    session: Session, sight: Sight, case_set: CaseSet, order: Order = "played", offset: int = 0, size: int = PAGE_SIZE
+    session: Session,
+    sight: SubmissionAccess,
+    case_set: CaseSet,
+    order: Order = "played",
+    offset: int = 0,
+    size: int = PAGE_SIZE,
 ) -> CaseList:
     """Empty until the submission has played the whole set."""
     sight.require_moves(case_set)
@@ -51,12 +56,14 @@ def worst_first(session: Session, evaluation: Evaluation) -> Sequence[int]:
     return sorted(range(evaluation.cases), key=badness.__getitem__, reverse=True)
 
 
-def judged_evaluation(session: Session, sight: Sight, case_set: CaseSet) -> Evaluation | None:
+def judged_evaluation(session: Session, sight: SubmissionAccess, case_set: CaseSet) -> Evaluation | None:
     evaluation = latest_evaluation(session, sight.submission, case_set)
     return evaluation if evaluation and evaluation.status is Status.JUDGED else None
 
 
-def results(session: Session, sight: Sight, evaluation: Evaluation, indexes: Sequence[int]) -> list[CaseResult]:
+def results(
+    session: Session, sight: SubmissionAccess, evaluation: Evaluation, indexes: Sequence[int]
+) -> list[CaseResult]:
     sight.require_moves(evaluation.case_set)
     logs = evaluation.case_set in sight.logs
     cases = contest_cases(sight.submission.entrant.contest, evaluation.case_set, indexes)
@@ -77,7 +84,9 @@ def case_result(index: int, case: Case, outcome: Outcome, *, logs: bool) -> Case
     )
 
 
-def compare_submissions(session: Session, first: Sight, second: Sight, case_set: CaseSet | None) -> ComparisonInfo:
+def compare_submissions(
+    session: Session, first: SubmissionAccess, second: SubmissionAccess, case_set: CaseSet | None
+) -> ComparisonInfo:
     """By default on the set that the public board shows, or on the provisional one if either has played no final."""
     contest = first.submission.entrant.contest
     if contest.id != second.submission.entrant.contest_id:
@@ -115,12 +124,16 @@ def compare_submissions(session: Session, first: Sight, second: Sight, case_set:
     )
 
 
-def _pair(session: Session, first: Sight, second: Sight, case_set: CaseSet) -> tuple[Evaluation, Evaluation] | None:
+def _pair(
+    session: Session, first: SubmissionAccess, second: SubmissionAccess, case_set: CaseSet
+) -> tuple[Evaluation, Evaluation] | None:
     one, other = (judged_evaluation(session, sight, case_set) for sight in (first, second))
     return (one, other) if one and other else None
 
 
-def _differences(session: Session, first: Sight, second: Sight, case_set: CaseSet) -> list[Difference]:
+def _differences(
+    session: Session, first: SubmissionAccess, second: SubmissionAccess, case_set: CaseSet
+) -> list[Difference]:
     pair = _pair(session, first, second, case_set)
     if pair is None:
         return []

@@ -1,4 +1,4 @@
-"""What is told about a submission, to someone whom `access` has let see its details."""
+"""A submission's details, for a viewer whom `access` allows to see them."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import ColumnElement, bindparam, select, true
 from sqlalchemy.orm import Session, contains_eager
 
-from judge.contests.access import Sight, is_final, owned_by
+from judge.contests.access import SubmissionAccess, is_final, owned_by
 from judge.contests.games import installed_game
 from judge.contests.leaderboard.selection import View, counted_id
 from judge.contests.leaderboard.snapshot import ready_rows
@@ -54,7 +54,7 @@ def _page(session: Session, whose: ColumnElement[bool], before: int | None) -> l
     return [_brief(each, evaluations[each.id], senders, is_final(each.entrant.contest)) for each in submissions]
 
 
-def describe_submission(session: Session, sight: Sight) -> SubmissionInfo:
+def describe_submission(session: Session, sight: SubmissionAccess) -> SubmissionInfo:
     submission = sight.submission
     contest, judged = submission.entrant.contest, submission.status is Status.JUDGED
     evaluations = _latest_evaluations(session, [submission])[submission.id]
@@ -76,7 +76,7 @@ def describe_submission(session: Session, sight: Sight) -> SubmissionInfo:
     )
 
 
-def source_text(sight: Sight) -> str:
+def source_text(sight: SubmissionAccess) -> str:
     """The upload as it was written, before any repair."""
     sight.require_source()
     text, _ = decode(sight.submission.source, "source code")

@@ -34,7 +34,7 @@ def usage(session: Session, quotas: Quotas, entrant: Entrant | None, now: dateti
     """For it to hold under concurrent uploads, lock the entrant first."""
     rows = session.execute(_RECENT, {"entrant": entrant.id, "since": now - DAY}).all() if entrant else []
     today = [time for time, _ in rows if time > now - DAY]
-    # A rejected bot was told no score, and the mending of a typo should not have to wait.
+    # A rejected bot was told no score, and fixing a typo should not have to wait.
     scored = [time for time, status in rows if time > now - DAY and status is not Status.REJECTED]
     pending = sum(status in PENDING for _, status in rows)
     waits = []

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from sqlalchemy.orm import Session
 
-from judge.contests.access import Sight
+from judge.contests.access import SubmissionAccess
 from judge.contests.games import require_game
 from judge.contests.submissions.cases import case_result, contest_cases, judged_evaluation, results, worst_first
 from judge.contests.submissions.trials import trial_cases
@@ -19,7 +19,7 @@ from judge.schemas.replays import Replay
 from judge.store.models import Evaluation, Status, Trial
 
 
-def replay_case(session: Session, sight: Sight, case_set: CaseSet, index: int) -> Replay:
+def replay_case(session: Session, sight: SubmissionAccess, case_set: CaseSet, index: int) -> Replay:
     sight.require_moves(case_set)
     evaluation = _played(judged_evaluation(session, sight, case_set), case_set, index)
     contest = sight.submission.entrant.contest

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session, contains_eager
 
-from judge.contests.access import Sight, is_final
+from judge.contests.access import SubmissionAccess, is_final
 from judge.contests.leaderboard.selection import View
 from judge.contests.leaderboard.snapshot import ready_rows
 from judge.contests.submissions.details import summarise
@@ -28,7 +28,7 @@ class Scorecard:
     baselines: dict[str, Summary]
 
 
-def scorecards(session: Session, sight: Sight) -> list[Scorecard]:
+def scorecards(session: Session, sight: SubmissionAccess) -> list[Scorecard]:
     """The final comes first. Even the organiser gets it only once it is public: theirs may be a shared screen."""
     submission, contest = sight.submission, sight.submission.entrant.contest
     cards = []

@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 
 from judge.contests import access
 from judge.contests.languages import require_accepted
-from judge.contests.participants.membership import enrol, entrant_of, hindrance, pinned_id, upload_hindrance
+from judge.contests.participants.membership import enrol, entrant_of, entry_refusal, pinned_id, upload_refusal
 from judge.contests.request_time import request_time
 from judge.contests.state import deadline_of, is_frozen
 from judge.contests.submissions.enqueue import Upload, read_upload
@@ -21,7 +21,7 @@ from judge.contests.submissions.quotas import PENDING, usage
 from judge.errors import BadInput
 from judge.queue import Queue
 from judge.scheduling import start_judging
-from judge.scheduling.completion import call_off
+from judge.scheduling.completion import cancel_evaluations
 from judge.scheduling.leases import lock_submission
 from judge.scheduling.workers import look_for_wakes
 from judge.schemas.refusals import Conflict
@@ -49,7 +49,7 @@ def submit(database: Database, queue: Queue, user: User, slug: str, upload: Uplo
         contest = access.visible_contest(session, user, slug)
         entrant = entrant_of(session, contest, user)
     try:
-        if refusal := upload_hindrance(contest, entrant, received):
+        if refusal := upload_refusal(contest, entrant, received):
             raise refusal
         submission = read_upload(contest, upload, received, contest.limits.source_bytes)
     except BadInput:  # A repeat is accepted after the deadline too, and a used quota is reported before a bad file.
@@ -105,7 +105,7 @@ def _admit(session: Session, contest: Contest, entrant: Entrant | None, upload: 
     """The submission that this upload repeats, if any. Otherwise raises unless a new one is allowed."""
     if earlier := repeated(session, entrant, upload):
         return earlier
-    if refusal := upload_hindrance(contest, entrant, at) or usage(session, contest.quotas, entrant, at).refusal:
+    if refusal := upload_refusal(contest, entrant, at) or usage(session, contest.quotas, entrant, at).refusal:
         raise refusal
     return None
 
@@ -120,7 +120,7 @@ def cancel(session: Session, submission: Submission) -> None:
     replaced = select(Evaluation.id).where(Evaluation.submission_id == submission.id, Evaluation.live.is_(False))
     if submission.status is not Status.QUEUED or session.scalar(replaced.where(Evaluation.status == Status.JUDGED)):
         raise Conflict("not_queued", f"Submission {submission.id} has begun to play, and can no longer be cancelled.")
-    call_off(session, Evaluation.submission_id == submission.id, "Cancelled by its owner.")
+    cancel_evaluations(session, Evaluation.submission_id == submission.id, "Cancelled by its owner.")
 
 
 def pin(session: Session, user: User, contest: Contest, submission_id: int | None) -> None:
@@ -148,5 +148,5 @@ def pin(session: Session, user: User, contest: Contest, submission_id: int | Non
 def _require_changeable(session: Session, entrant: Entrant) -> None:
     """After the deadline, a pin or a cancellation would be a late choice of what plays the final."""
     contest = access.find_contest(session, entrant.contest.slug, "shared")
-    if refusal := hindrance(contest, _lock(session, entrant), request_time()):
+    if refusal := entry_refusal(contest, _lock(session, entrant), request_time()):
         raise refusal

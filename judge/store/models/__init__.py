@@ -5,14 +5,14 @@ from judge.store.models.base import Base, name_key, utc_now
 from judge.store.models.contests import Contest, Entrant, Member, Quotas, Rejudge, RejudgeState, Scoring, TieBreak
 from judge.store.models.drafts import SavedDraft
 from judge.store.models.forms import SentForm
-from judge.store.models.messages import Act, Announcement, Question
+from judge.store.models.messages import Announcement, AuditEvent, Question
 from judge.store.models.metrics import WorkCount
 from judge.store.models.programs import File, Program, ProgramFile
 from judge.store.models.work import Batch, BatchState, Evaluation, Share, SiteProcess, Status, Submission, Trial, Worker
 
 __all__ = [
-    "Act",
     "Announcement",
+    "AuditEvent",
     "Base",
     "Batch",
     "BatchState",

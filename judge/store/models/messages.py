@@ -1,4 +1,4 @@
-"""What is said in a contest, and the log of what was done."""
+"""Announcements, questions and audit events."""
 
 from datetime import datetime
 
@@ -37,8 +37,8 @@ class Question(Base):
     user: Mapped[User] = relationship()
 
 
-class Act(Base):
-    """Something that an organiser or an admin did."""
+class AuditEvent(Base):
+    """An entry in the audit log: something that an organiser or an admin did."""
 
     __tablename__ = "acts"
     __table_args__ = table()

@@ -56,7 +56,7 @@ def make_token(wanted: NewToken, caller: Caller, backend: TheBackend) -> IssuedT
 
 @router.delete("/tokens/{id}", responses=refusals(404))
 def revoke_token(id: int, caller: Caller, backend: TheBackend) -> TokenList:
-    """The answer has those that are left."""
+    """The response has those that are left."""
     with backend.database.write() as session:
         tokens.revoke_token(session, caller, id)
     return list_tokens(caller, backend)

@@ -41,9 +41,9 @@ def pin_submission(slug: str, wanted: Pin, caller: Caller, backend: TheBackend) 
 @router.put("/entry/team")
 @retried_near_deadline
 def name_team(slug: str, wanted: NewTeam, caller: Caller, backend: TheBackend) -> EntryInfo:
-    """Start a team, or rename one's own. The answer has the code that teammates join with."""
+    """Start a team, or rename one's own. The response has the code that teammates join with."""
     with backend.database.write() as session:
-        teams.name_team(session, caller, access.visible_contest(session, caller, slug, "alone"), wanted.name)
+        teams.name_team(session, caller, access.visible_contest(session, caller, slug, "exclusive"), wanted.name)
     return get_entry(slug, caller, backend)
 
 
@@ -52,7 +52,7 @@ def name_team(slug: str, wanted: NewTeam, caller: Caller, backend: TheBackend) -
 def join_team(slug: str, given: Code, request: Request, caller: Caller, backend: TheBackend) -> EntryInfo:
     """With the team's code. Someone who is alone brings their submissions and their used quota."""
     with trying_a_code(request, caller), backend.database.write() as session:
-        teams.join_team(session, caller, access.visible_contest(session, caller, slug, "alone"), given.code)
+        teams.join_team(session, caller, access.visible_contest(session, caller, slug, "exclusive"), given.code)
     return get_entry(slug, caller, backend)
 
 
@@ -61,7 +61,7 @@ def join_team(slug: str, given: Code, request: Request, caller: Caller, backend:
 def leave_team(slug: str, caller: Caller, backend: TheBackend) -> EntryInfo:
     """Before the team has submitted, or as its last member."""
     with backend.database.write() as session:
-        teams.leave_team(session, caller, access.visible_contest(session, caller, slug, "alone"))
+        teams.leave_team(session, caller, access.visible_contest(session, caller, slug, "exclusive"))
     return get_entry(slug, caller, backend)
 
 

@@ -9,7 +9,7 @@ from judge.contests.grading.grades import grades
 from judge.schemas import Grades
 from judge.web import downloads
 from judge.web.api.common import Live, Viewer, refusals
-from judge.web.api.organising import TheDesk
+from judge.web.api.organising import TheManagedContest
 from judge.web.backend import TheBackend
 from judge.web.ratelimit.decorators import costly
 
@@ -21,20 +21,20 @@ def _file(kind: str) -> dict[int | str, dict[str, Any]]:
 
 
 @router.get("/standings.json")
-def export_standings(desk: TheDesk, live: Live = False) -> Grades:
+def export_standings(desk: TheManagedContest, live: Live = False) -> Grades:
     """For the organiser: a line for each person, also for those who never submitted."""
     with desk.reading() as (session, contest):
         return grades(session, access.visible_view(desk.user, contest, live))
 
 
 @router.get("/standings.csv", response_class=Response, responses=_file("text/csv"))
-def export_spreadsheet(desk: TheDesk, live: Live = False) -> Response:
+def export_spreadsheet(desk: TheManagedContest, live: Live = False) -> Response:
     """The same for a spreadsheet."""
     return downloads.spreadsheet(desk, live)
 
 
 @router.get("/sources.zip", response_class=Response, responses=_file("application/zip"))
-def export_sources(desk: TheDesk, live: Live = False) -> Response:
+def export_sources(desk: TheManagedContest, live: Live = False) -> Response:
     """For the organiser: every upload."""
     return downloads.sources(desk, live)
 

@@ -37,28 +37,28 @@ from judge.schemas import (
 from judge.schemas.fields import MAX_ID
 from judge.schemas.organising import SentSubmissionList
 from judge.web.api.common import Before, Caller, refusals
-from judge.web.backend import Desk, TheBackend
+from judge.web.backend import ManagedContest, TheBackend
 from judge.web.deadline_retries import retried_near_deadline
 
 router = APIRouter(prefix="/contests/{slug}", tags=["Organising"], responses=refusals(401, 403, 404, 409, 413))
 
 
-def _desk(slug: str, caller: Caller, backend: TheBackend) -> Desk:
-    return Desk.open(backend, caller, slug)
+def _desk(slug: str, caller: Caller, backend: TheBackend) -> ManagedContest:
+    return ManagedContest.open(backend, caller, slug)
 
 
-TheDesk = Annotated[Desk, Depends(_desk)]
+TheManagedContest = Annotated[ManagedContest, Depends(_desk)]
 
 
 @router.get("/spec")
-def get_spec(desk: TheDesk) -> NewContest:
+def get_spec(desk: TheManagedContest) -> NewContest:
     """The contest as it can be saved again."""
     with desk.reading() as (_, contest):
         return spec_of(contest)
 
 
 @router.put("")
-def save_contest(wanted: NewContest, desk: TheDesk) -> ContestInfo:
+def save_contest(wanted: NewContest, desk: TheManagedContest) -> ContestInfo:
     """Replace its description. The key stays.
 
     `access`, the three times and whatever affects scores stay as they are if they are left out; null asks for the
@@ -71,7 +71,7 @@ def save_contest(wanted: NewContest, desk: TheDesk) -> ContestInfo:
 
 @router.put("/deadline")
 @retried_near_deadline
-def move_deadline(wanted: NewDeadline, desk: TheDesk) -> ContestInfo:
+def move_deadline(wanted: NewDeadline, desk: TheManagedContest) -> ContestInfo:
     """For all, before it passes. It is announced."""
     with desk.acting() as (session, contest):
         edits.move_deadline(session, desk.user, contest, wanted.ends_at, shorten=wanted.shorten)
@@ -79,7 +79,7 @@ def move_deadline(wanted: NewDeadline, desk: TheDesk) -> ContestInfo:
 
 
 @router.post("/unfreeze")
-def unfreeze(desk: TheDesk) -> ContestInfo:
+def unfreeze(desk: TheManagedContest) -> ContestInfo:
     """Lift the freeze. If the final has been played, this makes the contest final."""
     with desk.acting() as (session, contest):
         edits.unfreeze(session, desk.user, contest)
@@ -87,14 +87,14 @@ def unfreeze(desk: TheDesk) -> ContestInfo:
 
 
 @router.get("/invitation")
-def get_invitation(desk: TheDesk) -> Invitation:
+def get_invitation(desk: TheManagedContest) -> Invitation:
     """The code to hand out."""
     with desk.reading() as (_, contest):
         return Invitation(code=contest.invitation)
 
 
 @router.post("/invitation")
-def renew_invitation(desk: TheDesk) -> Invitation:
+def renew_invitation(desk: TheManagedContest) -> Invitation:
     """A new code, in place of the old."""
     with desk.acting() as (session, contest):
         edits.renew_invitation(session, desk.user, contest)
@@ -102,35 +102,35 @@ def renew_invitation(desk: TheDesk) -> Invitation:
 
 
 @router.post("/announcements", status_code=201)
-def announce(given: NewText, desk: TheDesk) -> AnnouncementInfo:
+def announce(given: NewText, desk: TheManagedContest) -> AnnouncementInfo:
     """In Markdown, to everyone who can see the contest."""
     with desk.acting() as (session, contest):
         return messages.announce(session, desk.user, contest, given.text)
 
 
 @router.put("/questions/{id}/answer")
-def answer_question(id: int, given: NewAnswer, desk: TheDesk) -> QuestionInfo:
+def answer_question(id: int, given: NewAnswer, desk: TheManagedContest) -> QuestionInfo:
     """Privately, or to all without the asker's name."""
     with desk.acting() as (session, contest):
         return messages.answer(session, desk.user, contest, id, given)
 
 
 @router.get("/entrants")
-def list_entrants(desk: TheDesk) -> EntrantList:
+def list_entrants(desk: TheManagedContest) -> EntrantList:
     """With their members, usernames and roster ids."""
     with desk.reading() as (session, contest):
         return EntrantList(entrants=list(map(entrants.describe_entrant, entrants.all_entrants(session, contest))))
 
 
 @router.post("/entrants")
-def add_entrant(wanted: NewEntrant, desk: TheDesk) -> EntrantInfo:
+def add_entrant(wanted: NewEntrant, desk: TheManagedContest) -> EntrantInfo:
     """Enter an account that exists."""
     with desk.acting() as (session, contest):
         return entrants.describe_entrant(entrants.add_entrant(session, desk.user, contest, wanted.username))
 
 
 @router.delete("/entrants/{id}")
-def remove_entrant(id: int, desk: TheDesk) -> EntrantInfo:
+def remove_entrant(id: int, desk: TheManagedContest) -> EntrantInfo:
     """They leave the board, the lists and the exports. Their work is kept, and comes back if they enter again."""
     with desk.acting() as (session, contest):
         entrant = entrants.find_entrant(session, contest, id)
@@ -141,7 +141,7 @@ def remove_entrant(id: int, desk: TheDesk) -> EntrantInfo:
 
 @router.put("/entrants/{id}/deadline")
 @retried_near_deadline
-def extend_deadline(id: int, wanted: Extension, desk: TheDesk) -> EntrantInfo:
+def extend_deadline(id: int, wanted: Extension, desk: TheManagedContest) -> EntrantInfo:
     """For one entrant, before theirs passes. The final waits for it."""
     with desk.acting() as (session, contest):
         entrant = entrants.find_entrant(session, contest, id)
@@ -150,7 +150,7 @@ def extend_deadline(id: int, wanted: Extension, desk: TheDesk) -> EntrantInfo:
 
 
 @router.post("/entrants/{id}/disqualify")
-def disqualify(id: int, given: Reason, desk: TheDesk) -> EntrantInfo:
+def disqualify(id: int, given: Reason, desk: TheManagedContest) -> EntrantInfo:
     """They leave the board, cannot submit, and are shown the reason."""
     with desk.acting() as (session, contest):
         entrant = entrants.find_entrant(session, contest, id)
@@ -159,7 +159,7 @@ def disqualify(id: int, given: Reason, desk: TheDesk) -> EntrantInfo:
 
 
 @router.post("/entrants/{id}/restore")
-def restore(id: int, desk: TheDesk) -> EntrantInfo:
+def restore(id: int, desk: TheManagedContest) -> EntrantInfo:
     """Undo a disqualification."""
     with desk.acting() as (session, contest):
         entrant = entrants.find_entrant(session, contest, id)
@@ -168,7 +168,7 @@ def restore(id: int, desk: TheDesk) -> EntrantInfo:
 
 
 @router.put("/members/{name}/team")
-def place_member(name: str, wanted: Placement, desk: TheDesk) -> EntrantInfo:
+def place_member(name: str, wanted: Placement, desk: TheManagedContest) -> EntrantInfo:
     """Move a user to another team."""
     with desk.acting() as (session, contest):
         return entrants.describe_entrant(entrants.place_member(session, desk.user, contest, name, wanted.team))
@@ -176,7 +176,7 @@ def place_member(name: str, wanted: Placement, desk: TheDesk) -> EntrantInfo:
 
 @router.get("/submissions")
 def list_contest_submissions(
-    desk: TheDesk, entrant: Annotated[int | None, Query(ge=1, le=MAX_ID)] = None, before: Before = None
+    desk: TheManagedContest, entrant: Annotated[int | None, Query(ge=1, le=MAX_ID)] = None, before: Before = None
 ) -> SentSubmissionList:
     """A page of everyone's, or of one entrant's, newest first."""
     with desk.reading() as (session, contest):
@@ -185,7 +185,7 @@ def list_contest_submissions(
 
 
 @router.post("/rejudge", status_code=202)
-def start_rejudge(wanted: NewRejudge, desk: TheDesk) -> RejudgeInfo:
+def start_rejudge(wanted: NewRejudge, desk: TheManagedContest) -> RejudgeInfo:
     """Play submissions again, beside the live results."""
     if wanted.contest:
         with desk.drafting(wanted.contest) as (session, contest, draft):
@@ -197,7 +197,7 @@ def start_rejudge(wanted: NewRejudge, desk: TheDesk) -> RejudgeInfo:
 
 
 @router.get("/rejudge")
-def get_rejudge(desk: TheDesk) -> RejudgeInfo:
+def get_rejudge(desk: TheManagedContest) -> RejudgeInfo:
     """The latest rejudge, with its preview once it is ready."""
     with desk.reading() as (session, contest):
         return describe_rejudge(session, contest)
@@ -205,7 +205,7 @@ def get_rejudge(desk: TheDesk) -> RejudgeInfo:
 
 @router.post("/rejudge/apply")
 def apply_rejudge(
-    desk: TheDesk,
+    desk: TheManagedContest,
     preview: Annotated[
         str, Query(max_length=64, description="A `preview_id`. It is refused if that has changed.")
     ] = "",
@@ -218,7 +218,7 @@ def apply_rejudge(
 
 
 @router.post("/rejudge/drop")
-def drop_rejudge(desk: TheDesk) -> RejudgeInfo:
+def drop_rejudge(desk: TheManagedContest) -> RejudgeInfo:
     """Nothing changes."""
     with desk.acting() as (session, contest):
         rejudges.drop_rejudge(session, desk.user, contest)
@@ -226,14 +226,14 @@ def drop_rejudge(desk: TheDesk) -> RejudgeInfo:
 
 
 @router.get("/flags")
-def list_flags(desk: TheDesk) -> MatchList:
+def list_flags(desk: TheManagedContest) -> MatchList:
     """Entries whose source or moves match another's."""
     with desk.reading() as (session, contest):
         return MatchList(flags=flags(session, contest))
 
 
 @router.get("/log")
-def get_log(desk: TheDesk, before: Before = None) -> ActList:
+def get_log(desk: TheManagedContest, before: Before = None) -> ActList:
     """A page of what was done in this contest, newest first."""
     with desk.reading() as (session, contest):
         return ActList(acts=read_log(session, access.contest_acts(contest), before))

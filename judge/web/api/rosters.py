@@ -9,7 +9,7 @@ from judge.contests.participants.roster.choices import read_choices
 from judge.contests.participants.roster.parser import read_roster
 from judge.schemas.rosters import RosterPlan, RosterResult
 from judge.web.api.common import refusals
-from judge.web.api.organising import TheDesk
+from judge.web.api.organising import TheManagedContest
 
 MAX_CHOICES = 64_000
 _ROWS = "as in `3,5`, or `all` for every conflict that has no other answer."
@@ -20,7 +20,7 @@ router = APIRouter(prefix="/contests/{slug}/roster", tags=["Organising"], respon
 @router.post("")
 def upload_roster(
     file: UploadFile,
-    desk: TheDesk,
+    desk: TheManagedContest,
     preview: Annotated[bool, Query(description="Say what the import would do, and change nothing.")] = False,
     same: Annotated[
         str,
@@ -40,7 +40,7 @@ def upload_roster(
 
 
 @router.post("/reset-passwords")
-def reset_class_passwords(desk: TheDesk) -> RosterResult:
+def reset_class_passwords(desk: TheManagedContest) -> RosterResult:
     """A new password for each entrant whose account a roster made. Their sessions and API tokens end."""
     with desk.acting() as (session, contest):
         return RosterResult(members=importer.reset_passwords(session, desk.user, contest))

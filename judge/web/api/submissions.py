@@ -81,7 +81,7 @@ def cancel_submission(id: int, caller: Caller, backend: TheBackend) -> Submissio
 def get_source(id: int, viewer: Viewer, backend: TheBackend) -> Response:
     """As it was written, in UTF-8."""
     with backend.database.read() as session:
-        return PlainTextResponse(details.source_text(access.sight_of(session, viewer, id)))
+        return PlainTextResponse(details.source_text(access.submission_access(session, viewer, id)))
 
 
 @router.get("/submissions/{id}/cases", responses=refusals(409, 429))
@@ -96,7 +96,7 @@ def list_cases(
 ) -> CaseList:
     """A page of secrets and moves. The hidden sets open when the contest is final."""
     with backend.database.read() as session:
-        return cases.list_cases(session, access.sight_of(session, viewer, id), case_set, order, offset)
+        return cases.list_cases(session, access.submission_access(session, viewer, id), case_set, order, offset)
 
 
 @router.get("/submissions/{id}/cases/{case_set}/{index}", responses=refusals(409, 429))
@@ -104,7 +104,7 @@ def list_cases(
 def replay_case(id: int, case_set: CaseSet, index: int, viewer: Viewer, backend: TheBackend) -> Replay:
     """One case move by move: the secrets that still fit, a good move at each step, and why it went as it did."""
     with backend.database.read() as session:
-        return replays.replay_case(session, access.sight_of(session, viewer, id), case_set, index)
+        return replays.replay_case(session, access.submission_access(session, viewer, id), case_set, index)
 
 
 @router.get("/submissions/{id}/compare/{other}", responses=refusals(409, 429))
@@ -118,5 +118,5 @@ def compare_submissions(
 ) -> ComparisonInfo:
     """A paired comparison of two submissions, each the caller's own or on the board."""
     with backend.database.read() as session:
-        first, second = (access.sight_of(session, viewer, number) for number in (id, other))
+        first, second = (access.submission_access(session, viewer, number) for number in (id, other))
         return cases.compare_submissions(session, first, second, case_set)

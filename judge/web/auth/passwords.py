@@ -1,7 +1,7 @@
 """Checking a password, so that a guesser is slowed and its owner is not locked out.
 
 A browser that has signed in keeps a cookie to say so. Its wrong passwords are counted apart from everyone else's, so
-not even a classmate behind the same address can use up its tries.
+not even a classmate behind the same IP address can use up its tries.
 """
 
 import hmac

@@ -99,7 +99,7 @@ def _claim(request: Request, receipt: Receipt) -> bool:
     try:
         rates.spend(count)
     except TooMany:
-        return True  # It runs without a receipt. A refusal would let one guest shut out everyone at their address.
+        return True  # It runs without a receipt. A refusal would let one guest shut out everyone at their IP address.
     if claimed := retry_near_deadline(receipt.database, receipt.claim):
         request.state.form_claim = _Claim(receipt, count)
     return claimed

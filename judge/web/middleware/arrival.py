@@ -26,13 +26,13 @@ _UNREAD = struct.Struct("i")
 
 def arrived(scope: Scope) -> datetime:
     """Of the latest bytes that have been read from the request's connection."""
-    connection: Stamping | None = scope.get("state", {}).get("connection")
+    connection: TimestampingProtocol | None = scope.get("state", {}).get("connection")
     return connection.arrived if connection else datetime.now(UTC)
 
 
 def earliest_end(scope: Scope) -> datetime:
     """The earliest that `arrived` can be once the whole request has been read."""
-    connection: Stamping | None = scope.get("state", {}).get("connection")
+    connection: TimestampingProtocol | None = scope.get("state", {}).get("connection")
     return connection.earliest_end() if connection else datetime.now(UTC)
 
 
@@ -59,7 +59,7 @@ class OpenRequests:
             self._scopes.pop(id(scope), None)
 
 
-class Stamping(H11Protocol, asyncio.BufferedProtocol):
+class TimestampingProtocol(H11Protocol, asyncio.BufferedProtocol):
     """uvicorn's protocol, which also asks the kernel how long each piece of data has waited.
 
     It asks before it reads. A read lets the sender go on, and the kernel remembers only the latest arrival.

@@ -1,4 +1,4 @@
-"""What holds for every request and every response, whichever route it takes."""
+"""Security headers and body limits, for every route."""
 
 from datetime import datetime
 from typing import Annotated

@@ -17,7 +17,7 @@ async def check_address(request: Request) -> None:
     if any(len(str(part)) > MAX_PATH_PART for part in request.path_params.values()):
         raise HTTPException(404)
     if len(request.scope["query_string"]) > MAX_QUERY_BYTES:
-        raise TooLarge("too_large", f"The address is too long: its query has at most {MAX_QUERY_BYTES:,} bytes.")
+        raise TooLarge("too_large", f"The URL is too long: its query has at most {MAX_QUERY_BYTES:,} bytes.")
     if sum(len(name) + len(value) for name, value in request.scope["headers"]) > MAX_HEADER_BYTES:
         raise TooLarge("too_large", f"The headers, with the cookies, are over {MAX_HEADER_BYTES // 1024} KiB.")
 

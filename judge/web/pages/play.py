@@ -1,4 +1,4 @@
-"""Playing a case by hand. Its whole state is in the address."""
+"""Playing a case by hand. Its whole state is in the URL."""
 
 from typing import Literal
 

@@ -34,7 +34,7 @@ def case_list(
     offset: Annotated[int, Query(ge=0, le=MAX_CASES)] = 0,
 ) -> Response:
     with backend.database.read() as session:
-        sight = access.sight_of(session, visitor.user, submission_id)
+        sight = access.submission_access(session, visitor.user, submission_id)
         around = _around(session, sight, visitor.user)
         listed = CaseList(set=case_set, total=0, cases=[])
         if around["game"] and case_set in sight.moves:
@@ -48,7 +48,7 @@ def case_replay(
     submission_id: int, case_set: CaseSet, index: int, request: Request, visitor: TheVisitor, backend: TheBackend
 ) -> Response:
     with backend.database.read() as session:
-        sight = access.sight_of(session, visitor.user, submission_id)
+        sight = access.submission_access(session, visitor.user, submission_id)
         replay = replays.replay_case(session, sight, case_set, index)
         around = _around(session, sight, visitor.user)
     return _replay_page(request, visitor, replay, sees_log=case_set in sight.logs, **around)
@@ -80,7 +80,7 @@ def _replay_page(request: Request, visitor: Visitor, replay: Replay, **values: A
     return page(request, visitor, "replay/case.html", replay=replay, rows=rows, logs=logs, **values)
 
 
-def _around(session: Session, sight: access.Sight, viewer: access.Viewer) -> dict[str, Any]:
+def _around(session: Session, sight: access.SubmissionAccess, viewer: access.Viewer) -> dict[str, Any]:
     entrant = sight.submission.entrant
     return contest_frame(session, entrant.contest, viewer) | {
         "tried": False,

@@ -148,17 +148,17 @@ def own_events(slug: str, user: SignedIn, backend: TheBackend) -> Response:
     return backend.hub.stream(("submissions", slug, user.id), partial(_own_look, user=user, slug=slug), LIST_SECONDS)
 
 
-def _sight(session: Session, viewer: User | None, submission_id: int) -> access.Sight:
+def _sight(session: Session, viewer: User | None, submission_id: int) -> access.SubmissionAccess:
     """An owner whose session has ended is sent to sign in. So is anyone else, whether the submission exists or not."""
     try:
-        return access.sight_of(session, viewer, submission_id)
+        return access.submission_access(session, viewer, submission_id)
     except NotFound:
         if viewer is None:
             raise NotSignedIn("not_signed_in", "Sign in first.") from None
         raise
 
 
-def _public_practice(session: Session, sight: access.Sight) -> list[CaseResult]:
+def _public_practice(session: Session, sight: access.SubmissionAccess) -> list[CaseResult]:
     shown = CaseSet.PRACTICE in sight.moves and installed_game(sight.submission.entrant.contest)
     return cases.list_cases(session, sight, CaseSet.PRACTICE).cases if shown else []
 

@@ -60,7 +60,7 @@ def _make(
 ) -> Response:
     try:
         with backend_of(request).database.write() as session:
-            contest = access.visible_contest(session, user, slug, "alone")
+            contest = access.visible_contest(session, user, slug, "exclusive")
             entrant = membership.entrant_of(session, contest, user)
             require_unchanged(seen, entrant and entrant.team, "Your team changed")
             change(session, user, contest)
@@ -75,9 +75,11 @@ def _team_page(
     with backend_of(request).database.read() as session:
         contest = access.visible_contest(session, user, slug)
         entrant = membership.entrant_of(session, contest, user)
-        hindrance = membership.hindrance(contest, entrant, utc_now())
+        entry_refusal = membership.entry_refusal(contest, entrant, utc_now())
         values = contest_frame(session, contest, user) | entry_values(session, contest, user)
         values |= {"name": "", "code": ""} | typed
         values["submitted"] = entrant is not None and teams.has_submitted(session, entrant.id)
-    fixed = hindrance and ("You are disqualified." if hindrance.code == "disqualified" else "The deadline has passed.")
+    fixed = entry_refusal and (
+        "You are disqualified." if entry_refusal.code == "disqualified" else "The deadline has passed."
+    )
     return page(request, visitor, "people/team.html", refusal=refusal, fixed=fixed, **values)

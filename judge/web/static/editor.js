@@ -111,7 +111,7 @@ function blame(line) {
   blamed = line && editor.session.addMarker(new ace.Range(line - 1, 0, line - 1, 1), "blamed", "fullLine");
 }
 
-// The judge's own reading of a file or a text. Without an answer, it is left to the upload.
+// The judge's own reading of a file or a text. Without a response, it is left to the upload.
 async function recognise(name, value) {
   const body = new FormData();
   body.append("csrf", csrf.value);

@@ -1,4 +1,4 @@
-// Keeps a page up to date. An element with data-live="ADDRESS OF EVENTS" and data-stamp makes the page live: when an
+// Keeps a page up to date. An element with data-live="URL OF EVENTS" and data-stamp makes the page live: when an
 // event brings another stamp, the page is fetched again and each [data-part] that has changed is swapped in, by its id.
 // It ends when the fetched page is no longer live. Where events do not get through, it polls. With data-due-in="SECONDS"
 // a page is fetched again at that time, live or not. While the site cannot be reached, the page says so.

@@ -30,13 +30,13 @@ function showGame(form) {
   for (const input of all("[data-defaults]", form)) input.placeholder = JSON.parse(input.dataset.defaults)[game];
 }
 
-// The server makes the address in the same way, and also sees that it is free.
+// The server makes the slug in the same way, and also sees that it is free.
 function suggestSlug({ elements: { title, slug } }) {
   const words = title.value.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f'\u2019]/g, "").match(/[a-z0-9]+/g);
   if (slug) slug.placeholder = words?.join("-").slice(0, 40).replace(/-$/, "") ?? "Made from the title";
 }
 
-// Past the site's limit for a request, the answer could not hand the form back.
+// Past the site's limit for a request, the response could not hand the form back.
 function checkSize(input) {
   const most = Number(input.dataset.most);
   input.setCustomValidity(input.files[0]?.size > most ? `This file is over ${most / 1024} KiB. Choose a smaller one.` : "");

@@ -1,7 +1,7 @@
 // When a request of htmx ends in an error page, or in nothing, the page stays as it is and a note says why.
 
 const LOST = "The site cannot be reached. Check your connection, and try again.";
-const BROKEN = "The site did not answer properly. Try again in a moment.";
+const BROKEN = "The site did not respond properly. Try again in a moment.";
 let note;
 
 function tell(text) {

@@ -16,7 +16,7 @@ from judge.games.rules import KIB, MIB
 from judge.schemas.specs import MAX_STATEMENT
 
 MOST_IN_LINKS = 4 * MAX_STATEMENT
-"""Characters. Each use of a `[name]: address` repeats the address, so past this they stay as they were typed."""
+"""Characters. Each use of a `[name]: url` repeats the URL, so past this they stay as they were typed."""
 MOST_CELLS = 5_000
 """In all tables of a text. A short row is filled up to its table's width, so past this they stay as typed."""
 _RULE = re.compile(r"[ \t>|:-]+")

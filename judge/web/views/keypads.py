@@ -17,7 +17,7 @@ class Keypad(NamedTuple):
     width: int
     """The number of signs in the longest guess."""
     keys: list[list[Cell]]
-    """Rows of signs, each with the best mark that it has had. Empty where whole guesses are tapped."""
+    """Rows of characters, each with the best mark that it has had. Empty where whole guesses are tapped."""
     words: list[str]
     whole: bool = True
     """Whether `words` are all the legal guesses. If not, they are some that still fit."""

@@ -146,7 +146,7 @@ def test_an_address_is_checked_and_spelt_one_way():
     assert site_url(" HTTPS://Judge.invalid:443/contests/x?y ") == "https://judge.invalid"
     assert site_url("http://[::1]:8000/") == "http://[::1]:8000"
     for url in ["nonsense", "http://", "http://[", "http://a b", "http://\udcff", "http://a:65536", "http://u:p@a"]:
-        with pytest.raises(BadInput, match="is not a site's address"):
+        with pytest.raises(BadInput, match="is not a site's URL"):
             site_url(url)
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from judge.cli.local import doctor
 from judge.games import get_game
-from judge.referee import prove_languages
+from judge.referee import self_test_languages
 from tests.support import bots, commands
 from tests.support.bots import STARTER, WORDS, run_json, solution
 from tests.support.in_process import json_of, output_of
@@ -175,7 +175,7 @@ def test_an_interrupted_run_leaves_nothing_running(ending):
 
 
 def test_doctor_reports_what_is_in_force(monkeypatch):
-    monkeypatch.setattr(doctor, "prove_languages", partial(prove_languages, cache=bots.compiled))
+    monkeypatch.setattr(doctor, "self_test_languages", partial(self_test_languages, cache=bots.compiled))
     done = commands.run("doctor", "--json")
     findings = json.loads(done.stdout)
     assert (done.exit_code, findings["sandbox"][0]["status"]) == (0, "ok")

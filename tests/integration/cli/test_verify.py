@@ -139,7 +139,7 @@ def test_any_address_of_a_contest_gives_its_terms(site, archive, path):
     assert read_terms(site.url + path) == read_terms(str(archive)) == finished()[0]
 
 
-@pytest.mark.parametrize(("path", "advice"), [("/", "not a contest's address"), ("/contests/other", "tenguess login")])
+@pytest.mark.parametrize(("path", "advice"), [("/", "not a contest's URL"), ("/contests/other", "tenguess login")])
 def test_another_address_gets_advice(site, path, advice):
     with pytest.raises(BadInput, match=advice):
         read_terms(site.url + path)

@@ -64,7 +64,7 @@ def test_the_number_of_queries_does_not_grow_with_the_rows(database):
             user = session.get_one(User, 1)
             leaderboard(session, View(access.find_contest(session, "test")))
             details.own_submissions(session, user)
-            details.describe_submission(session, access.sight_of(session, user, first))
+            details.describe_submission(session, access.submission_access(session, user, first))
         return len(seen)
 
     few = queries()

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from judge.errors import BotRejected
-from judge.referee import build, prove_languages
+from judge.referee import build, self_test_languages
 from judge.referee import prepared as store
 from judge.referee.prepared import prepared
 from judge.sandbox import Unconfined
@@ -110,7 +110,7 @@ def test_a_second_compile_gets_parts_in_which_no_bot_had_a_share(language, tmp_p
 
 def test_a_proof_prepares_at_once_and_another_step_has_other_parts(language, tmp_path):
     for text in ("old", "new"):
-        prove_languages([language(f"printf {text} >one; : >two", "false")], sandbox(), tmp_path)
+        self_test_languages([language(f"printf {text} >one; : >two", "false")], sandbox(), tmp_path)
     assert sorted(path.read_text() for path in tmp_path.glob("prepared/*/one")) == ["new", "old"]
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from judge.games import Case, Lists
 from judge.games.starters import starter
-from judge.referee import build, play_batch, prove_languages
+from judge.referee import build, play_batch, self_test_languages
 from judge.sandbox import Unconfined
 from submissions.languages import all_languages, get_language, toolchain
 from tests.support import ROOT
@@ -77,7 +77,7 @@ def test_a_missing_toolchain_is_named_with_what_to_install(monkeypatch):
     monkeypatch.setattr(toolchain, "SYSTEM_PATH", "/nonexistent")
     sandbox()
     monkeypatch.setenv("PATH", "/nonexistent")
-    proof = prove_languages([get_language("go")], sandbox())["go"]
+    proof = self_test_languages([get_language("go")], sandbox())["go"]
     assert proof.runtime is None
     assert "sudo apt-get install golang-go" in proof.problem
 

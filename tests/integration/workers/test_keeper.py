@@ -5,13 +5,13 @@ import pytest
 
 from judge.scheduling.leases import Lease
 from tests.support.waiting import PATIENCE
-from workers.context import Crew
-from workers.heartbeat import HUNG_STATUS, Keeper
+from workers.context import WorkerContext
+from workers.heartbeat import HUNG_STATUS, Heartbeat
 
 
 def hang(settings):
-    crew = Crew("hung", settings, {})
-    with Keeper(crew, crew.connect()).holding(Lease(1, 1, "name"), patience=0.3):
+    context = WorkerContext("hung", settings, {})
+    with Heartbeat(context, context.connect()).holding(Lease(1, 1, "name"), patience=0.3):
         time.sleep(PATIENCE)
 
 

@@ -10,7 +10,7 @@ from sqlalchemy import select
 from judge.games import CaseSet, Limits, Sizes, get_game, make_cases
 from judge.queue import Queue
 from judge.scheduling import latest_evaluation, live_workers, read_outcomes, wake_workers
-from judge.scheduling.completion import call_off
+from judge.scheduling.completion import cancel_evaluations
 from judge.scheduling.enqueue import start_evaluation
 from judge.scheduling.sweep import expire_leases
 from judge.store.models import BatchState, Evaluation, Status, Submission, Worker
@@ -214,7 +214,7 @@ def test_work_that_no_message_announced_is_found_and_drained(bench):
 def test_a_running_final_does_not_hold_up_a_first_result(bench):
     finalist = add_submission(bench.database, bench.entrant, SLOW.replace(b"0.25", b"500"))
     with bench.database.write() as session:
-        call_off(session, Evaluation.submission_id == finalist, "Only its final is wanted.")
+        cancel_evaluations(session, Evaluation.submission_id == finalist, "Only its final is wanted.")
         start_evaluation(session, session.get_one(Submission, finalist), CaseSet.FINAL)
     with bench.worker(slots=1) as worker:
         worker.wait_for(lambda: get_batches(bench.database, finalist)[1].state is BatchState.LEASED)

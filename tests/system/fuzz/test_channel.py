@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from judge.games import all_games
 from judge.outcomes import Verdict
-from judge.referee.args import ArgsConversation
+from judge.referee.args import ArgsSession
 from judge.referee.clock import Time
 from judge.referee.match import play_case
-from judge.referee.protocol import LONGEST_LINE, Conversation
+from judge.referee.protocol import LONGEST_LINE, BotSession
 from submissions.languages import get_language
 from tests.support.bots import dealt, terms
 from tests.system.fuzz.damage import NASTY, chance, damaged
@@ -48,7 +48,7 @@ def outcome_of(chunks, code, style, game, case):
         )
         stack.callback(os.close, process.stderr)
         program = SimpleNamespace(style=style, language=get_language("python"))
-        bot = (ArgsConversation if style == "args" else Conversation)(process, program, terms(game))
+        bot = (ArgsSession if style == "args" else BotSession)(process, program, terms(game))
         return play_case(bot, case, terms(game), AMPLE, AMPLE).outcome
 
 

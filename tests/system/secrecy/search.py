@@ -12,7 +12,7 @@ _SIGNS = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 
 
 def squeeze(data):
-    """Without case, spaces and signs: `A b-c` and `["a", "b", "c"]` are both `abc`."""
+    """Without case, spaces and punctuation: `A b-c` and `["a", "b", "c"]` are both `abc`."""
     return (data.encode() if isinstance(data, str) else data).translate(None, _SIGNS).lower()
 
 

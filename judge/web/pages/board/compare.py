@@ -72,10 +72,10 @@ def _compared(
     return {"match": match, "tallies": tallies, "bins": bins(*tallies), "scale": Scale.around([-reach, reach])}
 
 
-def _sight(session: Session, viewer: access.Viewer, contest: Contest, number: int) -> access.Sight:
+def _sight(session: Session, viewer: access.Viewer, contest: Contest, number: int) -> access.SubmissionAccess:
     """One that is hidden, one of another contest and one that never was are refused alike."""
     try:
-        sight = access.sight_of(session, viewer, number)
+        sight = access.submission_access(session, viewer, number)
     except NotFound:
         sight = None
     if sight is None or sight.submission.entrant.contest_id != contest.id:

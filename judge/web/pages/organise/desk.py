@@ -1,4 +1,4 @@
-"""What every page of a contest's desk is given, and how it answers."""
+"""What every page of a contest's desk is given, and how it responds."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from judge.schemas.fields import MAX_ID
 from judge.schemas.labels import label_of
 from judge.store.models import Contest
 from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor
-from judge.web.backend import Desk, TheBackend
+from judge.web.backend import ManagedContest, TheBackend
 from judge.web.forms import require_unchanged
 from judge.web.pages.organise.wording import plainly
 from judge.web.rendering import page, see_other
@@ -44,10 +44,10 @@ def form_values(typed: dict[str, str], refusal: BadInput | None) -> dict[str, An
 
 
 @dataclass(frozen=True)
-class Visit:
+class OrganiserRequest:
     request: Request
     visitor: Visitor
-    desk: Desk
+    desk: ManagedContest
     typed: dict[str, str]
     """The texts of the form that was sent."""
 
@@ -89,8 +89,8 @@ class Visit:
 
 def _visit(
     slug: str, request: Request, visitor: TheVisitor, user: SignedIn, backend: TheBackend, form: TheForm
-) -> Visit:
-    return Visit(request, visitor, Desk.open(backend, user, slug), texts_of(form))
+) -> OrganiserRequest:
+    return OrganiserRequest(request, visitor, ManagedContest.open(backend, user, slug), texts_of(form))
 
 
-TheVisit = Annotated[Visit, Depends(_visit)]
+TheOrganiserRequest = Annotated[OrganiserRequest, Depends(_visit)]

@@ -23,7 +23,7 @@ from judge.store.models import Contest, User, utc_now
 from judge.web.auth.sessions import SignedIn, TheVisitor
 from judge.web.backend import TheBackend
 from judge.web.forms import LongText, checked
-from judge.web.pages.organise.desk import PREFIX, TheForm, TheVisit, Visit, form_values, texts_of
+from judge.web.pages.organise.desk import PREFIX, OrganiserRequest, TheForm, TheOrganiserRequest, form_values, texts_of
 from judge.web.pages.organise.lists import KINDS, MAX_LIST_BYTES, list_of, take_uploads
 from judge.web.pages.organise.merge import base_of, merge, require_merged
 from judge.web.pages.organise.spec_form import defaults_of, draft_of, fields_of
@@ -99,7 +99,7 @@ def create_from_form(
 
 
 @router.get(f"{PREFIX}/edit")
-def edit_contest(visit: TheVisit) -> Response:
+def edit_contest(visit: TheOrganiserRequest) -> Response:
     with visit.desk.reading() as (_, contest):
         game = installed_game(contest)
     visit.typed.update(fields_of(contest, game) | {"base": base_of(contest, game)} if game else {})
@@ -107,7 +107,7 @@ def edit_contest(visit: TheVisit) -> Response:
 
 
 @router.post(f"{PREFIX}/edit")
-def save_from_form(visit: TheVisit, form: TheForm) -> Response:
+def save_from_form(visit: TheOrganiserRequest, form: TheForm) -> Response:
     desk, step = visit.desk, visit.text("step")
     if step == "back":
         return _edit_page(visit)
@@ -136,7 +136,9 @@ def save_from_form(visit: TheVisit, form: TheForm) -> Response:
     return _edit_page(visit, None, preview)
 
 
-def _edit_page(visit: Visit, refusal: BadInput | None = None, preview: dict[str, Any] | None = None) -> Response:
+def _edit_page(
+    visit: OrganiserRequest, refusal: BadInput | None = None, preview: dict[str, Any] | None = None
+) -> Response:
     with visit.desk.reading() as (session, contest):
         game = installed_game(contest)
         values = _form(visit.typed, [game] if game else [], contest.rules, preview)

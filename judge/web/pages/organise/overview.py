@@ -13,18 +13,18 @@ from judge.schemas import NewDeadline
 from judge.store.models import Contest
 from judge.web.deadline_retries import retried_near_deadline
 from judge.web.forms import checked
-from judge.web.pages.organise.desk import PREFIX, TheVisit, Visit
+from judge.web.pages.organise.desk import PREFIX, OrganiserRequest, TheOrganiserRequest
 from judge.web.pages.organise.times import read_time, time_fields
 
 router = APIRouter(prefix=PREFIX)
 
 
 @router.get("")
-def overview(visit: TheVisit) -> Response:
+def overview(visit: TheOrganiserRequest) -> Response:
     return _page(visit)
 
 
-def _page(visit: Visit, refusal: BadInput | None = None) -> Response:
+def _page(visit: OrganiserRequest, refusal: BadInput | None = None) -> Response:
     with visit.desk.reading() as (session, contest):
         return visit.show(
             session,
@@ -42,7 +42,7 @@ def _page(visit: Visit, refusal: BadInput | None = None) -> Response:
 
 @router.post("/deadline")
 @retried_near_deadline
-def move_deadline(visit: TheVisit) -> Response:
+def move_deadline(visit: TheOrganiserRequest) -> Response:
     def move(session: Session, contest: Contest) -> Response:
         visit.require_unchanged(contest.ends_at, "The deadline was moved")
         if (ends_at := read_time(visit.typed, "ends_at")) is None:
@@ -56,7 +56,7 @@ def move_deadline(visit: TheVisit) -> Response:
 
 
 @router.post("/unfreeze")
-def unfreeze(visit: TheVisit) -> Response:
+def unfreeze(visit: TheOrganiserRequest) -> Response:
     def lift(session: Session, contest: Contest) -> Response:
         edits.unfreeze(session, visit.desk.user, contest)
         return visit.done("", "The freeze is lifted. Everyone now sees the latest results.")
@@ -65,7 +65,7 @@ def unfreeze(visit: TheVisit) -> Response:
 
 
 @router.post("/invitation")
-def renew_invitation(visit: TheVisit) -> Response:
+def renew_invitation(visit: TheOrganiserRequest) -> Response:
     def renew(session: Session, contest: Contest) -> Response:
         visit.require_unchanged(contest.invitation, "A new code was made")
         edits.renew_invitation(session, visit.desk.user, contest)

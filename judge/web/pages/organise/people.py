@@ -19,7 +19,7 @@ from judge.schemas.refusals import NotFound
 from judge.store.models import Contest, Entrant, utc_now
 from judge.web.deadline_retries import retried_near_deadline
 from judge.web.forms import checked
-from judge.web.pages.organise.desk import PREFIX, TheVisit, Visit
+from judge.web.pages.organise.desk import PREFIX, OrganiserRequest, TheOrganiserRequest
 from judge.web.pages.organise.times import read_time, time_fields
 
 PAGE_SIZE = 50
@@ -29,14 +29,14 @@ router = APIRouter(prefix=f"{PREFIX}/entrants")
 
 @router.get("")
 def list_entrants(
-    visit: TheVisit,
+    visit: TheOrganiserRequest,
     search: Annotated[str, Query(max_length=100)] = "",
     offset: Annotated[int, Query(ge=0, le=MAX_ID)] = 0,
 ) -> Response:
     return _list_page(visit, None, search, offset)
 
 
-def _list_page(visit: Visit, refusal: BadInput | None, search: str = "", offset: int = 0) -> Response:
+def _list_page(visit: OrganiserRequest, refusal: BadInput | None, search: str = "", offset: int = 0) -> Response:
     with visit.desk.reading() as (session, contest):
         found = entrants.search_entrants(session, contest, search)
         offset = min(offset, max(0, len(found) - 1) // PAGE_SIZE * PAGE_SIZE)
@@ -56,7 +56,7 @@ def _list_page(visit: Visit, refusal: BadInput | None, search: str = "", offset:
 
 
 @router.post("")
-def add_entrant(visit: TheVisit) -> Response:
+def add_entrant(visit: TheOrganiserRequest) -> Response:
     def add(session: Session, contest: Contest) -> Response:
         username = checked(NewEntrant, username=visit.text("username")).username
         entrants.add_entrant(session, visit.desk.user, contest, username)
@@ -66,11 +66,13 @@ def add_entrant(visit: TheVisit) -> Response:
 
 
 @router.get("/{id}")
-def show_entrant(id: int, visit: TheVisit) -> Response:
+def show_entrant(id: int, visit: TheOrganiserRequest) -> Response:
     return _entrant_page(visit, id, None)
 
 
-def _entrant_page(visit: Visit, id: int, refusal: BadInput | None, password: NewPassword | None = None) -> Response:
+def _entrant_page(
+    visit: OrganiserRequest, id: int, refusal: BadInput | None, password: NewPassword | None = None
+) -> Response:
     with visit.desk.reading() as (session, contest):
         everyone = entrants.all_entrants(session, contest)
         entrant = entrants.find_entrant(session, contest, id)
@@ -91,7 +93,7 @@ def _entrant_page(visit: Visit, id: int, refusal: BadInput | None, password: New
         )
 
 
-def _act(visit: Visit, id: int, do: Callable[[Session, Entrant], str]) -> Response:
+def _act(visit: OrganiserRequest, id: int, do: Callable[[Session, Entrant], str]) -> Response:
     """`do` returns what to tell the organiser."""
 
     def act(session: Session, contest: Contest) -> Response:
@@ -102,7 +104,7 @@ def _act(visit: Visit, id: int, do: Callable[[Session, Entrant], str]) -> Respon
 
 @router.post("/{id}/deadline")
 @retried_near_deadline
-def extend(id: int, visit: TheVisit) -> Response:
+def extend(id: int, visit: TheOrganiserRequest) -> Response:
     def do(session: Session, entrant: Entrant) -> str:
         ends_at = checked(Extension, ends_at=read_time(visit.typed, "ends_at")).ends_at
         if ends_at != entrant.ends_at:
@@ -114,7 +116,7 @@ def extend(id: int, visit: TheVisit) -> Response:
 
 
 @router.post("/{id}/disqualify")
-def disqualify(id: int, visit: TheVisit) -> Response:
+def disqualify(id: int, visit: TheOrganiserRequest) -> Response:
     def do(session: Session, entrant: Entrant) -> str:
         visit.require_unchanged(entrant.disqualified, "They were disqualified")
         entrants.disqualify(session, visit.desk.user, entrant, checked(Reason, reason=visit.text("reason")).reason)
@@ -124,7 +126,7 @@ def disqualify(id: int, visit: TheVisit) -> Response:
 
 
 @router.post("/{id}/restore")
-def restore(id: int, visit: TheVisit) -> Response:
+def restore(id: int, visit: TheOrganiserRequest) -> Response:
     def do(session: Session, entrant: Entrant) -> str:
         visit.require_unchanged(entrant.disqualified, "Their disqualification was changed")
         entrants.restore(session, visit.desk.user, entrant)
@@ -134,7 +136,7 @@ def restore(id: int, visit: TheVisit) -> Response:
 
 
 @router.post("/{id}/remove")
-def remove(id: int, visit: TheVisit) -> Response:
+def remove(id: int, visit: TheOrganiserRequest) -> Response:
     def do(session: Session, contest: Contest) -> Response:
         entrant = entrants.find_entrant(session, contest, id)
         visit.require_unchanged([member.id for member in entrant.members], "The members of this entry changed")
@@ -146,7 +148,7 @@ def remove(id: int, visit: TheVisit) -> Response:
 
 
 @router.post("/{id}/move")
-def move_member(id: int, visit: TheVisit) -> Response:
+def move_member(id: int, visit: TheOrganiserRequest) -> Response:
     def move(session: Session, contest: Contest) -> Response:
         username = _member_name(session, contest, id, visit)
         team = checked(Placement, team=visit.text("team").strip() or None).team
@@ -159,7 +161,7 @@ def move_member(id: int, visit: TheVisit) -> Response:
 
 
 @router.post("/{id}/password")
-def reset_password(id: int, visit: TheVisit) -> Response:
+def reset_password(id: int, visit: TheOrganiserRequest) -> Response:
     try:
         with visit.desk.acting() as (session, contest):
             user = access.resettable_user(session, visit.desk.user, _member_name(session, contest, id, visit))
@@ -171,7 +173,7 @@ def reset_password(id: int, visit: TheVisit) -> Response:
     return _entrant_page(visit, id, None, password)
 
 
-def _member_name(session: Session, contest: Contest, id: int, visit: Visit) -> str:
+def _member_name(session: Session, contest: Contest, id: int, visit: OrganiserRequest) -> str:
     if all(member.user.name != visit.text("member") for member in entrants.find_entrant(session, contest, id).members):
         raise NotFound("unknown_entrant", "That person is no longer a member here.")
     return visit.text("member")

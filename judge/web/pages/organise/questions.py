@@ -10,17 +10,19 @@ from judge.errors import BadInput
 from judge.schemas import NewAnswer, NewText
 from judge.store.models import Contest
 from judge.web.forms import checked
-from judge.web.pages.organise.desk import PREFIX, Number, TheVisit, Visit
+from judge.web.pages.organise.desk import PREFIX, Number, OrganiserRequest, TheOrganiserRequest
 
 router = APIRouter(prefix=PREFIX)
 
 
 @router.get("/questions")
-def list_questions(visit: TheVisit, before: Number = None) -> Response:
+def list_questions(visit: TheOrganiserRequest, before: Number = None) -> Response:
     return _page(visit, None, None, before)
 
 
-def _page(visit: Visit, answering: int | None, refusal: BadInput | None, before: int | None = None) -> Response:
+def _page(
+    visit: OrganiserRequest, answering: int | None, refusal: BadInput | None, before: int | None = None
+) -> Response:
     with visit.desk.reading() as (session, contest):
         return visit.show(
             session,
@@ -37,7 +39,7 @@ def _page(visit: Visit, answering: int | None, refusal: BadInput | None, before:
 
 
 @router.post("/announcements")
-def announce(visit: TheVisit) -> Response:
+def announce(visit: TheOrganiserRequest) -> Response:
     def do(session: Session, contest: Contest) -> Response:
         messages.announce(session, visit.desk.user, contest, checked(NewText, text=visit.text("text")).text)
         return visit.done("/questions", "Your announcement is out.")
@@ -46,7 +48,7 @@ def announce(visit: TheVisit) -> Response:
 
 
 @router.post("/questions/{id}/answer")
-def answer(id: int, visit: TheVisit, before: Number = None) -> Response:
+def answer(id: int, visit: TheOrganiserRequest, before: Number = None) -> Response:
     def do(session: Session, contest: Contest) -> Response:
         visit.require_unchanged(messages.find_question(session, contest, id).answered_at, "This question was answered")
         given = checked(NewAnswer, text=visit.text("text"), public=visit.text("to") == "all")

@@ -10,7 +10,7 @@ from judge.contests.participants import entrants, identities
 from judge.contests.submissions import details
 from judge.schemas.refusals import NotFound
 from judge.web import downloads
-from judge.web.pages.organise.desk import PREFIX, Number, TheVisit
+from judge.web.pages.organise.desk import PREFIX, Number, TheOrganiserRequest
 
 SHOWN_LINES = 2_000
 
@@ -18,7 +18,7 @@ router = APIRouter(prefix=PREFIX)
 
 
 @router.get("/submissions")
-def list_submissions(visit: TheVisit, entrant: Number = None, before: Number = None) -> Response:
+def list_submissions(visit: TheOrganiserRequest, entrant: Number = None, before: Number = None) -> Response:
     with visit.desk.reading() as (session, contest):
         found = details.contest_submissions(session, contest, entrant, before=before)
         return visit.show(
@@ -33,15 +33,15 @@ def list_submissions(visit: TheVisit, entrant: Number = None, before: Number = N
 
 
 @router.get("/flags")
-def list_flags(visit: TheVisit) -> Response:
+def list_flags(visit: TheOrganiserRequest) -> Response:
     with visit.desk.reading() as (session, contest):
         return visit.show(session, contest, "flags", flags=sorted(flags(session, contest), key=lambda it: it.starter))
 
 
 @router.get("/submissions/{id}/compare/{other}")
-def compare_sources(id: int, other: int, visit: TheVisit) -> Response:
+def compare_sources(id: int, other: int, visit: TheOrganiserRequest) -> Response:
     with visit.desk.reading() as (session, contest):
-        sights = [access.sight_of(session, visit.desk.user, number) for number in (id, other)]
+        sights = [access.submission_access(session, visit.desk.user, number) for number in (id, other)]
         if any(sight.submission.entrant.contest_id != contest.id for sight in sights):
             raise NotFound("unknown_submission", "This contest has no such submission.")
         first, second = sources = [details.source_text(sight).splitlines() for sight in sights]
@@ -56,18 +56,18 @@ def compare_sources(id: int, other: int, visit: TheVisit) -> Response:
 
 
 @router.get("/exports")
-def list_exports(visit: TheVisit) -> Response:
+def list_exports(visit: TheOrganiserRequest) -> Response:
     with visit.desk.reading() as (session, contest):
         return visit.show(session, contest, "exports")
 
 
 @router.get("/standings.csv")
-def export_spreadsheet(visit: TheVisit, live: bool = False) -> Response:
+def export_spreadsheet(visit: TheOrganiserRequest, live: bool = False) -> Response:
     return downloads.spreadsheet(visit.desk, live)
 
 
 @router.get("/standings.json")
-def export_standings(visit: TheVisit, live: bool = False) -> Response:
+def export_standings(visit: TheOrganiserRequest, live: bool = False) -> Response:
     with visit.desk.reading() as (session, contest):
         found = grades(session, access.visible_view(visit.desk.user, contest, live))
     name = f"{contest.slug}-{'frozen-' * found.frozen}{found.set}.json"
@@ -75,12 +75,12 @@ def export_standings(visit: TheVisit, live: bool = False) -> Response:
 
 
 @router.get("/sources.zip")
-def export_sources(visit: TheVisit, live: bool = False) -> Response:
+def export_sources(visit: TheOrganiserRequest, live: bool = False) -> Response:
     return downloads.sources(visit.desk, live)
 
 
 @router.get("/log")
-def show_log(visit: TheVisit, before: Number = None) -> Response:
+def show_log(visit: TheOrganiserRequest, before: Number = None) -> Response:
     with visit.desk.reading() as (session, contest):
         acts = audit.read_log(session, access.contest_acts(contest), before)
         return visit.show(session, contest, "contest_log", acts=acts, size=audit.PAGE_SIZE, before=before)

@@ -16,7 +16,7 @@ from judge.schemas.refusals import Conflict
 from judge.store.models import Contest
 from judge.web import live
 from judge.web.forms import checked
-from judge.web.pages.organise.desk import PREFIX, Number, TheVisit, Visit
+from judge.web.pages.organise.desk import PREFIX, Number, OrganiserRequest, TheOrganiserRequest
 
 LOOK_SECONDS = 1
 
@@ -24,11 +24,11 @@ router = APIRouter(prefix=f"{PREFIX}/rejudge")
 
 
 @router.get("")
-def show_rejudge(visit: TheVisit, submission: Number = None) -> Response:
+def show_rejudge(visit: TheOrganiserRequest, submission: Number = None) -> Response:
     return _page(visit, None, submission)
 
 
-def _page(visit: Visit, refusal: BadInput | None, submission: int | None = None) -> Response:
+def _page(visit: OrganiserRequest, refusal: BadInput | None, submission: int | None = None) -> Response:
     with visit.desk.reading() as (session, contest):
         rejudge = _latest(session, contest)
         rows = leaderboard(session, View(contest)).rows if rejudge and rejudge.preview else []
@@ -53,7 +53,7 @@ def _progress(rejudge: RejudgeInfo | None) -> object:
 
 
 @router.get("/events")
-def rejudge_events(visit: TheVisit) -> Response:
+def rejudge_events(visit: TheOrganiserRequest) -> Response:
     slug = visit.desk.slug
 
     def look(session: Session) -> object:
@@ -63,7 +63,7 @@ def rejudge_events(visit: TheVisit) -> Response:
 
 
 @router.post("")
-def start(visit: TheVisit) -> Response:
+def start(visit: TheOrganiserRequest) -> Response:
     def do(session: Session, contest: Contest) -> Response:
         number = visit.text("submission").strip().removeprefix("#")
         if number and not (number.isdecimal() and len(number) < 20):
@@ -76,7 +76,7 @@ def start(visit: TheVisit) -> Response:
 
 
 @router.post("/apply")
-def apply(visit: TheVisit) -> Response:
+def apply(visit: TheOrganiserRequest) -> Response:
     def do(session: Session, contest: Contest) -> Response:
         _require_the_one_shown(session, contest, visit)
         require_preview(session, contest, visit.text("preview"))
@@ -87,7 +87,7 @@ def apply(visit: TheVisit) -> Response:
 
 
 @router.post("/drop")
-def drop(visit: TheVisit) -> Response:
+def drop(visit: TheOrganiserRequest) -> Response:
     def do(session: Session, contest: Contest) -> Response:
         _require_the_one_shown(session, contest, visit)
         rejudges.drop_rejudge(session, visit.desk.user, contest)
@@ -96,7 +96,7 @@ def drop(visit: TheVisit) -> Response:
     return visit.act(do, partial(_page, visit))
 
 
-def _require_the_one_shown(session: Session, contest: Contest, visit: Visit) -> None:
+def _require_the_one_shown(session: Session, contest: Contest, visit: OrganiserRequest) -> None:
     """A page that was left open must not decide a rejudge that its reader has never seen."""
     latest = rejudges.latest_rejudge(session, contest)
     if latest and visit.text("rejudge") not in ("", str(latest.id)):

@@ -18,7 +18,7 @@ from judge.contests.participants.roster.parser import RosterRow
 from judge.errors import BadInput
 from judge.schemas.rosters import Enrolled, RosterPlan
 from judge.store.models import Contest
-from judge.web.pages.organise.desk import PREFIX, TheForm, TheVisit, Visit
+from judge.web.pages.organise.desk import PREFIX, OrganiserRequest, TheForm, TheOrganiserRequest
 
 MAX_QUESTIONS = 300
 """On one page, which keeps its form within the site's limit on fields."""
@@ -27,11 +27,11 @@ router = APIRouter(prefix=f"{PREFIX}/roster")
 
 
 @router.get("")
-def roster_form(visit: TheVisit) -> Response:
+def roster_form(visit: TheOrganiserRequest) -> Response:
     return _form_page(visit, None)
 
 
-def _form_page(visit: Visit, refusal: BadInput | None) -> Response:
+def _form_page(visit: OrganiserRequest, refusal: BadInput | None) -> Response:
     with visit.desk.reading() as (session, contest):
         members = (member for entrant in entrants.all_entrants(session, contest) for member in entrant.members)
         pupils = sum(access.is_pupil(member.user, contest, visit.desk.user) for member in members)
@@ -40,7 +40,7 @@ def _form_page(visit: Visit, refusal: BadInput | None) -> Response:
 
 
 @router.post("")
-def upload_roster(visit: TheVisit, form: TheForm) -> Response:
+def upload_roster(visit: TheOrganiserRequest, form: TheForm) -> Response:
     """It imports only with the `plan` of a preview, and with the answers that this preview was made from."""
     try:
         data = _file_of(visit, form)
@@ -64,12 +64,12 @@ def upload_roster(visit: TheVisit, form: TheForm) -> Response:
 
 
 @router.post("/reset-passwords")
-def reset_passwords(visit: TheVisit) -> Response:
+def reset_passwords(visit: TheOrganiserRequest) -> Response:
     with visit.desk.acting() as (session, contest):
         return _slips(visit, session, contest, importer.reset_passwords(session, visit.desk.user, contest), reset=True)
 
 
-def _file_of(visit: Visit, form: FormData) -> bytes:
+def _file_of(visit: OrganiserRequest, form: FormData) -> bytes:
     if isinstance(file := form.get("file"), UploadFile) and file.filename:
         return file.file.read()
     with suppress(ValueError):
@@ -78,7 +78,7 @@ def _file_of(visit: Visit, form: FormData) -> bytes:
     raise BadInput("bad_roster", "Choose the file with your class list.", "file")
 
 
-def _with_answers(visit: Visit, lines: Collection[int], earlier: Choices) -> Choices:
+def _with_answers(visit: OrganiserRequest, lines: Collection[int], earlier: Choices) -> Choices:
     """A row's field holds `different`, `skip`, `same=USERNAME`, or nothing. The button `all` answers the rest."""
     choices = dict(earlier)
     for line, field in (*((line, f"row-{line}") for line in lines), (ALL, "all")):
@@ -91,7 +91,7 @@ def _with_answers(visit: Visit, lines: Collection[int], earlier: Choices) -> Cho
 
 
 def _preview(
-    visit: Visit, data: bytes, rows: Sequence[RosterRow], choices: Choices, refusal: BadInput | None
+    visit: OrganiserRequest, data: bytes, rows: Sequence[RosterRow], choices: Choices, refusal: BadInput | None
 ) -> Response:
     with visit.desk.acting() as (session, contest):
         plan = importer.preview_roster(session, visit.desk.user, contest, rows, choices)
@@ -123,7 +123,9 @@ def _spelt_out(plan: RosterPlan, choices: Choices) -> Choices:
     return spelt
 
 
-def _slips(visit: Visit, session: Session, contest: Contest, people: list[Enrolled], *, reset: bool) -> Response:
+def _slips(
+    visit: OrganiserRequest, session: Session, contest: Contest, people: list[Enrolled], *, reset: bool
+) -> Response:
     """Made before the commit: if this page failed after it, the passwords would be lost."""
     content = as_csv(Enrolled.COLUMNS, (person.cells for person in people))
     download = f"data:text/csv;base64,{b64encode(content).decode()}"

@@ -10,7 +10,7 @@ import pytest
 from judge.games import Case, Lists, get_game
 from judge.referee import play_batch
 from judge.referee.clock import Time
-from judge.referee.pipe import Link
+from judge.referee.pipe import BotPipe
 from judge.referee.tools import COMPILER_QUOTA
 from judge.sandbox import Unconfined
 from tests.support.bots import built, sandbox, terms
@@ -88,7 +88,7 @@ def actor():
 @contextmanager
 def harness(launcher=None):
     with (launcher or sandbox()).start(actor().command, replace(COMPILER_QUOTA, tasks=64)) as process:
-        link = Link(process, COMPILER_QUOTA.memory_bytes)
+        link = BotPipe(process, COMPILER_QUOTA.memory_bytes)
         link.clock.start(Time.allowing(60))
 
         def ask(line):

@@ -1,4 +1,4 @@
-"""From the deadline to final standings."""
+"""Plays a contest's final after its deadline, and decides the contest."""
 
 from hashlib import sha256
 

@@ -95,6 +95,6 @@ def test_an_upload_that_is_being_stored_locks_the_rules_and_holds_the_final_back
 def test_an_upload_that_waits_while_the_contest_is_decided_is_refused(cup):
     cup.user("ada")
     with race(cup) as (session, blocked):
-        find_contest(session, "test", "alone").decided_at = utc_now()
+        find_contest(session, "test", "exclusive").decided_at = utc_now()
         uploading = blocked(cup.upload, "ada")
     assert refused(uploading.result())[1] == "contest_closed"
