@@ -8,8 +8,8 @@ from sqlalchemy.orm import Session, joinedload
 
 from judge.accounts.self_service import lock_account
 from judge.accounts.users import find_user, require_own_password, unknown_user
+from judge.contests.deleted_entries import is_erased
 from judge.contests.leaderboard.selection import View, counted_id
-from judge.contests.privacy.deleted import is_erased
 from judge.contests.state import state_at, written
 from judge.games import CaseSet
 from judge.schemas import ContestState

@@ -8,7 +8,7 @@ from judge.cli.output import errors, plain
 from judge.cli.remote.files import new_file, read_upload
 from judge.cli.remote.site_command import Call
 from judge.cli.terminal import count, say, table
-from judge.contests.grading.spreadsheets import as_csv
+from judge.contests.spreadsheets import as_csv
 from judge.errors import BadInput, JudgeFailure
 from judge.schemas.rosters import Enrolled, PlannedRow, RosterPlan, RosterResult
 

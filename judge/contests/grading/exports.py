@@ -13,10 +13,10 @@ from sqlalchemy.orm import Session, contains_eager
 from judge.archive.writing import Entry, write_archive
 from judge.contests import access
 from judge.contests.config.descriptions import terms_of
-from judge.contests.grading.spreadsheets import as_csv
+from judge.contests.deleted_entries import erased, is_erased
 from judge.contests.leaderboard.selection import View, counted, final_results
 from judge.contests.leaderboard.snapshot import leaderboard
-from judge.contests.privacy.deleted import erased, is_erased
+from judge.contests.spreadsheets import as_csv
 from judge.games import CaseSet
 from judge.host import exclusive_lock
 from judge.scheduling import read_outcomes

@@ -3,11 +3,11 @@
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from judge.contests.grading.spreadsheets import as_csv
 from judge.contests.leaderboard.selection import View
 from judge.contests.leaderboard.snapshot import leaderboard
 from judge.contests.participants.entrants import all_entrants
 from judge.contests.participants.identities import describe_member
+from judge.contests.spreadsheets import as_csv
 from judge.schemas import Grade, Grades
 from judge.store.models import Entrant, Status, Submission
 

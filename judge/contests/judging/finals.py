@@ -10,8 +10,8 @@ from datetime import datetime, timedelta
 from sqlalchemy import Select, func, or_, select, update
 from sqlalchemy.orm import Session
 
+from judge.contests.deleted_entries import erased, is_erased
 from judge.contests.leaderboard.selection import View, counted, finals
-from judge.contests.privacy.deleted import erased, is_erased
 from judge.contests.submissions.quotas import PENDING
 from judge.games import CaseSet
 from judge.scheduling import offered_languages

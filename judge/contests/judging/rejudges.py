@@ -12,10 +12,10 @@ from sqlalchemy.orm import Session
 from judge.accounts.audit import record
 from judge.contests.config.rule_changes import as_markdown, change_rules, changed_rules, rule_changes
 from judge.contests.config.spec import copy_scoring, require_same_contest
+from judge.contests.deleted_entries import erased
 from judge.contests.judging.finals import AT_A_TIME, outstanding
 from judge.contests.leaderboard.selection import View, replayed_by
 from judge.contests.messages import post_announcement
-from judge.contests.privacy.deleted import erased
 from judge.errors import BadInput
 from judge.games import CaseSet
 from judge.scheduling.completion import cancel_evaluations

@@ -1,7 +1,7 @@
 import pytest
 
-from judge.contests.grading.spreadsheets import as_csv
 from judge.contests.participants.roster.parser import MAX_BYTES, MAX_CELL, MAX_ROWS, RosterRow, read_roster
+from judge.contests.spreadsheets import as_csv
 from judge.errors import BadInput
 
 CLEAN = "name,id,team\nZoë Ash,007,Red\nBo Li,12,\n"

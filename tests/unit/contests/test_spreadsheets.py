@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from judge.contests.grading.spreadsheets import as_csv, original_text
+from judge.contests.spreadsheets import as_csv, original_text
 
 
 def cells(data, separator=","):

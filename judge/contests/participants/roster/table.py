@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from judge.contests.grading.spreadsheets import original_text
+from judge.contests.spreadsheets import original_text
 from judge.errors import BadInput
 from submissions.errors import IntakeError
 from submissions.intake.decoding import decode

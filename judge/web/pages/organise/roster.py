@@ -10,11 +10,11 @@ from sqlalchemy.orm import Session
 from starlette.datastructures import FormData, UploadFile
 
 from judge.contests import access
-from judge.contests.grading.spreadsheets import as_csv
 from judge.contests.participants import entrants
 from judge.contests.participants.roster import importer, parser
 from judge.contests.participants.roster.choices import ALL, Choices, read_choices, write_choices
 from judge.contests.participants.roster.parser import RosterRow
+from judge.contests.spreadsheets import as_csv
 from judge.errors import BadInput
 from judge.schemas.rosters import Enrolled, RosterPlan
 from judge.store.models import Contest
