@@ -19,9 +19,10 @@ FIRST_PAUSE_SECONDS = 0.1
 LONGEST_PAUSE_SECONDS = 1.0
 OUTAGE_SECONDS = 60.0
 """How long polling goes on with a site that does not respond, as during its restart."""
+RANK_SECONDS = 10.0
 UPLOAD_PAUSES = (0.5, 1.0, 2.0, 4.0)
 
-Answer = TypeVar("Answer")
+Polled = TypeVar("Polled")
 
 
 def upload(send: Callable[[str], SubmissionInfo], key: str | None) -> SubmissionInfo:
@@ -51,7 +52,7 @@ def watch(client: Client, submission: SubmissionInfo) -> SubmissionInfo:
     resume = f"tenguess status {number} --wait"
     place = f" (place {submission.progress.place:,} in the queue)" if submission.progress.place else ""
     errors.print(f"Waiting for submission {number}{place}. If you stop, pick it up with: {resume}", soft_wrap=True)
-    answers = _polled(lambda: client.submission(number), f"The submission is stored. Run: {resume}")
+    polls = _polled(lambda: client.submission(number), f"The submission is stored. Run: {resume}")
     with _bar() as bar:
         task = bar.add_task(submission.status)
         while not submission.done:
@@ -61,17 +62,22 @@ def watch(client: Client, submission: SubmissionInfo) -> SubmissionInfo:
                 warned = True
             doing = f"place {progress.place:,} in the queue" if progress.place else submission.status
             bar.update(task, description=doing, completed=progress.played, total=progress.total)
-            submission = next(answers)
+            submission = next(polls)
+    # A long board's snapshot follows a result by a second or two. A frozen board gives no rank at all.
+    if submission.counted and not submission.rank and not client.contest(submission.contest).frozen:
+        deadline = time.monotonic() + RANK_SECONDS
+        while submission.counted and not submission.rank and time.monotonic() < deadline:
+            submission = next(polls)
     return submission
 
 
 def watch_rejudge(organiser: Organiser, rejudge: RejudgeInfo) -> RejudgeInfo:
-    answers = _polled(organiser.rejudge, "The rejudge goes on.")
+    polls = _polled(organiser.rejudge, "The rejudge goes on.")
     with _bar() as bar:
         task = bar.add_task("rejudging")
         while rejudge.state == "running":
             bar.update(task, completed=rejudge.finished, total=rejudge.submissions)
-            rejudge = next(answers)
+            rejudge = next(polls)
     return rejudge
 
 
@@ -80,7 +86,7 @@ def _bar() -> Progress:
     return Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal)
 
 
-def _polled(ask: Callable[[], Answer], advice: str) -> Iterator[Answer]:
+def _polled(ask: Callable[[], Polled], advice: str) -> Iterator[Polled]:
     pause, heard = FIRST_PAUSE_SECONDS, time.monotonic()
     while True:
         time.sleep(pause)
