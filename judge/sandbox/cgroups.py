@@ -15,7 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.errors import JudgeFailure
-from judge.sandbox.process import Quota, host_out_of_memory
+from judge.sandbox.process import Quota
+from judge.sandbox.remedies import host_out_of_memory
 
 _V1_CONTROLLERS = ("memory", "pids", "cpuacct")
 _V2_CONTROLLERS = ("memory", "pids")

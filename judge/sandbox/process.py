@@ -51,14 +51,6 @@ class Meter(Protocol):
         """Kills them all, and returns when they are gone."""
 
 
-def host_out_of_memory() -> JudgeFailure:
-    message = (
-        "The host ran out of memory, and the kernel killed a bot that was within its limit. "
-        "Free some memory, or play fewer batches at once with --workers or --jobs."
-    )
-    return JudgeFailure("host_out_of_memory", message)
-
-
 def tree_meter(pid: int, quota: Quota) -> Meter:
     """For where there is no cgroup. Only such a host pays for loading psutil."""
     from judge.sandbox.tree import ProcessTree

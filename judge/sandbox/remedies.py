@@ -1,7 +1,9 @@
-"""What to tell someone whose machine cannot make a sandbox, or only a weaker one."""
+"""What to tell someone whose machine cannot make a sandbox, makes only a weaker one, or lacks memory."""
 
 from contextlib import suppress
 from pathlib import Path
+
+from judge.errors import JudgeFailure
 
 PACKAGES = {"bwrap": "bubblewrap", "setpriv": "util-linux", "prlimit": "util-linux"}
 
@@ -60,3 +62,11 @@ def _setting(name: str) -> str | None:
     with suppress(OSError):
         return Path("/proc/sys", name).read_text().strip()
     return None
+
+
+def host_out_of_memory() -> JudgeFailure:
+    message = (
+        "The host ran out of memory, and the kernel killed a bot that was within its limit. "
+        "Free some memory, or play fewer batches at once with --workers or --jobs."
+    )
+    return JudgeFailure("host_out_of_memory", message)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psutil
 
-from judge.sandbox.process import host_out_of_memory
+from judge.sandbox.remedies import host_out_of_memory
 
 _STALE_AFTER = 0.1
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from judge.cli.admin import views as views
+from judge.cli.admin import views
+from judge.cli.remote.contest_views import identified
 from judge.cli.remote.site_command import DEFAULT_LAST, Call, Last, Slug, newest, site_command
 from judge.cli.remote.submission_views import show_submissions
 from judge.cli.terminal import say, when
@@ -45,7 +46,7 @@ def extend(
     if entrant is not None and (time is None) == take_back:
         one = organiser.extend(_find(call, contest, entrant), time)
         line = f"may submit until {when(one.ends_at)}. The final waits." if one.ends_at else "has no extension."
-        call.tell(one, lambda: say(f"{views.identified(one.name, one.members)} {line}"))
+        call.tell(one, lambda: say(f"{identified(one.name, one.members)} {line}"))
     elif time is not None and not take_back:
         found = organiser.move_deadline(time, shorten=shorten)
         call.tell(found, lambda: say(f"The deadline is now {found.ends_at and when(found.ends_at)}."))
@@ -142,7 +143,7 @@ def submissions(call: Call, contest: Slug, entrant: OneEntrant = None, last: Las
     """List everyone's submissions, or one entrant's."""
     only = None if entrant is None else _find(call, contest, entrant)
     found = newest(partial(call.client.organise(contest).submissions, only), last)
-    named = [each.model_copy(update={"name": views.identified(each.name, each.people)}) for each in found]
+    named = [each.model_copy(update={"name": identified(each.name, each.people)}) for each in found]
     call.tell({"submissions": found}, lambda: show_submissions(named, by_entrant=True))
 
 
@@ -154,7 +155,7 @@ def flags(call: Call, contest: Slug) -> None:
 
 
 def _tell(call: Call, entrant: "EntrantInfo", news: str) -> None:
-    call.tell(entrant, lambda: say(f"{views.identified(entrant.name, entrant.members)} {news}"))
+    call.tell(entrant, lambda: say(f"{identified(entrant.name, entrant.members)} {news}"))
 
 
 def _find(call: Call, contest: str, name: str) -> int:

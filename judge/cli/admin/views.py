@@ -5,16 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from judge.cli.remote.contest_views import identified
 from judge.cli.terminal import count, facts, quoted, say, table, when
 
 if TYPE_CHECKING:
-    from judge.schemas import Account, ActInfo, EntrantInfo, Match, MemberInfo, RejudgeInfo, Row
-
-
-def identified(name: str, people: Sequence[MemberInfo]) -> str:
-    """A name on the board, with who it really is."""
-    real = "; ".join(each.identity for each in people)
-    return name if real in ("", name) else f"{name} [{real}]"
+    from judge.schemas import Account, ActInfo, EntrantInfo, Match, RejudgeInfo, Row
 
 
 def show_entrants(entrants: Sequence[EntrantInfo]) -> None:

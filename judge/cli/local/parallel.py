@@ -4,28 +4,31 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
-from typing import Any
+from typing import Any, TypeVar
 
-from judge.cli.local.play import Played, Run
 from judge.errors import JudgeFailure
+
+Result = TypeVar("Result")
+Progress = Callable[[int], None]
+Play = Callable[[range, Progress], Result]
 
 
 class _Stopped(Exception):
     """Ends a batch whose run is over."""
 
 
-_job: tuple[Run, Any, Any]  # In a child: the run, the shared count of cases done in each batch, and the stop flag.
+_job: tuple[Play[Any], Any, Any]  # In a child: the player, each batch's shared count of cases done, and the stop flag.
 
 
-def in_processes(run: Run, jobs: int, on_progress: Callable[[int], None]) -> list[Played]:
+def in_processes(play: Play[Result], batches: Sequence[range], jobs: int, on_progress: Progress) -> list[Result]:
     context = multiprocessing.get_context("fork")
-    done, stop = context.RawArray("i", len(run.plan.batches)), context.RawValue("b", 0)
-    with ProcessPoolExecutor(jobs, context, initializer=_adopt, initargs=(run, done, stop)) as pool:
+    done, stop = context.RawArray("i", len(batches)), context.RawValue("b", 0)
+    with ProcessPoolExecutor(jobs, context, initializer=_adopt, initargs=(play, done, stop)) as pool:
         try:
-            futures = [pool.submit(_play, number, batch) for number, batch in enumerate(run.plan.batches)]
+            futures = [pool.submit(_play, number, batch) for number, batch in enumerate(batches)]
             pending = set(futures)
             while pending:
                 finished, pending = wait(pending, timeout=0.1, return_when=FIRST_EXCEPTION)
@@ -40,9 +43,9 @@ def in_processes(run: Run, jobs: int, on_progress: Callable[[int], None]) -> lis
             pool.shutdown(cancel_futures=True)
 
 
-def _adopt(run: Run, done: Any, stop: Any) -> None:
+def _adopt(play: Play[Any], done: Any, stop: Any) -> None:
     global _job
-    _job = (run, done, stop)
+    _job = (play, done, stop)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent gets Ctrl-C too, and sets the stop flag.
     threading.Thread(target=_die_with_parent, daemon=True).start()
 
@@ -53,8 +56,8 @@ def _die_with_parent() -> None:
         os._exit(1)
 
 
-def _play(number: int, indexes: range) -> Played:
-    run, done, stop = _job
+def _play(number: int, indexes: range) -> Any:
+    play, done, stop = _job
 
     def on_progress(reached: int) -> None:
         done[number] = reached - indexes.start
@@ -62,4 +65,4 @@ def _play(number: int, indexes: range) -> Played:
             raise _Stopped
 
     on_progress(indexes.start)
-    return run.batch(indexes, on_progress)
+    return play(indexes, on_progress)

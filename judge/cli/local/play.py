@@ -43,7 +43,7 @@ class Run:
         else:
             from judge.cli.local.parallel import in_processes  # Loading multiprocessing would slow a short run.
 
-            parts = in_processes(self, min(jobs, len(batches)), on_progress)
+            parts = in_processes(self.batch, batches, min(jobs, len(batches)), on_progress)
         return Played([result for part in parts for result in part.results], sum(part.cpu_seconds for part in parts))
 
     def batch(self, indexes: range, on_progress: Callable[[int], None], attempts: int = ATTEMPTS) -> Played:

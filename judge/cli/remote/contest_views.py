@@ -5,11 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from judge.cli.admin.views import identified
 from judge.cli.terminal import count, duration, facts, quoted, say, table, when
 
 if TYPE_CHECKING:
-    from judge.schemas import AnnouncementInfo, ContestInfo, EntryInfo, QuestionInfo
+    from judge.schemas import AnnouncementInfo, ContestInfo, EntryInfo, MemberInfo, QuestionInfo
+
+
+def identified(name: str, people: Sequence[MemberInfo]) -> str:
+    """A name on the board, with who it really is."""
+    real = "; ".join(each.identity for each in people)
+    return name if real in ("", name) else f"{name} [{real}]"
 
 
 def show_contests(contests: Sequence[ContestInfo]) -> None:
