@@ -21,6 +21,7 @@ from sqlalchemy import select
 from judge import accounts
 from judge.accounts.tokens import start_session
 from judge.contests.access import find_contest
+from judge.contests.leaderboard.snapshot import store_snapshots
 from judge.contests.submissions.drafts import save_draft
 from judge.games import CaseSet, get_game, make_cases
 from judge.outcomes import Outcome, Verdict
@@ -191,6 +192,7 @@ def main():
             migrate(database)
             with visiting(create_app(settings), settings, database) as cup:
                 fill(cup)
+                store_snapshots(database)
                 recorded, backup = shown(cup), io.BytesIO()
                 back_up(database, backup)
     (FOLDER / f"{revisions()[-1]}.backup").write_bytes(backup.getvalue())
