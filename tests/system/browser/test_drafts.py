@@ -64,6 +64,7 @@ def test_opening_a_submission_keeps_the_draft(stage, slug, link, source):
 def test_two_tabs_keep_both_drafts(stage, slug, signed_in):
     first = stage.visit(f"/contests/{slug}", stage.person() if signed_in else None)
     append(first, "# shared")
+    expect(first.locator("#draft-status")).to_contain_text("is saved")
     second = first.context.new_page()
     second.goto(f"/contests/{slug}")
     append(first, " first")

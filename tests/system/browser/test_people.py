@@ -130,7 +130,7 @@ def test_workers_are_watched_live_and_errors_say_what_to_do(stage):
 
     stage.expected_refusals = 2
     page.evaluate("htmx.ajax('GET', '/nope', '#workers')")
-    says(page, "There is nothing at this URL. Check the address", "alert")
+    says(page, "There is nothing at this URL. Check the URL", "alert")
     expect(page.locator("#workers")).to_contain_text("Last heartbeat")
     page.goto(f"/contests/{MARKUP}/news")
     says(page, MARKUP[:20], "alert")
