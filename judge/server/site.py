@@ -1,6 +1,7 @@
 """One process of the site. All serve one socket that their supervisor holds, so a restart refuses no connection."""
 
 import asyncio
+import gc
 import socket
 
 import uvicorn
@@ -12,6 +13,8 @@ from judge.web.backend import Backend
 from judge.web.middleware.arrival import OpenRequests, TimestampingProtocol
 from judge.web.middleware.progress import ProgressReporter, take_in_connections
 
+YOUNG_OBJECTS = 2_000
+"""Between two collections of garbage. The command's larger number makes each one stall all requests for 50 ms."""
 SHUTDOWN_SECONDS = GRACE_SECONDS - 2
 """At a stop, how long the requests that have arrived get to finish."""
 
@@ -37,6 +40,8 @@ class _Server(uvicorn.Server):
 
 def run(settings: Settings, listener: socket.socket) -> int:
     app = create_app(settings)
+    gc.freeze()
+    gc.set_threshold(YOUNG_OBJECTS)
     requests = OpenRequests(app)
     progress = ProgressReporter(app.state.backend.database, listener, requests)
     config = uvicorn.Config(

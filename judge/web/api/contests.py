@@ -16,6 +16,7 @@ from judge.schemas import AnnouncementList, ContestInfo, ContestList, ContestTer
 from judge.schemas.standings import History
 from judge.web.api.common import PREFIX, Bearer, Before, Live, Organiser, Viewer, refusals, viewer_in
 from judge.web.backend import TheBackend
+from judge.web.ratelimit.decorators import read_by_crowds
 
 router = APIRouter(prefix="/contests", tags=["Contests"], responses=refusals(401, 403, 404))
 
@@ -64,6 +65,7 @@ def get_list(slug: str, name: str, viewer: Viewer, backend: TheBackend) -> Respo
 
 
 @router.get("/{slug}/leaderboard", response_model=Leaderboard)
+@read_by_crowds
 def get_leaderboard(
     slug: str,
     given: Bearer,

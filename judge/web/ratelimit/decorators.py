@@ -17,6 +17,7 @@ from judge.web.ratelimit.concurrency import MOST_FOR_A_USER, MOST_FOR_AN_ADDRESS
 from judge.web.ratelimit.rates import Rate
 
 MOST_PASSWORDS_WAITING = 2_000
+MOST_READERS_WAITING = 10_000
 
 Route = Callable[..., Any]
 Line = tuple[object, int]
@@ -51,6 +52,11 @@ def costly(route: Route) -> Route:
 def takes_a_source(route: Route) -> Route:
     """The route runs in its caller's turn. It counts for itself, so that its refusal can hand the source back."""
     return _in_lines(route, lambda request, user: [_own_line("source", request, user)])
+
+
+def read_by_crowds(route: Route) -> Route:
+    """All its readers wait in one line. More threads would only contend for the GIL, and leave none for uploads."""
+    return _in_lines(route, lambda *_: [("crowd", MOST_READERS_WAITING)])
 
 
 def hashes_a_password(route: Route) -> Route:

@@ -23,7 +23,7 @@ from judge.web.pages.board.cache import ShownBoard, shown_board
 from judge.web.pages.board.lines import Reader, lines
 from judge.web.pages.board.sheets import MAX_SEARCH, sheet_of
 from judge.web.pages.board.timeline import timeline
-from judge.web.ratelimit.decorators import costly
+from judge.web.ratelimit.decorators import costly, read_by_crowds
 from judge.web.rendering import page
 from judge.web.views.frames import contest_frame
 from submissions.languages import find_language
@@ -37,6 +37,7 @@ Earlier = Annotated[Literal["provisional"] | None, Query(alias="set")]
 
 
 @router.get("/leaderboard")
+@read_by_crowds
 def standings(
     slug: str,
     request: Request,
