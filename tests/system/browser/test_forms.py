@@ -23,6 +23,8 @@ def button(page, name):
 def double_click(stage, page, name):
     """The second click comes when the site has had the first, and before the browser has its response."""
     target = button(page, name)
+    target.wait_for()
+    page.wait_for_load_state()  # Or this page's own load would pass for the response's.
     stage.slow_down(page, 1000)
     sent = []
     page.on("request", lambda request: request.method == "POST" and sent.append(request))
