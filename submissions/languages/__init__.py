@@ -15,6 +15,7 @@ __all__ = [
     "Recipe",
     "Repaired",
     "all_languages",
+    "extension_of",
     "find_language",
     "get_language",
 ]
@@ -41,6 +42,12 @@ def find_language(name: str) -> Language | None:
         if name in (language.id, language.name.lower(), *language.aliases) or f".{name}" in language.extensions:
             return language
     return None
+
+
+def extension_of(language_id: str) -> str:
+    """For the name of a stored source, whose language may no longer be installed."""
+    language = find_language(language_id)
+    return language.extensions[0] if language else ".txt"
 
 
 def get_language(name: str) -> Language:

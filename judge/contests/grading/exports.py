@@ -21,7 +21,7 @@ from judge.games import CaseSet
 from judge.host import exclusive_lock
 from judge.scheduling import read_outcomes
 from judge.store.models import Contest, Entrant, Evaluation, Member, Submission
-from submissions.languages import find_language
+from submissions.languages import extension_of
 
 _INDEX = (
     "path",
@@ -74,9 +74,7 @@ def write_sources(session: Session, view: View, file: IO[bytes]) -> None:
 def _path(submission: Submission, counts: bool) -> str:
     """Of a name only letters and digits go in, so that no path leads out of the folder on any system."""
     name = "-".join(re.findall(r"\w+", submission.entrant.name))[:40] or "entrant"
-    language = find_language(submission.language)
-    extension = language.extensions[0] if language else ".txt"
-    return f"{name}-{submission.entrant_id}/{submission.id}{'-counted' * counts}{extension}"
+    return f"{name}-{submission.entrant_id}/{submission.id}{'-counted' * counts}{extension_of(submission.language)}"
 
 
 def open_contest_archive(session: Session, contest: Contest, folder: Path) -> IO[bytes]:

@@ -32,7 +32,7 @@ from judge.store.models import (
     User,
 )
 from judge.store.packing import Packed, pack, unpack
-from submissions.languages import find_language
+from submissions.languages import extension_of
 
 REMOVED = "Removed when the account was deleted."
 _ABOUT_A_PERSON = ("disqualified", "member_placed")
@@ -99,8 +99,7 @@ def _stop(session: Session, which: ColumnElement[bool]) -> Sequence[int]:
 
 def _forget_filenames(session: Session, which: ColumnElement[bool]) -> None:
     for submission in session.scalars(select(Submission).where(which).order_by(Submission.id)).all():
-        language = find_language(submission.language)
-        submission.filename = f"bot{language.extensions[0] if language else '.txt'}"
+        submission.filename = f"bot{extension_of(submission.language)}"
         submission.idempotency_key = None
     session.flush()
 

@@ -18,7 +18,7 @@ from judge.contests.submissions.details import summarise
 from judge.games import CaseSet
 from judge.scheduling import latest_evaluation, read_outcomes
 from judge.store.models import Contest, Entrant, Member, Question, SavedDraft, Submission, Trial, User
-from submissions.languages import find_language
+from submissions.languages import extension_of
 
 README = """\
 account.json       Your names and role, and the labels of your API tokens.
@@ -85,18 +85,13 @@ def _add_drafts(session: Session, archive: ZipFile, user: User) -> None:
     own = select(Contest.slug, SavedDraft.id, SavedDraft.edited_at, SavedDraft.language, SavedDraft.source)
     own = own.join(Contest).where(SavedDraft.user_id == user.id).order_by(SavedDraft.id)
     for slug, number, edited_at, language, source in session.execute(own.execution_options(yield_per=50)):
-        archive.writestr(f"drafts/{slug}/{edited_at:%Y%m%dT%H%M%SZ}-{number}{_extension(language)}", source)
-
-
-def _extension(language_id: str) -> str:
-    language = find_language(language_id)
-    return language.extensions[0] if language else ".txt"
+        archive.writestr(f"drafts/{slug}/{edited_at:%Y%m%dT%H%M%SZ}-{number}{extension_of(language)}", source)
 
 
 def _add_source(session: Session, archive: ZipFile, folder: str, submission: Submission, **more: object) -> None:
     """The file's own name goes into no path. The source is read apart, so that the session does not keep it."""
     source = session.execute(select(Submission.source).where(Submission.id == submission.id)).scalar_one()
-    archive.writestr(f"{folder}/source{_extension(submission.language)}", source)
+    archive.writestr(f"{folder}/source{extension_of(submission.language)}", source)
     facts = "id", "filename", "language", "style", "created_at", "status", "message", "notes", "pinned"
     _add(archive, f"{folder}/submission.json", {name: getattr(submission, name) for name in facts} | more)
 
