@@ -42,6 +42,10 @@ def _read(kind: Kind, text: str) -> Iterator[tuple[int, Choice]]:
             raise BadInput("bad_field", f"{kind}: {item[:60]!r} is not a row number. Write 3,5 or all.", kind)
 
 
+def choice_for(choices: Choices, row: int, *, is_conflict: bool) -> Choice | None:
+    return choices.get(row) or (choices.get(ALL) if is_conflict else None)
+
+
 def write_choices(choices: Choices, kind: Kind) -> str:
     own = ((row, choice.username) for row, choice in choices.items() if choice.kind == kind)
     return ",".join(f"{row or 'all'}{'=' * bool(username)}{username}" for row, username in own)

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from judge.accounts.users import key_of
 from judge.contests import access
 from judge.contests.participants.identities import describe_member
-from judge.contests.participants.roster.choices import ALL, Choice, Choices
+from judge.contests.participants.roster.choices import Choice, Choices, choice_for
 from judge.contests.participants.roster.matching import Finding, Pupils, id_to_keep
 from judge.contests.participants.roster.parser import RosterRow, bad_row
 from judge.contests.participants.teams import has_submitted
@@ -52,7 +52,7 @@ def make_plan(session: Session, actor: User, contest: Contest, rows: Sequence[Ro
     for row in _with_one_spelling_of_teams(rows):
         finding = found[row.line]
         candidates = [each for each in finding.candidates if each.user_id not in certain]
-        choice = choices.get(row.line) or (choices.get(ALL) if finding.conflict else None)
+        choice = choice_for(choices, row.line, is_conflict=bool(finding.conflict))
         decided = _decide(row, finding, candidates, choice, pupils)
         shown = PlannedRow(
             row=row.line,

@@ -12,7 +12,7 @@ from starlette.datastructures import FormData, UploadFile
 from judge.contests import access
 from judge.contests.participants import entrants
 from judge.contests.participants.roster import importer, parser
-from judge.contests.participants.roster.choices import ALL, Choices, read_choices, write_choices
+from judge.contests.participants.roster.choices import ALL, Choices, choice_for, read_choices, write_choices
 from judge.contests.participants.roster.parser import RosterRow
 from judge.contests.spreadsheets import as_csv
 from judge.errors import BadInput
@@ -117,7 +117,7 @@ def _spelt_out(plan: RosterPlan, choices: Choices) -> Choices:
     """An answer for each row in place of `all`, so that it never settles a conflict that arises later."""
     spelt: Choices = {}
     for row in plan.rows:
-        choice = choices.get(row.row) or (choices.get(ALL) if row.conflict else None)
+        choice = choice_for(choices, row.row, is_conflict=bool(row.conflict))
         if choice and row.action != "conflict":
             spelt[row.row] = choice._replace(username=row.username or "") if choice.kind == "same" else choice
     return spelt
