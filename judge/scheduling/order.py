@@ -46,6 +46,10 @@ class Load(NamedTuple):
     def is_on_spare(self) -> bool:
         return self.slots is not None and len(self.held) >= self.slots
 
+    @property
+    def is_full_of_preempted(self) -> bool:
+        return self.slots is not None and sum(each.preempted for each in self.held) >= self.slots
+
 
 def read_load(session: Session, worker: str, *, lock: bool = False) -> Load:
     """With `lock` a worker's processes take turns, or two would each find the last slot free."""
@@ -62,8 +66,7 @@ def _candidates(languages: Collection[str], load: Load) -> tuple[Select[str], Se
     waiting = select(Batch).where(Batch.state == BatchState.WAITING, Batch.share == Share.name)
     waiting = waiting.where(Batch.language.in_(languages)).order_by(Batch.turn, Batch.id).limit(1)
     # Preempted batches give way to no newcomer, so they may not fill a worker, and a share has one at a time.
-    is_full = load.slots is not None and sum(each.preempted for each in load.held) >= load.slots
-    waiting = waiting.where(~Batch.preempted if is_full else _is_only_preempted_one())
+    waiting = waiting.where(~Batch.preempted if load.is_full_of_preempted else _is_only_preempted_one())
     if load.is_on_spare:
         # A contest's own work gets it only if a user who is playing here has had more.
         heavier = [Share.clear_at < each.clear_at for each in load.held if each.priority == Priority.ENTRANT]
@@ -102,13 +105,15 @@ def next_batch(session: Session, languages: Collection[str], load: Load, max_att
 
 def batch_to_preempt(session: Session, worker: str, languages: Collection[str], max_attempts: int) -> int | None:
     """The batch that keeps a much lighter share waiting, and should make room. The newest loses the least work."""
-    slots, held = read_load(session, worker, lock=True)
+    load = read_load(session, worker, lock=True)
+    slots, held = load
     if slots is None:
         return None
     now = database_now(session)
-    is_busy, is_replaying = len(held) >= slots + SPARE_SLOTS, sum(each.preempted for each in held) >= slots
+    is_busy = len(held) >= slots + SPARE_SLOTS
     for playing in sorted(held, key=lambda each: (each.leased_at or now, each.id), reverse=True):
-        in_the_way = is_replaying and playing.priority == Priority.ENTRANT if playing.preempted else is_busy
+        is_users = playing.priority == Priority.ENTRANT
+        in_the_way = (load.is_full_of_preempted and is_users) if playing.preempted else is_busy
         if not in_the_way or now - (playing.leased_at or now) < PREEMPT_AFTER:
             continue
         rest = Load(slots, [each for each in held if each is not playing])

@@ -142,7 +142,7 @@ class Batch(Base):
     leased_at: Mapped[datetime | None]
     lease_expires_at: Mapped[datetime | None]
     preempted: Mapped[bool] = mapped_column(default=False, server_default=false())
-    """It has given up a slot once, and need not again."""
+    """It has given up a slot, and so gives way less readily: see `judge.scheduling.order`."""
     error: Mapped[str | None]
     """Why the last attempt failed. For the operator only: it may quote a hidden case."""
 
