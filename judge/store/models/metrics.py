@@ -2,9 +2,10 @@
 
 from datetime import datetime
 
-from sqlalchemy import BigInteger, Integer
+from sqlalchemy import BigInteger
 from sqlalchemy.orm import Mapped, mapped_column
 
+from judge.store.columns import Id
 from judge.store.models.base import Base, table
 
 
@@ -14,7 +15,7 @@ class WorkCount(Base):
     __tablename__ = "work_counts"
     __table_args__ = table()
 
-    id: Mapped[int] = mapped_column(BigInteger().with_variant(Integer, "sqlite"), primary_key=True)
+    id: Mapped[int] = mapped_column(Id, primary_key=True)
     name: Mapped[str]
     amount: Mapped[int] = mapped_column(BigInteger)
     counted_at: Mapped[datetime]
