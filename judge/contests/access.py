@@ -297,18 +297,18 @@ def public_moves(viewer: Viewer, contest: Contest, baseline: bool) -> frozenset[
     return _PRACTICE if baseline and sees_task(viewer, contest) else frozenset()
 
 
-def detailed_sight(session: Session, viewer: User, submission_id: int) -> SubmissionAccess:
-    sight = submission_access(session, viewer, submission_id)
-    if not sight.details:
+def detailed_access(session: Session, viewer: User, submission_id: int) -> SubmissionAccess:
+    allowed = submission_access(session, viewer, submission_id)
+    if not allowed.details:
         raise _unknown_submission()
-    return sight
+    return allowed
 
 
 def own_submission(session: Session, viewer: User, submission_id: int) -> Submission:
-    sight = submission_access(session, viewer, submission_id)
-    if not sight.owner:
+    allowed = submission_access(session, viewer, submission_id)
+    if not allowed.owner:
         raise _unknown_submission()
-    return sight.submission
+    return allowed.submission
 
 
 def own_trial(session: Session, viewer: User, trial_id: int) -> Trial:

@@ -61,16 +61,16 @@ def _questions(session: Session, user: User) -> list[dict[str, object]]:
     return [row._asdict() for row in session.execute(own.order_by(Question.id))]
 
 
-def _add_submission(session: Session, archive: ZipFile, sight: access.SubmissionAccess) -> None:
-    contest = sight.submission.entrant.contest
-    folder = f"submissions/{contest.slug}/{sight.submission.id}"
-    played = {name: judged_evaluation(session, sight, name) for name in CaseSet if name in sight.totals}
+def _add_submission(session: Session, archive: ZipFile, allowed: access.SubmissionAccess) -> None:
+    contest = allowed.submission.entrant.contest
+    folder = f"submissions/{contest.slug}/{allowed.submission.id}"
+    played = {name: judged_evaluation(session, allowed, name) for name in CaseSet if name in allowed.totals}
     totals = {name.value: summarise(evaluation, contest) for name, evaluation in played.items()}
-    _add_source(session, archive, folder, sight.submission, contest=contest.slug, **totals)
+    _add_source(session, archive, folder, allowed.submission, contest=contest.slug, **totals)
     for name, evaluation in played.items():
-        if evaluation and name in sight.moves and installed_game(contest):
+        if evaluation and name in allowed.moves and installed_game(contest):
             archive.writestr(
-                f"{folder}/{name}.json", to_json(results(session, sight, evaluation, range(evaluation.cases)))
+                f"{folder}/{name}.json", to_json(results(session, allowed, evaluation, range(evaluation.cases)))
             )
 
 

@@ -30,19 +30,19 @@ def contest_cases(contest: Contest, case_set: CaseSet, indexes: Sequence[int]) -
 
 def list_cases(
     session: Session,
-    sight: SubmissionAccess,
+    allowed: SubmissionAccess,
     case_set: CaseSet,
     order: Order = "played",
     offset: int = 0,
     size: int = PAGE_SIZE,
 ) -> CaseList:
     """Empty until the submission has played the whole set."""
-    sight.require_moves(case_set)
-    evaluation = judged_evaluation(session, sight, case_set)
+    allowed.require_moves(case_set)
+    evaluation = judged_evaluation(session, allowed, case_set)
     if evaluation is None:
         return CaseList(set=case_set, total=0, cases=[])
     indexes = worst_first(session, evaluation) if order == "worst" else range(evaluation.cases)
-    cases = results(session, sight, evaluation, indexes[offset : offset + size])
+    cases = results(session, allowed, evaluation, indexes[offset : offset + size])
     return CaseList(set=case_set, total=evaluation.cases, cases=cases)
 
 
@@ -56,17 +56,17 @@ def worst_first(session: Session, evaluation: Evaluation) -> Sequence[int]:
     return sorted(range(evaluation.cases), key=badness.__getitem__, reverse=True)
 
 
-def judged_evaluation(session: Session, sight: SubmissionAccess, case_set: CaseSet) -> Evaluation | None:
-    evaluation = latest_evaluation(session, sight.submission, case_set)
+def judged_evaluation(session: Session, allowed: SubmissionAccess, case_set: CaseSet) -> Evaluation | None:
+    evaluation = latest_evaluation(session, allowed.submission, case_set)
     return evaluation if evaluation and evaluation.status is Status.JUDGED else None
 
 
 def results(
-    session: Session, sight: SubmissionAccess, evaluation: Evaluation, indexes: Sequence[int]
+    session: Session, allowed: SubmissionAccess, evaluation: Evaluation, indexes: Sequence[int]
 ) -> list[CaseResult]:
-    sight.require_moves(evaluation.case_set)
-    logs = evaluation.case_set in sight.logs
-    cases = contest_cases(sight.submission.entrant.contest, evaluation.case_set, indexes)
+    allowed.require_moves(evaluation.case_set)
+    logs = evaluation.case_set in allowed.logs
+    cases = contest_cases(allowed.submission.entrant.contest, evaluation.case_set, indexes)
     outcomes = read_some_outcomes(session, evaluation, indexes)
     return [case_result(*played, logs=logs) for played in zip(indexes, cases, outcomes, strict=True)]
 
@@ -101,9 +101,9 @@ def compare_submissions(
         raise Conflict("not_judged", f"Both submissions must have played the whole {case_set} set.")
     one, other = read_costs(session, pair)
     comparison = compare(one, other, contest.rules.penalty)
-    names = [sight.submission.entrant.name for sight in (first, second)]
+    names = [allowed.submission.entrant.name for allowed in (first, second)]
     if names[0] == names[1]:
-        names = [f"{name} #{sight.submission.id}" for name, sight in zip(names, (first, second), strict=True)]
+        names = [f"{name} #{allowed.submission.id}" for name, allowed in zip(names, (first, second), strict=True)]
     shown = next((each for each in (case_set, CaseSet.PRACTICE) if each in first.moves & second.moves), None)
     return ComparisonInfo(
         contest=contest.slug,
@@ -127,7 +127,7 @@ def compare_submissions(
 def _pair(
     session: Session, first: SubmissionAccess, second: SubmissionAccess, case_set: CaseSet
 ) -> tuple[Evaluation, Evaluation] | None:
-    one, other = (judged_evaluation(session, sight, case_set) for sight in (first, second))
+    one, other = (judged_evaluation(session, allowed, case_set) for allowed in (first, second))
     return (one, other) if one and other else None
 
 

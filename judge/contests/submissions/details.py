@@ -54,8 +54,8 @@ def _page(session: Session, whose: ColumnElement[bool], before: int | None) -> l
     return [_brief(each, evaluations[each.id], senders, is_final(each.entrant.contest)) for each in submissions]
 
 
-def describe_submission(session: Session, sight: SubmissionAccess) -> SubmissionInfo:
-    submission = sight.submission
+def describe_submission(session: Session, allowed: SubmissionAccess) -> SubmissionInfo:
+    submission = allowed.submission
     contest, judged = submission.entrant.contest, submission.status is Status.JUDGED
     evaluations = _latest_evaluations(session, [submission])[submission.id]
     board = ready_rows(session, View.public(contest)) if judged else []
@@ -63,7 +63,7 @@ def describe_submission(session: Session, sight: SubmissionAccess) -> Submission
     row = ranked.get(submission.id)
     practised = CaseSet.PRACTICE in evaluations and evaluations[CaseSet.PRACTICE].status is Status.JUDGED
     return SubmissionInfo(
-        **dict(_brief(submission, evaluations, _senders(session, [submission]), CaseSet.FINAL in sight.totals)),
+        **dict(_brief(submission, evaluations, _senders(session, [submission]), CaseSet.FINAL in allowed.totals)),
         notes=submission.notes,
         progress=_progress(session, submission, evaluations),
         counted=judged and counted_id(session, View(contest), submission.entrant) == submission.id,
@@ -72,14 +72,14 @@ def describe_submission(session: Session, sight: SubmissionAccess) -> Submission
         rank_range=row.rank_range if row else None,
         entrants=len(ranked) if row else None,
         # Only the game can say what the secrets were.
-        practice=list_cases(session, sight, CaseSet.PRACTICE).cases if practised and installed_game(contest) else [],
+        practice=list_cases(session, allowed, CaseSet.PRACTICE).cases if practised and installed_game(contest) else [],
     )
 
 
-def source_text(sight: SubmissionAccess) -> str:
+def source_text(allowed: SubmissionAccess) -> str:
     """The upload as it was written, before any repair."""
-    sight.require_source()
-    text, _ = decode(sight.submission.source, "source code")
+    allowed.require_source()
+    text, _ = decode(allowed.submission.source, "source code")
     return text
 
 

@@ -19,11 +19,11 @@ from judge.schemas.replays import Replay
 from judge.store.models import Evaluation, Status, Trial
 
 
-def replay_case(session: Session, sight: SubmissionAccess, case_set: CaseSet, index: int) -> Replay:
-    sight.require_moves(case_set)
-    evaluation = _played(judged_evaluation(session, sight, case_set), case_set, index)
-    contest = sight.submission.entrant.contest
-    [result], [case] = results(session, sight, evaluation, [index]), contest_cases(contest, case_set, [index])
+def replay_case(session: Session, allowed: SubmissionAccess, case_set: CaseSet, index: int) -> Replay:
+    allowed.require_moves(case_set)
+    evaluation = _played(judged_evaluation(session, allowed, case_set), case_set, index)
+    contest = allowed.submission.entrant.contest
+    [result], [case] = results(session, allowed, evaluation, [index]), contest_cases(contest, case_set, [index])
     return _replay(session, require_game(contest), contest.rules.limit, evaluation, case, result)
 
 

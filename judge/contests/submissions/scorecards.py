@@ -28,12 +28,12 @@ class Scorecard:
     baselines: dict[str, Summary]
 
 
-def scorecards(session: Session, sight: SubmissionAccess) -> list[Scorecard]:
+def scorecards(session: Session, allowed: SubmissionAccess) -> list[Scorecard]:
     """The final comes first. Even the organiser gets it only once it is public: theirs may be a shared screen."""
-    submission, contest = sight.submission, sight.submission.entrant.contest
+    submission, contest = allowed.submission, allowed.submission.entrant.contest
     cards = []
     for case_set in [CaseSet.FINAL] * is_final(contest) + [CaseSet.PROVISIONAL]:
-        evaluation = latest_evaluation(session, submission, case_set) if case_set in sight.totals else None
+        evaluation = latest_evaluation(session, submission, case_set) if case_set in allowed.totals else None
         if (summary := summarise(evaluation, contest)) is None:
             continue
         rows = ready_rows(session, View.public(contest), case_set)

@@ -65,7 +65,7 @@ def list_submissions(
 def get_submission(id: int, caller: Caller, backend: TheBackend) -> SubmissionInfo:
     """For its owner and the organiser."""
     with backend.database.read() as session:
-        return details.describe_submission(session, access.detailed_sight(session, caller, id))
+        return details.describe_submission(session, access.detailed_access(session, caller, id))
 
 
 @router.post("/submissions/{id}/cancel", responses=refusals(409))

@@ -112,10 +112,10 @@ def trial(slug: str, trial_id: int, request: Request, visitor: TheVisitor, user:
 @router.get("/submissions/{submission_id}/edit")
 def edit_again(submission_id: int, request: Request, visitor: TheVisitor) -> Response:
     with backend_of(request).database.read() as session:
-        sight = access.submission_access(session, visitor.user, submission_id)
-        draft = Draft(details.source_text(sight), sight.submission.language)
-    slug = sight.submission.entrant.contest.slug
-    return _contest_page(request, visitor, slug, draft, OwnCase(), origin=sight.submission)
+        allowed = access.submission_access(session, visitor.user, submission_id)
+        draft = Draft(details.source_text(allowed), allowed.submission.language)
+    slug = allowed.submission.entrant.contest.slug
+    return _contest_page(request, visitor, slug, draft, OwnCase(), origin=allowed.submission)
 
 
 @router.post("/editor/read")

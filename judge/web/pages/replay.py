@@ -34,11 +34,11 @@ def case_list(
     offset: Annotated[int, Query(ge=0, le=MAX_CASES)] = 0,
 ) -> Response:
     with backend.database.read() as session:
-        sight = access.submission_access(session, visitor.user, submission_id)
-        around = _around(session, sight, visitor.user)
+        allowed = access.submission_access(session, visitor.user, submission_id)
+        around = _around(session, allowed, visitor.user)
         listed = CaseList(set=case_set, total=0, cases=[])
-        if around["game"] and case_set in sight.moves:
-            listed = cases.list_cases(session, sight, case_set, "worst", offset, PAGE_SIZE)
+        if around["game"] and case_set in allowed.moves:
+            listed = cases.list_cases(session, allowed, case_set, "worst", offset, PAGE_SIZE)
     return page(request, visitor, "replay/cases.html", listed=listed, offset=offset, **around)
 
 
@@ -48,10 +48,10 @@ def case_replay(
     submission_id: int, case_set: CaseSet, index: int, request: Request, visitor: TheVisitor, backend: TheBackend
 ) -> Response:
     with backend.database.read() as session:
-        sight = access.submission_access(session, visitor.user, submission_id)
-        replay = replays.replay_case(session, sight, case_set, index)
-        around = _around(session, sight, visitor.user)
-    return _replay_page(request, visitor, replay, sees_log=case_set in sight.logs, **around)
+        allowed = access.submission_access(session, visitor.user, submission_id)
+        replay = replays.replay_case(session, allowed, case_set, index)
+        around = _around(session, allowed, visitor.user)
+    return _replay_page(request, visitor, replay, sees_log=case_set in allowed.logs, **around)
 
 
 @router.get("/contests/{slug}/try/{trial_id}/cases/{case_set}/{index}")
@@ -80,15 +80,15 @@ def _replay_page(request: Request, visitor: Visitor, replay: Replay, **values: A
     return page(request, visitor, "replay/case.html", replay=replay, rows=rows, logs=logs, **values)
 
 
-def _around(session: Session, sight: access.SubmissionAccess, viewer: access.Viewer) -> dict[str, Any]:
-    entrant = sight.submission.entrant
+def _around(session: Session, allowed: access.SubmissionAccess, viewer: access.Viewer) -> dict[str, Any]:
+    entrant = allowed.submission.entrant
     return contest_frame(session, entrant.contest, viewer) | {
         "tried": False,
-        "home": f"/submissions/{sight.submission.id}/cases",
-        "number": sight.submission.id,
+        "home": f"/submissions/{allowed.submission.id}/cases",
+        "number": allowed.submission.id,
         "entrant": entrant.name,
-        "details": sight.details,
-        "open_sets": sight.moves,
+        "details": allowed.details,
+        "open_sets": allowed.moves,
         "limit": entrant.contest.rules.limit,
         "page_size": PAGE_SIZE,
     }

@@ -43,25 +43,25 @@ router = APIRouter()
 @router.get("/submissions/{submission_id}")
 def submission(submission_id: int, request: Request, visitor: TheVisitor, backend: TheBackend) -> Response:
     with backend.database.read() as session:
-        sight = _sight(session, visitor.user, submission_id)
-        found, contest = sight.submission, sight.submission.entrant.contest
+        allowed = _access(session, visitor.user, submission_id)
+        found, contest = allowed.submission, allowed.submission.entrant.contest
         # Before the rest is read, so that a change in between is fetched and not missed.
-        stamp = live.stamp(_look(session, visitor.user, submission_id)) if sight.details else None
+        stamp = live.stamp(_look(session, visitor.user, submission_id)) if allowed.details else None
         frame = contest_frame(session, contest, visitor.user) | entry_values(session, contest, visitor.user)
-        info = details.describe_submission(session, sight) if sight.details else None
+        info = details.describe_submission(session, allowed) if allowed.details else None
         people = senders(found) if access.runs(visitor.user, contest) else []
-        cards = scorecards(session, sight)
-        own = details.own_submissions(session, visitor.user, contest) if visitor.user and sight.owner else []
-        practice = info.practice if info else _public_practice(session, sight)
+        cards = scorecards(session, allowed)
+        own = details.own_submissions(session, visitor.user, contest) if visitor.user and allowed.owner else []
+        practice = info.practice if info else _public_practice(session, allowed)
         # A live page asks only for the parts that change.
-        source = details.source_text(sight) if sight.source and "hx-request" not in request.headers else None
+        source = details.source_text(allowed) if allowed.source and "hx-request" not in request.headers else None
     baselines = cards[-1].baselines if cards else {}
     return page(
         request,
         visitor,
         "submit/submission.html",
         **frame,
-        sight=sight,
+        allowed=allowed,
         info=info,
         people=people,
         stamp=stamp,
@@ -79,7 +79,7 @@ def submission(submission_id: int, request: Request, visitor: TheVisitor, backen
 @router.get("/submissions/{submission_id}/events")
 def events(submission_id: int, user: SignedIn, backend: TheBackend) -> Response:
     with backend.database.read() as session:
-        settled = access.detailed_sight(session, user, submission_id).submission.status.is_settled
+        settled = access.detailed_access(session, user, submission_id).submission.status.is_settled
     look = partial(_look, viewer=user, submission_id=submission_id)
     every = RESTING_SECONDS if settled else PLAYING_SECONDS
     return backend.hub.stream(("submission", submission_id, user.id, settled), look, every)
@@ -88,7 +88,7 @@ def events(submission_id: int, user: SignedIn, backend: TheBackend) -> Response:
 @router.get("/submissions/{submission_id}/source")
 def plain_source(submission_id: int, visitor: TheVisitor, backend: TheBackend) -> Response:
     with backend.database.read() as session:
-        return PlainTextResponse(details.source_text(_sight(session, visitor.user, submission_id)))
+        return PlainTextResponse(details.source_text(_access(session, visitor.user, submission_id)))
 
 
 @router.post("/submissions/{submission_id}/cancel")
@@ -148,7 +148,7 @@ def own_events(slug: str, user: SignedIn, backend: TheBackend) -> Response:
     return backend.hub.stream(("submissions", slug, user.id), partial(_own_look, user=user, slug=slug), LIST_SECONDS)
 
 
-def _sight(session: Session, viewer: User | None, submission_id: int) -> access.SubmissionAccess:
+def _access(session: Session, viewer: User | None, submission_id: int) -> access.SubmissionAccess:
     """An owner whose session has ended is sent to sign in. So is anyone else, whether the submission exists or not."""
     try:
         return access.submission_access(session, viewer, submission_id)
@@ -158,9 +158,9 @@ def _sight(session: Session, viewer: User | None, submission_id: int) -> access.
         raise
 
 
-def _public_practice(session: Session, sight: access.SubmissionAccess) -> list[CaseResult]:
-    shown = CaseSet.PRACTICE in sight.moves and installed_game(sight.submission.entrant.contest)
-    return cases.list_cases(session, sight, CaseSet.PRACTICE).cases if shown else []
+def _public_practice(session: Session, allowed: access.SubmissionAccess) -> list[CaseResult]:
+    shown = CaseSet.PRACTICE in allowed.moves and installed_game(allowed.submission.entrant.contest)
+    return cases.list_cases(session, allowed, CaseSet.PRACTICE).cases if shown else []
 
 
 def _look(session: Session, viewer: User | None, submission_id: int) -> object:

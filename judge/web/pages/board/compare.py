@@ -64,24 +64,24 @@ def _compared(
         raise BadInput("bad_field", f"You ticked {len(chosen)} rows. Choose two of them.", "second")
     if chosen[0] == chosen[1]:
         raise BadInput("bad_field", "That is the same bot twice. Choose two different ones.", "second")
-    first, second = (_sight(session, viewer, contest, number) for number in chosen)
+    first, second = (_access(session, viewer, contest, number) for number in chosen)
     match = cases.compare_submissions(session, first, second, case_set)
-    evaluations = (cases.judged_evaluation(session, sight, match.set) for sight in (first, second))
+    evaluations = (cases.judged_evaluation(session, allowed, match.set) for allowed in (first, second))
     tallies = [evaluation.tally for evaluation in evaluations if evaluation]
     reach = max(map(abs, match.interval))
     return {"match": match, "tallies": tallies, "bins": bins(*tallies), "scale": Scale.around([-reach, reach])}
 
 
-def _sight(session: Session, viewer: access.Viewer, contest: Contest, number: int) -> access.SubmissionAccess:
+def _access(session: Session, viewer: access.Viewer, contest: Contest, number: int) -> access.SubmissionAccess:
     """One that is hidden, one of another contest and one that never was are refused alike."""
     try:
-        sight = access.submission_access(session, viewer, number)
+        allowed = access.submission_access(session, viewer, number)
     except NotFound:
-        sight = None
-    if sight is None or sight.submission.entrant.contest_id != contest.id:
+        allowed = None
+    if allowed is None or allowed.submission.entrant.contest_id != contest.id:
         message = "One of the two is not on this leaderboard. A newer bot may have taken its place, so choose again."
         raise NotFound("unknown_submission", message)
-    return sight
+    return allowed
 
 
 def _offers(

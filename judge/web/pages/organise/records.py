@@ -41,15 +41,15 @@ def list_flags(visit: TheOrganiserRequest) -> Response:
 @router.get("/submissions/{id}/compare/{other}")
 def compare_sources(id: int, other: int, visit: TheOrganiserRequest) -> Response:
     with visit.desk.reading() as (session, contest):
-        sights = [access.submission_access(session, visit.desk.user, number) for number in (id, other)]
-        if any(sight.submission.entrant.contest_id != contest.id for sight in sights):
+        accesses = [access.submission_access(session, visit.desk.user, number) for number in (id, other)]
+        if any(allowed.submission.entrant.contest_id != contest.id for allowed in accesses):
             raise NotFound("unknown_submission", "This contest has no such submission.")
-        first, second = sources = [details.source_text(sight).splitlines() for sight in sights]
+        first, second = sources = [details.source_text(allowed).splitlines() for allowed in accesses]
         return visit.show(
             session,
             contest,
             "sources",
-            sides=[(sight.submission, lines) for sight, lines in zip(sights, sources, strict=True)],
+            sides=[(allowed.submission, lines) for allowed, lines in zip(accesses, sources, strict=True)],
             shared=(set(map(str.strip, first)) & set(map(str.strip, second))) - {""},
             most=SHOWN_LINES,
         )
