@@ -20,9 +20,8 @@ from judge.errors import JudgeFailure
 from judge.queue import Queue
 from judge.referee import SelfTest, self_test_languages
 from judge.sandbox import Sandbox
-from judge.scheduling import wake_workers
 from judge.scheduling.leases import retire_worker
-from judge.scheduling.workers import forget_predecessors
+from judge.scheduling.workers import forget_predecessors, wake_workers
 from judge.settings import SPARE_SLOTS, Settings
 from submissions.languages import all_languages, get_language
 from workers.context import Order, WorkerContext

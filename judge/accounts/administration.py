@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 
 from judge.accounts.audit import record
 from judge.accounts.users import give_password, require_own_password
-from judge.schemas import Account, NewPassword
+from judge.schemas.accounts import Account, NewPassword
 from judge.schemas.refusals import Conflict, Forbidden
 from judge.store.models import Member, Role, Site, Token, User, name_key
 

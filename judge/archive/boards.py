@@ -8,7 +8,8 @@ from judge.archive.replay import Score
 from judge.games import CaseSet
 from judge.ranking import Tally
 from judge.ranking.standings import Entry, rank
-from judge.schemas import ContestTerms, Leaderboard, Row
+from judge.schemas.standings import Leaderboard, Row
+from judge.schemas.terms import ContestTerms
 
 _NO_SCORE = {"games": 0, "solved": 0, "solved_share": None, "cost": None, "interval": None, "worst": None}
 _OF_THE_SUBMISSION = ("name", "baseline", "language", "bytes", "entrant", "submitted_at")

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from judge.archive.findings import Findings, Where
-from judge.schemas import ContestTerms
-from judge.schemas.terms import committed_fields, digest_of
+from judge.schemas.terms import ContestTerms, committed_fields, digest_of
 
 _FIXED = ("slug", "game", "game_version", "key_sha256")
 

@@ -5,7 +5,7 @@ import math
 from dataclasses import dataclass, field, replace
 
 from judge.games import CaseSet
-from judge.schemas import Row
+from judge.schemas.standings import Row
 
 MOST_FAILURES = 50
 _LONGEST_VALUE = 200

@@ -20,8 +20,9 @@ from judge.archive import layout
 from judge.errors import BadInput
 from judge.games import CaseSet, quote
 from judge.games.rules import MIB
-from judge.schemas import ContestTerms, Leaderboard
 from judge.schemas.fields import field_of, reason_of
+from judge.schemas.standings import Leaderboard
+from judge.schemas.terms import ContestTerms
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -12,7 +12,8 @@ from judge.archive.reading import Archive
 from judge.games import Case, CaseSet, Game, InvalidMove, Rules, make_cases
 from judge.games.rules import MOST_MOVES
 from judge.outcomes import Move, Verdict
-from judge.schemas import ContestTerms, Row
+from judge.schemas.standings import Row
+from judge.schemas.terms import ContestTerms
 
 _FOLLOW_FROM_MOVES = (Verdict.SOLVED, Verdict.OUT_OF_GUESSES)
 

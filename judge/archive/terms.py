@@ -8,8 +8,8 @@ from judge.errors import BadInput
 from judge.games import KEY_BYTES, Game, Limits, Rules, get_game, quote
 from judge.games.rules import MIB
 from judge.games.settings import GivenList, configure
-from judge.schemas import ContestTerms
 from judge.schemas.specs import MAX_CASES, MAX_PRACTICE_CASES
+from judge.schemas.terms import ContestTerms
 
 # What an organiser can ask for. What they cannot set is bounded by the game's own value.
 _LIMITS: dict[str, tuple[float, float]] = {

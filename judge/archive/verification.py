@@ -12,8 +12,9 @@ from judge.archive.replay import replay_set
 from judge.archive.terms import check_terms, game_of
 from judge.errors import BadInput
 from judge.games import CaseSet, Game, quote
-from judge.schemas import ContestState, ContestTerms, Leaderboard, Row
-from judge.schemas.terms import flattened
+from judge.schemas.contests import ContestState
+from judge.schemas.standings import Leaderboard, Row
+from judge.schemas.terms import ContestTerms, flattened
 
 
 @dataclass(frozen=True)

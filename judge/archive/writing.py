@@ -13,7 +13,8 @@ from pydantic import BaseModel
 from judge.archive import layout
 from judge.games import CaseSet
 from judge.outcomes import Outcome
-from judge.schemas import ContestTerms, Leaderboard
+from judge.schemas.standings import Leaderboard
+from judge.schemas.terms import ContestTerms
 
 _UNIX = 3
 _compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode

@@ -14,9 +14,8 @@ from pydantic import BaseModel, ValidationError
 
 from judge.errors import BadInput, JudgeFailure
 from judge.games.rules import MIB
-from judge.schemas import Refusal
 from judge.schemas.fields import SLUG
-from judge.schemas.refusals import TooMany
+from judge.schemas.refusals import Refusal, TooMany
 
 TIMEOUT_SECONDS = 30
 LONG_WAIT = httpx.Timeout(TIMEOUT_SECONDS, read=600)

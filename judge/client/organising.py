@@ -4,13 +4,25 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import IO, Any
 
-from judge import schemas
 from judge.client.connection import LONG_WAIT, Connection, Model, name_in_path, utf8
-from judge.schemas.organising import SentSubmission, SentSubmissionList
+from judge.schemas.contests import ContestInfo
+from judge.schemas.entries import AnnouncementInfo, QuestionInfo
+from judge.schemas.organising import (
+    ActInfo,
+    ActList,
+    EntrantInfo,
+    EntrantList,
+    Invitation,
+    MatchList,
+    RejudgeInfo,
+    SentSubmission,
+    SentSubmissionList,
+)
 from judge.schemas.rosters import RosterPlan, RosterResult
+from judge.schemas.specs import NewContest
 
 
-def as_body(contest: schemas.NewContest) -> dict[str, Any]:
+def as_body(contest: NewContest) -> dict[str, Any]:
     return contest.model_dump(mode="json", exclude_unset=True)
 
 
@@ -21,47 +33,47 @@ class Organiser:
     site: Connection
     path: str
 
-    def spec(self) -> schemas.NewContest:
-        return self._get(schemas.NewContest, "/spec")
+    def spec(self) -> NewContest:
+        return self._get(NewContest, "/spec")
 
-    def save(self, wanted: schemas.NewContest) -> schemas.ContestInfo:
-        return self._send(schemas.ContestInfo, "PUT", "", **as_body(wanted))
+    def save(self, wanted: NewContest) -> ContestInfo:
+        return self._send(ContestInfo, "PUT", "", **as_body(wanted))
 
-    def move_deadline(self, ends_at: str, *, shorten: bool) -> schemas.ContestInfo:
-        return self._send(schemas.ContestInfo, "PUT", "/deadline", ends_at=ends_at, shorten=shorten)
+    def move_deadline(self, ends_at: str, *, shorten: bool) -> ContestInfo:
+        return self._send(ContestInfo, "PUT", "/deadline", ends_at=ends_at, shorten=shorten)
 
-    def unfreeze(self) -> schemas.ContestInfo:
-        return self._send(schemas.ContestInfo, "POST", "/unfreeze")
+    def unfreeze(self) -> ContestInfo:
+        return self._send(ContestInfo, "POST", "/unfreeze")
 
-    def invitation(self, *, renew: bool = False) -> schemas.Invitation:
-        return self.site.call(schemas.Invitation, "POST" if renew else "GET", f"{self.path}/invitation")
+    def invitation(self, *, renew: bool = False) -> Invitation:
+        return self.site.call(Invitation, "POST" if renew else "GET", f"{self.path}/invitation")
 
-    def announce(self, text: str) -> schemas.AnnouncementInfo:
-        return self._send(schemas.AnnouncementInfo, "POST", "/announcements", text=text)
+    def announce(self, text: str) -> AnnouncementInfo:
+        return self._send(AnnouncementInfo, "POST", "/announcements", text=text)
 
-    def answer(self, question: int, text: str, *, public: bool) -> schemas.QuestionInfo:
-        return self._send(schemas.QuestionInfo, "PUT", f"/questions/{question}/answer", text=text, public=public)
+    def answer(self, question: int, text: str, *, public: bool) -> QuestionInfo:
+        return self._send(QuestionInfo, "PUT", f"/questions/{question}/answer", text=text, public=public)
 
-    def entrants(self) -> schemas.EntrantList:
-        return self._get(schemas.EntrantList, "/entrants")
+    def entrants(self) -> EntrantList:
+        return self._get(EntrantList, "/entrants")
 
-    def add(self, username: str) -> schemas.EntrantInfo:
-        return self._send(schemas.EntrantInfo, "POST", "/entrants", username=username)
+    def add(self, username: str) -> EntrantInfo:
+        return self._send(EntrantInfo, "POST", "/entrants", username=username)
 
-    def extend(self, entrant: int, ends_at: str | None) -> schemas.EntrantInfo:
-        return self._send(schemas.EntrantInfo, "PUT", f"/entrants/{entrant}/deadline", ends_at=ends_at)
+    def extend(self, entrant: int, ends_at: str | None) -> EntrantInfo:
+        return self._send(EntrantInfo, "PUT", f"/entrants/{entrant}/deadline", ends_at=ends_at)
 
-    def disqualify(self, entrant: int, reason: str) -> schemas.EntrantInfo:
-        return self._send(schemas.EntrantInfo, "POST", f"/entrants/{entrant}/disqualify", reason=reason)
+    def disqualify(self, entrant: int, reason: str) -> EntrantInfo:
+        return self._send(EntrantInfo, "POST", f"/entrants/{entrant}/disqualify", reason=reason)
 
-    def restore(self, entrant: int) -> schemas.EntrantInfo:
-        return self._send(schemas.EntrantInfo, "POST", f"/entrants/{entrant}/restore")
+    def restore(self, entrant: int) -> EntrantInfo:
+        return self._send(EntrantInfo, "POST", f"/entrants/{entrant}/restore")
 
-    def place(self, username: str, team: str | None) -> schemas.EntrantInfo:
-        return self._send(schemas.EntrantInfo, "PUT", f"/members/{name_in_path(username)}/team", team=team)
+    def place(self, username: str, team: str | None) -> EntrantInfo:
+        return self._send(EntrantInfo, "PUT", f"/members/{name_in_path(username)}/team", team=team)
 
-    def remove(self, entrant: int) -> schemas.EntrantInfo:
-        return self.site.call(schemas.EntrantInfo, "DELETE", f"{self.path}/entrants/{entrant}")
+    def remove(self, entrant: int) -> EntrantInfo:
+        return self.site.call(EntrantInfo, "DELETE", f"{self.path}/entrants/{entrant}")
 
     def preview_roster(self, filename: str, data: bytes, fields: Mapping[str, str]) -> RosterPlan:
         return self._upload_roster(RosterPlan, filename, data, fields, preview=True)
@@ -84,26 +96,24 @@ class Organiser:
     def submissions(self, entrant: int | None, before: int | None) -> list[SentSubmission]:
         return self._get(SentSubmissionList, "/submissions", entrant=entrant, before=before).submissions
 
-    def start_rejudge(
-        self, reason: str, wanted: schemas.NewContest | None, submission: int | None
-    ) -> schemas.RejudgeInfo:
+    def start_rejudge(self, reason: str, wanted: NewContest | None, submission: int | None) -> RejudgeInfo:
         rules = as_body(wanted) if wanted else None
-        return self._send(schemas.RejudgeInfo, "POST", "/rejudge", reason=reason, contest=rules, submission=submission)
+        return self._send(RejudgeInfo, "POST", "/rejudge", reason=reason, contest=rules, submission=submission)
 
-    def rejudge(self) -> schemas.RejudgeInfo:
-        return self._get(schemas.RejudgeInfo, "/rejudge")
+    def rejudge(self) -> RejudgeInfo:
+        return self._get(RejudgeInfo, "/rejudge")
 
-    def apply_rejudge(self, preview_id: str) -> schemas.RejudgeInfo:
-        return self.site.call(schemas.RejudgeInfo, "POST", f"{self.path}/rejudge/apply", params={"preview": preview_id})
+    def apply_rejudge(self, preview_id: str) -> RejudgeInfo:
+        return self.site.call(RejudgeInfo, "POST", f"{self.path}/rejudge/apply", params={"preview": preview_id})
 
-    def drop_rejudge(self) -> schemas.RejudgeInfo:
-        return self._send(schemas.RejudgeInfo, "POST", "/rejudge/drop")
+    def drop_rejudge(self) -> RejudgeInfo:
+        return self._send(RejudgeInfo, "POST", "/rejudge/drop")
 
-    def flags(self) -> schemas.MatchList:
-        return self.site.call(schemas.MatchList, "GET", f"{self.path}/flags", timeout=LONG_WAIT)
+    def flags(self) -> MatchList:
+        return self.site.call(MatchList, "GET", f"{self.path}/flags", timeout=LONG_WAIT)
 
-    def log(self, before: int | None) -> list[schemas.ActInfo]:
-        return self._get(schemas.ActList, "/log", before=before).acts
+    def log(self, before: int | None) -> list[ActInfo]:
+        return self._get(ActList, "/log", before=before).acts
 
     def export(self, name: str, file: IO[bytes], limit: int, *, live: bool) -> None:
         self.site.download(f"{self.path}/{name}", file, limit, live=live)

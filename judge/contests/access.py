@@ -12,7 +12,7 @@ from judge.contests.deleted_entries import is_erased
 from judge.contests.leaderboard.selection import View, counted_id
 from judge.contests.state import state_at, written
 from judge.games import CaseSet
-from judge.schemas import ContestState
+from judge.schemas.contests import ContestState
 from judge.schemas.fields import MAX_ID, MAX_SLUG
 from judge.schemas.refusals import Conflict, Forbidden, NotFound, NotSignedIn
 from judge.store.models import AuditEvent, Contest, Entrant, Member, Question, Role, Submission, Trial, User, utc_now

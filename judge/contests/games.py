@@ -5,7 +5,7 @@ from dataclasses import asdict
 from judge.errors import BadInput
 from judge.games import Game, all_games, get_game
 from judge.games.settings import as_file, options_of, public_lists
-from judge.schemas import GameInfo, SettingInfo
+from judge.schemas.games import GameInfo, SettingInfo
 from judge.schemas.refusals import Conflict, NotFound
 from judge.store.models import Contest
 

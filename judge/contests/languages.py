@@ -3,8 +3,8 @@
 from sqlalchemy.orm import Session
 
 from judge.errors import BadInput
-from judge.scheduling import offered_languages, unserved_message
-from judge.schemas import LanguageInfo
+from judge.scheduling.workers import offered_languages, unserved_message
+from judge.schemas.languages import LanguageInfo
 from judge.store.models import Contest
 from submissions.languages import Language, all_languages, get_language
 from submissions.languages.toolchain import how_to_install

@@ -7,7 +7,7 @@ from judge.accounts.audit import record
 from judge.accounts.self_service import lock_account
 from judge.contests import access
 from judge.contests.participants.identities import Directory
-from judge.schemas import AnnouncementInfo, NewAnswer, QuestionInfo
+from judge.schemas.entries import AnnouncementInfo, NewAnswer, QuestionInfo
 from judge.schemas.fields import MAX_ID
 from judge.schemas.refusals import NotFound, TooMany
 from judge.store.models import Announcement, Contest, Question, User, utc_now

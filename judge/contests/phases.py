@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from judge.contests.access import Viewer, owned_by
 from judge.contests.state import state_at
-from judge.schemas import ContestState
+from judge.schemas.contests import ContestState
 from judge.store.models import Contest, Entrant, utc_now
 
 

@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-from judge.schemas import ContestState
+from judge.schemas.contests import ContestState
 from judge.store.models import Contest, Entrant
 
 WRITTEN_TIME = re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d) UTC")

@@ -18,9 +18,9 @@ from judge.contests import access
 from judge.contests.config.omitted import completed
 from judge.contests.config.spec import draft_contest
 from judge.queue import Queue
-from judge.scheduling import wake_workers
-from judge.schemas import NewContest
+from judge.scheduling.workers import wake_workers
 from judge.schemas.refusals import Conflict
+from judge.schemas.specs import NewContest
 from judge.settings import Settings, prepare_data_folder
 from judge.store.database import Database
 from judge.store.models import Contest, User

@@ -15,9 +15,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from judge.errors import BadInput
-from judge.schemas import Problem, Refusal
 from judge.schemas.fields import field_of, reason_of
-from judge.schemas.refusals import NotSignedIn, TooMany, status_of
+from judge.schemas.refusals import NotSignedIn, Problem, Refusal, TooMany, status_of
 from judge.web.auth.sessions import Visitor, guest, identify, whereabouts
 from judge.web.forms.repeats import Repeated
 from judge.web.middleware.http import SECURITY_HEADERS

@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 
 from judge.games import CaseSet
 from judge.queue import queue_name
-from judge.scheduling import read_outcomes
+from judge.scheduling.results import read_outcomes
 from judge.store.models import Batch, Evaluation, Status, Submission
 from tests.support.servers import is_alive
 

@@ -24,10 +24,11 @@ from judge.contests.submissions.enqueue import Upload, read_upload
 from judge.games import get_game, make_cases
 from judge.games.starters import starter
 from judge.outcomes import Move, Outcome, Verdict
-from judge.scheduling import start_judging
 from judge.scheduling.completion import prepare_result, store_result
+from judge.scheduling.enqueue import start_judging
 from judge.scheduling.leases import lease_next
-from judge.schemas import NewAnswer, NewContest
+from judge.schemas.entries import NewAnswer
+from judge.schemas.specs import NewContest
 from judge.settings import Settings
 from judge.store.database import Database
 from judge.store.migrate import migrate

@@ -26,9 +26,9 @@ from judge.contests.submissions.drafts import save_draft
 from judge.games import CaseSet, get_game, make_cases
 from judge.outcomes import Outcome, Verdict
 from judge.queue import Queue
-from judge.scheduling import read_outcomes
 from judge.scheduling.completion import prepare_result, store_failure, store_rejection, store_result
 from judge.scheduling.leases import retire_worker
+from judge.scheduling.results import read_outcomes
 from judge.scheduling.workers import record_heartbeat
 from judge.settings import Settings
 from judge.store.backups import back_up

@@ -8,8 +8,8 @@ from judge import accounts
 from judge.contests.config import creation
 from judge.contests.config.spec import draft_contest
 from judge.games import Sizes, get_game
-from judge.scheduling import start_judging
-from judge.schemas import NewContest
+from judge.scheduling.enqueue import start_judging
+from judge.schemas.specs import NewContest
 from judge.store.models import Batch, Contest, Entrant, Evaluation, Member, Submission, User
 
 KEY = bytes(range(32))

@@ -25,7 +25,7 @@ from judge.cli.terminal import say
 from judge.errors import BadInput
 
 if TYPE_CHECKING:
-    from judge.schemas import ContestInfo
+    from judge.schemas.contests import ContestInfo
 
 EXPORTS = {"csv": "standings.csv", "json": "standings.json", "sources": "sources.zip", "archive": "archive.zip"}
 

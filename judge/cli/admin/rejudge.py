@@ -9,7 +9,7 @@ from judge.cli.admin.views import show_rejudge
 from judge.cli.remote.site_command import Call, Slug, site_command
 
 if TYPE_CHECKING:
-    from judge.schemas import RejudgeInfo
+    from judge.schemas.organising import RejudgeInfo
 
 Wait = Annotated[bool, typer.Option(help="Wait for the preview.")]
 

@@ -10,7 +10,7 @@ import typer
 from judge.errors import BadInput, TenguessError
 
 if TYPE_CHECKING:
-    from judge.schemas import NewPassword
+    from judge.schemas.accounts import NewPassword
     from judge.settings import Settings
 
 Data = Annotated[

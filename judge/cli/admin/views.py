@@ -9,7 +9,9 @@ from judge.cli.remote.contest_views import identified
 from judge.cli.terminal import count, facts, quoted, say, table, when
 
 if TYPE_CHECKING:
-    from judge.schemas import Account, ActInfo, EntrantInfo, Match, RejudgeInfo, Row
+    from judge.schemas.accounts import Account
+    from judge.schemas.organising import ActInfo, EntrantInfo, Match, RejudgeInfo
+    from judge.schemas.standings import Row
 
 
 def show_entrants(entrants: Sequence[EntrantInfo]) -> None:

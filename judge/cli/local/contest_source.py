@@ -12,7 +12,7 @@ from judge.archive.terms import check_terms, game_of
 from judge.cli.remote import logins
 from judge.client import Client, site_url
 from judge.errors import BadInput
-from judge.schemas import ContestTerms
+from judge.schemas.terms import ContestTerms
 
 _EXAMPLE = "http://127.0.0.1:8000/contests/spring-2030"
 _CONTEST_PATH = re.compile(r"/+(?:api/v1/)?contests/([^/]+)(?:/.*)?")

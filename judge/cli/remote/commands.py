@@ -25,7 +25,7 @@ from judge.cli.terminal import say
 from judge.errors import BadInput
 
 if TYPE_CHECKING:
-    from judge.schemas import SubmissionInfo
+    from judge.schemas.submissions import SubmissionInfo
 
 DEFAULT_CONTEST = "guess-the-word"
 EXIT_STATUS = {"rejected": 1, "cancelled": 1, "failed": 3}

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from judge.cli.terminal import count, duration, facts, quoted, say, table, when
 
 if TYPE_CHECKING:
-    from judge.schemas import AnnouncementInfo, ContestInfo, EntryInfo, MemberInfo, QuestionInfo
+    from judge.schemas.contests import ContestInfo
+    from judge.schemas.entries import AnnouncementInfo, EntryInfo, MemberInfo, QuestionInfo
 
 
 def identified(name: str, people: Sequence[MemberInfo]) -> str:

@@ -20,7 +20,7 @@ from judge.cli.remote.site_command import (
 from judge.cli.terminal import say
 
 if TYPE_CHECKING:
-    from judge.schemas import EntryInfo
+    from judge.schemas.entries import EntryInfo
 
 app = typer.Typer()
 team_app = typer.Typer()

@@ -13,7 +13,8 @@ from judge.cli.remote.submission_views import no_worker
 from judge.client import Client
 from judge.client.organising import Organiser
 from judge.errors import BadInput, JudgeFailure
-from judge.schemas import RejudgeInfo, SubmissionInfo
+from judge.schemas.organising import RejudgeInfo
+from judge.schemas.submissions import SubmissionInfo
 
 FIRST_PAUSE_SECONDS = 0.1
 LONGEST_PAUSE_SECONDS = 1.0

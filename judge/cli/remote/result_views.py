@@ -6,7 +6,8 @@ from judge.cli.terminal import count, quoted, say
 from judge.errors import TenguessError
 from judge.games import get_game
 from judge.outcomes import Move, Outcome
-from judge.schemas import CaseList, CaseResult, ComparisonInfo
+from judge.schemas.standings import ComparisonInfo
+from judge.schemas.submissions import CaseList, CaseResult
 
 
 def show_cases(found: CaseList) -> None:

@@ -112,7 +112,7 @@ def told(as_json: bool) -> Iterator[None]:
         status = 2 if isinstance(error, (BadInput, IntakeError)) else 3
         if not as_json:
             fail(error.code, error.message, status)
-        from judge.schemas import Problem, Refusal
+        from judge.schemas.refusals import Problem, Refusal
 
         field, retry_at = getattr(error, "field", None), getattr(error, "retry_at", None)
         problem = Problem(code=error.code, message=error.message, field=field, retry_at=retry_at)

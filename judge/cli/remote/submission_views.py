@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from judge.cli.terminal import count, places, say, span, table, when
 
 if TYPE_CHECKING:
-    from judge.schemas import Leaderboard, Row, SubmissionBrief, SubmissionInfo, Summary
+    from judge.schemas.standings import Leaderboard, Row
+    from judge.schemas.submissions import SubmissionBrief, SubmissionInfo, Summary
 
 _SPARE_COLUMNS = ("95% interval", "Solved", "Worst", "Bytes", "Language", "CPU/case", "Provisional")
 

@@ -12,8 +12,8 @@ from judge.contests.config.rule_changes import commit_to_terms
 from judge.contests.config.spec import draft_contest
 from judge.contests.submissions.enqueue import enter_baselines
 from judge.games import all_games, get_game
-from judge.schemas import NewContest
 from judge.schemas.refusals import Conflict
+from judge.schemas.specs import NewContest
 from judge.store.models import Contest, User
 
 

@@ -11,8 +11,8 @@ from judge.contests.state import is_frozen, state_at
 from judge.games import batches
 from judge.games.settings import describe, public_lists
 from judge.referee.batch import longest_seconds
-from judge.schemas import ContestInfo, ContestTerms, QuotasInfo
-from judge.schemas.terms import TermsVersion, digest_of
+from judge.schemas.contests import ContestInfo, QuotasInfo
+from judge.schemas.terms import ContestTerms, TermsVersion, digest_of
 from judge.store.models import Contest, utc_now
 from submissions.languages import all_languages
 

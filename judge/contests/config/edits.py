@@ -23,7 +23,7 @@ from judge.contests.messages import post_announcement
 from judge.contests.request_time import request_time
 from judge.contests.state import is_frozen, is_over_for, state_at, written
 from judge.errors import BadInput
-from judge.schemas import ContestState
+from judge.schemas.contests import ContestState
 from judge.schemas.refusals import Conflict
 from judge.store.models import Contest, Entrant, Member, Submission, User, utc_now
 

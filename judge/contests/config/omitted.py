@@ -9,8 +9,8 @@ from typing import Any
 from judge.contests.config.spec import spec_of
 from judge.contests.games import installed_game
 from judge.games.settings import default_penalty
-from judge.schemas import NewContest
 from judge.schemas.fields import checked
+from judge.schemas.specs import NewContest
 from judge.store.models import Contest
 
 _RESET = {"statement", "languages", "max_bytes", "quotas", "team_size", "open_sources"}

@@ -5,8 +5,9 @@ from judge.contests.config.spec import copy_scoring, limits_info
 from judge.contests.games import installed_game
 from judge.contests.state import state_at
 from judge.games.settings import options_of
-from judge.schemas import ContestState, RuleChange
+from judge.schemas.contests import ContestState
 from judge.schemas.labels import label_of
+from judge.schemas.organising import RuleChange
 from judge.schemas.terms import TermsVersion, committed_fields
 from judge.store.models import Contest, Scoring, utc_now
 

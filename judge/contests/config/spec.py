@@ -18,7 +18,8 @@ from judge.games.analysis.solvability import warn_if_unsolvable
 from judge.games.cases import with_provisional
 from judge.games.rules import MIB
 from judge.games.settings import GivenList, configure
-from judge.schemas import GivenLimits, GivenQuotas, LimitsInfo, NewContest
+from judge.schemas.contests import LimitsInfo
+from judge.schemas.specs import GivenLimits, GivenQuotas, NewContest
 from judge.store.models import Contest, Quotas, Scoring, TieBreak
 from submissions.errors import ExplainedError
 from submissions.languages import get_language

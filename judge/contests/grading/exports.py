@@ -19,7 +19,7 @@ from judge.contests.leaderboard.snapshot import leaderboard
 from judge.contests.spreadsheets import as_csv
 from judge.games import CaseSet
 from judge.host import exclusive_lock
-from judge.scheduling import read_outcomes
+from judge.scheduling.results import read_outcomes
 from judge.store.models import Contest, Entrant, Evaluation, Member, Submission
 from submissions.languages import extension_of
 

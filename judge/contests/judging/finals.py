@@ -14,10 +14,10 @@ from judge.contests.deleted_entries import erased, is_erased
 from judge.contests.leaderboard.selection import View, counted, finals
 from judge.contests.submissions.quotas import PENDING
 from judge.games import CaseSet
-from judge.scheduling import offered_languages
 from judge.scheduling.enqueue import start_evaluation, start_judging
 from judge.scheduling.leases import lock_submission
 from judge.scheduling.sites import sites_behind
+from judge.scheduling.workers import offered_languages
 from judge.store.models import Contest, Entrant, Evaluation, Status, Submission, utc_now
 
 TRIES = 2

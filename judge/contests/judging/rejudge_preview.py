@@ -7,8 +7,9 @@ from judge.contests.config.rule_changes import rule_changes
 from judge.contests.judging.rejudges import is_ready, latest_rejudge, scope_of
 from judge.contests.leaderboard.selection import View, replayed_by
 from judge.contests.leaderboard.snapshot import leaderboard
-from judge.schemas import Change, Leaderboard, RejudgeInfo, Row
+from judge.schemas.organising import Change, RejudgeInfo
 from judge.schemas.refusals import Conflict, NotFound
+from judge.schemas.standings import Leaderboard, Row
 from judge.schemas.terms import digest_of
 from judge.store.models import Contest, Evaluation, RejudgeState, Status, Submission
 

@@ -15,7 +15,7 @@ from judge.games import CaseSet
 from judge.ranking.paired import Costs
 from judge.ranking.standings import Entry, Place, rank
 from judge.scheduling.results import read_costs, read_evaluations
-from judge.schemas import Row
+from judge.schemas.standings import Row
 from judge.store.models import Entrant, Evaluation, Scoring, Submission, TieBreak, User
 
 CACHED_CASES = 100_000_000

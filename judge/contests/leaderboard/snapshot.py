@@ -22,8 +22,7 @@ from judge.contests.leaderboard.rows import board_rows
 from judge.contests.leaderboard.selection import View
 from judge.contests.state import state_at
 from judge.games import CaseSet
-from judge.schemas import Leaderboard, Row
-from judge.schemas.standings import History
+from judge.schemas.standings import History, Leaderboard, Row
 from judge.store.database import Database, insert_if_missing
 from judge.store.models import Contest, utc_now
 from judge.store.models.snapshots import ContestRevision, StoredSnapshot

@@ -8,8 +8,9 @@ from functools import cached_property
 from sqlalchemy import select
 from sqlalchemy.orm import Session, joinedload
 
-from judge.schemas import MemberInfo, SubmissionBrief
+from judge.schemas.entries import MemberInfo
 from judge.schemas.organising import SentSubmission
+from judge.schemas.submissions import SubmissionBrief
 from judge.store.models import Entrant, Member, Submission, User
 
 

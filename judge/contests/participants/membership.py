@@ -13,7 +13,7 @@ from judge.contests.participants import names
 from judge.contests.state import deadline_of, is_over_for, written
 from judge.contests.submissions.quotas import usage
 from judge.errors import BadInput
-from judge.schemas import EntryInfo
+from judge.schemas.entries import EntryInfo
 from judge.schemas.refusals import Conflict, Forbidden
 from judge.store.models import Contest, Entrant, Member, Submission, User, utc_now
 

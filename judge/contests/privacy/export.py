@@ -16,7 +16,7 @@ from judge.contests.participants.membership import describe_entry
 from judge.contests.submissions.cases import judged_evaluation, results
 from judge.contests.submissions.details import summarise
 from judge.games import CaseSet
-from judge.scheduling import latest_evaluation, read_outcomes
+from judge.scheduling.results import latest_evaluation, read_outcomes
 from judge.store.models import Contest, Entrant, Member, Question, SavedDraft, Submission, Trial, User
 from submissions.languages import extension_of
 

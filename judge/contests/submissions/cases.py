@@ -11,9 +11,10 @@ from judge.errors import BadInput
 from judge.games import PRACTICE_KEY, Case, CaseSet, make_cases
 from judge.outcomes import Outcome
 from judge.ranking.paired import compare, most_different
-from judge.scheduling import latest_evaluation, read_costs, read_outcomes, read_some_outcomes
-from judge.schemas import CaseList, CaseResult, ComparisonInfo, Difference, Side
+from judge.scheduling.results import latest_evaluation, read_costs, read_outcomes, read_some_outcomes
 from judge.schemas.refusals import Conflict, Forbidden
+from judge.schemas.standings import ComparisonInfo, Difference, Side
+from judge.schemas.submissions import CaseList, CaseResult
 from judge.store.models import Contest, Evaluation, Status
 
 PAGE_SIZE = 100

@@ -12,9 +12,9 @@ from judge.contests.leaderboard.selection import View, counted_id
 from judge.contests.leaderboard.snapshot import ready_rows
 from judge.contests.submissions.cases import list_cases
 from judge.games import CaseSet
-from judge.scheduling import progress
-from judge.schemas import Progress, SubmissionBrief, SubmissionInfo, Summary
+from judge.scheduling.results import progress
 from judge.schemas.fields import MAX_ID
+from judge.schemas.submissions import Progress, SubmissionBrief, SubmissionInfo, Summary
 from judge.store.models import Contest, Entrant, Evaluation, Status, Submission, User
 from submissions.intake.decoding import decode
 

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from judge.contests.games import require_game
 from judge.errors import BadInput
 from judge.games import Game
-from judge.scheduling import start_judging
+from judge.scheduling.enqueue import start_judging
 from judge.schemas.refusals import TooLarge
 from judge.store.models import Contest, Entrant, Submission, utc_now
 from submissions.errors import IntakeError

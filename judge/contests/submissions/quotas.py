@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, or_, select
 from sqlalchemy.orm import Session
 
 from judge.contests.state import written
-from judge.schemas import Allowance
+from judge.schemas.entries import Allowance
 from judge.schemas.refusals import TooMany
 from judge.store.models import Entrant, Quotas, Status, Submission
 

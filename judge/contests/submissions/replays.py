@@ -12,10 +12,10 @@ from judge.games import Case, CaseSet, Game
 from judge.games.analysis.diagnosis import diagnose
 from judge.games.analysis.review import review
 from judge.outcomes import Move
-from judge.scheduling import latest_evaluation, read_some_outcomes
-from judge.schemas import CaseResult
+from judge.scheduling.results import latest_evaluation, read_some_outcomes
 from judge.schemas.refusals import NotFound
 from judge.schemas.replays import Replay
+from judge.schemas.submissions import CaseResult
 from judge.store.models import Evaluation, Status, Trial
 
 

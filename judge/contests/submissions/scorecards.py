@@ -11,8 +11,9 @@ from judge.contests.leaderboard.snapshot import ready_rows
 from judge.contests.submissions.details import summarise
 from judge.contests.submissions.quotas import PENDING
 from judge.games import CaseSet
-from judge.scheduling import latest_evaluation
-from judge.schemas import Row, Summary
+from judge.scheduling.results import latest_evaluation
+from judge.schemas.standings import Row
+from judge.schemas.submissions import Summary
 from judge.store.models import Contest, Entrant, Evaluation, Submission
 
 

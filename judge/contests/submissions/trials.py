@@ -22,7 +22,9 @@ from judge.games.chosen import rules_for_secret, with_secret
 from judge.games.settings import GivenList, configure
 from judge.games.wordlists import is_case, read_case, read_secret
 from judge.queue import Queue
-from judge.scheduling import latest_evaluation, read_outcomes, start_judging, wake_workers
+from judge.scheduling.enqueue import start_judging
+from judge.scheduling.results import latest_evaluation, read_outcomes
+from judge.scheduling.workers import wake_workers
 from judge.schemas.refusals import NotFound, TooMany
 from judge.schemas.trials import TrialInfo
 from judge.store.database import Database

@@ -20,8 +20,8 @@ from judge.contests.submissions.enqueue import Upload, read_upload
 from judge.contests.submissions.quotas import PENDING, usage
 from judge.errors import BadInput
 from judge.queue import Queue
-from judge.scheduling import start_judging
 from judge.scheduling.completion import cancel_evaluations
+from judge.scheduling.enqueue import start_judging
 from judge.scheduling.leases import lock_submission
 from judge.scheduling.workers import look_for_wakes
 from judge.schemas.refusals import Conflict

@@ -9,9 +9,8 @@ from sqlalchemy.orm import Session
 
 from judge import accounts
 from judge.contests import access
-from judge.schemas import Refusal
 from judge.schemas.fields import MAX_ID, MAX_SLUG
-from judge.schemas.refusals import NotSignedIn
+from judge.schemas.refusals import NotSignedIn, Refusal
 from judge.store.models import User
 from judge.web.backend import TheBackend
 

@@ -12,8 +12,11 @@ from judge.contests.config.spec import draft_contest
 from judge.contests.games import list_file
 from judge.contests.leaderboard.snapshot import leaderboard_of, snapshot_of
 from judge.games import CaseSet
-from judge.schemas import AnnouncementList, ContestInfo, ContestList, ContestTerms, Leaderboard, NewContest
-from judge.schemas.standings import History
+from judge.schemas.contests import ContestInfo, ContestList
+from judge.schemas.entries import AnnouncementList
+from judge.schemas.specs import NewContest
+from judge.schemas.standings import History, Leaderboard
+from judge.schemas.terms import ContestTerms
 from judge.web.api.common import PREFIX, Bearer, Before, Live, Organiser, Viewer, refusals, viewer_in
 from judge.web.backend import TheBackend
 from judge.web.ratelimit.decorators import read_by_crowds

@@ -5,7 +5,7 @@ from fastapi import APIRouter, Request
 from judge.contests import access, messages
 from judge.contests.participants import membership, teams
 from judge.contests.submissions import uploads
-from judge.schemas import Code, EntryInfo, NewTeam, NewText, Pin, QuestionInfo, QuestionList
+from judge.schemas.entries import Code, EntryInfo, NewTeam, NewText, Pin, QuestionInfo, QuestionList
 from judge.web.api.common import Before, Caller, Viewer, refusals
 from judge.web.backend import TheBackend
 from judge.web.deadline_retries import retried_near_deadline

@@ -18,9 +18,8 @@ from judge.contests import access
 from judge.errors import BadInput
 from judge.scheduling import monitoring
 from judge.scheduling.metrics import Reading, read_counts
-from judge.schemas import Problem, Refusal
 from judge.schemas.monitoring import WorkerState
-from judge.schemas.refusals import NotSignedIn, status_of
+from judge.schemas.refusals import NotSignedIn, Problem, Refusal, status_of
 from judge.store.database import database_now
 from judge.web.api.common import refusals
 from judge.web.backend import Backend, TheBackend

@@ -14,28 +14,25 @@ from judge.contests.judging import rejudges
 from judge.contests.judging.rejudge_preview import describe_rejudge, require_preview
 from judge.contests.participants import entrants, identities
 from judge.contests.submissions import details
-from judge.schemas import (
+from judge.schemas.contests import ContestInfo
+from judge.schemas.entries import AnnouncementInfo, NewAnswer, NewText, QuestionInfo
+from judge.schemas.fields import MAX_ID
+from judge.schemas.organising import (
     ActList,
-    AnnouncementInfo,
-    ContestInfo,
     EntrantInfo,
     EntrantList,
     Extension,
     Invitation,
     MatchList,
-    NewAnswer,
-    NewContest,
     NewDeadline,
     NewEntrant,
     NewRejudge,
-    NewText,
     Placement,
-    QuestionInfo,
     Reason,
     RejudgeInfo,
+    SentSubmissionList,
 )
-from judge.schemas.fields import MAX_ID
-from judge.schemas.organising import SentSubmissionList
+from judge.schemas.specs import NewContest
 from judge.web.api.common import Before, Caller, refusals
 from judge.web.backend import ManagedContest, TheBackend
 from judge.web.deadline_retries import retried_near_deadline

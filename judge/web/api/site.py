@@ -11,19 +11,12 @@ from judge.contests import access
 from judge.contests.games import describe_games
 from judge.contests.languages import describe_languages
 from judge.contests.site_status import site_status
-from judge.schemas import (
-    Account,
-    AccountList,
-    ActList,
-    GameList,
-    Health,
-    LanguageList,
-    NewPassword,
-    NewRole,
-    SiteChange,
-    SiteInfo,
-)
+from judge.schemas.accounts import Account, AccountList, NewPassword, NewRole, SiteChange, SiteInfo
+from judge.schemas.games import GameList
+from judge.schemas.health import Health
+from judge.schemas.languages import LanguageList
 from judge.schemas.monitoring import SiteStatus
+from judge.schemas.organising import ActList
 from judge.store.models import Contest, Role
 from judge.web.api.common import Admin, Before, Caller, refusals
 from judge.web.backend import TheBackend

@@ -9,10 +9,11 @@ from judge.contests import access
 from judge.contests.submissions import cases, details, replays, uploads
 from judge.contests.submissions.enqueue import Upload
 from judge.games import CaseSet
-from judge.schemas import CaseList, ComparisonInfo, SubmissionInfo, SubmissionList
 from judge.schemas.fields import MAX_SLUG
 from judge.schemas.replays import Replay
 from judge.schemas.specs import MAX_CASES
+from judge.schemas.standings import ComparisonInfo
+from judge.schemas.submissions import CaseList, SubmissionInfo, SubmissionList
 from judge.web import upload_limits
 from judge.web.api.common import PREFIX, Before, Caller, Language, Style, Viewer, refusals
 from judge.web.backend import TheBackend

@@ -11,7 +11,7 @@ from judge.contests.leaderboard.snapshot import Podium, podiums
 from judge.contests.phases import Extension, running_extensions, seconds_until
 from judge.contests.state import is_frozen, state_at
 from judge.games import Game
-from judge.schemas import ContestState
+from judge.schemas.contests import ContestState
 from judge.store.models import Contest, utc_now
 from judge.web.auth.sessions import TheVisitor
 from judge.web.backend import TheBackend

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from judge.contests import access, messages
 from judge.errors import BadInput
-from judge.schemas import AnnouncementInfo, NewText, QuestionInfo
+from judge.schemas.entries import AnnouncementInfo, NewText, QuestionInfo
 from judge.schemas.fields import MAX_MESSAGE
 from judge.store.models import Question
 from judge.web import live

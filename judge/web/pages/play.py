@@ -8,7 +8,7 @@ from judge.contests import access
 from judge.contests.state import state_at
 from judge.errors import BadInput
 from judge.games import Game, all_games, by_hand, get_game
-from judge.schemas import ContestState
+from judge.schemas.contests import ContestState
 from judge.schemas.refusals import NotFound
 from judge.store.models import Contest, utc_now
 from judge.web.auth.sessions import TheVisitor, Visitor

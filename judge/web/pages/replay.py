@@ -8,9 +8,9 @@ from sqlalchemy.orm import Session
 from judge.contests import access
 from judge.contests.submissions import cases, replays, trials
 from judge.games import CaseSet
-from judge.schemas import CaseList
 from judge.schemas.replays import Replay
 from judge.schemas.specs import MAX_CASES
+from judge.schemas.submissions import CaseList
 from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor
 from judge.web.backend import TheBackend
 from judge.web.ratelimit.decorators import costly

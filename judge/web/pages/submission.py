@@ -18,10 +18,10 @@ from judge.contests.state import state_at
 from judge.contests.submissions import cases, details, uploads
 from judge.contests.submissions.scorecards import baseline_summaries, baselines_waiting, scorecards
 from judge.games import CaseSet
-from judge.scheduling import progress
-from judge.schemas import CaseResult
+from judge.scheduling.results import progress
 from judge.schemas.fields import MAX_ID
 from judge.schemas.refusals import NotFound, NotSignedIn
+from judge.schemas.submissions import CaseResult
 from judge.store.models import Contest, Entrant, Submission, User, utc_now
 from judge.web import live
 from judge.web.auth.sessions import SignedIn, TheVisitor

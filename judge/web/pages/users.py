@@ -10,7 +10,7 @@ from judge.accounts import administration
 from judge.accounts.users import require_user
 from judge.contests import access
 from judge.errors import BadInput
-from judge.schemas import NewPassword, NewRole
+from judge.schemas.accounts import NewPassword, NewRole
 from judge.store.models import Role, User
 from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor
 from judge.web.backend import TheBackend, backend_of

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from judge.schemas import SubmissionBrief, Summary
+from judge.schemas.submissions import SubmissionBrief, Summary
 
 MOST_LABELS = 12
 MOST_BASELINES = 4

@@ -13,7 +13,7 @@ from judge.cli.local.options import RunOptions
 from judge.cli.local.plan import make_plan
 from judge.games import PRACTICE_KEY, CaseSet, Sizes, key_from_text, make_cases
 from judge.scheduling.enqueue import _spans
-from judge.schemas import ContestTerms
+from judge.schemas.terms import ContestTerms
 from tests.support.bots import GAME, WORDS, solution
 from tests.support.in_process import json_of
 

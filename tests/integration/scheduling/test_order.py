@@ -3,8 +3,8 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from judge.games import CaseSet
-from judge.scheduling import latest_evaluation, read_costs
 from judge.scheduling.enqueue import start_evaluation
+from judge.scheduling.results import latest_evaluation, read_costs
 from judge.scheduling.workers import record_heartbeat
 from judge.store.models import Status, Submission
 from tests.support.rows import get_batches, get_submission

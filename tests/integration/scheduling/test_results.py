@@ -1,8 +1,8 @@
 import pytest
 
 from judge.games import PRACTICE_KEY, CaseSet
-from judge.scheduling import Progress, latest_evaluation, progress, read_costs, read_outcomes
 from judge.scheduling.completion import prepare_result, store_rejection
+from judge.scheduling.results import Progress, latest_evaluation, progress, read_costs, read_outcomes
 from judge.scheduling.workers import record_heartbeat
 from judge.store.models import BatchState, Status
 from tests.support.rows import KEY, get_batches, get_submission

@@ -7,8 +7,7 @@ import pytest
 from sqlalchemy import select, update
 
 from judge.games import CaseSet
-from judge.scheduling import start_judging
-from judge.scheduling.enqueue import start_evaluation
+from judge.scheduling.enqueue import start_evaluation, start_judging
 from judge.scheduling.leases import lease_next, preempt
 from judge.scheduling.shares import Priority, charge, open_share
 from judge.scheduling.sweep import tidy

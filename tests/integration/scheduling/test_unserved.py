@@ -1,7 +1,6 @@
-from judge.scheduling import offered_languages
 from judge.scheduling.leases import retire_worker
 from judge.scheduling.sweep import TIME_TO_JOIN, fail_unserved
-from judge.scheduling.workers import forget_predecessors, record_heartbeat
+from judge.scheduling.workers import forget_predecessors, offered_languages, record_heartbeat
 from judge.store.models import Worker
 from tests.support.rows import get_submission
 

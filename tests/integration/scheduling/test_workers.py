@@ -2,10 +2,9 @@ from datetime import timedelta
 
 from sqlalchemy import select
 
-from judge.scheduling import live_workers, offered_languages
 from judge.scheduling.leases import retire_worker
 from judge.scheduling.sweep import tidy
-from judge.scheduling.workers import record_heartbeat, wanted_wakes
+from judge.scheduling.workers import live_workers, offered_languages, record_heartbeat, wanted_wakes
 from judge.store.models import Token, TokenKind, Worker, utc_now
 
 

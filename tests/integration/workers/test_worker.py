@@ -9,10 +9,11 @@ from sqlalchemy import select
 
 from judge.games import CaseSet, Limits, Sizes, get_game, make_cases
 from judge.queue import Queue
-from judge.scheduling import latest_evaluation, live_workers, read_outcomes, wake_workers
 from judge.scheduling.completion import cancel_evaluations
 from judge.scheduling.enqueue import start_evaluation
+from judge.scheduling.results import latest_evaluation, read_outcomes
 from judge.scheduling.sweep import expire_leases
+from judge.scheduling.workers import live_workers, wake_workers
 from judge.store.models import BatchState, Evaluation, Status, Submission, Worker
 from tests.support.rows import (
     FIRST_FIT,

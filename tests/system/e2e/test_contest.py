@@ -13,7 +13,7 @@ from judge.contests.config.creation import create_contest
 from judge.contests.config.spec import draft_contest
 from judge.contests.participants.membership import enrol
 from judge.contests.submissions.enqueue import Upload, read_upload
-from judge.scheduling import start_judging
+from judge.scheduling.enqueue import start_judging
 from tests.support.commands import Person, run, sign_up
 from tests.support.in_process import json_of
 from tests.support.rows import FIRST_FIT

@@ -17,7 +17,8 @@ from judge.referee import Terms
 from judge.referee.clock import Fault
 from judge.referee.log import Log
 from judge.referee.match import play_case
-from judge.schemas import ContestTerms, Leaderboard, Row
+from judge.schemas.standings import Leaderboard, Row
+from judge.schemas.terms import ContestTerms
 
 KEY = bytes(range(32))
 KEY_SHA256 = sha256(KEY).hexdigest()

@@ -5,7 +5,7 @@ import pytest
 
 from judge.cli.admin.contest_file import FILE_LIMITS, as_toml, example_file, read_contest_file
 from judge.errors import BadInput
-from judge.schemas import NewContest
+from judge.schemas.specs import NewContest
 
 HEAD = 'slug = "cup"\ntitle = "Café cup"\ngame = "wordle"\n'
 

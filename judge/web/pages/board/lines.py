@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from judge.schemas import Row
+from judge.schemas.standings import Row
 from judge.store.models import TieBreak
 from judge.web.pages.board.cache import ShownBoard
 from judge.web.pages.board.sheets import Sheet

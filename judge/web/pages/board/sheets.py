@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from judge.contests.participants.search import matches, plain
-from judge.schemas import Row
+from judge.schemas.standings import Row
 from judge.web.pages.board.scales import Scale
 
 PAGE_SIZE = 50

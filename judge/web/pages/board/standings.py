@@ -13,7 +13,7 @@ from judge.contests.leaderboard.selection import View
 from judge.contests.leaderboard.snapshot import Snapshot, leaderboard_of, snapshot_of
 from judge.contests.phases import extension_in, schedule_of
 from judge.games import CaseSet
-from judge.schemas import Leaderboard, Row
+from judge.schemas.standings import Leaderboard, Row
 from judge.store.models import Contest
 from judge.web import downloads
 from judge.web.auth.sessions import TheVisitor, visitor_in

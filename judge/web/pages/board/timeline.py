@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from statistics import median_high
 
-from judge.schemas import Row
-from judge.schemas.standings import History, Trail
+from judge.schemas.standings import History, Row, Trail
 from judge.web.pages.board.scales import Scale
 
 _LAST_AT = 94

@@ -17,7 +17,7 @@ from judge.contests.phases import running_extensions
 from judge.errors import BadInput
 from judge.games import Game, Rules, all_games, get_game
 from judge.games.settings import options_of
-from judge.schemas import Reason
+from judge.schemas.organising import Reason
 from judge.schemas.refusals import Conflict
 from judge.store.models import Contest, User, utc_now
 from judge.web.auth.sessions import SignedIn, TheVisitor

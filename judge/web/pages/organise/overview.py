@@ -8,8 +8,8 @@ from sqlalchemy.orm import Session
 from judge.contests import attention
 from judge.contests.config import edits
 from judge.errors import BadInput
-from judge.scheduling import offered_languages
-from judge.schemas import NewDeadline
+from judge.scheduling.workers import offered_languages
+from judge.schemas.organising import NewDeadline
 from judge.store.models import Contest
 from judge.web.deadline_retries import retried_near_deadline
 from judge.web.forms import checked

@@ -13,8 +13,9 @@ from judge.contests.participants import entrants, identities
 from judge.contests.state import is_over_for
 from judge.contests.submissions import details
 from judge.errors import BadInput
-from judge.schemas import Extension, NewEntrant, NewPassword, Placement, Reason
+from judge.schemas.accounts import NewPassword
 from judge.schemas.fields import MAX_ID
+from judge.schemas.organising import Extension, NewEntrant, Placement, Reason
 from judge.schemas.refusals import NotFound
 from judge.store.models import Contest, Entrant, utc_now
 from judge.web.deadline_retries import retried_near_deadline

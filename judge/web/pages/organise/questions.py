@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from judge.contests import attention, messages
 from judge.errors import BadInput
-from judge.schemas import NewAnswer, NewText
+from judge.schemas.entries import NewAnswer, NewText
 from judge.store.models import Contest
 from judge.web.forms import checked
 from judge.web.pages.organise.desk import PREFIX, Number, OrganiserRequest, TheOrganiserRequest

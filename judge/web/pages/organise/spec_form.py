@@ -8,7 +8,7 @@ from judge.contests.config.spec import draft_contest, limits_info, spec_of
 from judge.errors import BadInput
 from judge.games import Game, Rules
 from judge.games.settings import default_penalty, options_of
-from judge.schemas import NewContest
+from judge.schemas.specs import NewContest
 from judge.store.models import Contest, Quotas
 from judge.web.forms import checked
 from judge.web.pages.organise.lists import KINDS, list_of

@@ -9,8 +9,8 @@ from sqlalchemy import text
 from judge.accounts import find_user
 from judge.contests.access import find_contest
 from judge.contests.participants.membership import enrol
-from judge.scheduling import start_judging
 from judge.scheduling.completion import prepare_result, store_result
+from judge.scheduling.enqueue import start_judging
 from judge.scheduling.leases import lease_next, lock_leased, lock_submission
 from judge.store.models import Submission, utc_now
 from tests.support.cup import bot, refused

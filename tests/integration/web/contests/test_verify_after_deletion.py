@@ -8,7 +8,8 @@ from judge.archive.reading import open_archive
 from judge.archive.verification import Live, verify
 from judge.games import CaseSet, Sizes, get_game, make_cases
 from judge.scheduling.completion import prepare_result, store_result
-from judge.schemas import ContestTerms, Leaderboard
+from judge.schemas.standings import Leaderboard
+from judge.schemas.terms import ContestTerms
 from judge.store.models import TieBreak
 from tests.support.demo import play
 
