@@ -14,7 +14,7 @@ from judge.settings import Settings
 from judge.store.database import Database
 from judge.web import api, errors, pages
 from judge.web.backend import Backend
-from judge.web.forms.repeats import StoreResponses
+from judge.web.forms.idempotency import StoreResponses
 from judge.web.middleware.http import BodyLimit, HeadAsGet, SecurityHeaders
 from judge.web.middleware.request_size import check_address, with_path_bounds
 

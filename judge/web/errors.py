@@ -18,7 +18,7 @@ from judge.errors import BadInput
 from judge.schemas.fields import field_of, reason_of
 from judge.schemas.refusals import NotSignedIn, Problem, Refusal, TooMany, status_of
 from judge.web.auth.sessions import Visitor, guest, identify, whereabouts
-from judge.web.forms.repeats import Repeated
+from judge.web.forms.idempotency import Repeated
 from judge.web.middleware.http import SECURITY_HEADERS
 from judge.web.rendering import come_back, page, retry_after, see_other
 

@@ -9,7 +9,7 @@ from judge.contests.grading.grades import grades
 from judge.schemas.organising import Grades
 from judge.web import downloads
 from judge.web.api.common import Live, Viewer, refusals
-from judge.web.api.organising import TheManagedContest
+from judge.web.api.organiser import TheManagedContest
 from judge.web.backend import TheBackend
 from judge.web.ratelimit.decorators import costly
 

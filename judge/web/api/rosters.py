@@ -9,7 +9,7 @@ from judge.contests.participants.roster.choices import read_choices
 from judge.contests.participants.roster.parser import read_roster
 from judge.schemas.rosters import RosterPlan, RosterResult
 from judge.web.api.common import refusals
-from judge.web.api.organising import TheManagedContest
+from judge.web.api.organiser import TheManagedContest
 
 MAX_CHOICES = 64_000
 _ROWS = "as in `3,5`, or `all` for every conflict that has no other answer."

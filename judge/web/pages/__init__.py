@@ -5,7 +5,7 @@ from pkgutil import walk_packages
 
 from fastapi import Depends, FastAPI
 
-from judge.web.forms.repeats import check_form
+from judge.web.forms.idempotency import check_form
 
 
 def install(app: FastAPI) -> None:

@@ -29,7 +29,7 @@ from judge.web.forms import LongText, Text
 from judge.web.middleware.http import Received
 from judge.web.ratelimit.decorators import costly, takes_a_source, work
 from judge.web.rendering import page, see_other
-from judge.web.views.frames import contest_frame, entry_values, frame_seen
+from judge.web.views.layout import contest_frame, entry_values, frame_seen
 from judge.web.views.sources import linked
 from submissions.languages import STYLES, Language
 

@@ -18,7 +18,7 @@ from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor
 from judge.web.backend import TheBackend, backend_of
 from judge.web.forms import Text, checked
 from judge.web.rendering import page, see_other
-from judge.web.views.frames import contest_frame, frame_seen
+from judge.web.views.layout import contest_frame, frame_seen
 
 LOOK_SECONDS = 3
 

@@ -16,7 +16,7 @@ from judge.web.backend import TheBackend
 from judge.web.ratelimit.decorators import costly
 from judge.web.rendering import page
 from judge.web.views import pictures
-from judge.web.views.frames import contest_frame
+from judge.web.views.layout import contest_frame
 
 PAGE_SIZE = 25
 

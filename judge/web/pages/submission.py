@@ -30,7 +30,7 @@ from judge.web.deadline_retries import retried_near_deadline
 from judge.web.forms import Text
 from judge.web.rendering import page, see_other
 from judge.web.views import charts
-from judge.web.views.frames import contest_frame, entry_values, frame_seen
+from judge.web.views.layout import contest_frame, entry_values, frame_seen
 from judge.web.views.sources import highlighted, linked
 
 WORST_SHOWN = 3

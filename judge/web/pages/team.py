@@ -16,7 +16,7 @@ from judge.web.deadline_retries import retried_near_deadline
 from judge.web.forms import Text, require_unchanged
 from judge.web.ratelimit.decorators import trying_a_code
 from judge.web.rendering import page, see_other
-from judge.web.views.frames import contest_frame, entry_values
+from judge.web.views.layout import contest_frame, entry_values
 
 router = APIRouter(prefix="/contests/{slug}/team")
 

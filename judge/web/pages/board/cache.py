@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from cachetools import LRUCache, cached
 
 from judge.contests.leaderboard.snapshot import CACHED_ROWS, Snapshot
-from judge.web.pages.board.sheets import Moves, overview_of
+from judge.web.pages.board.pagination import Moves, overview_of
 
 CACHED_CHARACTERS = 20_000_000
 

@@ -19,7 +19,7 @@ from judge.web.pages.board.histograms import bins
 from judge.web.pages.board.scales import Scale
 from judge.web.ratelimit.decorators import costly
 from judge.web.rendering import page
-from judge.web.views.frames import contest_frame
+from judge.web.views.layout import contest_frame
 
 OFFERED_ROWS = 200
 

@@ -20,12 +20,12 @@ from judge.web.auth.sessions import TheVisitor, visitor_in
 from judge.web.backend import TheBackend
 from judge.web.live import AccessChanged, stamp
 from judge.web.pages.board.cache import ShownBoard, shown_board
-from judge.web.pages.board.lines import Reader, lines
-from judge.web.pages.board.sheets import MAX_SEARCH, sheet_of
+from judge.web.pages.board.pagination import MAX_SEARCH, sheet_of
+from judge.web.pages.board.rows import Reader, lines
 from judge.web.pages.board.timeline import timeline
 from judge.web.ratelimit.decorators import costly, read_by_crowds
 from judge.web.rendering import page
-from judge.web.views.frames import contest_frame
+from judge.web.views.layout import contest_frame
 from submissions.languages import find_language
 
 LOOK_SECONDS = 1

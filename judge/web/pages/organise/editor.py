@@ -23,10 +23,17 @@ from judge.store.models import Contest, User, utc_now
 from judge.web.auth.sessions import SignedIn, TheVisitor
 from judge.web.backend import TheBackend
 from judge.web.forms import LongText, checked
-from judge.web.pages.organise.desk import PREFIX, OrganiserRequest, TheForm, TheOrganiserRequest, form_values, texts_of
-from judge.web.pages.organise.lists import KINDS, MAX_LIST_BYTES, list_of, take_uploads
+from judge.web.pages.organise.context import (
+    PREFIX,
+    OrganiserRequest,
+    TheForm,
+    TheOrganiserRequest,
+    form_values,
+    texts_of,
+)
 from judge.web.pages.organise.merge import base_of, merge, require_merged
 from judge.web.pages.organise.spec_form import defaults_of, draft_of, fields_of
+from judge.web.pages.organise.word_lists import KINDS, MAX_LIST_BYTES, list_of, take_uploads
 from judge.web.ratelimit.decorators import costly
 from judge.web.rendering import page, see_other
 from judge.web.views.formats import markdown

@@ -13,7 +13,7 @@ from judge.schemas.organising import NewDeadline
 from judge.store.models import Contest
 from judge.web.deadline_retries import retried_near_deadline
 from judge.web.forms import checked
-from judge.web.pages.organise.desk import PREFIX, OrganiserRequest, TheOrganiserRequest
+from judge.web.pages.organise.context import PREFIX, OrganiserRequest, TheOrganiserRequest
 from judge.web.pages.organise.times import read_time, time_fields
 
 router = APIRouter(prefix=PREFIX)

@@ -10,7 +10,7 @@ from judge.errors import BadInput
 from judge.schemas.entries import NewAnswer, NewText
 from judge.store.models import Contest
 from judge.web.forms import checked
-from judge.web.pages.organise.desk import PREFIX, Number, OrganiserRequest, TheOrganiserRequest
+from judge.web.pages.organise.context import PREFIX, Number, OrganiserRequest, TheOrganiserRequest
 
 router = APIRouter(prefix=PREFIX)
 

@@ -16,7 +16,7 @@ from judge.schemas.refusals import Conflict
 from judge.store.models import Contest
 from judge.web import live
 from judge.web.forms import checked
-from judge.web.pages.organise.desk import PREFIX, Number, OrganiserRequest, TheOrganiserRequest
+from judge.web.pages.organise.context import PREFIX, Number, OrganiserRequest, TheOrganiserRequest
 
 LOOK_SECONDS = 1
 

@@ -18,7 +18,7 @@ from judge.contests.spreadsheets import as_csv
 from judge.errors import BadInput
 from judge.schemas.rosters import Enrolled, RosterPlan
 from judge.store.models import Contest
-from judge.web.pages.organise.desk import PREFIX, OrganiserRequest, TheForm, TheOrganiserRequest
+from judge.web.pages.organise.context import PREFIX, OrganiserRequest, TheForm, TheOrganiserRequest
 
 MAX_QUESTIONS = 300
 """On one page, which keeps its form within the site's limit on fields."""

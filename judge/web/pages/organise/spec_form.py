@@ -11,8 +11,8 @@ from judge.games.settings import default_penalty, options_of
 from judge.schemas.specs import NewContest
 from judge.store.models import Contest, Quotas
 from judge.web.forms import checked
-from judge.web.pages.organise.lists import KINDS, list_of
 from judge.web.pages.organise.times import read_time, time_fields
+from judge.web.pages.organise.word_lists import KINDS, list_of
 from submissions.languages import all_languages
 
 TIMES = ("starts_at", "ends_at", "freeze_at")

@@ -10,8 +10,8 @@ from judge.outcomes import Outcome, Verdict
 from judge.ranking import Tally
 from judge.schemas.standings import History, Score, Trail
 from judge.web.pages.board.histograms import bins
+from judge.web.pages.board.pagination import Moves, sheet_of
 from judge.web.pages.board.scales import Scale
-from judge.web.pages.board.sheets import Moves, sheet_of
 from judge.web.pages.board.timeline import timeline
 from tests.support.playing import solved
 

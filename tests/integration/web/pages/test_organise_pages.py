@@ -11,8 +11,8 @@ from judge.contests.access import find_contest
 from judge.errors import BadInput
 from judge.store.models import utc_now
 from judge.web.auth.sessions import SESSION_COOKIE, Visitor
-from judge.web.pages.organise.lists import MAX_LIST_BYTES
 from judge.web.pages.organise.times import read_time
+from judge.web.pages.organise.word_lists import MAX_LIST_BYTES
 from tests.support.forms import forms_of
 from tests.support.playing import statements
 
@@ -200,7 +200,7 @@ def test_a_deadline_comes_forward_only_when_that_is_confirmed(web, cup, post):
 
 @on_sqlite
 def test_queries_do_not_grow_with_the_rows_and_a_missing_game_breaks_no_page(web, cup, post, database, monkeypatch):
-    monkeypatch.setattr("judge.web.pages.organise.people.PAGE_SIZE", 3)
+    monkeypatch.setattr("judge.web.pages.organise.entrants.PAGE_SIZE", 3)
     cup.set(team_size=5, ends_at=utc_now() + timedelta(days=1))
 
     def grow(*names):

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from judge.schemas.standings import Row
 from judge.store.models import TieBreak
 from judge.web.pages.board.cache import ShownBoard
-from judge.web.pages.board.sheets import Sheet
+from judge.web.pages.board.pagination import Sheet
 
 _Look = tuple[bool, bool, str | None, str, bool]
 """The arguments of the macro, after the row."""

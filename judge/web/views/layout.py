@@ -1,4 +1,4 @@
-"""What every page of a contest shows around its own content: see templates/contest/frame.html."""
+"""What every page of a contest shows around its own content: see templates/contest/layout.html."""
 
 from datetime import datetime
 from typing import Any, NamedTuple

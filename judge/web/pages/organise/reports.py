@@ -10,7 +10,7 @@ from judge.contests.participants import entrants, identities
 from judge.contests.submissions import details
 from judge.schemas.refusals import NotFound
 from judge.web import downloads
-from judge.web.pages.organise.desk import PREFIX, Number, TheOrganiserRequest
+from judge.web.pages.organise.context import PREFIX, Number, TheOrganiserRequest
 
 SHOWN_LINES = 2_000
 

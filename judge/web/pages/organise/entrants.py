@@ -20,7 +20,7 @@ from judge.schemas.refusals import NotFound
 from judge.store.models import Contest, Entrant, utc_now
 from judge.web.deadline_retries import retried_near_deadline
 from judge.web.forms import checked
-from judge.web.pages.organise.desk import PREFIX, OrganiserRequest, TheOrganiserRequest
+from judge.web.pages.organise.context import PREFIX, OrganiserRequest, TheOrganiserRequest
 from judge.web.pages.organise.times import read_time, time_fields
 
 PAGE_SIZE = 50

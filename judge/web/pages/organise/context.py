@@ -16,9 +16,9 @@ from judge.store.models import Contest
 from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor
 from judge.web.backend import ManagedContest, TheBackend
 from judge.web.forms import require_unchanged
-from judge.web.pages.organise.wording import plainly
+from judge.web.pages.organise.error_messages import plainly
 from judge.web.rendering import page, see_other
-from judge.web.views.frames import contest_frame
+from judge.web.views.layout import contest_frame
 
 PREFIX = "/contests/{slug}/organise"
 
