@@ -43,7 +43,7 @@ SECTIONS = {
         "team": Command("", "Start, join or leave a team"),
         "ask": Command("remote.entry", "Ask the organiser a question"),
         "news": Command("remote.entry", "Show announcements, questions and answers"),
-        "verify": Command("local.verify", "Check a finished contest's key, moves and standings"),
+        "verify": Command("local.commands", "Check a finished contest's key, moves and standings"),
     },
     "Organising": {
         "contest": Command("", "Look at contests, and run your own"),

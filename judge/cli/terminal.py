@@ -7,13 +7,17 @@ from rich import box
 from rich.cells import cell_len
 from rich.table import Table
 
-from judge.cli.output import console, plain
+from judge.cli.output import console, errors, plain
 
 GAP = 2
 
 
 def say(text: str, style: str = "") -> None:
     console.print(plain(text, style), soft_wrap=True)
+
+
+def warn(text: str, style: str = "yellow") -> None:
+    errors.print(plain(text, style), soft_wrap=True)
 
 
 def quoted(text: str) -> None:

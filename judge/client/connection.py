@@ -5,8 +5,7 @@ import re
 import ssl
 from functools import cache
 from io import BytesIO
-from types import TracebackType
-from typing import IO, Any, Self, TypeVar
+from typing import IO, Any, TypeVar
 from urllib.parse import quote
 
 import httpx
@@ -56,12 +55,7 @@ class Connection:
             base_url=f"{self.url}/api/v1", headers=headers, timeout=TIMEOUT_SECONDS, verify=_trust()
         )
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, traceback: TracebackType | None
-    ) -> None:
+    def close(self) -> None:
         self._http.close()
 
     def get(self, model: type[Model], path: str, **query: str | int | None) -> Model:

@@ -75,20 +75,11 @@ class Organiser:
     def remove(self, entrant: int) -> EntrantInfo:
         return self.site.call(EntrantInfo, "DELETE", f"{self.path}/entrants/{entrant}")
 
-    def preview_roster(self, filename: str, data: bytes, fields: Mapping[str, str]) -> RosterPlan:
-        return self._upload_roster(RosterPlan, filename, data, fields, preview=True)
-
-    def import_roster(self, filename: str, data: bytes, fields: Mapping[str, str]) -> RosterResult:
-        return self._upload_roster(RosterResult, filename, data, fields, preview=False)
-
-    def _upload_roster(
-        self, model: type[Model], filename: str, data: bytes, fields: Mapping[str, str], *, preview: bool
-    ) -> Model:
+    def upload_roster(self, model: type[Model], filename: str, data: bytes, fields: Mapping[str, str]) -> Model:
+        """Asking for a `RosterPlan` previews the import, and asking for a `RosterResult` makes it."""
         files, form = {"file": (utf8(filename), data)}, {name: utf8(text) for name, text in fields.items()}
-        path = f"{self.path}/roster"
-        return self.site.call(
-            model, "POST", path, params={"preview": preview}, files=files, data=form, timeout=LONG_WAIT
-        )
+        path, query = f"{self.path}/roster", {"preview": model is RosterPlan}
+        return self.site.call(model, "POST", path, params=query, files=files, data=form, timeout=LONG_WAIT)
 
     def reset_passwords(self) -> RosterResult:
         return self._send(RosterResult, "POST", "/roster/reset-passwords")

@@ -7,7 +7,8 @@ import typer
 
 from judge.cli.admin.server import reset_password_here
 from judge.cli.admin.views import show_accounts, show_log
-from judge.cli.remote.site_command import DEFAULT_LAST, MOST_LISTED, Call, Last, newest, site_command
+from judge.cli.remote.parameters import DEFAULT_LAST, MOST_LISTED, Last
+from judge.cli.remote.site_command import Call, newest, site_command
 from judge.cli.terminal import say
 
 Name = Annotated[str, typer.Argument(help="The account's name.")]

@@ -12,6 +12,8 @@ from typing import IO, TYPE_CHECKING, Annotated
 import typer
 
 from judge.cli.admin.server import Data, settings_for
+from judge.cli.output import discard_output
+from judge.cli.terminal import say
 from judge.errors import BadInput
 
 if TYPE_CHECKING:
@@ -29,7 +31,6 @@ def backup(
 ) -> None:
     """Save the whole database to a file, while the site runs. The file holds the contests' keys."""
     with settings_for(data=data) as settings:
-        from judge.cli.output import console, plain
         from judge.store.backups import back_up, private_file
         from judge.store.database import SQLITE_FILE, Database
 
@@ -40,8 +41,7 @@ def backup(
         with closing(Database(settings)) as database, _to_pipe() if file == PIPE else private_file(Path(file)) as out:
             back_up(database, out)
         if file != PIPE:
-            size = Path(file).stat().st_size
-            console.print(plain(f"Saved {file} ({size:,} bytes). Keep it private: it holds keys."), soft_wrap=True)
+            say(f"Saved {file} ({Path(file).stat().st_size:,} bytes). Keep it private: it holds keys.")
 
 
 @app.command()
@@ -54,30 +54,26 @@ def restore(
 ) -> None:
     """Load a backup into an empty database, SQLite or PostgreSQL: all of it or nothing."""
     with settings_for(data=data) as settings:
-        from judge.cli.output import console, plain
         from judge.contests.privacy.deletion import delete_again
         from judge.store import backups
 
         with _seekable(file, settings) as source:
             done = backups.restore(settings, source, replace=replace, delete_account=delete_again)
-        lines = [f"Restored the backup of {done.made_at:%Y-%m-%d %H:%M:%S %Z}."]
+        say(f"Restored the backup of {done.made_at:%Y-%m-%d %H:%M:%S %Z}.")
         if done.released:
-            lines.append(f"Batches that were being played, and are back in the queue: {done.released:,}.")
+            say(f"Batches that were being played, and are back in the queue: {done.released:,}.")
         if done.kept.new_passwords:
-            lines.append(f"These accounts keep the passwords that they have now: {', '.join(done.kept.new_passwords)}.")
+            say(f"These accounts keep the passwords that they have now: {', '.join(done.kept.new_passwords)}.")
         if done.kept.lowered:
-            lines.append(f"These accounts have had another role, so check it: {', '.join(done.kept.lowered)}.")
+            say(f"These accounts have had another role, so check it: {', '.join(done.kept.lowered)}.")
         if done.kept.deleted:
-            lines.append(f"Accounts deleted since the backup, and now deleted again: {len(done.kept.deleted):,}.")
+            say(f"Accounts deleted since the backup, and now deleted again: {len(done.kept.deleted):,}.")
         if done.replaced:
-            lines.append(f"What the database held before is saved as {done.replaced}")
-        console.print(plain("\n".join(lines)), soft_wrap=True)
+            say(f"What the database held before is saved as {done.replaced}")
 
 
 @contextmanager
 def _to_pipe() -> Iterator[IO[bytes]]:
-    from judge.cli.output import discard_output
-
     if sys.stdout.isatty():
         raise BadInput("bad_usage", "A backup is not written to a terminal. Give a file's name, or a pipe.")
     try:

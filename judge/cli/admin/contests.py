@@ -1,26 +1,19 @@
 """The `contest` commands that concern a contest as a whole."""
 
+import json
 from pathlib import Path
+from shlex import quote
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from judge.cli.admin.views import show_log
-from judge.cli.local.options import DEFAULT_GAME, AsJson
+from judge.cli.local.options import DEFAULT_GAME, AsJson, GameName
+from judge.cli.output import exit_on_error
 from judge.cli.remote import contest_views as views
 from judge.cli.remote.files import new_file
-from judge.cli.remote.site_command import (
-    DEFAULT_LAST,
-    Call,
-    Last,
-    Live,
-    Message,
-    Slug,
-    message_text,
-    newest,
-    site_command,
-    told,
-)
+from judge.cli.remote.parameters import DEFAULT_LAST, Last, Live, Message, Slug, message_text
+from judge.cli.remote.site_command import Call, newest, site_command
 from judge.cli.terminal import say
 from judge.errors import BadInput
 
@@ -36,18 +29,15 @@ app = typer.Typer()
 def init(
     slug: Slug,
     path: Annotated[Path | None, typer.Argument(metavar="[FILE]", help="The default is CONTEST.toml.")] = None,
-    game: Annotated[str, typer.Option("--game", metavar="GAME", help="The game to play.")] = DEFAULT_GAME,
+    game: GameName = DEFAULT_GAME,
     as_json: AsJson = False,
 ) -> None:
     """Write a contest's TOML file to start from."""
-    import json
-    from shlex import quote
-
     from judge.cli.admin.contest_file import example_file
     from judge.games import get_game
     from judge.schemas.fields import MAX_SLUG, SLUG
 
-    with told(as_json):
+    with exit_on_error(as_json):
         if not SLUG.fullmatch(slug) or len(slug) > MAX_SLUG:
             message = f"A slug is up to {MAX_SLUG} lower-case letters, digits and single hyphens, as in spring-2030."
             raise BadInput("bad_usage", message)

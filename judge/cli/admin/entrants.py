@@ -10,7 +10,8 @@ import typer
 
 from judge.cli.admin import views
 from judge.cli.remote.contest_views import identified
-from judge.cli.remote.site_command import DEFAULT_LAST, Call, Last, Slug, newest, site_command
+from judge.cli.remote.parameters import DEFAULT_LAST, Last, Slug
+from judge.cli.remote.site_command import Call, newest, site_command
 from judge.cli.remote.submission_views import show_submissions
 from judge.cli.terminal import say, when
 from judge.errors import BadInput

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from judge.cli.admin.views import show_rejudge
-from judge.cli.remote.site_command import Call, Slug, site_command
+from judge.cli.remote.parameters import Slug
+from judge.cli.remote.site_command import Call, site_command
 
 if TYPE_CHECKING:
     from judge.schemas.organising import RejudgeInfo

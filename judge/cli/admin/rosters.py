@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from judge.cli.output import errors, plain
 from judge.cli.remote.files import new_file, read_upload
 from judge.cli.remote.site_command import Call
-from judge.cli.terminal import count, say, table
+from judge.cli.terminal import count, say, table, warn
 from judge.contests.spreadsheets import as_csv
 from judge.errors import BadInput, JudgeFailure
 from judge.schemas.rosters import Enrolled, PlannedRow, RosterPlan, RosterResult
@@ -19,7 +18,7 @@ _HOW_TO_RESOLVE = (
 
 
 def preview_roster(call: Call, contest: str, path: Path, answers: Mapping[str, str]) -> None:
-    plan = call.client.organise(contest).preview_roster(path.name, read_upload(path), answers)
+    plan = call.client.organise(contest).upload_roster(RosterPlan, path.name, read_upload(path), answers)
     call.tell(plan, lambda: _show_plan(plan))
 
 
@@ -30,7 +29,7 @@ def import_roster(call: Call, contest: str, path: Path, answers: Mapping[str, st
             call,
             contest,
             output,
-            lambda: organiser.import_roster(path.name, data, answers),
+            lambda: organiser.upload_roster(RosterResult, path.name, data, answers),
             lambda people, made: f"Imported {count(people, 'row')}, with {count(made, 'new account')}.",
         )
     except BadInput as error:
@@ -62,7 +61,7 @@ def _save_passwords(
     except BadInput as error:
         if result is None:
             raise
-        errors.print(plain(f"{error.message} The passwords were made. Keep this output.", "red"), soft_wrap=True)
+        warn(f"{error.message} The passwords were made. Keep this output.", "red")
         people = result.members
         call.tell({"members": people, "file": None}, lambda: _show_passwords(people))
         return

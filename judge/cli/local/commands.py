@@ -1,4 +1,4 @@
-"""The commands that need no server: run, compare, init, check-game and doctor."""
+"""The commands that need no account: run, compare, init, check-game, doctor and verify."""
 
 import json
 import os
@@ -6,35 +6,30 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from shlex import quote
 from typing import Annotated
 
 import typer
+from rich.text import Text
 
-from judge.cli.local.options import DEFAULT_GAME, AsJson, NoSandbox, RunOptions, Style, with_run_options
-from judge.cli.output import console, discard_output, fail, plain
-from judge.errors import BadInput, BotRejected, TenguessError
+from judge.cli.local.options import DEFAULT_GAME, AsJson, GameName, NoSandbox, RunOptions, Style, spread_options
+from judge.cli.output import console, discard_output, exit_on_error, fail, plain
+from judge.cli.remote.files import new_file
+from judge.cli.terminal import say
+from judge.errors import BadInput, TenguessError
 from judge.host import default_slots, user_cache
-from submissions.errors import IntakeError, NotABot
 
 app = typer.Typer()
 
 MOST_BOTS = 16
 LOG_BUDGET = 256 * 2**20
 
-GameName = Annotated[str, typer.Option("--game", metavar="GAME", help="The game to play.")]
-
 
 @contextmanager
 def _exit_codes(as_json: bool = False) -> Iterator[None]:
-    """1 for a bot that does not compile or load, 2 for bad usage or input, 3 for a failure of the judge."""
     try:
-        yield
-    except (BotRejected, NotABot) as error:
-        fail(error.code, error.message, 1, as_json)
-    except (BadInput, IntakeError) as error:
-        fail(error.code, error.message, 2, as_json)
-    except TenguessError as error:
-        fail(error.code, error.message, 3, as_json)
+        with exit_on_error(as_json):
+            yield
     except OSError as error:
         fail("judge_failed", f"The judge failed: {error}", 3, as_json)
 
@@ -49,9 +44,9 @@ def _writing() -> Iterator[None]:
 
 
 @app.command()
-@with_run_options
+@spread_options
 def run(
-    bot: Annotated[Path, typer.Argument(metavar="BOT", help="The bot's source file.")], options: RunOptions
+    options: RunOptions, bot: Annotated[Path, typer.Argument(metavar="BOT", help="The bot's source file.")]
 ) -> None:
     """Judge a bot on this machine."""
     from judge.cli.local import run_report
@@ -79,10 +74,10 @@ def run(
 
 
 @app.command()
-@with_run_options
+@spread_options
 def compare(
-    bots: Annotated[list[Path], typer.Argument(metavar="BOT", help=f"From 2 to {MOST_BOTS} source files.")],
     options: RunOptions,
+    bots: Annotated[list[Path], typer.Argument(metavar="BOT", help=f"From 2 to {MOST_BOTS} source files.")],
 ) -> None:
     """Judge several bots on the same cases, and say whether the first is better than each of the others."""
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # The run forks, so numpy must start no thread as it loads.
@@ -108,8 +103,6 @@ def init(
     style: Style = None,
 ) -> None:
     """Write a starter bot that already plays."""
-    from shlex import quote
-
     from judge.games import get_game
     from judge.games.starters import starter
     from submissions.languages import get_language
@@ -122,14 +115,9 @@ def init(
             path /= chosen.source_name
         if path.suffix.lower() not in chosen.extensions:
             raise BadInput("bad_usage", f"The name of a {chosen.name} bot should end in {chosen.extensions[0]}.")
-        try:
-            with path.open("xb") as file:
-                file.write(content)
-        except FileExistsError:
-            raise BadInput("file_exists", f"{path} already exists, and was left alone. Give another name.") from None
-        except OSError as error:
-            raise BadInput("unwritable_file", f"{path} cannot be written: {error.strerror}.") from None
-    console.print(plain(f"Wrote {path}. Try it with: tenguess run {quote(str(path))} --game {game}"), soft_wrap=True)
+        with new_file(path) as file:
+            file.write(content)
+    say(f"Wrote {path}. Try it with: tenguess run {quote(str(path))} --game {game}")
 
 
 @app.command()
@@ -141,8 +129,6 @@ def check_game(
 
     Exits 1 if a check fails.
     """
-    from rich.text import Text
-
     from judge.games import get_game
     from judge.games.registry import all_names
     from judge.referee.conformance import check_game
@@ -175,3 +161,33 @@ def doctor(as_json: AsJson = False) -> None:
     else:
         show(findings)
     raise typer.Exit(0 if findings.can_judge else 1)
+
+
+@app.command()
+def verify(
+    place: Annotated[
+        str, typer.Argument(metavar="URL_OR_ARCHIVE", help="The URL of the contest's page, or its archive.")
+    ],
+    key_sha256: Annotated[
+        str | None, typer.Option(metavar="HEX", help="The hash of the key, as you noted it when the contest began.")
+    ] = None,
+    terms_sha256: Annotated[
+        str | None, typer.Option(metavar="HEX", help="The hash of the terms, as you noted it when the contest began.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check a finished contest's key, replay every move, and recompute its standings."""
+    from judge.cli.local.verify import check_contest, show, to_json
+
+    with exit_on_error(as_json):
+        try:
+            result = check_contest(place, key_sha256, terms_sha256)
+        except TenguessError:
+            raise
+        except Exception as error:  # Left alone, Python would exit with 1, which accuses the contest.
+            fail("internal", f"Tenguess itself failed, which says nothing of the contest: {error!r}", 3, as_json)
+    if as_json:
+        print(json.dumps(to_json(result, key_given=key_sha256 is not None, terms_given=terms_sha256 is not None)))
+    else:
+        show(result, key_given=key_sha256 is not None, terms_given=terms_sha256 is not None)
+    raise typer.Exit(1 if result.findings.failed else 0)

@@ -1,6 +1,6 @@
 """Plays several bots on one plan, and keeps what `compare` shows."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -74,7 +74,7 @@ def play_all(paths: Sequence[Path], plan: Plan, options: RunOptions) -> Compared
     with progress_bar(plan.games * len(runs)) as advance:
         for name, (source, size), run in zip(names, sources, runs, strict=True):
             with _blaming(name):
-                played = run.play(options.jobs or default_slots(), _after(plan.games * len(bots), advance))
+                played = run.play(options.jobs or default_slots(), lambda done: advance(plan.games * len(bots) + done))
                 notes = (*source.notes, *run.notes(played))
             # Only the first bot's moves are kept whole, so memory does not grow with the number of bots.
             if not bots:
@@ -102,10 +102,6 @@ def _blaming(name: str) -> Iterator[None]:
         if not error.message.startswith(f"{name} "):
             error.message = f"{name}: {error.message}"
         raise
-
-
-def _after(earlier: int, advance: Callable[[int], None]) -> Callable[[int], None]:
-    return lambda done: advance(earlier + done)
 
 
 def _costs(results: Sequence[Result]) -> list[int]:

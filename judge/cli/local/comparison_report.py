@@ -9,33 +9,26 @@ from rich.table import Table
 from rich.text import Text
 
 from judge.cli.local.comparison import Compared, Difference, Pair
-from judge.cli.local.run_report import draw_moves, show_notes
+from judge.cli.local.run_report import bot_json, draw_moves, outcome_json, show_notes
 from judge.cli.output import console, plain
+from judge.cli.terminal import places, say, span
 from judge.games import Game
-from judge.outcomes import Outcome
 
 
 def as_json(compared: Compared) -> dict[str, Any]:
     terms = compared.plan.terms
-    places = sorted(compared.places, key=lambda place: place.index)
+    in_given_order = sorted(compared.places, key=lambda place: place.index)
     return {
         "game": terms.game.name,
         "notes": compared.notes,
         "bots": [
             {
                 "name": bot.name,
-                "language": bot.program.language.id,
-                "style": bot.program.style,
-                "runtime": bot.program.runtime,
-                "bytes": bot.size,
-                "notes": bot.notes,
-                "summary": {"games": bot.tally.games, "solved": bot.tally.solved, "cost": bot.tally.cost},
-                "interval": bot.tally.interval(terms.rules.penalty),
-                "verdicts": bot.tally.verdicts,
+                **bot_json(bot.program, bot.size, bot.notes, bot.tally, terms.rules.penalty),
                 "rank": place.rank,
                 "rank_range": place.rank_range,
             }
-            for bot, place in zip(compared.bots, places, strict=True)
+            for bot, place in zip(compared.bots, in_given_order, strict=True)
         ],
         "comparisons": [
             {
@@ -44,17 +37,13 @@ def as_json(compared: Compared) -> dict[str, Any]:
                 **asdict(pair.comparison),
                 "sentence": pair.comparison.sentence(pair.first, pair.second),
                 "most_different": [
-                    {"case": case, "secret": secret, "first": _outcome(first), "second": _outcome(second)}
+                    {"case": case, "secret": secret, "first": outcome_json(first), "second": outcome_json(second)}
                     for case, secret, first, second in pair.most_different
                 ],
             }
             for pair in compared.pairs
         ],
     }
-
-
-def _outcome(outcome: Outcome) -> dict[str, Any]:
-    return {"verdict": outcome.verdict, "cost": outcome.cost, "moves": outcome.moves, "detail": outcome.detail}
 
 
 def show(compared: Compared) -> None:
@@ -76,10 +65,10 @@ def _standings(compared: Compared) -> Table:
         table.add_column(heading, justify="right", no_wrap=True)
     for place in compared.places:
         bot = compared.bots[place.index]
-        low, high = bot.tally.interval(compared.plan.terms.rules.penalty)
-        cells = [f"{bot.tally.cost:.3f}", f"{low:.2f} to {high:.2f}", f"{bot.tally.solved / bot.tally.games:.1%}"]
+        interval = span(bot.tally.interval(compared.plan.terms.rules.penalty))
+        cells = [f"{bot.tally.cost:.3f}", interval, f"{bot.tally.solved / bot.tally.games:.1%}"]
         if with_ranks and place.rank_range:
-            cells += [str(place.rank), " to ".join(map(str, sorted(set(place.rank_range))))]
+            cells += [str(place.rank), places(place.rank_range)]
         table.add_row(plain(bot.name), *cells)
     return table
 
@@ -89,8 +78,7 @@ def show_pair(game: Game, pair: Pair) -> None:
     low, high = result.interval
     console.print(Text.assemble("\n", plain(result.sentence(pair.first, pair.second), "bold")), soft_wrap=True)
     console.print(f"Difference  {result.difference:+.3f}  (95% interval {low:+.3f} to {high:+.3f})")
-    record = f"Cases       {pair.first} wins {result.wins:,}, ties {result.ties:,} and loses {result.losses:,}"
-    console.print(plain(record), soft_wrap=True)
+    say(f"Cases       {pair.first} wins {result.wins:,}, ties {result.ties:,} and loses {result.losses:,}")
     if pair.most_different:
         console.print("\nWhere they differ most:")
     for difference in pair.most_different:

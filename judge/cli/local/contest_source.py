@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -51,7 +51,7 @@ def connect(address: str) -> Iterator[tuple[Client, str]]:
     if not found:
         raise BadInput("bad_url", f"{address!r} is not a contest's URL. Write it like {_EXAMPLE}.")
     token = _token_for(site)
-    with Client(site, token) as client:
+    with closing(Client(site, token)) as client:
         try:
             yield client, found[1]
         except BadInput as error:

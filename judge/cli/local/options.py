@@ -1,4 +1,4 @@
-"""The options that `run` and `compare` share."""
+"""The options that several commands share."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ DEFAULT_GAME = "guess-the-word"
 MOST_GAMES = 1_000_000
 MOST_JOBS = 256
 
+GameName = Annotated[str, typer.Option("--game", metavar="GAME", help="The game to play.")]
 Style = Annotated[str | None, typer.Option(metavar="S", help="function, args or stdio.")]
 NoSandbox = Annotated[bool, typer.Option("--no-sandbox", help="Run bots that you trust, with no isolation.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -57,13 +58,15 @@ class RunOptions:
     as_json: AsJson = False
 
 
-def with_run_options(command: Callable[[Any, RunOptions], None]) -> Callable[..., None]:
-    """Shows Typer, which has no groups of options, the command's argument followed by each field of `RunOptions`."""
-    argument = next(iter(signature(command).parameters.values()))
-    parameters = [argument, *signature(RunOptions).parameters.values()]
+def spread_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer has no groups of options, so it is shown each field of the dataclass that the command takes first."""
+    group, *own = signature(command).parameters.values()
+    shared = signature(group.annotation).parameters
+    parameters = [*own, *shared.values()]
 
     def spread(**given: Any) -> None:
-        command(given.pop(argument.name), RunOptions(**given))
+        options = group.annotation(**{name: given.pop(name) for name in shared})
+        command(options, **given)
 
     spread.__name__, spread.__doc__ = command.__name__, command.__doc__
     spread.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}

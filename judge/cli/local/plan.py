@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from judge.cli.local.options import DEFAULT_GAME, RunOptions
+from judge.cli.remote.files import read_file
 from judge.errors import BadInput
 from judge.games import PRACTICE_KEY, Case, CaseSet, batches, get_game, key_from_text, make_cases
 from judge.games.analysis.solvability import warn_if_unsolvable
@@ -153,12 +154,3 @@ def read_bot(path: Path, plan: Plan, options: RunOptions) -> tuple[Source, int]:
         data, path.name, language=options.language, style=options.style, args_style=args_style, max_bytes=limit
     )
     return source, len(data)
-
-
-def read_file(path: Path, limit: int) -> bytes:
-    """At most one byte more than `limit`, which is enough for the caller to refuse it."""
-    try:
-        with path.open("rb") as file:
-            return file.read(limit + 1)
-    except OSError as error:
-        raise BadInput("unreadable_file", f"{path} cannot be read: {error.strerror}.") from None

@@ -8,9 +8,11 @@ from rich.text import Text
 
 from judge.cli.local.play import Played, Result, Run, badness
 from judge.cli.output import console, errors, plain
+from judge.cli.terminal import count, say, span
 from judge.games import Game, Mark
-from judge.outcomes import Move, Verdict
+from judge.outcomes import Move, Outcome, Verdict
 from judge.ranking import Tally
+from judge.referee import Program
 
 _BAR_WIDTH = 40
 _LOG_LINES = 30
@@ -40,41 +42,41 @@ def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
 
 
 def as_json(run: Run, played: Played, notes: Sequence[str], size: int) -> dict[str, Any]:
-    tally = Tally.of(result.outcome for result in played.results)
+    terms, tally = run.plan.terms, Tally.of(result.outcome for result in played.results)
+    results = [{"secret": secret, **outcome_json(outcome), "log": outcome.log} for secret, outcome in played.results]
+    bot = bot_json(run.program, size, notes, tally, terms.rules.penalty)
+    return {"game": terms.game.name, **bot, "results": results}
+
+
+def bot_json(program: Program, size: int, notes: Sequence[str], tally: Tally, penalty: int) -> dict[str, Any]:
     return {
-        "game": run.plan.terms.game.name,
-        "language": run.program.language.id,
-        "style": run.program.style,
-        "runtime": run.program.runtime,
+        "language": program.language.id,
+        "style": program.style,
+        "runtime": program.runtime,
         "bytes": size,
         "notes": notes,
         "summary": {"games": tally.games, "solved": tally.solved, "cost": tally.cost},
-        "interval": tally.interval(run.plan.terms.rules.penalty),
+        "interval": tally.interval(penalty),
         "verdicts": tally.verdicts,
-        "results": [
-            {
-                "secret": secret,
-                "verdict": outcome.verdict,
-                "cost": outcome.cost,
-                "moves": outcome.moves,
-                "log": outcome.log,
-                "detail": outcome.detail,
-            }
-            for secret, outcome in played.results
-        ],
     }
+
+
+def outcome_json(outcome: Outcome) -> dict[str, Any]:
+    return {"verdict": outcome.verdict, "cost": outcome.cost, "moves": outcome.moves, "detail": outcome.detail}
 
 
 def show(run: Run, played: Played, notes: Sequence[str], size: int, seconds: float) -> None:
     terms, program = run.plan.terms, run.program
     tally = Tally.of(result.outcome for result in played.results)
-    cases = f"{tally.games:,} cases" if tally.games > 1 else "1 case"
-    facts = f": {cases} in {seconds:.1f} s, {program.runtime}, {program.style} style, {size:,} bytes"
+    facts = (
+        f": {count(tally.games, 'case')} in {seconds:.1f} s, {program.runtime}, {program.style} style, {size:,} bytes"
+    )
     console.print(Text.assemble(plain(terms.game.title, "bold"), facts), soft_wrap=True)
     show_notes(notes)
     if tally.games > 1:
-        low, high = tally.interval(terms.rules.penalty)
-        console.print(f"\nMean cost  [bold]{tally.cost:.3f}[/]  (95% interval {low:.2f} to {high:.2f})")
+        console.print(
+            f"\nMean cost  [bold]{tally.cost:.3f}[/]  (95% interval {span(tally.interval(terms.rules.penalty))})"
+        )
         console.print(f"Solved     {tally.solved:,} of {tally.games:,} ({tally.solved / tally.games:.1%})")
         console.print(f"CPU time   {1000 * played.cpu_seconds / tally.games:.2f} ms a case\n")
         _histogram(tally)
@@ -88,14 +90,14 @@ def show_notes(notes: Iterable[str]) -> None:
 
 
 def _histogram(tally: Tally) -> None:
-    rows = [(f"cost {cost}", count, "green") for cost, count in tally.histogram.items()]
-    lost = {verdict: count for verdict, count in tally.verdicts.items() if verdict is not Verdict.SOLVED}
-    rows += [(verdict.label.lower(), count, "red") for verdict, count in lost.items()]
+    rows = [(f"cost {cost}", cases, "green") for cost, cases in tally.histogram.items()]
+    lost = {verdict: cases for verdict, cases in tally.verdicts.items() if verdict is not Verdict.SOLVED}
+    rows += [(verdict.label.lower(), cases, "red") for verdict, cases in lost.items()]
     width, tallest = max(len(row[0]) for row in rows), max(row[1] for row in rows)
     block = "#" if console.options.ascii_only else "\u2588"
-    for label, count, colour in rows:
-        bar = block * -(-count * _BAR_WIDTH // tallest)
-        console.print(f"  {label:<{width}} {count:>7,} [{colour}]{bar}[/]")
+    for label, cases, colour in rows:
+        bar = block * -(-cases * _BAR_WIDTH // tallest)
+        console.print(f"  {label:<{width}} {cases:>7,} [{colour}]{bar}[/]")
 
 
 def draw_moves(game: Game, secret: str, moves: Sequence[Move]) -> Iterator[Text]:
@@ -111,7 +113,7 @@ def _case(game: Game, result: Result, heading: str) -> None:
     for number, move in enumerate(draw_moves(game, secret, outcome.moves), 1):
         console.print(Text.assemble(f"  {number:>2}  ", move), soft_wrap=True)
     if explanation := outcome.detail or (outcome.verdict is not Verdict.SOLVED and outcome.verdict.help):
-        console.print(plain(explanation), soft_wrap=True)
+        say(explanation)
     if lines := outcome.log.splitlines():
         console.print(f"\n[bold]Log[/]{' (its end; --json has more)' if len(lines) > _LOG_LINES else ''}:")
-        console.print(plain("\n".join(lines[-_LOG_LINES:])), soft_wrap=True)
+        say("\n".join(lines[-_LOG_LINES:]))

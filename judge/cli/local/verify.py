@@ -1,82 +1,42 @@
-"""The command that checks a finished contest: verify."""
+"""The work and the output of `verify`."""
 
-import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from tempfile import NamedTemporaryFile
 
-import typer
-
-from judge.errors import BadInput, JudgeFailure, TenguessError
-
-if TYPE_CHECKING:
-    from judge.archive.verification import Verification
-
-app = typer.Typer()
-
-
-@app.command()
-def verify(
-    place: Annotated[
-        str, typer.Argument(metavar="URL_OR_ARCHIVE", help="The URL of the contest's page, or its archive.")
-    ],
-    key_sha256: Annotated[
-        str | None, typer.Option(metavar="HEX", help="The hash of the key, as you noted it when the contest began.")
-    ] = None,
-    terms_sha256: Annotated[
-        str | None, typer.Option(metavar="HEX", help="The hash of the terms, as you noted it when the contest began.")
-    ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")] = False,
-) -> None:
-    """Check a finished contest's key, replay every move, and recompute its standings."""
-    from judge.cli.output import fail
-
-    try:
-        result = _verified(place, key_sha256, terms_sha256)
-    except TenguessError as error:
-        fail(error.code, error.message, 2 if isinstance(error, BadInput) else 3, as_json)
-    except Exception as error:  # Left alone, Python would exit with 1, which accuses the contest.
-        fail("internal", f"Tenguess itself failed, which says nothing of the contest: {error!r}", 3, as_json)
-    if as_json:
-        print(json.dumps(_as_json(result, key_given=key_sha256 is not None, terms_given=terms_sha256 is not None)))
-    else:
-        _show(result, key_given=key_sha256 is not None, terms_given=terms_sha256 is not None)
-    raise typer.Exit(1 if result.findings.failed else 0)
+from judge.archive import layout
+from judge.archive.commitment import changes_of
+from judge.archive.reading import open_archive
+from judge.archive.terms import is_digest
+from judge.archive.verification import Live, Verification, verify
+from judge.cli import terminal
+from judge.cli.local.contest_source import archive_path, connect, is_address
+from judge.errors import BadInput, JudgeFailure
 
 
 def _digest(text: str | None, option: str) -> str | None:
-    from judge.archive.terms import is_digest
-
     if text is not None and not is_digest(text := text.strip()):
         raise BadInput("bad_usage", f"{option} takes 64 hexadecimal digits, not {text[:80]!r}.")
     return text
 
 
-def _verified(place: str, key_sha256: str | None, terms_sha256: str | None) -> "Verification":
-    from tempfile import NamedTemporaryFile
-
-    from judge.archive import layout, verification
-    from judge.archive.reading import open_archive
-    from judge.cli.local.contest_source import archive_path, connect, is_address
-
+def check_contest(place: str, key_sha256: str | None, terms_sha256: str | None) -> Verification:
     key_sha256, terms_sha256 = _digest(key_sha256, "--key-sha256"), _digest(terms_sha256, "--terms-sha256")
     if not is_address(place):
         with open_archive(archive_path(place)) as archive:
-            return verification.verify(archive, key_sha256, None, terms_sha256)
+            return verify(archive, key_sha256, None, terms_sha256)
     try:
         with connect(place) as (client, slug), NamedTemporaryFile(prefix="tenguess-", suffix=".zip") as file:
             client.download_archive(slug, file, layout.LARGEST_ARCHIVE)
             file.flush()
-            live = verification.Live(slug, client.terms(slug), client.leaderboard(slug))
+            live = Live(slug, client.terms(slug), client.leaderboard(slug))
             with open_archive(Path(file.name)) as archive:
-                return verification.verify(archive, key_sha256, live, terms_sha256)
+                return verify(archive, key_sha256, live, terms_sha256)
     except OSError as error:
         raise JudgeFailure("no_space", f"The archive cannot be kept in a temporary file: {error.strerror}.") from None
 
 
-def _as_json(result: "Verification", *, key_given: bool, terms_given: bool) -> dict[str, object]:
-    from judge.archive.commitment import changes_of
-
+def to_json(result: Verification, *, key_given: bool, terms_given: bool) -> dict[str, object]:
     findings = result.findings
     return {
         "verified": not findings.failed,
@@ -97,12 +57,9 @@ def _as_json(result: "Verification", *, key_given: bool, terms_given: bool) -> d
     }
 
 
-def _show(result: "Verification", *, key_given: bool, terms_given: bool) -> None:
-    from judge.archive.commitment import changes_of
-    from judge.cli.output import console, plain
-
+def show(result: Verification, *, key_given: bool, terms_given: bool) -> None:
     def say(line: str, style: str = "") -> None:
-        console.print(plain(" ".join(line.splitlines()), style), soft_wrap=True)
+        terminal.say(" ".join(line.splitlines()), style)
 
     terms, findings = result.terms, result.findings
     contest = f"{terms.title[:120]} ({terms.slug[:64]})"

@@ -1,26 +1,18 @@
 """The main commands that talk to a site: login, submit, status, submissions, cancel and leaderboard."""
 
 import sys
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from judge.cli.output import exit_on_error
 from judge.cli.remote import submission_views as views
 from judge.cli.remote.files import read_upload
-from judge.cli.remote.site_command import (
-    DEFAULT_LAST,
-    Call,
-    Last,
-    Live,
-    SubmissionId,
-    Token,
-    Url,
-    newest,
-    site_command,
-    told,
-)
+from judge.cli.remote.parameters import DEFAULT_LAST, Last, Live, SubmissionId, Token, Url
+from judge.cli.remote.site_command import Call, newest, site_command
 from judge.cli.terminal import say
 from judge.errors import BadInput
 
@@ -43,12 +35,12 @@ def login(
     from judge.cli.remote import logins
     from judge.client import Client
 
-    with told(as_json=False):
+    with exit_on_error():
         address = logins.choose_site(site or url)
         token = (token or _ask_for_token(address)).strip()
         if not token:
             raise BadInput("no_token", f"No token was given. Make one at {address}/account.")
-        with Client(address, token) as client:
+        with closing(Client(address, token)) as client:
             account = client.account()
         path = logins.save(address, token)
     say(f"Signed in to {address} as {account.name}. The token is kept in {path}.")

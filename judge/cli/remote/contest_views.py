@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from judge.cli.terminal import count, duration, facts, quoted, say, table, when
@@ -34,13 +34,14 @@ def show_contests(contests: Sequence[ContestInfo]) -> None:
 
 def show_contest(contest: ContestInfo, url: str, invitation: str | None) -> None:
     say(f"{contest.title} ({_state(contest)})", "bold")
+    settings = ", ".join(f"{name} {value}" for name, value in contest.settings.items())
     sizes = contest.practice_games, contest.provisional_games, contest.final_games
     ways = ", every secret once" * contest.every_secret + ", isolated" * contest.isolated
     worst = f"at worst {duration(contest.final_worst_seconds)} of one worker slot for each entry"
     facts(
         {
             "Page": f"{url}/contests/{contest.slug}",
-            "Game": f"{contest.game} ({_pairs(contest.settings)})",
+            "Game": f"{contest.game} ({settings})",
             "Start": contest.starts_at and when(contest.starts_at),
             "Freeze": contest.freeze_at and when(contest.freeze_at),
             "Deadline": when(contest.ends_at) if contest.ends_at else "none, so there is no final",
@@ -64,10 +65,6 @@ def show_contest(contest: ContestInfo, url: str, invitation: str | None) -> None
 
 def _state(contest: ContestInfo) -> str:
     return f"{contest.state}{', frozen' * contest.frozen}"
-
-
-def _pairs(values: Mapping[str, object]) -> str:
-    return ", ".join(f"{name} {value}" for name, value in values.items())
 
 
 def _limits(contest: ContestInfo) -> str:
@@ -115,11 +112,8 @@ def show_news(announcements: Sequence[AnnouncementInfo], questions: Sequence[Que
 
 
 def show_question(question: QuestionInfo) -> None:
-    asker = (
-        f" from {identified(question.asker, [question.asked_by] if question.asked_by else [])}"
-        if question.asker
-        else ""
-    )
+    people = [question.asked_by] if question.asked_by else []
+    asker = f" from {identified(question.asker, people)}" if question.asker else ""
     say(f"Question {question.id}{asker}, {when(question.created_at)}", "bold")
     quoted(question.text)
     if question.answer is None:

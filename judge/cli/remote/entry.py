@@ -6,17 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from judge.cli.remote import contest_views as views
-from judge.cli.remote.site_command import (
-    DEFAULT_LAST,
-    Call,
-    Last,
-    Message,
-    Slug,
-    SubmissionId,
-    message_text,
-    newest,
-    site_command,
-)
+from judge.cli.remote.parameters import DEFAULT_LAST, Last, Message, Slug, SubmissionId, message_text
+from judge.cli.remote.site_command import Call, newest, site_command
 from judge.cli.terminal import say
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""The files that client commands read and write."""
+"""The files that commands read and write."""
 
 import os
 from collections.abc import Iterator
@@ -12,12 +12,17 @@ from judge.errors import BadInput
 MAX_UPLOAD_BYTES = 1024 * 1024
 
 
-def read_upload(path: Path) -> bytes:
+def read_file(path: Path, limit: int) -> bytes:
+    """At most one byte more than `limit`, which is enough for the caller to refuse it."""
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_UPLOAD_BYTES + 1)
+            return file.read(limit + 1)
     except OSError as error:
-        raise BadInput("unreadable_file", f"Cannot read {path}: {error.strerror}.") from error
+        raise BadInput("unreadable_file", f"{path} cannot be read: {error.strerror}.") from None
+
+
+def read_upload(path: Path) -> bytes:
+    data = read_file(path, MAX_UPLOAD_BYTES)
     if len(data) > MAX_UPLOAD_BYTES:
         raise BadInput("too_large", f"{path} is too large: no site takes more than {MAX_UPLOAD_BYTES // 1024} KiB.")
     return data

@@ -8,8 +8,9 @@ from uuid import uuid4
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from judge.cli.output import errors, plain
+from judge.cli.output import errors
 from judge.cli.remote.submission_views import no_worker
+from judge.cli.terminal import warn
 from judge.client import Client
 from judge.client.organising import Organiser
 from judge.errors import BadInput, JudgeFailure
@@ -36,7 +37,7 @@ def upload(send: Callable[[str], SubmissionInfo], key: str | None) -> Submission
         try:
             return send(key)
         except JudgeFailure as error:
-            errors.print(plain(f"{error.message} Trying again.", "yellow"), soft_wrap=True)
+            warn(f"{error.message} Trying again.")
             time.sleep(pause)
     try:
         return send(key)
@@ -59,7 +60,7 @@ def watch(client: Client, submission: SubmissionInfo) -> SubmissionInfo:
         while not submission.done:
             progress = submission.progress
             if progress.no_worker and not warned:
-                errors.print(plain(no_worker(submission), "yellow"), soft_wrap=True)
+                warn(no_worker(submission))
                 warned = True
             doing = f"place {progress.place:,} in the queue" if progress.place else submission.status
             bar.update(task, description=doing, completed=progress.played, total=progress.total)

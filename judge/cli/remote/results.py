@@ -7,7 +7,8 @@ import typer
 
 from judge.cli.output import errors, plain
 from judge.cli.remote.files import new_file
-from judge.cli.remote.site_command import MOST_LISTED, Call, SubmissionId, site_command
+from judge.cli.remote.parameters import MOST_LISTED, SubmissionId
+from judge.cli.remote.site_command import Call, site_command
 from judge.cli.terminal import say
 
 SetName = Literal["practice", "provisional", "final"]

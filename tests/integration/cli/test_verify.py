@@ -8,15 +8,15 @@ import pytest
 from typer.testing import CliRunner
 
 from judge.archive import layout
+from judge.cli.local.commands import app
 from judge.cli.local.contest_source import read_terms
-from judge.cli.local.verify import app
 from judge.cli.remote import logins
 from judge.errors import BadInput
 from tests.unit.archive.contest import KEY_SHA256, altered, finished, written
 
 
 def verify(*arguments):
-    result = CliRunner().invoke(app, [str(argument) for argument in arguments])
+    result = CliRunner().invoke(app, ["verify", *map(str, arguments)])
     return result.exit_code, json.loads(result.stdout) if "--json" in arguments else result.output
 
 
