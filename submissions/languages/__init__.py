@@ -25,20 +25,16 @@ FOLDER = Path(__file__).parent
 
 
 @cache
-def _languages() -> tuple[Language, ...]:
+def all_languages() -> tuple[Language, ...]:
     languages = (load_language(path.parent) for path in FOLDER.glob("*/language.toml"))
     # Lists show them in this order: the default first, then the others that take a pasted solution.
     return tuple(sorted(languages, key=lambda one: (one.id != DEFAULT_LANGUAGE, "function" not in one.styles, one.id)))
 
 
-def all_languages() -> list[Language]:
-    return list(_languages())
-
-
 def find_language(name: str) -> Language | None:
     """The language that people mean by `name`: its id, its name, an alias or an extension, in either case."""
     name = name.strip().lower()
-    for language in _languages():
+    for language in all_languages():
         if name in (language.id, language.name.lower(), *language.aliases) or f".{name}" in language.extensions:
             return language
     return None
@@ -53,5 +49,5 @@ def extension_of(language_id: str) -> str:
 def get_language(name: str) -> Language:
     if language := find_language(name):
         return language
-    known = ", ".join(language.id for language in _languages())
+    known = ", ".join(language.id for language in all_languages())
     raise IntakeError("unknown_language", f"There is no language called {name[:40]!r}. The languages are: {known}.")

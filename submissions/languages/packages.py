@@ -5,14 +5,14 @@ It needs only the standard library.
 
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from submissions.errors import IntakeError
 from submissions.languages import Language, all_languages, get_language
 from submissions.languages.toolchain import conda_prefix, find_toolchain, how_to_install
 
 
-def choose(choice: str) -> list[Language]:
+def choose(choice: str) -> Sequence[Language]:
     if choice == "all":
         return all_languages()
     if choice == "default":

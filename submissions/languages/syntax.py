@@ -33,9 +33,7 @@ class Syntax:
 
     def code(self, text: str) -> str:
         """`text` with comments turned into spaces and strings into quotes. Everything keeps its position."""
-        return self._literal.sub(
-            lambda span: _NOT_LINE_END.sub(" " if span.lastgroup == "comment" else '"', span[0]), text
-        )
+        return self._literal.sub(lambda span: blank(span[0], " " if span.lastgroup == "comment" else '"'), text)
 
     def likeness(self, text: str) -> int:
         code = self.code(text)
@@ -43,3 +41,7 @@ class Syntax:
 
     def defines_entry_point(self, text: str) -> bool:
         return bool(self.entry_point and re.search(self.entry_point, self.code(text), re.MULTILINE))
+
+
+def blank(text: str, filler: str = " ") -> str:
+    return _NOT_LINE_END.sub(filler, text)

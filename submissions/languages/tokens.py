@@ -1,22 +1,24 @@
-"""Source as tokens with matched brackets, for dialect repairs.
+"""What the dialects' repairs share, above all a source as tokens with matched brackets.
 
 Repairs run on untrusted text outside the sandbox, so all of this takes linear time and memory, and so must they.
 """
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, TypeVar
 
 from submissions.errors import NotABot
 from submissions.languages.entry import ENTRY_POINT
-from submissions.languages.syntax import Syntax
+from submissions.languages.syntax import Syntax, blank
 
 STRING = '"'
 """The text of every string token."""
 
 _TOKEN = re.compile(r"[\w$]++|::|->|=>|\S")
 _OPENER = {")": "(", "]": "[", "}": "{"}
-_NOT_LINE_END = re.compile(r"[^\n]")
+_MOST_LISTED = 5
+
+Node = TypeVar("Node")
 
 
 class Token(NamedTuple):
@@ -50,11 +52,21 @@ class Code:
         """A token's text, or "" beyond either end."""
         return self.tokens[index].text if 0 <= index < len(self.tokens) else ""
 
+    @property
+    def is_balanced(self) -> bool:
+        return all(index in self.partner for index, token in enumerate(self.tokens) if token.text in "()[]{}")
+
     def find(self, *texts: str) -> Iterator[int]:
         """The index of each place where these tokens follow one another."""
         for index, token in enumerate(self.tokens):
             if token.text == texts[0] and all(self[index + offset] == text for offset, text in enumerate(texts)):
                 yield index
+
+    def level(self, first: int, last: int) -> Iterator[int]:
+        """The tokens from `first` to `last`, without those in brackets. An opening bracket stands for its pair."""
+        while first <= last:
+            yield first
+            first = max(first, self.partner.get(first, first)) + 1
 
     def replace(self, first: int, last: int, text: str = "") -> None:
         """Puts `text`, which has no line end, in the place of tokens `first` to `last`."""
@@ -64,12 +76,18 @@ class Code:
         """The same by position. With `start == end` it inserts. An edit inside an earlier, wider one is dropped."""
         self._edits.append((start, end, text))
 
+    def insert_before(self, index: int, text: str) -> None:
+        self.edit(self.tokens[index].start, self.tokens[index].start, text)
+
+    def insert_after(self, index: int, text: str) -> None:
+        self.edit(self.tokens[index].end, self.tokens[index].end, text)
+
     def text(self) -> str:
         """The edited text. Every line keeps its number, and what follows a shortened place keeps its column."""
         pieces, done = [], 0
         for start, end, text in sorted(self._edits, key=lambda edit: (edit[0], edit[0] != edit[1], -edit[1])):
             if start >= done:
-                first_line, newline, rest = _NOT_LINE_END.sub(" ", self.original[start:end]).partition("\n")
+                first_line, newline, rest = blank(self.original[start:end]).partition("\n")
                 pieces += [self.original[done:start], text.ljust(len(first_line)), newline, rest]
                 done = end
         return "".join((*pieces, self.original[done:]))
@@ -83,6 +101,27 @@ def _scan(text: str, syntax: Syntax) -> Iterator[tuple[str, int, int]]:
             yield (STRING, *literal.span())
         done = literal.end()
     yield from ((token[0], *token.span()) for token in _TOKEN.finditer(text, done))
+
+
+def is_name(word: str) -> bool:
+    return word.replace("$", "_").isidentifier()
+
+
+def reachable(start: Iterable[Node], neighbours: Callable[[Node], Iterable[Node]]) -> set[Node]:
+    seen = set(start)
+    waiting = list(seen)
+    while waiting:
+        new = set(neighbours(waiting.pop())) - seen
+        seen |= new
+        waiting += new
+    return seen
+
+
+def listed(names: Iterable[str]) -> str:
+    """Names for a note, which stays short whatever the file holds."""
+    distinct = list(dict.fromkeys(names))
+    shown = ", ".join(f"`{name[:60]}`" for name in distinct[:_MOST_LISTED])
+    return shown if len(distinct) <= _MOST_LISTED else f"{shown} and {len(distinct) - _MOST_LISTED} more"
 
 
 def untouched_template() -> NotABot:

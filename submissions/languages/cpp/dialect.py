@@ -9,14 +9,14 @@ from submissions.languages import Repaired, get_language
 from submissions.languages.cpp.repairs.clocks import CLOCK_NOTE, GENERATORS, replace_clock_seeds
 from submissions.languages.cpp.repairs.directives import Preprocessed, preprocess
 from submissions.languages.cpp.repairs.entry_point import MASTER, WORDS, call, find_entry, make_callable, method_call
-from submissions.languages.cpp.repairs.outline import Declaration, Kind, indexes, is_balanced, line_of, outline
+from submissions.languages.cpp.repairs.outline import Declaration, Kind, indexes, line_of, outline
 from submissions.languages.cpp.repairs.scaffolding import (
     cut_scaffolding,
     find_scaffolding,
-    listed,
     master_note,
     scaffolding_notes,
 )
+from submissions.languages.tokens import listed
 
 # Headers that library.h lacks. This only saves time: build.sh falls back on the whole library.
 _HEADER_HINTS = {
@@ -53,7 +53,7 @@ class Joint:
 
 def check(text: str, style: str) -> None:
     code = preprocess(text, get_language("cpp").syntax, drops_headers=True).code
-    if style == "function" and is_balanced(code):
+    if style == "function" and code.is_balanced:
         find_entry(code, outline(code))
 
 
@@ -68,7 +68,7 @@ def repair(text: str, style: str) -> Repaired:
 
 def _repair(text: str, style: str, *, pare: bool) -> tuple[Repaired, bool]:
     file = preprocess(text, get_language("cpp").syntax, drops_headers=style != "args")
-    notes = [f"Headers that are not available here were left out{listed(file.dropped)}."] if file.dropped else []
+    notes = [f"Headers that are not available here were left out: {listed(file.dropped)}."] if file.dropped else []
     names = {token.text for token in file.code.tokens}.union(*file.macros.values())
     before = ['#include "runtime.h"']
     if style == "function" or "bits/stdc++.h" in file.headers:
@@ -90,7 +90,7 @@ def _repair(text: str, style: str, *, pare: bool) -> tuple[Repaired, bool]:
 def _join(file: Preprocessed, notes: list[str], *, pare: bool) -> Joint:
     """Makes the function style's repairs."""
     code = file.code
-    declarations = outline(code) if is_balanced(code) else []
+    declarations = outline(code) if code.is_balanced else []
     entry = find_entry(code, declarations)
     if entry is None:
         # The compiler is better at saying what is wrong.

@@ -12,11 +12,11 @@ from submissions.languages import ENTRY_POINT, get_language
 from submissions.languages.entry import Repaired
 from submissions.languages.java.repairs import project, spare
 from submissions.languages.java.repairs.master import MASTER, use_our_master
-from submissions.languages.java.repairs.outline import Member, Outline, is_name, listed
+from submissions.languages.java.repairs.outline import Member, Outline
 from submissions.languages.java.repairs.prose import drop_prose
 from submissions.languages.java.repairs.seeding import seed_generators
 from submissions.languages.java.repairs.unused import drop_duplicates, find_unused
-from submissions.languages.tokens import untouched_template
+from submissions.languages.tokens import is_name, listed, untouched_template
 
 _IMPLICIT_PACKAGES = (
     *("java.util", "java.util.concurrent", "java.util.concurrent.atomic", "java.util.function", "java.util.regex"),
@@ -30,7 +30,7 @@ def check(text: str, style: str) -> tuple[Outline, Member | None, list[str]]:
     """The repairs that must precede the search for the entry point. That is None if brackets are unmatched."""
     code_alone = drop_prose(text)
     outline = Outline(code_alone.text)
-    if not outline.balanced:
+    if not outline.code.is_balanced:
         return outline, None, list(code_alone.notes)
     notes = [*code_alone.notes, *project.drop_package(outline), *project.mend_imports(outline)]
     notes += project.drop_annotations(outline)

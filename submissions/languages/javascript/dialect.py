@@ -5,8 +5,8 @@ from collections import Counter
 
 from submissions.languages import ENTRY_POINT, Repaired, get_language
 from submissions.languages.javascript.repairs import modules, needs
-from submissions.languages.javascript.repairs.statements import VARIABLES, Statement, is_name, split
-from submissions.languages.tokens import Code, untouched_template
+from submissions.languages.javascript.repairs.statements import VARIABLES, Statement, split
+from submissions.languages.tokens import Code, is_name, untouched_template
 
 
 def check(text: str, style: str) -> Code:
@@ -51,12 +51,7 @@ def _to_var(code: Code, statement: Statement) -> None:
         code.replace(statement.keyword, statement.keyword, "var")
     elif code[statement.keyword] == "class" and statement.declares:
         code.replace(statement.keyword, statement.keyword, f"var {statement.declares[0]} = class")
-        _append(code, statement, ";")
-
-
-def _append(code: Code, statement: Statement, text: str) -> None:
-    end = code.tokens[statement.last].end
-    code.edit(end, end, text)
+        code.insert_after(statement.last, ";")
 
 
 def _refuse_template(code: Code) -> None:
@@ -92,5 +87,5 @@ def _guarded(code: Code, statements: list[Statement]) -> str | None:
         line, counted = line + code.original.count("\n", counted, start), start
         code.edit(start, start, ";try{")
         _to_var(code, statement)  # Otherwise its names would end with the `try`.
-        _append(code, statement, f"}}catch(error){{__forgive(error,{line})}}")
+        code.insert_after(statement.last, f"}}catch(error){{__forgive(error,{line})}}")
     return code.text() if dispensable else None

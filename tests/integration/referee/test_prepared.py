@@ -89,7 +89,7 @@ def language(monkeypatch):
         recipe = Recipe(run=("./program",), compile=("/bin/sh", "-c", compiler))
         step = Preparation(("/bin/sh", "-c", script), ("one", "two"))
         changed = replace(get_language("c"), prepare=step, styles={"stdio": recipe})
-        monkeypatch.setattr(languages, "_languages", lambda: (changed,))
+        monkeypatch.setattr(languages, "all_languages", lambda: (changed,))
         return changed
 
     return with_step

@@ -22,8 +22,8 @@ def replace_clock_seeds(file: Preprocessed, left_out: set[int], around: tuple[st
     for opening in _seed_brackets(code):
         closing = code.partner[opening]
         if readings[closing] > readings[opening]:
-            code.edit(code.tokens[opening].end, code.tokens[opening].end, around[0])
-            code.edit(code.tokens[closing].start, code.tokens[closing].start, around[1])
+            code.insert_after(opening, around[0])
+            code.insert_before(closing, around[1])
             found = True
     return found
 

@@ -3,14 +3,13 @@
 import re
 from dataclasses import dataclass
 
-from submissions.languages.syntax import Syntax
+from submissions.languages.syntax import Syntax, blank
 from submissions.languages.tokens import Code
 
 _DIRECTIVE = re.compile(r"^[ \t]*+#[ \t]*+(?P<kind>\w*+)(?P<rest>(?:\\\n|.)*)", re.MULTILINE)
 _HEADER = re.compile(r'[<"]([^<>"\n]++)[>"]')
 _CONDITION = re.compile(r"\s*+(?P<not>!?)\s*+(?:defined\b)?[\s(]*+(?P<name>\w++)[\s)]*+")
 _WORD = re.compile(r"\w++")
-_NOT_LINE_END = re.compile(r"[^\n]")
 _ALREADY_BLANKED = Syntax(comments=("(?!)",), strings=('"++',), signs=())
 _OTHER_SYSTEMS = frozenset(("_WIN32", "_WIN64", "_MSC_VER", "_DEBUG"))
 
@@ -63,7 +62,7 @@ def preprocess(text: str, syntax: Syntax, *, drops_headers: bool = True) -> Prep
         kind, rest = directive["kind"], directive["rest"]
         counts = branches[-1][0]
         before = bare[done : directive.start()]
-        pieces += [before if counts else _blank(before), _blank(directive[0])]
+        pieces += [before if counts else blank(before), blank(directive[0])]
         done = directive.end()
         if kind in ("if", "ifdef", "ifndef"):
             holds = _holds(kind, rest, macros)
@@ -106,7 +105,3 @@ def _holds(kind: str, condition: str, macros: dict[str, set[str]]) -> bool | Non
     else:
         value = False
     return value != (kind == "ifndef" or bool(simple["not"]))
-
-
-def _blank(text: str) -> str:
-    return _NOT_LINE_END.sub(" ", text)

@@ -44,15 +44,15 @@ def make_callable(code: Code, entry: Entry, kept: list[Declaration]) -> Iterator
     """Yields a note for each repair."""
     definition = entry.definition
     if entry.declaration.hidden:
-        _insert(code, entry.declaration.first, "public: ")
+        code.insert_before(entry.declaration.first, "public: ")
         yield f"`{ENTRY_POINT}` was not public, and was made so."
     if _may_end_without_value(code, definition):
-        _insert(code, code.partner[definition.body], "return {}; ")
+        code.insert_before(code.partner[definition.body], "return {}; ")
         yield f"`{ENTRY_POINT}` is declared to return a value, so a `return` was added at its end."
     if lacks_its_class(entry, kept):
         members = [one for one in kept if one.owner == definition.owner and one.kind is Kind.FUNCTION]
         heads = " ".join(_prototype(code, member) for member in members)
-        _insert(code, members[0].first, f"struct {definition.owner} {{ {heads} }}; ")
+        code.insert_before(members[0].first, f"struct {definition.owner} {{ {heads} }}; ")
         yield f"The class `{definition.owner[:40]}` is not in this file, so it was declared from its functions."
 
 
@@ -116,7 +116,3 @@ def _prototype(code: Code, member: Declaration) -> str:
     close = code.partner[member.parameters]
     last = close + (code[close + 1] == "const")
     return f"{spelling(code, member.first, name - 3)} {spelling(code, name, last)};"
-
-
-def _insert(code: Code, before: int, text: str) -> None:
-    code.edit(code.tokens[before].start, code.tokens[before].start, text)

@@ -44,10 +44,6 @@ class Declaration:
         return self.parent is not None and self.parent.kind is Kind.CLASS
 
 
-def is_balanced(code: Code) -> bool:
-    return all(index in code.partner for index, token in enumerate(code.tokens) if token.text in "()[]{}")
-
-
 def outline(code: Code) -> list[Declaration]:
     """In the order of the file, whose brackets must be balanced. Nothing for a file that has too many."""
     found: list[Declaration] = []

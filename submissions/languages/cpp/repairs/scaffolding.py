@@ -5,7 +5,6 @@ no reading of names can be sure that code is unused, so the rest is cut only fro
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from submissions.languages.cpp.repairs import own_master
@@ -22,9 +21,8 @@ from submissions.languages.cpp.repairs.outline import (
 )
 from submissions.languages.cpp.repairs.usage import games_at_load, parts_of, unused
 from submissions.languages.entry import ENTRY_POINT
-from submissions.languages.tokens import Code
+from submissions.languages.tokens import Code, listed
 
-MOST_NAMES_LISTED = 5
 _LIBRARY_NAMESPACES = frozenset(
     ("std", "chrono", "ranges", "views", "literals", "placeholders", "this_thread", "__gnu_cxx", "__gnu_pbds")
 )
@@ -86,8 +84,7 @@ def cut_scaffolding(code: Code, declarations: list[Declaration], found: Scaffold
     for index in indexes(cut):
         code.replace(index, index)
     if found.masters and found.master != "Master":
-        start = code.tokens[min(one.first for one in found.masters)].start
-        code.edit(start, start, f"using {found.master} = ::Master; ")
+        code.insert_before(min(one.first for one in found.masters), f"using {found.master} = ::Master; ")
     if found.renamed:
         own_master.rename(code, declarations, found.masters, found.master, found.renamed)
     elif found.masters:
@@ -119,13 +116,8 @@ def scaffolding_notes(found: Scaffolding) -> list[str]:
 
 
 def _names(declarations: set[Declaration]) -> str:
-    return listed(one.name for one in sorted(declarations, key=lambda one: one.first) if one.name.isidentifier())
-
-
-def listed(names: Iterable[str]) -> str:
-    distinct = [f"`{name[:40]}`" for name in dict.fromkeys(names) if name]
-    more = ", ..." * (len(distinct) > MOST_NAMES_LISTED)
-    return f": {', '.join(distinct[:MOST_NAMES_LISTED])}{more}" if distinct else ""
+    names = [one.name for one in sorted(declarations, key=lambda one: one.first) if one.name.isidentifier()]
+    return f": {listed(names)}" if names else ""
 
 
 def _is_test(file: Preprocessed, one: Declaration) -> bool:

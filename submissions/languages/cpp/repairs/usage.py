@@ -1,21 +1,21 @@
 """Which declarations use which. Uses are told by name, so a doubt keeps a declaration."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from submissions.languages.cpp.repairs.directives import Preprocessed
 from submissions.languages.cpp.repairs.entry_point import Entry
 from submissions.languages.cpp.repairs.outline import Declaration, Kind, enclosing, parameters, without_name, words
 from submissions.languages.entry import ENTRY_POINT
-from submissions.languages.tokens import Code
+from submissions.languages.tokens import Code, reachable
 
 # The language or the library calls these, though the file may never name them.
 _CALLED_IMPLICITLY = frozenset(("operator", "begin", "end", "get", "swap"))
 _ENTRY_NAMES = frozenset((ENTRY_POINT, f".{ENTRY_POINT}"))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Part:
     """A declaration that can be cut on its own."""
 
@@ -96,13 +96,8 @@ def _by_name(parts: list[Part], *, defined: bool) -> dict[str, list[Part]]:
 
 
 def _reach(names: set[str], links: Mapping[str, list[Part]], *, forwards: bool) -> set[Declaration]:
-    reached = set()
-    seen, waiting = set(names), list(names)
-    while waiting:
-        for part in links.get(waiting.pop(), ()):
-            if part.declaration not in reached:
-                reached.add(part.declaration)
-                new = (part.uses if forwards else part.defines) - seen
-                seen |= new
-                waiting += new
-    return reached
+    def neighbours(node: str | Part) -> Iterable[str | Part]:
+        return links.get(node, ()) if isinstance(node, str) else node.uses if forwards else node.defines
+
+    reached: set[str | Part] = reachable(names, neighbours)
+    return {node.declaration for node in reached if isinstance(node, Part)}

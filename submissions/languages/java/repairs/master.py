@@ -53,10 +53,10 @@ def _implement_ours(outline: Outline, owner: Member) -> None:
     if not guesses or owner.body is None:
         return
     implements = any(code[keyword] == "implements" for keyword in outline.supertypes(owner))
-    outline.insert(owner.body, f", {MASTER} " if implements else f" implements {MASTER} ")
+    outline.code.insert_before(owner.body, f", {MASTER} " if implements else f" implements {MASTER} ")
     for method in guesses:
         if "public" not in outline.modifiers(method):
             for index in range(method.first, method.named_at):
                 if code[index] in ("private", "protected"):
                     code.replace(index, index)
-            outline.insert(method.named_at - 1, "public ")
+            outline.code.insert_before(method.named_at - 1, "public ")

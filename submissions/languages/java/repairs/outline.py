@@ -8,11 +8,10 @@ from typing import Literal
 
 from submissions.errors import NotABot
 from submissions.languages import get_language
-from submissions.languages.tokens import Code
+from submissions.languages.tokens import Code, is_name
 
 Kind = Literal["package", "import", "type", "method", "field", "block"]
 MOST_DECLARATIONS = 5_000
-_BRACKETS = frozenset("()[]{}")
 _STARTS = frozenset(("import", "@", "public", "final", "abstract", "class", "interface", "enum", "void"))
 
 
@@ -39,10 +38,9 @@ class Member:
 class Outline:
     def __init__(self, text: str) -> None:
         self.code = code = Code(text, get_language("java").syntax)
-        self.balanced = sum(token.text in _BRACKETS for token in code.tokens) == len(code.partner)
         self.inside: dict[Member | None, list[Member]] = {}
         """The members of each type, and under None those of the file. Empty if the brackets do not match."""
-        waiting: list[Member | None] = [None] if self.balanced else []
+        waiting: list[Member | None] = [None] if code.is_balanced else []
         room = MOST_DECLARATIONS
         while waiting:
             owner = waiting.pop()
@@ -74,10 +72,6 @@ class Outline:
     def cut(self, member: Member) -> None:
         self.code.replace(member.first, member.last)
 
-    def insert(self, before: int, text: str) -> None:
-        position = self.code.tokens[before].start
-        self.code.edit(position, position, text)
-
     def name_end(self, index: int) -> int:
         """The last token of the dotted name that starts here."""
         while self.code[index + 1] == "." and is_name(self.code[index + 2]):
@@ -96,14 +90,13 @@ class Outline:
 
     def between_commas(self, first: int, end: int) -> list[range]:
         """The parts of a list of parameters, types or variables."""
-        parts, angles, index = [], 0, first
-        while index < end:
+        parts, angles = [], 0
+        for index in self.code.level(first, end - 1):
             word = self.code[index]
             angles = max(0, angles + (word == "<") - (word == ">"))
             if word == "," and not angles:
                 parts.append(range(first, index))
                 first = index + 1
-            index = max(index, self.code.partner.get(index, index)) + 1
         return [part for part in (*parts, range(first, end)) if part]
 
     def parameters(self, method: Member) -> list[range]:
@@ -169,17 +162,4 @@ class Outline:
 
     def _next(self, wanted: tuple[str, ...], index: int, end: int) -> int:
         """The next of these tokens outside any brackets, or else the last token before `end`."""
-        while index < end and self.code[index] not in wanted:
-            index = max(index, self.code.partner.get(index, index)) + 1
-        return min(index, end - 1)
-
-
-def is_name(word: str) -> bool:
-    return word.replace("$", "_").isidentifier()
-
-
-def listed(names: list[str]) -> str:
-    """Names for a note, which stays short whatever the file holds."""
-    distinct = list(dict.fromkeys(names))
-    shown = ", ".join(f"`{name[:60]}`" for name in distinct[:5])
-    return shown if len(distinct) <= 5 else f"{shown} and {len(distinct) - 5} more"
+        return next((at for at in self.code.level(index, end - 1) if self.code[at] in wanted), end - 1)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from submissions.languages.java.repairs.lombok import generated_members
-from submissions.languages.java.repairs.outline import Member, Outline, is_name, listed
+from submissions.languages.java.repairs.outline import Member, Outline
+from submissions.languages.tokens import is_name, listed
 
 _IN_THE_JDK = ("java.", "javax.", "jdk.", "sun.", "com.sun.", "org.w3c.dom.", "org.xml.sax.")
 _NOT_IN_THE_JDK = tuple(
@@ -81,7 +82,7 @@ def drop_annotations(outline: Outline) -> Iterator[str]:
     generated = 0
     for owner in outline.of_kind("type") if dropped else ():
         if generated < _MOST_GENERATED and (members := generated_members(outline, owner)):
-            outline.insert(owner.last, members)
+            outline.code.insert_before(owner.last, members)
             generated += len(members)
             yield "What Lombok's annotations generate was written out."
 
@@ -101,7 +102,8 @@ def drop_inner_modifiers(outline: Outline) -> Iterator[str]:
 def wrap_bare_methods(outline: Outline, entry: Member) -> Iterator[str]:
     if entry.owner is None:
         name = "Solution_" if "Solution" in outline.type_names else "Solution"
-        outline.insert(next(each.first for each in outline.members if each.kind != "import"), f"class {name} {{ ")
-        end = outline.code.tokens[-1].end
-        outline.code.edit(end, end, " }")
+        outline.code.insert_before(
+            next(each.first for each in outline.members if each.kind != "import"), f"class {name} {{ "
+        )
+        outline.code.insert_after(-1, " }")
         yield f"`{entry.name}` was not in a class, so the code was put in one."

@@ -7,7 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from submissions.languages.java.repairs.master import MASTER
-from submissions.languages.java.repairs.outline import Member, Outline, listed
+from submissions.languages.java.repairs.outline import Member, Outline
+from submissions.languages.tokens import listed
 
 _CALLED_BY_THE_JDK = frozenset(("equals()", "hashCode()", "toString()", "clone()"))
 _MODIFIERS = frozenset(("public", "protected", "private", "static", "final", "synchronized"))

@@ -1,7 +1,7 @@
 """Rewrites `import` and `export` for a file that is run as a script."""
 
-from submissions.languages.javascript.repairs.statements import VARIABLES, Statement, is_name
-from submissions.languages.tokens import STRING, Code
+from submissions.languages.javascript.repairs.statements import VARIABLES, Statement
+from submissions.languages.tokens import STRING, Code, is_name
 
 
 def rewrite(code: Code, statements: list[Statement]) -> bool:
@@ -26,7 +26,7 @@ def _export(code: Code, statement: Statement) -> bool:
         code.replace(first, first + (code[first + 1] == "default"), ";")
     elif code[first + 1] == "default":
         code.replace(first, first + 1, "module.exports =")
-        code.edit(code.tokens[statement.last].end, code.tokens[statement.last].end, ";")
+        code.insert_after(statement.last, ";")
     elif code[first + 1] in ("{", "*"):
         code.replace(first, statement.last, ";")
     else:

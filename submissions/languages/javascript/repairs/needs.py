@@ -1,14 +1,13 @@
 """Which top-level statements a bot can play without. It goes by names alone."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
 
 from submissions.languages import ENTRY_POINT
-from submissions.languages.javascript.repairs.statements import VARIABLES, Statement, is_name, outer_names
-from submissions.languages.tokens import Code
+from submissions.languages.javascript.repairs.statements import VARIABLES, Statement, outer_names
+from submissions.languages.tokens import Code, is_name, reachable
 
-_Graph = Mapping[int | str, Iterable[int | str]]
-"""Statements, by number, and names."""
+_Node = int | str
+"""A statement's number, or a name."""
 
 
 def entry_points(code: Code) -> list[int]:
@@ -32,9 +31,9 @@ def dispensable(code: Code, statements: list[Statement]) -> list[Statement]:
     players = defining(code, statements)
     if not players:
         return []
-    uses: dict[int | str, list[int | str]] = defaultdict(list)
-    used_by: dict[int | str, list[int | str]] = defaultdict(list)
-    data: list[int | str] = []
+    uses: dict[_Node, list[_Node]] = defaultdict(list)
+    used_by: dict[_Node, list[_Node]] = defaultdict(list)
+    data: list[_Node] = []
     for number, statement in enumerate(statements):
         for name in outer_names(code, statement):
             uses[number].append(name)
@@ -44,10 +43,10 @@ def dispensable(code: Code, statements: list[Statement]) -> list[Statement]:
             used_by[number].append(name)
             if _holds_data(code, statement):
                 data.append(name)
-    needed = _reached(uses, players)
-    plays = _reached(used_by, [*players, ENTRY_POINT])
+    needed: set[_Node] = reachable(players, uses.__getitem__)
+    plays: set[_Node] = reachable([*players, ENTRY_POINT], used_by.__getitem__)
     # Whatever touches a table that the bot reads may be filling it, unless it does so by playing the bot.
-    fills = _reached(used_by, [name for name in data if name in needed]) - plays
+    fills = reachable(needed.intersection(data), used_by.__getitem__) - plays
     # Functions are hoisted, so tests may come before the entry point.
     first_test = min(number for number in plays if isinstance(number, int))
     return [
@@ -75,14 +74,3 @@ def _holds_data(code: Code, statement: Statement) -> bool:
     value = statement.keyword + 2 + (code[statement.keyword] in VARIABLES)
     is_arrow = code[code.partner.get(value, value) + 1] == "=>"
     return not is_arrow and code[value] not in ("function", "class", "async", "require")
-
-
-def _reached(graph: _Graph, start: Iterable[int | str]) -> set[int | str]:
-    seen = set(start)
-    waiting = list(seen)
-    while waiting:
-        for node in graph.get(waiting.pop(), ()):
-            if node not in seen:
-                seen.add(node)
-                waiting.append(node)
-    return seen

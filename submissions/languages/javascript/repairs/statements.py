@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from submissions.languages.tokens import STRING, Code
+from submissions.languages.tokens import STRING, Code, is_name
 
 VARIABLES = ("var", "let", "const")
 _CONTROL = ("if", "for", "while", "switch", "with")
@@ -38,17 +38,6 @@ class Statement:
     declares: tuple[str, ...]
 
 
-def is_name(word: str) -> bool:
-    return word.replace("$", "_").isidentifier()
-
-
-def level(code: Code, first: int, last: int) -> Iterator[int]:
-    """The tokens from `first` to `last`, without those in brackets. An opening bracket stands for its pair."""
-    while first <= last:
-        yield first
-        first = max(first, code.partner.get(first, first)) + 1
-
-
 def split(code: Code) -> list[Statement]:
     """Where it is unsure whether a line end ends a statement, it takes the two as one."""
     statements = []
@@ -57,7 +46,7 @@ def split(code: Code) -> list[Statement]:
         keyword = first
         for prefix in ("export", "default", "async"):
             keyword += code[keyword] == prefix
-        for index in level(code, first, len(code.tokens) - 1):
+        for index in code.level(first, len(code.tokens) - 1):
             last = max(index, code.partner.get(index, index))
             if (code[keyword] in ("function", "class") and code[last] == "}") or _ends(code, first, last):
                 break
@@ -88,7 +77,7 @@ def _declared(code: Code, keyword: int, last: int) -> Iterator[str]:
         if is_name(name) and name != "extends":
             yield name
     elif code[keyword] in VARIABLES:
-        for index in level(code, keyword + 1, last):
+        for index in code.level(keyword + 1, last):
             if code[index - 1] == "," or index == keyword + 1:
                 pattern = range(index, max(index, code.partner.get(index, index)) + 1)
                 yield from (

@@ -1,7 +1,6 @@
 """Python's tokens grouped into logical lines and statements, for the dialect's repairs."""
 
 import re
-from collections.abc import Iterator
 from functools import cached_property
 from keyword import iskeyword
 from typing import NamedTuple
@@ -54,12 +53,6 @@ class Script(Code):
         if token.parent != -1 or self.partner.get(index, index) < index or self[index - 1] == "\\":
             return False
         return index == 0 or "\n" in self.original[self.tokens[index - 1].end : token.start]
-
-    def level(self, first: int, last: int) -> Iterator[int]:
-        """The tokens from `first` to `last`, without those in brackets. An opening bracket stands for its pair."""
-        while first <= last:
-            yield first
-            first = max(first, self.partner.get(first, first)) + 1
 
     @cached_property
     def statements(self) -> list[tuple[int, int]]:
@@ -148,9 +141,3 @@ class Script(Code):
 
     def touches_next(self, index: int) -> bool:
         return index + 1 < len(self.tokens) and self.tokens[index].end == self.tokens[index + 1].start
-
-    def insert_before(self, index: int, text: str) -> None:
-        self.edit(self.tokens[index].start, self.tokens[index].start, text)
-
-    def insert_after(self, index: int, text: str) -> None:
-        self.edit(self.tokens[index].end, self.tokens[index].end, text)
