@@ -24,11 +24,6 @@ def play(job: Job, source: Source, sandbox: Sandbox, cache: Path, on_outcome: Ca
     program = build(source, terms, sandbox, cache)
     drawn = make_cases(game, job.rules, job.key, job.case_set, job.indexes, every_secret=job.every_secret)
     cases = with_secret(game, drawn, job.secret)
-    if job.case_set is CaseSet.PRACTICE:
-        practice = play_practice(program, terms, cases, sandbox, on_outcome)
-        result = practice.result
-        return prepare_result(
-            job, result.outcomes, result.cpu_seconds, program.runtime, practice.notes, practice.rejection
-        )
-    result = play_batch(program, terms, cases, sandbox, on_outcome)
-    return prepare_result(job, result.outcomes, result.cpu_seconds, program.runtime)
+    play_cases = play_practice if job.case_set is CaseSet.PRACTICE else play_batch
+    result = play_cases(program, terms, cases, sandbox, on_outcome)
+    return prepare_result(job, result.outcomes, result.cpu_seconds, program.runtime, result.notes, result.rejection)

@@ -3,6 +3,7 @@
 import json
 import re
 import ssl
+from contextlib import suppress
 from functools import cache
 from io import BytesIO
 from typing import IO, Any, TypeVar
@@ -100,19 +101,15 @@ class Connection:
         raise BadInput(problem.code, problem.message, problem.field)
 
     def _parsed(self, model: type[Model], response: httpx.Response, body: BytesIO) -> Model:
-        try:
+        with suppress(ValidationError):
             return model.model_validate_json(body.getvalue())
-        except ValidationError:
-            raise self._not_ours(response) from None
-
-    def _not_ours(self, response: httpx.Response) -> BadInput | JudgeFailure:
-        """The error for a response that came from something else: a proxy, or another program on that port."""
+        # The response came from something else: a proxy, or another program on that port.
         said = f"{self.url} answered {response.status_code} {response.reason_phrase}"
         if response.is_server_error:
-            return JudgeFailure("unavailable", f"{said}.")
+            raise JudgeFailure("unavailable", f"{said}.")
         if response.has_redirect_location:
-            return BadInput("bad_url", f"{said}, pointing to {response.headers['location']}. Use that site's URL.")
-        return BadInput("bad_url", f"{said}, and not as a Tenguess site does.")
+            raise BadInput("bad_url", f"{said}, pointing to {response.headers['location']}. Use that site's URL.")
+        raise BadInput("bad_url", f"{said}, and not as a Tenguess site does.")
 
 
 def checked_slug(text: str) -> str:

@@ -63,7 +63,7 @@ def read_words(data: bytes | Sequence[str], name: str, game: Game, rules: Rules)
     """
     if not isinstance(data, bytes):
         listed = [Entry(number, word) for number, word in enumerate(data, 1) if word.strip()]
-        return WordList(_checked(listed, name, game, rules), _casing_note(listed, name))
+        return _checked(listed, name, game, rules)
     text = _text(data, name, "a list of words")
     entries = _named_column(text) if name.lower().endswith(_SPREADSHEETS) else None
     headed = entries is not None
@@ -75,7 +75,8 @@ def read_words(data: bytes | Sequence[str], name: str, game: Game, rules: Rules)
     if headed or _has_heading(entries, game, rules):
         notes = (f"{name}, line {entries[0].line}: {entries[0].written!r} was read as a heading, not as a word.",)
         entries = entries[1:]
-    return WordList(_checked(entries, name, game, rules), notes + _casing_note(entries, name))
+    words, casing = _checked(entries, name, game, rules)
+    return WordList(words, notes + casing)
 
 
 def read_case(data: bytes, name: str, game: Game, rules: Rules) -> SingleCase:
@@ -89,7 +90,7 @@ def read_case(data: bytes, name: str, game: Game, rules: Rules) -> SingleCase:
         message = f"{name} is not a test case. One has a secret, a list and a number of guesses:\n{example}"
         raise BadInput("bad_case", message)
     listed = _entries(inside, first)
-    words, secret = _checked(listed, name, game, rules), secrets[0]
+    words, secret = _checked(listed, name, game, rules).words, secrets[0]
     word = _lowered([*listed, secret])[-1]
     if word not in words:
         raise BadInput(
@@ -192,14 +193,7 @@ def _lowered(entries: Sequence[Entry]) -> tuple[str, ...]:
     return tuple(map(normalise, written))
 
 
-def _casing_note(entries: Sequence[Entry], name: str) -> tuple[str, ...]:
-    for entry, word in zip(entries, _lowered(entries), strict=True):
-        if word != entry.word:
-            return (f"{name} was put in lower case as Turkish: {entry.written!r} is {word!r}.",)
-    return ()
-
-
-def _checked(entries: list[Entry], name: str, game: Game, rules: Rules) -> tuple[str, ...]:
+def _checked(entries: list[Entry], name: str, game: Game, rules: Rules) -> WordList:
     if not entries:
         raise BadInput("bad_words", f"{name} holds no words.")
     if len(entries) > MOST_WORDS:
@@ -222,4 +216,7 @@ def _checked(entries: list[Entry], name: str, game: Game, rules: Rules) -> tuple
         if len(problems) > len(lines):
             lines.append(f"There are {len(problems) - len(lines):,} more such words.")
         raise BadInput("bad_words", "\n".join(lines))
-    return words
+    for entry, word in zip(entries, words, strict=True):
+        if word != entry.word:
+            return WordList(words, (f"{name} was put in lower case as Turkish: {entry.written!r} is {word!r}.",))
+    return WordList(words)

@@ -1,6 +1,5 @@
 """Pure statistics over outcomes."""
 
-from judge.ranking.places import places
 from judge.ranking.tally import Tally
 
-__all__ = ["Tally", "places"]
+__all__ = ["Tally"]

@@ -1,5 +1,6 @@
 """Ranks, and the range of ranks that each entrant could truly hold. docs/entrants/ranking.md has the method."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -7,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge.ranking.paired import Costs, threshold, told_apart
-from judge.ranking.places import places
 
 _BLOCK_CELLS = 2**22  # Costs, or pairs, that are held as floats at one time: 32 MiB.
 
@@ -56,7 +56,8 @@ def rank(entries: Sequence[Entry], penalty: int) -> list[Place]:
 
     ranges = zip((1 + behind[entrants]).tolist(), (len(entrants) - ahead_of[entrants]).tolist(), strict=True)
     range_of = dict(zip(entrants, ranges, strict=True))
-    rank_of = dict(zip(entrants, places([scores[order[row]] for row in entrants]), strict=True))
+    ascending = [scores[order[row]] for row in entrants]
+    rank_of = {row: 1 + bisect_left(ascending, scores[order[row]]) for row in entrants}  # Ties rank 1, 1, 3.
 
     last = len(entrants) + 1
     return [

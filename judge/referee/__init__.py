@@ -2,18 +2,8 @@
 
 from judge.referee.batch import BatchResult, play_batch
 from judge.referee.build import Program, build
-from judge.referee.practice import Practice, play_practice
+from judge.referee.practice import play_practice
 from judge.referee.self_test import SelfTest, self_test_languages
 from judge.referee.terms import Terms
 
-__all__ = [
-    "BatchResult",
-    "Practice",
-    "Program",
-    "SelfTest",
-    "Terms",
-    "build",
-    "play_batch",
-    "play_practice",
-    "self_test_languages",
-]
+__all__ = ["BatchResult", "Program", "SelfTest", "Terms", "build", "play_batch", "play_practice", "self_test_languages"]

@@ -27,6 +27,9 @@ class BatchResult:
     outcomes: list[Outcome]
     cpu_seconds: float
     """What the bank paid for: the cases and any reloads, but not the first load."""
+    notes: tuple[str, ...] = ()
+    rejection: str | None = None
+    """Only the practice set gives notes or a rejection."""
 
 
 def play_batch(

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 from judge.games import Case
 from judge.outcomes import Outcome, Verdict
@@ -12,27 +12,20 @@ from judge.referee.terms import Terms
 from judge.sandbox import Launcher
 
 
-@dataclass(frozen=True)
-class Practice:
-    result: BatchResult
-    notes: tuple[str, ...] = ()
-    rejection: str | None = None
-
-
 def play_practice(
     program: Program,
     terms: Terms,
     cases: Sequence[Case],
     sandbox: Launcher,
     on_outcome: Callable[[Outcome], None] | None = None,
-) -> Practice:
+) -> BatchResult:
     """Plays the cases twice, to see whether the bot repeats itself. Raises as `play_batch` does."""
     result = play_batch(program, terms, cases, sandbox, on_outcome)
     if all(outcome.verdict.is_fault for outcome in result.outcomes):
-        return Practice(result, rejection=_rejection(result.outcomes))
+        return replace(result, rejection=_rejection(result.outcomes))
     again = play_batch(program, terms, cases, sandbox, on_outcome)
     notes = (speed_note(program, terms, result.cpu_seconds, len(cases)), repeat_note(result.outcomes, again.outcomes))
-    return Practice(result, tuple(filter(None, notes)))
+    return replace(result, notes=tuple(filter(None, notes)))
 
 
 def speed_note(program: Program, terms: Terms, cpu_seconds: float, cases: int) -> str | None:

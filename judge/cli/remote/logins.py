@@ -1,12 +1,11 @@
 """The saved API tokens. Each is kept with its site, so that `--url` never sends one to another."""
 
-import os
-import tempfile
 from pathlib import Path
 
 from platformdirs import user_config_path
 from pydantic import BaseModel, ValidationError
 
+from judge.cli.remote.files import new_file
 from judge.client import site_url
 from judge.errors import BadInput
 
@@ -31,11 +30,8 @@ def save(url: str, token: str) -> Path:
     logins = Logins(url=url, tokens={**_load().tokens, url: token})
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        # mkstemp makes the file 0600 before a byte is in it, and the rename leaves no half-written file.
-        descriptor, draft = tempfile.mkstemp(dir=path.parent)
-        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-            file.write(logins.model_dump_json(indent=2) + "\n")
-        Path(draft).replace(path)
+        with new_file(path, overwrite=True, private=True) as file:
+            file.write(f"{logins.model_dump_json(indent=2)}\n".encode())
     except OSError as error:
         raise BadInput("bad_login_file", f"Cannot write {path}: {error.strerror}.") from error
     return path

@@ -113,14 +113,14 @@ def practise(bot, cases, under=None):
 
 def test_a_sound_bot_passes_practice_without_a_note():
     practice = practise(STARTER, dealt(20))
-    assert (practice.notes, practice.rejection, len(practice.result.outcomes)) == ((), None, 20)
+    assert (practice.notes, practice.rejection, len(practice.outcomes)) == ((), None, 20)
 
 
 def test_practice_rejects_only_a_bot_that_breaks_on_every_case():
     assert "ZeroDivisionError" in practise(solution("1 / 0"), [case()] * 2).rejection
     practice = practise(COUNTS_CASES, [case(), case(words=WORDS[1:])])
     assert practice.rejection is None
-    assert practice.result.outcomes[1].verdict is Verdict.CRASHED
+    assert practice.outcomes[1].verdict is Verdict.CRASHED
 
 
 def test_practice_tells_a_bot_that_is_too_slow_on_average():

@@ -1,7 +1,8 @@
 import random
 
 from judge.outcomes import Outcome, Verdict
-from judge.ranking import Tally, places
+from judge.ranking import Tally
+from judge.ranking.standings import Entry, rank
 
 
 def tally(*costs):
@@ -27,4 +28,5 @@ def test_the_interval_stays_on_the_scale():
 
 
 def test_ties_share_a_rank():
-    assert places([(5.5,), (7.0,), (5.5,)]) == [1, 3, 1]
+    places = rank([Entry(costs, baseline=False) for costs in ([5, 6], [7, 7], [6, 5])], 20)
+    assert {place.index: place.rank for place in places} == {0: 1, 1: 3, 2: 1}
