@@ -16,6 +16,7 @@ from judge.schemas.contests import ContestState
 from judge.schemas.fields import MAX_ID, MAX_SLUG
 from judge.schemas.refusals import Conflict, Forbidden, NotFound, NotSignedIn
 from judge.store.models import AuditEvent, Contest, Entrant, Member, Question, Role, Submission, Trial, User, utc_now
+from judge.store.models.contests import manages
 
 Viewer = User | None
 Lock = Literal["shared", "exclusive"] | None
@@ -49,9 +50,7 @@ def require_organiser(user: User) -> None:
 
 
 def runs(viewer: Viewer, contest: Contest) -> bool:
-    if viewer is None:
-        return False
-    return viewer.role is Role.ADMIN or (viewer.role is Role.ORGANISER and contest.organiser_id == viewer.id)
+    return viewer is not None and manages(viewer, contest)
 
 
 def resettable_user(session: Session, actor: User, name: str) -> User:
@@ -121,7 +120,7 @@ def visible_acts(viewer: User) -> ColumnElement[bool]:
 def visible_failures(viewer: User) -> ColumnElement[bool]:
     """The condition on `Contest` for those whose failures they see."""
     require_organiser(viewer)
-    return true() if viewer.role is Role.ADMIN else Contest.organiser_id == viewer.id
+    return and_(manages(viewer, Contest))
 
 
 def sees_hosts(viewer: User) -> bool:
@@ -172,11 +171,8 @@ def managed_contest(session: Session, user: User, slug: str, lock: Lock = None) 
 def _shown_to(viewer: Viewer) -> ColumnElement[bool]:
     if viewer is None:
         return Contest.invitation.is_(None)
-    if viewer.role is Role.ADMIN:
-        return true()
-    own = Contest.organiser_id == viewer.id if viewer.role is Role.ORGANISER else false()
     entered = select(Member.contest_id).join(Entrant).where(Member.user_id == viewer.id, Entrant.removed_at.is_(None))
-    return or_(Contest.invitation.is_(None), own, Contest.id.in_(entered))
+    return or_(Contest.invitation.is_(None), manages(viewer, Contest), Contest.id.in_(entered))
 
 
 def _may_see(session: Session, viewer: Viewer, contest: Contest) -> bool:
@@ -285,9 +281,8 @@ def submission_access(session: Session, viewer: Viewer, submission_id: int) -> S
         raise _unknown_submission()
     shipped = submission.entrant.baseline is not None and sees_task(viewer, contest)
     moves = public_moves(viewer, contest, submission.entrant.baseline is not None)
-    return SubmissionAccess(
-        submission, False, False, shipped or (kept and sources_are_open(contest)), totals, moves, frozenset()
-    )
+    source = shipped or (kept and sources_are_open(contest))
+    return SubmissionAccess(submission, False, False, source, totals, moves, frozenset())
 
 
 def public_moves(viewer: Viewer, contest: Contest, baseline: bool) -> frozenset[CaseSet]:

@@ -56,16 +56,11 @@ def progress(session: Session, submission: Submission) -> Progress | None:
 
 def read_outcomes(session: Session, evaluation: Evaluation) -> list[Outcome]:
     """Outcome i is that of case i. While batches are missing, the list stops before the first of them."""
-    rows = session.execute(
-        select(Batch.format, Batch.costs, Batch.outcomes)
-        .where(Batch.evaluation_id == evaluation.id)
-        .order_by(Batch.first_case)
-    )
     found: list[Outcome] = []
-    for format, costs, outcomes in rows:
-        if format is None or costs is None or outcomes is None:
+    for _, _, *packed in _columns(session, [evaluation], Batch.format, Batch.costs, Batch.outcomes):
+        if None in packed:
             break
-        found += unpack(Packed(format, costs, outcomes))
+        found += unpack(Packed._make(packed))
     return found
 
 

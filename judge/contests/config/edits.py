@@ -9,14 +9,7 @@ from sqlalchemy.orm import Session
 
 from judge.accounts.audit import record
 from judge.accounts.codes import new_code
-from judge.contests.config.rule_changes import (
-    add_to_history,
-    as_markdown,
-    change_rules,
-    changed_rules,
-    has_begun,
-    rule_changes,
-)
+from judge.contests.config.rule_changes import add_to_history, as_markdown, change_rules, has_begun, rule_changes
 from judge.contests.config.spec import require_same_contest
 from judge.contests.judging.rejudges import requeue_submissions, require_no_open_rejudge
 from judge.contests.messages import post_announcement
@@ -38,10 +31,10 @@ def save_contest(
     `keep_rules` leaves out what affects scores, for a rejudge to bring in.
     """
     require_same_contest(contest, draft)
-    rules = [] if keep_rules else changed_rules(contest, draft)
+    changes = [] if keep_rules else rule_changes(contest, draft)
+    rules = [change.name for change in changes]
     changed = [field for field in _PLAIN_FIELDS if getattr(contest, field) != getattr(draft, field)]
-    entered = has_entries(session, contest)
-    if entered or contest.decided_at:
+    if _has_results(session, contest):
         _require_fair(contest, draft, rules, changed)
     if "team_size" in changed and draft.team_size < (largest := _largest_team(session, contest)):
         raise Conflict("team_too_large", f"team_size: a team already has {largest} members.", "team_size")
@@ -60,7 +53,7 @@ def save_contest(
     if rules:
         require_no_open_rejudge(session, contest)
         if has_begun(contest):
-            post_announcement(session, contest, as_markdown(rule_changes(contest, draft)))
+            post_announcement(session, contest, as_markdown(changes))
         change_rules(contest, draft, "Nobody had submitted yet.")
         requeue_submissions(session, contest)
     if changed := changed + rules:
@@ -80,7 +73,7 @@ class Plan(NamedTuple):
 
 def plan_changes(session: Session, actor: User, contest: Contest, draft: Contest) -> Plan:
     """The fields that saving would change, or its refusal. It is tried and undone, so the two cannot disagree."""
-    by_rejudge = changed_rules(contest, draft) if contest.decided_at or has_entries(session, contest) else []
+    by_rejudge = [change.name for change in rule_changes(contest, draft)] if _has_results(session, contest) else []
     if by_rejudge:
         require_no_open_rejudge(session, contest)
     with session.begin_nested() as trial:
@@ -93,6 +86,10 @@ def plan_changes(session: Session, actor: User, contest: Contest, draft: Contest
 def has_entries(session: Session, contest: Contest) -> bool:
     entries = select(Submission.id).join(Entrant).where(Entrant.contest_id == contest.id, Entrant.baseline.is_(None))
     return session.scalar(entries.limit(1)) is not None
+
+
+def _has_results(session: Session, contest: Contest) -> bool:
+    return contest.decided_at is not None or has_entries(session, contest)
 
 
 def _require_fair(contest: Contest, draft: Contest, rules: list[str], changed: list[str]) -> None:

@@ -34,10 +34,6 @@ def rule_changes(old: Contest, new: Scoring) -> list[RuleChange]:
     ]
 
 
-def changed_rules(old: Contest, new: Scoring) -> list[str]:
-    return [change.name for change in rule_changes(old, new)]
-
-
 def as_markdown(changes: list[RuleChange]) -> str:
     return "These rules changed:\n\n" + "\n".join(f"- {change}" for change in changes)
 

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Select, delete, func, select, true, update
 from sqlalchemy.orm import Session
 
 from judge.accounts.audit import record
-from judge.contests.config.rule_changes import as_markdown, change_rules, changed_rules, rule_changes
+from judge.contests.config.rule_changes import as_markdown, change_rules, rule_changes
 from judge.contests.config.spec import copy_scoring, require_same_contest
 from judge.contests.deleted_entries import erased
 from judge.contests.judging.finals import AT_A_TIME, outstanding
@@ -44,7 +44,8 @@ def start_rejudge(
     require_no_open_rejudge(session, contest)
     if draft:
         require_same_contest(contest, draft)
-    changed = changed_rules(contest, draft or contest)
+    changes = rule_changes(contest, draft or contest)
+    changed = [change.name for change in changes]
     if changed and only:
         raise BadInput("bad_field", "submission: new rules need a rejudge of everyone. Leave it out.", "submission")
     newest = _of_contest(contest).where(Submission.id == only if only else true()).order_by(Submission.id.desc())
@@ -55,7 +56,7 @@ def start_rejudge(
     copy_scoring(draft if draft and changed else contest, rejudge, contest.limits.source_bytes)
     session.add(rejudge)
     session.flush()
-    record(session, actor, contest, "rejudge_started", _summary(rejudge, rule_changes(contest, rejudge)))
+    record(session, actor, contest, "rejudge_started", _summary(rejudge, changes))
     step_rejudge(session, rejudge, act=True)
     return rejudge
 
@@ -147,9 +148,8 @@ def requeue_submissions(session: Session, contest: Contest, after: int = 0) -> N
         _retire(session, Evaluation.submission_id == submission.id)
         start_judging(session, submission)
     # Those without a source cannot play again, and their old results cannot be ranked beside the new.
-    for submission in _lock(
-        session, select(Submission).join(Entrant).where(Entrant.contest_id == contest.id, erased())
-    ):
+    sourceless = select(Submission).join(Entrant).where(Entrant.contest_id == contest.id, erased())
+    for submission in _lock(session, sourceless):
         _retire(session, Evaluation.submission_id == submission.id)
         submission.status = Status.CANCELLED
 

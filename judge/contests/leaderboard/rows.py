@@ -7,16 +7,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from cachetools import LRUCache, cached
-from sqlalchemy import func
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from judge.contests.leaderboard.selection import View, final_results, has_organiser, select_counted
+from judge.contests.leaderboard.selection import View, final_results, select_counted
 from judge.games import CaseSet
 from judge.ranking.paired import Costs
 from judge.ranking.standings import Entry, Place, rank
 from judge.scheduling.results import read_costs, read_evaluations
 from judge.schemas.standings import Row
-from judge.store.models import Entrant, Evaluation, Scoring, Submission, TieBreak, User
+from judge.store.models import Entrant, Evaluation, Member, Scoring, Submission, TieBreak, User
+from judge.store.models.contests import manages, name_sources
 
 CACHED_CASES = 100_000_000
 
@@ -46,14 +47,17 @@ _scores_lock = threading.Lock()
 def board_rows(session: Session, view: View, case_set: CaseSet) -> list[Row]:
     scoring = view.rejudge or view.contest
     query = select_counted(view).join(Submission.entrant).outerjoin(Entrant.user).where(Entrant.is_listed)
+    staff = (
+        select(Member.entrant_id).join(User).where(Member.contest_id == view.contest.id, manages(User, view.contest))
+    )
     columns: tuple[Any, ...] = (
         Evaluation.id,
         Evaluation.finished_at,
         Submission.id.label("submission"),
         Entrant.id.label("entrant"),
-        func.coalesce(Entrant.baseline, Entrant.team, Entrant.numbered_name, User.display_name, "").label("name"),
+        func.coalesce(*name_sources(Entrant, User), "").label("name"),
         Entrant.baseline.is_not(None).label("baseline"),
-        has_organiser(view.contest.id).label("organiser"),
+        Entrant.id.in_(staff.correlate(None)).label("organiser"),
         Submission.language,
         Submission.source_bytes.label("bytes"),
         Submission.created_at.label("submitted_at"),

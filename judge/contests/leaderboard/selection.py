@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session, aliased, contains_eager
 
 from judge.contests.state import is_frozen
 from judge.games import CaseSet
-from judge.store.models import Contest, Entrant, Evaluation, Member, Rejudge, Role, Status, Submission, User, utc_now
+from judge.store.models import Contest, Entrant, Evaluation, Rejudge, Status, Submission, utc_now
 
 
 @dataclass(frozen=True)
@@ -60,15 +60,6 @@ def replayed_by(rejudge: Rejudge) -> Select[int]:
     """The ids of the submissions that it has begun to play again."""
     own = aliased(Evaluation)
     return select(own.submission_id).where(own.rejudge_id == rejudge.id, own.case_set == CaseSet.PRACTICE)
-
-
-def has_organiser(contest_id: int) -> ColumnElement[bool]:
-    """The condition on `Entrant` for those with a member who runs the contest, as `access.runs` decides it."""
-    runs = or_(User.role == Role.ADMIN, and_(User.role == Role.ORGANISER, Contest.organiser_id == User.id))
-    members = (
-        select(Member.entrant_id).join(User, User.id == Member.user_id).join(Contest, Contest.id == Member.contest_id)
-    )
-    return Entrant.id.in_(members.where(Member.contest_id == contest_id, runs).correlate(None))
 
 
 def select_candidates(view: View) -> Select[Evaluation]:

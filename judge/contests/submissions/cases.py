@@ -1,6 +1,7 @@
 """A submission's cases, and two submissions side by side, as far as `access` lets the viewer see them."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any, Literal
 
 from sqlalchemy.orm import Session
@@ -111,14 +112,7 @@ def compare_submissions(
         set=case_set,
         first=Side(submission=first.submission.id, name=names[0], cost=pair[0].tally.cost),
         second=Side(submission=second.submission.id, name=names[1], cost=pair[1].tally.cost),
-        games=comparison.games,
-        difference=comparison.difference,
-        interval=comparison.interval,
-        wins=comparison.wins,
-        ties=comparison.ties,
-        losses=comparison.losses,
-        verdict=comparison.verdict,
-        cases_needed=comparison.cases_needed,
+        **asdict(comparison),
         sentence=comparison.sentence(*names),
         differences=_differences(session, first, second, shown) if shown and installed_game(contest) else [],
         differences_set=shown,

@@ -6,12 +6,11 @@ from sqlalchemy.orm import Session
 
 from judge.contests.access import SubmissionAccess
 from judge.contests.games import require_game
-from judge.contests.submissions.cases import case_result, contest_cases, judged_evaluation, results, worst_first
+from judge.contests.submissions.cases import case_result, contest_cases, judged_evaluation, worst_first
 from judge.contests.submissions.trials import trial_cases
 from judge.games import Case, CaseSet, Game
 from judge.games.analysis.diagnosis import diagnose
 from judge.games.analysis.review import review
-from judge.outcomes import Move
 from judge.scheduling.results import latest_evaluation, read_some_outcomes
 from judge.schemas.refusals import NotFound
 from judge.schemas.replays import Replay
@@ -23,15 +22,14 @@ def replay_case(session: Session, allowed: SubmissionAccess, case_set: CaseSet, 
     allowed.require_moves(case_set)
     evaluation = _played(judged_evaluation(session, allowed, case_set), case_set, index)
     contest = allowed.submission.entrant.contest
-    [result], [case] = results(session, allowed, evaluation, [index]), contest_cases(contest, case_set, [index])
-    return _replay(session, require_game(contest), contest.rules.limit, evaluation, case, result)
+    [case], logs = contest_cases(contest, case_set, [index]), case_set in allowed.logs
+    return _replay(session, require_game(contest), contest.rules.limit, evaluation, index, case, logs=logs)
 
 
 def replay_trial(session: Session, trial: Trial, index: int) -> Replay:
     evaluation = _played(latest_evaluation(session, trial.submission, CaseSet.PRACTICE), CaseSet.PRACTICE, index)
-    [case], [outcome] = trial_cases(trial, [index]), read_some_outcomes(session, evaluation, [index])
-    result = case_result(index, case, outcome, logs=True)
-    return _replay(session, require_game(trial.contest), trial.rules.limit, evaluation, case, result)
+    [case] = trial_cases(trial, [index])
+    return _replay(session, require_game(trial.contest), trial.rules.limit, evaluation, index, case, logs=True)
 
 
 def _played(evaluation: Evaluation | None, case_set: CaseSet, index: int) -> Evaluation:
@@ -42,15 +40,18 @@ def _played(evaluation: Evaluation | None, case_set: CaseSet, index: int) -> Eva
     return evaluation
 
 
-def _replay(session: Session, game: Game, limit: int, evaluation: Evaluation, case: Case, result: CaseResult) -> Replay:
-    reviewed = review(game, limit, case, [Move(*move) for move in result.moves])
+def _replay(
+    session: Session, game: Game, limit: int, evaluation: Evaluation, index: int, case: Case, *, logs: bool
+) -> Replay:
+    [outcome] = read_some_outcomes(session, evaluation, [index])
+    reviewed = review(game, limit, case, outcome.moves)
     order = worst_first(session, evaluation)
-    place = order.index(result.index)
+    place = order.index(index)
     return Replay(
         set=evaluation.case_set,
-        case=result,
+        case=case_result(index, case, outcome, logs=logs),
         review=reviewed,
-        diagnosis=diagnose(result.verdict, reviewed),
+        diagnosis=diagnose(outcome.verdict, reviewed),
         place=place + 1,
         total=len(order),
         previous=order[place - 1] if place else None,

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 
 from judge.games import Limits, Rules, Sizes
 from judge.store.columns import Choice, Id, Record
-from judge.store.models.accounts import User
+from judge.store.models.accounts import Role, User
 from judge.store.models.base import Base, name_key, table, utc_now
 
 
@@ -70,6 +70,16 @@ class Contest(Scoring, Base):
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
 
 
+def manages(user: Any, contest: Any) -> Any:
+    """Whether the user runs the contest. With a model in place of either row, it is a condition for a query."""
+    return (contest.organiser_id == user.id) & (user.role == Role.ORGANISER) | (user.role == Role.ADMIN)
+
+
+def name_sources(entrant: Any, user: Any) -> tuple[Any, ...]:
+    """The first that is set is an entrant's name. With models in place of rows, these are columns for a query."""
+    return entrant.baseline, entrant.team, entrant.numbered_name, user and user.display_name
+
+
 class Entrant(Base):
     """Who owns submissions in one contest: a user, a team, or the baseline of that name."""
 
@@ -110,7 +120,7 @@ class Entrant(Base):
     @property
     def name(self) -> str:
         """The only name that is public."""
-        return self.baseline or self.team or self.numbered_name or (self.user.display_name if self.user else "")
+        return next(filter(None, name_sources(self, self.user)), "")
 
     @hybrid_property
     def is_listed(self) -> bool:
