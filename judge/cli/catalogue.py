@@ -11,10 +11,10 @@ class Command(NamedTuple):
 
 
 GROUPS = {
-    "team": ("remote.entry.team_app",),
-    "contest": ("admin.contests.app", "admin.entrants.app", "admin.rejudge.group"),
-    "user": ("admin.server.user_app", "admin.accounts.user_app"),
-    "site": ("admin.status.app", "admin.accounts.site_app"),
+    "team": ("remote.entry:team_app",),
+    "contest": ("admin.contests:app", "admin.entrants:app", "admin.rejudge:group"),
+    "user": ("admin.server:user_app", "admin.accounts:user_app"),
+    "site": ("admin.status:app", "admin.accounts:site_app"),
 }
 """The commands that have commands of their own, and where those are."""
 

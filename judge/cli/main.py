@@ -4,7 +4,6 @@ import atexit
 import gc
 import io
 import sys
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from judge.cli.catalogue import COMMANDS, GROUPS, PURPOSE, overview
@@ -18,24 +17,20 @@ _YOUNG_OBJECTS = 50_000
 
 def app_for(first_argument: str) -> "typer.Typer":
     """Typer builds every command that it is given at each start, so it gets all only if this names none."""
+    from pkgutil import resolve_name
+
     import typer
 
     app = typer.Typer(help=PURPOSE, add_completion=False, pretty_exceptions_enable=False)
     wanted = [first_argument] if first_argument in COMMANDS else list(COMMANDS)
     for module in dict.fromkeys(COMMANDS[name].module for name in wanted if name not in GROUPS):
-        app.add_typer(_part(f"{module}.app"))
+        app.add_typer(resolve_name(f"judge.cli.{module}:app"))
     for name in GROUPS.keys() & wanted:
         group = typer.Typer(help=f"{COMMANDS[name].summary}.", no_args_is_help=True)
         for place in GROUPS[name]:
-            group.add_typer(_part(place))
+            group.add_typer(resolve_name(f"judge.cli.{place}"))
         app.add_typer(group, name=name)
     return app
-
-
-def _part(place: str) -> "typer.Typer":
-    module, _, name = place.rpartition(".")
-    part: typer.Typer = getattr(import_module(f"judge.cli.{module}"), name)
-    return part
 
 
 def main() -> None:

@@ -24,7 +24,7 @@ _CELL = re.compile(r"""["“”]([^"“”]*+)["“”]|['‘’]([^'‘’]*+)[
 _NOT_DATA = re.compile(r"""\s*+(?:#(?!N/A\b|[A-Z/0]+[!?])|//|```|"?sep=)""")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad"))
 _HEADINGS = {"word", "words", "wordlist", "word list", "word_list", "secret", "secrets", "answer", "answers", "column1"}
-_SPREADSHEETS = (".csv", ".tsv")
+SPREADSHEETS = (".csv", ".tsv")
 _DOTTED_I, _DOTLESS_I = "\N{LATIN CAPITAL LETTER I WITH DOT ABOVE}", "\N{LATIN SMALL LETTER DOTLESS I}"
 _TOP_ROWS = 10
 _WIDEST_LONE_HEADER = 10
@@ -65,7 +65,7 @@ def read_words(data: bytes | Sequence[str], name: str, game: Game, rules: Rules)
         listed = [Entry(number, word) for number, word in enumerate(data, 1) if word.strip()]
         return _checked(listed, name, game, rules)
     text = _text(data, name, "a list of words")
-    entries = _named_column(text) if name.lower().endswith(_SPREADSHEETS) else None
+    entries = _named_column(text) if name.lower().endswith(SPREADSHEETS) else None
     headed = entries is not None
     if entries and len(entries) == 1:
         heading = f"line {entries[0].line} was read as a row of headings, and nothing is under {entries[0].written!r}"

@@ -90,7 +90,9 @@ class BotPipe:
             code = self._process.exit_code()
         except JudgeFailure as failure:
             self.drain_log()
-            raise JudgeFailure(failure.code, f"{failure.message} {self._complaint()}".strip()) from None
+            # Once the program has responded, it may have been sent a hidden case, and its log could tell of it.
+            log = "" if self._answered else self.log.text()[:300]
+            raise JudgeFailure(failure.code, f"{failure.message} {log}".strip()) from None
         if code is None:
             return b""
         if output := _read(self._process.stdout):
@@ -98,10 +100,6 @@ class BotPipe:
         self.drain_log()
         self.clock.check_memory()
         raise Ended(code)
-
-    def _complaint(self) -> str:
-        # Once the program has answered, it may have been sent a hidden case, and its log could tell of it.
-        return "" if self._answered else self.log.text()[:300]
 
     def drain_log(self) -> None:
         if data := _read(self._process.stderr):

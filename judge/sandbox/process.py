@@ -133,7 +133,10 @@ class Process:
                             return True
         return False
 
-    def close(self) -> None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
         with self._cleanup:
             try:
                 self.meter.kill()
@@ -142,12 +145,6 @@ class Process:
                     with suppress(ProcessLookupError, PermissionError):
                         os.killpg(self._child.pid, signal.SIGKILL)
                     self._child.wait()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
 
 class Launcher(Protocol):

@@ -13,19 +13,18 @@ from pydantic import ValidationError
 from judge.cli.admin.toml_parser import parse
 from judge.errors import BadInput
 from judge.games import get_game
+from judge.games.rules import KIB
 from judge.games.settings import GivenList, configure
-from judge.games.wordlists import LARGEST_FILE
+from judge.games.wordlists import LARGEST_FILE, SPREADSHEETS
 from judge.schemas.fields import field_of, reason_of
 from judge.schemas.specs import GivenLimits, GivenQuotas, NewContest
 from submissions.errors import IntakeError
 from submissions.intake.decoding import decode
 
-KIB = 1024
 MAX_BYTES = 3 * LARGEST_FILE  # Room for both lists, written in the file itself.
 FILE_LIMITS = {"statement": 256 * KIB, "words": LARGEST_FILE, "guesses": LARGEST_FILE}
 """The fields that `FIELD_file` can stand for, with that file's most bytes."""
 SHOWN_PROBLEMS = 10
-SPREADSHEETS = (".csv", ".tsv")
 
 _KEYS = {
     "": [*NewContest.model_fields, *(f"{field}_file" for field in FILE_LIMITS)],
