@@ -13,8 +13,8 @@ from judge.games.rules import MIB
 from judge.outcomes import Verdict
 from judge.referee.clock import Fault, Time
 from judge.referee.log import as_text
+from judge.referee.parts_cache import PREPARED_BYTES, prepared
 from judge.referee.pipe import BotPipe, Ended
-from judge.referee.prepared import PREPARED_BYTES, prepared
 from judge.sandbox import Command, Launcher, Quota
 from submissions.languages import Language
 from submissions.languages.toolchain import Toolchain, find_toolchain, how_to_install

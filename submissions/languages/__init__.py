@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from submissions.errors import IntakeError
-from submissions.languages.entry import ENTRY_POINT, STYLES, Language, Repaired, load_language
+from submissions.languages.definition import ENTRY_POINT, STYLES, Language, Repaired, load_language
 
 __all__ = [
     "DEFAULT_LANGUAGE",

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
 from submissions.errors import NotABot
-from submissions.languages.entry import ENTRY_POINT
+from submissions.languages.definition import ENTRY_POINT
 from submissions.languages.syntax import Syntax, blank
 
 STRING = '"'

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from glob import escape, glob
 from pathlib import Path
 
-from submissions.languages.entry import Language
+from submissions.languages.definition import Language
 
 # The system's build comes first: one under a private home cannot be read by the sandbox's user.
 SYSTEM_PATH = "/usr/bin"

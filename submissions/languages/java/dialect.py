@@ -9,8 +9,8 @@ from collections import defaultdict
 
 from submissions.errors import NotABot
 from submissions.languages import ENTRY_POINT, get_language
-from submissions.languages.entry import Repaired
-from submissions.languages.java.repairs import project, spare
+from submissions.languages.definition import Repaired
+from submissions.languages.java.repairs import project, removable
 from submissions.languages.java.repairs.master import MASTER, use_our_master
 from submissions.languages.java.repairs.outline import Member, Outline
 from submissions.languages.java.repairs.prose import drop_prose
@@ -62,24 +62,24 @@ def repair(text: str, style: str) -> Repaired:
 
     entry = _entry(outline, style)
     player = _player(outline, entry) if style == "function" else entry.owner or entry
-    parts = [spare.whole(line) for line in outline.of_kind("import")]
-    if from_a_project and (foreign := [*spare.foreign_supertypes(outline, {*entry.with_owners(), player})]):
+    parts = [removable.whole(line) for line in outline.of_kind("import")]
+    if from_a_project and (foreign := [*removable.foreign_supertypes(outline, {*entry.with_owners(), player})]):
         parts += (part for _, part in foreign)
         notes.append(f"Supertypes are left out if the JDK does not have them: {listed([name for name, _ in foreign])}.")
     if has_extras and (unused := find_unused(outline, entry, player)):
-        parts += map(spare.whole, unused)
+        parts += map(removable.whole, unused)
         names = listed([member.name for member in unused])
         notes.append(f"Code that `{ENTRY_POINT}` does not use is left out if it does not compile: {names}.")
     class_name = "$".join([member.name for member in player.with_owners()][::-1])
     return Repaired(repaired, tuple(dict.fromkeys(notes)), _glue(outline, class_name, parts))
 
 
-def _glue(outline: Outline, class_name: str, spare_parts: list[spare.Part]) -> dict[str, str]:
+def _glue(outline: Outline, class_name: str, spare_parts: list[removable.Part]) -> dict[str, str]:
     name = project.needed_package(outline) + class_name if is_name(class_name) else ""
     text, top = _without_broken_escapes(outline.code.original), project.imports_begin(outline)
     return {
         "prepared.txt": text[:top] + _IMPLICIT_IMPORTS + text[top:],
-        "spare.txt": spare.as_file(outline, spare_parts, len(_IMPLICIT_IMPORTS)),
+        "spare.txt": removable.as_file(outline, spare_parts, len(_IMPLICIT_IMPORTS)),
         "entry.name": name,
     }
 

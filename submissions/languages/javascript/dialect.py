@@ -4,7 +4,7 @@ import json
 from collections import Counter
 
 from submissions.languages import ENTRY_POINT, Repaired, get_language
-from submissions.languages.javascript.repairs import modules, needs
+from submissions.languages.javascript.repairs import modules, reachability
 from submissions.languages.javascript.repairs.statements import VARIABLES, Statement, split
 from submissions.languages.tokens import Code, is_name, untouched_template
 
@@ -56,7 +56,7 @@ def _to_var(code: Code, statement: Statement) -> None:
 
 def _refuse_template(code: Code) -> None:
     empty = []
-    for name in needs.entry_points(code):
+    for name in reachability.entry_points(code):
         # The first bracket after the name holds the parameters, and the body follows it.
         opener = next((index for index in range(name + 1, name + 6) if code[index] == "("), name)
         body = code.partner.get(opener, opener) + 1
@@ -69,7 +69,7 @@ def _refuse_template(code: Code) -> None:
 def _owners(code: Code, statements: list[Statement]) -> list[str]:
     """The classes and objects that may have the entry point: `Solution`, and then the others from the last."""
     names = []
-    for number in reversed(needs.defining(code, statements)):
+    for number in reversed(reachability.defining(code, statements)):
         statement = statements[number]
         if statement.declares:
             names.append(statement.declares[0])
@@ -80,7 +80,7 @@ def _owners(code: Code, statements: list[Statement]) -> list[str]:
 
 def _guarded(code: Code, statements: list[Statement]) -> str | None:
     """The text with a `try` around each statement that the bot can do without. None if there is no such statement."""
-    dispensable = needs.dispensable(code, statements)
+    dispensable = reachability.dispensable(code, statements)
     line, counted = 1, 0
     for statement in dispensable:
         start = code.tokens[statement.first].start

@@ -5,10 +5,10 @@ import sys
 from itertools import takewhile
 
 from submissions.languages import ENTRY_POINT, Repaired
-from submissions.languages.python.repairs import layout, old_syntax, versions
+from submissions.languages.python.repairs import layout, python2_syntax, versions
 from submissions.languages.python.repairs.lines import Script
-from submissions.languages.python.repairs.old_habits import repair_habits
-from submissions.languages.python.repairs.remarks import drop_remarks
+from submissions.languages.python.repairs.prose import drop_remarks
+from submissions.languages.python.repairs.python2_idioms import repair_habits
 from submissions.languages.tokens import STRING, untouched_template
 
 _AVAILABLE = frozenset((*sys.stdlib_module_names, *versions.OLD_MODULES, "numpy", "sortedcontainers"))
@@ -37,13 +37,13 @@ def repair(text: str, style: str) -> Repaired:
 
 def _from_python2(script: Script, style: str) -> Repaired:
     patterns: dict[str, str] = {}
-    kinds = old_syntax.rewrite(script, patterns)
+    kinds = python2_syntax.rewrite(script, patterns)
     names = versions.old_names(script)
     used = versions.in_use(script)
     # An unused solution in the other Python must not change what `/` means in the one that plays.
     python3 = any(used[index] for index in versions.new_syntax(script))
     named = any(used[index] for index in names) and not versions.is_portable(script)
-    if style == "args" and not names and not old_syntax.is_certain(script, kinds):
+    if style == "args" and not names and not python2_syntax.is_certain(script, kinds):
         # `print(c)+1` may be Python 3 that stops by an error. Only running it tells, so the harness decides.
         return Repaired(script.original)
     plainly = bool(kinds or named) and not python3

@@ -7,12 +7,12 @@ import pytest
 
 from judge.errors import BotRejected
 from judge.referee import build, self_test_languages
-from judge.referee import prepared as store
-from judge.referee.prepared import prepared
+from judge.referee import parts_cache as store
+from judge.referee.parts_cache import prepared
 from judge.sandbox import Unconfined
 from submissions import languages
-from submissions.languages import Recipe, get_language
-from submissions.languages.entry import Preparation
+from submissions.languages import get_language
+from submissions.languages.definition import Preparation, Recipe
 from tests.support.bots import sandbox, source_of, terms
 
 

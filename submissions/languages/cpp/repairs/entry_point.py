@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from submissions.errors import NotABot
 from submissions.languages.cpp.repairs.outline import Declaration, Kind, enclosing, parameters, spelling
-from submissions.languages.entry import ENTRY_POINT
+from submissions.languages.definition import ENTRY_POINT
 from submissions.languages.tokens import Code, untouched_template
 
 WORDS, MASTER = "tenguess_words", "tenguess_master"

@@ -20,7 +20,7 @@ from submissions.languages.cpp.repairs.outline import (
     words,
 )
 from submissions.languages.cpp.repairs.usage import games_at_load, parts_of, unused
-from submissions.languages.entry import ENTRY_POINT
+from submissions.languages.definition import ENTRY_POINT
 from submissions.languages.tokens import Code, listed
 
 _LIBRARY_NAMESPACES = frozenset(

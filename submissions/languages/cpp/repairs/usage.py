@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from submissions.languages.cpp.repairs.directives import Preprocessed
 from submissions.languages.cpp.repairs.entry_point import Entry
 from submissions.languages.cpp.repairs.outline import Declaration, Kind, enclosing, parameters, without_name, words
-from submissions.languages.entry import ENTRY_POINT
+from submissions.languages.definition import ENTRY_POINT
 from submissions.languages.tokens import Code, reachable
 
 # The language or the library calls these, though the file may never name them.

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from submissions.languages import get_language
-from submissions.languages.entry import Repaired
+from submissions.languages.definition import Repaired
 
 _HEADER = re.compile(r"(?:package|import)\b[^{]*;")
 # Whatever valid Java can begin with, and the likely starts of members that were pasted without their class.

@@ -1,6 +1,6 @@
 """Finds what the entry point cannot reach: test code and other solutions, which may need files that we do not have.
 
-Use is judged by name alone, so it is a guess. See spare.py for what is done with it.
+Use is judged by name alone, so it is a guess. See removable.py for what is done with it.
 """
 
 from collections import defaultdict
