@@ -1,4 +1,4 @@
-"""Users, and the tokens that stand for them. Nothing here commits."""
+"""Users, their API tokens and their sessions. Nothing here commits."""
 
 from judge.accounts.setup import check_setup_token, claim_admin, setup_token
 from judge.accounts.tokens import (

@@ -4,7 +4,7 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from judge.accounts.audit import record
-from judge.accounts.users import give_password, require_own_password
+from judge.accounts.users import issue_password, require_own_password
 from judge.schemas.accounts import Account, NewPassword
 from judge.schemas.refusals import Conflict, Forbidden
 from judge.store.models import Member, Role, Site, Token, User, name_key
@@ -48,10 +48,10 @@ def require_other_admin(session: Session, user: User) -> None:
 
 
 def reset_password(session: Session, actor: User, user: User) -> NewPassword:
-    """Whoever had got into the account is thrown out: its sessions and API tokens end."""
+    """Also revokes the account's sessions and API tokens, in case someone else had access to it."""
     session.execute(delete(Token).where(Token.user_id == user.id))
     record(session, actor, None, "password_reset", subject=user)
-    return NewPassword(name=user.name, password=give_password(user))
+    return NewPassword(name=user.name, password=issue_password(user))
 
 
 def is_signup_open(session: Session) -> bool:

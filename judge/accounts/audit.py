@@ -1,4 +1,4 @@
-"""The log of what organisers and admins do."""
+"""The audit log: what organisers and admins have done."""
 
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session, joinedload
@@ -12,7 +12,7 @@ PAGE_SIZE = 100
 def record(
     session: Session, actor: User, contest: Contest | None, kind: str, detail: str = "", subject: User | None = None
 ) -> None:
-    """In the transaction of the act itself, so that neither happens without the other."""
+    """Adds an audit event in the transaction of the change itself, so that neither is stored without the other."""
     contest_id, subject_id = contest.id if contest else None, subject.id if subject else None
     session.add(AuditEvent(actor_id=actor.id, contest_id=contest_id, kind=kind, detail=detail, subject_id=subject_id))
 
@@ -28,13 +28,13 @@ def read_log(session: Session, which: ColumnElement[bool], before: int | None = 
         query = query.where(AuditEvent.id < before)
     return [
         ActInfo(
-            id=act.id,
-            at=act.created_at,
-            actor=act.actor.name,
+            id=event.id,
+            at=event.created_at,
+            actor=event.actor.name,
             contest=slug,
-            act=act.kind,
-            subject=act.subject.name if act.subject else None,
-            detail=act.detail,
+            act=event.kind,
+            subject=event.subject.name if event.subject else None,
+            detail=event.detail,
         )
-        for act, slug in session.execute(query.where(which).order_by(AuditEvent.id.desc()).limit(PAGE_SIZE))
+        for event, slug in session.execute(query.where(which).order_by(AuditEvent.id.desc()).limit(PAGE_SIZE))
     ]

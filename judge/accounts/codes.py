@@ -11,11 +11,11 @@ def new_code() -> str:
     return "-".join("".join(secrets.choice(_SYMBOLS) for _ in range(4)) for _ in range(3))
 
 
-def tidy_code(typed: str) -> str:
+def normalise_code(typed: str) -> str:
     """The code that was meant, whatever the case, spaces and hyphens."""
     symbols = "".join(symbol for symbol in typed[:100].lower() if symbol.isascii() and symbol.isalnum())
     return "-".join(symbols[start : start + 4] for start in range(0, len(symbols), 4))
 
 
 def is_code(typed: str, code: str) -> bool:
-    return hmac.compare_digest(tidy_code(typed), code)
+    return hmac.compare_digest(normalise_code(typed), code)

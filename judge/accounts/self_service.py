@@ -4,7 +4,7 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from judge.accounts.tokens import matches
-from judge.accounts.users import DELETED, check_password, has_given_password, is_named, new_password_hash
+from judge.accounts.users import DELETED, check_password, has_issued_password, is_named, new_password_hash
 from judge.schemas.refusals import Forbidden, NotSignedIn
 from judge.store.database import Database
 from judge.store.models import Entrant, Role, Token, TokenKind, User, utc_now
@@ -23,14 +23,14 @@ def change_password(database: Database, user: User, old: str, new: str, credenti
         same = User.id == user.id, User.password_hash == user.password_hash, User.deleted_at.is_(None)
         if session.scalar(update(User).where(*same).values(password_hash=hashed).returning(User.id)) is None:
             raise _wrong_password("old_password")
-        for kind in (TokenKind.SESSION, TokenKind.API) if has_given_password(user) else (TokenKind.SESSION,):
+        for kind in (TokenKind.SESSION, TokenKind.API) if has_issued_password(user) else (TokenKind.SESSION,):
             session.execute(
                 delete(Token).where(Token.user_id == user.id, Token.kind == kind, ~matches(kind, credential))
             )
 
 
-def require_consent(user: User, password: str, name: str) -> None:
-    """To the deletion of the account: its password, or its name if it has none."""
+def confirm_deletion(user: User, password: str, name: str) -> None:
+    """Deleting an account takes its password, or its name if it has none."""
     if user.password_hash:
         _require_password(user, password, "password")
     elif not is_named(user, name):
@@ -46,7 +46,7 @@ def lock_account(session: Session, user: User) -> User:
 
 
 def erase_account(session: Session, user: User) -> None:
-    """No name to sign in with holds a `#`, so this one is free, and so is the old one from now on."""
+    """Anonymises the row. A username cannot hold `#`, so the placeholder is unique. The old name becomes free."""
     session.execute(delete(Token).where(Token.user_id == user.id))
     session.execute(update(Entrant).where(Entrant.user_id == user.id).values(numbered_name=None))
     user.name, user.display_name = f"deleted #{user.id}", f"{DELETED} #{user.id}"

@@ -5,7 +5,7 @@ from datetime import timedelta
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from judge.accounts.tokens import matches, mint
+from judge.accounts.tokens import create_token, matches
 from judge.accounts.users import add_user
 from judge.schemas.refusals import NotFound
 from judge.store.models import Role, Token, TokenKind, User
@@ -16,7 +16,7 @@ LINK_LIFE = timedelta(days=1)
 def setup_token(session: Session) -> str | None:
     """The token of a fresh link, which replaces any earlier one. None once there is an admin."""
     session.execute(delete(Token).where(Token.kind == TokenKind.SETUP))
-    return None if _has_admin(session) else mint(session, TokenKind.SETUP, None, life=LINK_LIFE)
+    return None if _has_admin(session) else create_token(session, TokenKind.SETUP, None, life=LINK_LIFE)
 
 
 def check_setup_token(session: Session, text: str) -> None:

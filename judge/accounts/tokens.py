@@ -26,7 +26,7 @@ def issue_token(session: Session, user: User, label: str) -> str:
         raise BadInput("bad_label", f"A token's label is plain text of at most {MAX_LABEL} characters.", "label")
     if len(api_tokens(session, user)) >= MAX_API_TOKENS:
         raise Conflict("too_many_tokens", f"An account has at most {MAX_API_TOKENS} API tokens. Revoke one first.")
-    return mint(session, TokenKind.API, user, label=label)
+    return create_token(session, TokenKind.API, user, label=label)
 
 
 def api_tokens(session: Session, user: User) -> list[Token]:
@@ -53,7 +53,7 @@ def user_for_token(session: Session, text: str) -> User:
 
 def start_session(session: Session, user: User) -> str:
     session.execute(delete(Token).where(Token.user_id == user.id, Token.expires_at <= utc_now()))
-    return mint(session, TokenKind.SESSION, user, life=SESSION_LIFE)
+    return create_token(session, TokenKind.SESSION, user, life=SESSION_LIFE)
 
 
 def user_for_session(session: Session, text: str) -> User | None:
@@ -64,7 +64,7 @@ def end_session(session: Session, text: str) -> None:
     session.execute(delete(Token).where(matches(TokenKind.SESSION, text)))
 
 
-def mint(
+def create_token(
     session: Session, kind: TokenKind, user: User | None, *, label: str = "", life: timedelta | None = None
 ) -> str:
     text = PREFIX + secrets.token_urlsafe(32)
@@ -75,12 +75,12 @@ def mint(
 
 
 def matches(kind: TokenKind, text: str) -> ColumnElement[bool]:
-    """The condition for the live token with this text. One kind never stands in for another."""
+    """The condition for the live token with this text. A token of another kind never matches."""
     return _live(kind, _digest(text), utc_now())
 
 
 def _live(kind: object, digest: object, now: object) -> ColumnElement[bool]:
-    """Each is a value, or a parameter that stands for one."""
+    """Each argument is a value or a bind parameter."""
     alive = or_(Token.expires_at.is_(None), Token.expires_at > now)
     return and_(Token.digest == digest, Token.kind == kind, alive)
 

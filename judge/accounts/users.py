@@ -27,7 +27,7 @@ DELETED = "Deleted account"
 _JOINERS = "\u200c\u200d"  # Persian and emoji are spelt with these.
 
 _hasher = PasswordHasher()
-# A password that we draw is too random to be guessed from any hash, and a roster needs a thousand in one request.
+# A generated password is too random to be guessed from any hash, and a roster needs a thousand in one request.
 _light_hasher = PasswordHasher(time_cost=1, memory_cost=1024, parallelism=1)
 
 
@@ -38,7 +38,7 @@ def add_user(
 
     Boards show the name that they sign in with or, if `aliased`, a generated one.
     """
-    name = _tidy(name)
+    name = _normalise(name)
     _check_name(name)
     # Hashed before the first statement, which on SQLite takes the only write lock.
     password_hash = None if password is None else new_password_hash(password)
@@ -72,7 +72,7 @@ def is_named(user: User, name: str) -> bool:
 
 def key_of(name: str) -> str:
     """The same for every way to type one name."""
-    return name_key(_tidy(name))
+    return name_key(_normalise(name))
 
 
 def require_user(session: Session, name: str) -> User:
@@ -88,7 +88,7 @@ def unknown_user(name: str) -> NotFound:
 def free_name(session: Session, full_name: str) -> str:
     """A name to sign in with that nobody has: `ada.lovelace`, or else `ada.lovelace2`."""
     letters = (character if unicodedata.category(character)[0] in "LMN" else " " for character in full_name.lower())
-    stem = _tidy(".".join(BLANK.sub("", "".join(letters)).split()))[: MAX_NAME - 6]
+    stem = _normalise(".".join(BLANK.sub("", "".join(letters)).split()))[: MAX_NAME - 6]
     stem = stem if stem[:1].isalnum() else "entrant"
     keys = (
         select(key).where(key.startswith(name_key(stem), autoescape=True)) for key in (User.name_key, User.display_key)
@@ -98,20 +98,20 @@ def free_name(session: Session, full_name: str) -> str:
     return next(name for name in names if name_key(name) not in taken)
 
 
-def give_password(user: User) -> str:
+def issue_password(user: User) -> str:
     password = new_code()
     user.password_hash = _light_hasher.hash(password)
     return password
 
 
-def has_given_password(user: User) -> bool:
-    """Whether the password is still one that `give_password` drew, and so someone else has seen."""
+def has_issued_password(user: User) -> bool:
+    """Whether the password is still one that `issue_password` generated, and so someone else has seen."""
     return user.password_hash is not None and not _light_hasher.check_needs_rehash(user.password_hash)
 
 
 def require_own_password(session: Session, user: User, purpose: str) -> None:
     """Before an account gains what the organiser who made it must not have. Admins may see everything anyway."""
-    if user.made_by_id and has_given_password(user) and session.get_one(User, user.made_by_id).role is not Role.ADMIN:
+    if user.made_by_id and has_issued_password(user) and session.get_one(User, user.made_by_id).role is not Role.ADMIN:
         message = (
             f"The password of {user.name} was handed out by the organiser who made the account. Before it can "
             f"{purpose}, its owner must choose their own password, on the account page."
@@ -121,7 +121,7 @@ def require_own_password(session: Session, user: User, purpose: str) -> None:
 
 def checked_display_name(name: str, field: str = "display_name") -> str:
     """For a person or a team on a board. Nobody types it, so it may hold any visible character."""
-    name = _tidy(name)
+    name = _normalise(name)
     if not 1 <= len(name) <= MAX_DISPLAY_NAME:
         raise BadInput("bad_name", f"A name on the board has 1 to {MAX_DISPLAY_NAME} characters.", field)
     for character in name:
@@ -147,7 +147,7 @@ def check_password(user: User | None, password: str) -> User:
     return user
 
 
-def _tidy(name: str) -> str:
+def _normalise(name: str) -> str:
     # Normalising a long run of accents takes quadratic time, and what is cut here is too long for a name anyway.
     return unicodedata.normalize("NFC", " ".join(name.split())[: MAX_NAME * 10])
 

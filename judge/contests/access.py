@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session, joinedload
 
 from judge.accounts.self_service import lock_account
 from judge.accounts.users import find_user, require_own_password, unknown_user
-from judge.contests.deleted_entries import is_erased
+from judge.contests.deleted_entries import is_owner_deleted
 from judge.contests.leaderboard.selection import View, counted_id
 from judge.contests.state import state_at, written
 from judge.games import CaseSet
@@ -89,7 +89,7 @@ def _is_foreign(contest: Contest, user: User) -> bool:
 
 
 def is_pupil(user: User, contest: Contest, actor: User) -> bool:
-    """Whether a reset of the whole class covers the account."""
+    """Whether the actor's or the organiser's roster made the account, so that a reset of the class covers it."""
     return (
         user.role is Role.ENTRANT
         and user.made_by_id is not None
@@ -112,7 +112,7 @@ def contest_acts(contest: Contest) -> ColumnElement[bool]:
 
 
 def visible_acts(viewer: User) -> ColumnElement[bool]:
-    """Of the whole site's log."""
+    """The condition on `AuditEvent` for what the viewer sees of the whole site's audit log."""
     require_organiser(viewer)
     return true() if viewer.role is Role.ADMIN else AuditEvent.actor_id == viewer.id
 
@@ -214,7 +214,7 @@ def require_final(contest: Contest) -> None:
 
 
 def visible_view(viewer: Viewer, contest: Contest, live: bool = False) -> View:
-    """The organiser too gets the frozen board unless they ask, since theirs may be the screen on the wall."""
+    """The organiser too gets the frozen board unless they ask, since their screen may be shown to the room."""
     if live and not runs(viewer, contest):
         raise Forbidden("organiser_only", "Only this contest's organiser or an admin may look behind a freeze.")
     return View(contest) if live else View.public(contest)
@@ -246,7 +246,7 @@ class SubmissionAccess:
     source: bool
     totals: frozenset[CaseSet]
     moves: frozenset[CaseSet]
-    """With the secrets."""
+    """The sets whose moves and secrets are shown."""
     logs: frozenset[CaseSet]
 
     def require_moves(self, case_set: CaseSet) -> None:
@@ -254,7 +254,7 @@ class SubmissionAccess:
             raise Forbidden("hidden_cases", f"These {case_set} cases are hidden until the contest is final.")
 
     def require_source(self) -> None:
-        if is_erased(self.submission.entrant):
+        if is_owner_deleted(self.submission.entrant):
             raise Forbidden("hidden_source", "This source went when its owner deleted their account.")
         if not self.source:
             message = "This source is its owner's. It opens after the final only if the organiser said so beforehand."
@@ -269,7 +269,7 @@ def submission_access(session: Session, viewer: Viewer, submission_id: int) -> S
     contest = submission.entrant.contest
     member = viewer and session.scalar(_MEMBER, {"entrant": submission.entrant_id, "user": viewer.id})
     owner = member is not None
-    kept = not is_erased(submission.entrant)
+    kept = not is_owner_deleted(submission.entrant)
     if runs(viewer, contest):
         return SubmissionAccess(submission, owner, True, kept, _EVERY_SET, _EVERY_SET, _EVERY_SET)
     final = is_final(contest)
@@ -279,9 +279,9 @@ def submission_access(session: Session, viewer: Viewer, submission_id: int) -> S
         return SubmissionAccess(submission, True, True, True, totals, opened, opened)
     if not (_may_see(session, viewer, contest) and _on_the_board(session, submission)):
         raise _unknown_submission()
-    shipped = submission.entrant.baseline is not None and sees_task(viewer, contest)
+    open_baseline = submission.entrant.baseline is not None and sees_task(viewer, contest)
     moves = public_moves(viewer, contest, submission.entrant.baseline is not None)
-    source = shipped or (kept and sources_are_open(contest))
+    source = open_baseline or (kept and sources_are_open(contest))
     return SubmissionAccess(submission, False, False, source, totals, moves, frozenset())
 
 

@@ -1,4 +1,4 @@
-"""What waits for an organiser, and how large their contests are."""
+"""An organiser's dashboard: what needs their attention, and how large their contests are."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""A contest's state as one reader finds it. It differs from `state_at` while an extension runs past the deadline."""
+"""Deadline extensions that still run after a contest's own deadline, and the times at which its pages change."""
 
 from collections.abc import Iterable
 from datetime import datetime

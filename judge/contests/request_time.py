@@ -1,4 +1,4 @@
-"""The time that a deadline is held against: when the request was received, however late we come to handle it."""
+"""The time that is compared with a deadline: when the request was received, however late we come to handle it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

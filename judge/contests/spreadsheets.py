@@ -20,8 +20,8 @@ def as_csv(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> bytes:
     """UTF-8 with the mark by which Excel knows it, and CRLF. Numbers stay numbers, and text never becomes a formula."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(_written, header))
-    writer.writerows(map(_written, row) for row in rows)
+    writer.writerow(map(_format_cell, header))
+    writer.writerows(map(_format_cell, row) for row in rows)
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
@@ -30,7 +30,7 @@ def original_text(cell: str) -> str:
     return _NEUTRALISED.sub("", cell)
 
 
-def _written(cell: Cell) -> str:
+def _format_cell(cell: Cell) -> str:
     if cell is None:
         return ""
     if isinstance(cell, bool):

@@ -104,17 +104,17 @@ def store_rejection(session: Session, lease: Lease, message: str) -> bool:
 
 
 def store_failure(session: Session, lease: Lease, error: str, *, max_attempts: int, pause_seconds: float) -> bool:
-    """Something of ours broke. The sweep brings the batch back after a pause, so a brief fault costs one attempt."""
+    """The judge failed. The sweep requeues the batch after a pause, so a brief fault costs one attempt."""
     batch = lock_leased(session, lease)
     if batch is None:
         return False
-    if not give_up_if_spent(session, batch, error, max_attempts):
+    if not fail_if_out_of_attempts(session, batch, error, max_attempts):
         end_lease(batch, BatchState.LEASED)
         batch.lease_expires_at = database_now(session) + timedelta(seconds=pause_seconds)
     return True
 
 
-def give_up_if_spent(session: Session, batch: Batch, error: str, max_attempts: int) -> bool:
+def fail_if_out_of_attempts(session: Session, batch: Batch, error: str, max_attempts: int) -> bool:
     batch.error = error[:MAX_MESSAGE]
     if batch.attempts < max_attempts:
         return False

@@ -1,10 +1,10 @@
 """Leases batches to workers.
 
-A lease is a random name written on the batch, with a time at which it ends. Only the attempt that knows the name can
-renew the lease or store a result, and whoever takes the batch away wipes the name. So a worker that was given up for
-dead, and then goes on, changes nothing.
+A lease is a random name stored on the batch, with an expiry time. Only the attempt that knows the name can renew the
+lease or store a result, and requeueing the batch clears the name. So a worker that was presumed dead, and then
+resumes, changes nothing.
 
-Whatever changes an evaluation locks its submission first and the batch second, so no two can wait for each other.
+Whatever changes an evaluation locks its submission first and the batch second, which prevents deadlocks.
 """
 
 import secrets
@@ -111,7 +111,7 @@ def preempt(session: Session, lease: Lease, worker: str, languages: Collection[s
     own = select(Batch).where(Batch.id == lease.batch_id, Batch.lease == lease.name)
     if batch := session.scalar(own.with_for_update(skip_locked=True)):  # A locked one is being stored or dropped.
         batch.preempted = True
-        _hand_back(batch)
+        _requeue(batch)
     return batch is not None
 
 
@@ -132,10 +132,10 @@ def retire_worker(session: Session, name: str) -> None:
     # A batch that is locked is being stored or dropped. If that fails, its lease expires like any other.
     held = select(Batch).where(Batch.state == BatchState.LEASED, Batch.worker == name)
     for batch in session.scalars(held.with_for_update(skip_locked=True)).all():
-        _hand_back(batch)
+        _requeue(batch)
 
 
-def _hand_back(batch: Batch) -> None:
+def _requeue(batch: Batch) -> None:
     batch.attempts -= 1
     end_lease(batch, BatchState.WAITING)
 

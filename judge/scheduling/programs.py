@@ -48,13 +48,13 @@ def add_program(session: Session, evaluation: Evaluation, source: Source, finger
         while session.scalar(stored) is None:
             insert_if_missing(session, File, sha256=digest, content=source.files[name])
         session.add(ProgramFile(program_id=program.id, name=name, sha256=digest))
-    _show(program, submission)
+    _copy_to_submission(program, submission)
 
 
 def add_notes(session: Session, evaluation: Evaluation, notes: tuple[str, ...]) -> None:
     if notes and (program := program_of(session, evaluation)):
         program.notes = list(dict.fromkeys([*program.notes, *notes]))
-        _show(program, evaluation.submission)
+        _copy_to_submission(program, evaluation.submission)
 
 
 def make_live(session: Session, which: ColumnElement[bool]) -> None:
@@ -62,10 +62,10 @@ def make_live(session: Session, which: ColumnElement[bool]) -> None:
     session.execute(delete(Program).where(which, Program.live))
     for program, submission in session.execute(select(Program, Submission).join(Submission).where(which)).all():
         program.live = True
-        _show(program, submission)
+        _copy_to_submission(program, submission)
 
 
-def _show(program: Program, submission: Submission) -> None:
+def _copy_to_submission(program: Program, submission: Submission) -> None:
     if program.live:
         submission.notes, submission.fingerprint = program.notes, program.fingerprint
 

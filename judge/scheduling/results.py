@@ -16,7 +16,7 @@ from judge.scheduling.workers import live_workers
 from judge.store.models import Batch, BatchState, Evaluation, Submission
 from judge.store.packing import Packed, unpack, unpack_costs
 
-_AT_ONCE = 10_000
+_CHUNK_SIZE = 10_000
 
 # Built once: every upload and every poll runs these, and building one takes longer than running it.
 _LIVE = Evaluation.submission_id == bindparam("submission"), Evaluation.live
@@ -83,7 +83,7 @@ def read_some_outcomes(session: Session, evaluation: Evaluation, indexes: Sequen
 def read_evaluations(session: Session, ids: Sequence[int]) -> list[Evaluation]:
     """In no particular order."""
     return [
-        each for some in _portions(ids) for each in session.scalars(select(Evaluation).where(Evaluation.id.in_(some)))
+        each for some in _chunks(ids) for each in session.scalars(select(Evaluation).where(Evaluation.id.in_(some)))
     ]
 
 
@@ -105,11 +105,11 @@ def read_moves_digests(session: Session, evaluations: Sequence[Evaluation]) -> l
 
 
 def _columns(session: Session, evaluations: Sequence[Evaluation], *columns: Any) -> Iterator[Any]:
-    for some in _portions(sorted({evaluation.id for evaluation in evaluations})):
+    for some in _chunks(sorted({evaluation.id for evaluation in evaluations})):
         query = select(Batch.evaluation_id, Batch.first_case, *columns).where(Batch.evaluation_id.in_(some))
         yield from session.execute(query.order_by(Batch.evaluation_id, Batch.first_case))
 
 
-def _portions(ids: Sequence[int]) -> Iterator[Sequence[int]]:
+def _chunks(ids: Sequence[int]) -> Iterator[Sequence[int]]:
     """A statement can take only so many parameters."""
-    return (ids[start : start + _AT_ONCE] for start in range(0, len(ids), _AT_ONCE))
+    return (ids[start : start + _CHUNK_SIZE] for start in range(0, len(ids), _CHUNK_SIZE))

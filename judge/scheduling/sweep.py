@@ -8,7 +8,7 @@ from sqlalchemy import delete, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
-from judge.scheduling.completion import abort, give_up_if_spent
+from judge.scheduling.completion import abort, fail_if_out_of_attempts
 from judge.scheduling.leases import end_lease, lock_batch
 from judge.scheduling.metrics import RETRIES, count_work
 from judge.scheduling.programs import delete_unused_files
@@ -46,7 +46,7 @@ def _expire(session: Session, submission_id: int, batch_id: int, max_attempts: i
     if batch.worker is not None:  # Otherwise its worker reported a failure, and this was the pause after it.
         error = f"The worker {batch.worker} stopped renewing its lease."
         log.warning(error, submission=submission_id, batch=batch_id, attempt=batch.attempts)
-        if give_up_if_spent(session, batch, error, max_attempts):
+        if fail_if_out_of_attempts(session, batch, error, max_attempts):
             return
     end_lease(batch, BatchState.WAITING)
     count_work(session, [(RETRIES, 1)], database_now(session))

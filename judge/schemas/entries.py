@@ -1,4 +1,4 @@
-"""Taking part: one's own entry, teams, announcements and questions."""
+"""An entrant's side of the API: their own entry, teams, announcements and questions."""
 
 from datetime import datetime
 

@@ -1,4 +1,4 @@
-"""The checked kinds of value that requests are made of."""
+"""The validated field types of request bodies."""
 
 import re
 import unicodedata
@@ -74,7 +74,7 @@ def _lines(text: str) -> str:
     return text
 
 
-def _written_out(value: object) -> object:
+def _require_date_text(value: object) -> object:
     """Pydantic reads a number, also a quoted one, as seconds since 1970, so `20300601` would be a day in 1970."""
     if isinstance(value, datetime) or (isinstance(value, str) and re.match(r"\d{4}-", value)):
         return value
@@ -92,7 +92,7 @@ Line = Annotated[str, Field(max_length=MAX_TITLE), AfterValidator(_one_line)]
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
 Lines = Annotated[str, AfterValidator(_lines)]
 Message = Annotated[str, Field(max_length=MAX_MESSAGE), AfterValidator(_lines), AfterValidator(_not_blank)]
-Time = Annotated[AwareDatetime, BeforeValidator(_written_out), AfterValidator(_in_utc)]
+Time = Annotated[AwareDatetime, BeforeValidator(_require_date_text), AfterValidator(_in_utc)]
 Id = Annotated[int, Field(strict=True, ge=1, le=MAX_ID)]
 Flag = Annotated[bool, Field(strict=True)]
 

@@ -1,4 +1,4 @@
-"""The words that people read for a contest's fields, in place of the names that the API and contest files use."""
+"""Labels for a contest's fields, shown in place of the names that the API and contest files use."""
 
 LABELS = {
     "title": "Title",

@@ -1,4 +1,4 @@
-"""An organiser's acts, and what only they are told."""
+"""The requests that manage a contest, and the responses that only its organiser gets."""
 
 from datetime import datetime
 from typing import Literal

@@ -1,4 +1,4 @@
-"""One case, gone through move by move."""
+"""The replay of one case, move by move."""
 
 from pydantic import BaseModel, Field
 

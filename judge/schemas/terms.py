@@ -1,4 +1,4 @@
-"""All that decides a contest's cases and what they cost."""
+"""A contest's terms: everything that determines its cases and their scores."""
 
 import json
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""A bot that is tried out."""
+"""A trial: a run of a bot that is not ranked."""
 
 from datetime import datetime
 

@@ -28,8 +28,8 @@ class SafeText(TypeDecorator[str]):
         return None if value is None else _UNSTORABLE.sub("\ufffd", value)
 
 
-class Moment(TypeDecorator[datetime]):
-    """A time with a zone, read back in UTC. SQLite would drop the zone without converting."""
+class UtcDateTime(TypeDecorator[datetime]):
+    """A timezone-aware datetime, read back in UTC. SQLite would drop the zone without converting."""
 
     impl = DateTime(timezone=True)
     cache_ok = True

@@ -17,7 +17,7 @@ _ADVISORY_LOCK = 0x7E96E55
 
 
 def migrate(database: Database, *, upgrade: bool = True) -> None:
-    """Apply every missing migration, all or none. Processes that do so at the same time take turns.
+    """Apply every missing migration, all or none. Concurrent calls run one after another.
 
     Without `upgrade` only an empty database is set up, and an older one is refused: older processes may be using it.
     """
@@ -74,7 +74,7 @@ def _ids_remembered(connection: Connection) -> Iterator[None]:
 
 @contextmanager
 def exclusive(database: Database) -> Iterator[Connection]:
-    """A transaction for a migration or a restore. These take turns."""
+    """A transaction for a migration or a restore, under an exclusive lock."""
     if database.engine.dialect.name == "postgresql":
         with database.engine.begin() as connection:
             connection.exec_driver_sql("SET LOCAL lock_timeout = 0")  # Another's migration may take long.

@@ -70,9 +70,11 @@ def moves_digest(outcomes: Sequence[Outcome]) -> bytes:
 
 def keep_worst_logs(outcomes: Sequence[Outcome]) -> list[Outcome]:
     """The outcomes with `log`, its marks and `detail` emptied, but for the worst few that have either."""
-    talkative = [index for index, outcome in enumerate(outcomes) if outcome.log or outcome.detail]
-    worst = nlargest(HIDDEN_LOGS, talkative, key=lambda index: (outcomes[index].verdict.is_fault, outcomes[index].cost))
-    emptied = set(talkative).difference(worst)
+    with_output = [index for index, outcome in enumerate(outcomes) if outcome.log or outcome.detail]
+    worst = nlargest(
+        HIDDEN_LOGS, with_output, key=lambda index: (outcomes[index].verdict.is_fault, outcomes[index].cost)
+    )
+    emptied = set(with_output).difference(worst)
     return [
         replace(outcome, detail="", log="", log_marks=()) if index in emptied else outcome
         for index, outcome in enumerate(outcomes)

@@ -1,4 +1,4 @@
-"""The counters that hand out ids. They only go up, so that an old link never shows someone else's row."""
+"""The sequences that generate ids. They only go up, so that an old link never shows someone else's row."""
 
 from sqlalchemy import Connection, text
 

@@ -56,7 +56,7 @@ def describe_contest(contest: Contest, viewer: access.Viewer) -> ContestInfo:
 
 
 def final_worst_seconds(contest: Contest) -> int:
-    """For one entry in the most indulged language, compiled once."""
+    """For one entry in the allowed language that has the highest time factor, compiled once."""
     allowed = [language for language in all_languages() if language.id in (contest.languages or [language.id])]
     factor = max((language.time_factor for language in allowed), default=1)
     spans = batches(contest.sizes.final, contest.sizes.final_batch)

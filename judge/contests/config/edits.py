@@ -35,7 +35,7 @@ def save_contest(
     rules = [change.name for change in changes]
     changed = [field for field in _PLAIN_FIELDS if getattr(contest, field) != getattr(draft, field)]
     if _has_results(session, contest):
-        _require_fair(contest, draft, rules, changed)
+        _require_changeable_after_entries(contest, draft, rules, changed)
     if "team_size" in changed and draft.team_size < (largest := _largest_team(session, contest)):
         raise Conflict("team_too_large", f"team_size: a team already has {largest} members.", "team_size")
     if "starts_at" in changed and has_begun(contest):
@@ -92,7 +92,7 @@ def _has_results(session: Session, contest: Contest) -> bool:
     return contest.decided_at is not None or has_entries(session, contest)
 
 
-def _require_fair(contest: Contest, draft: Contest, rules: list[str], changed: list[str]) -> None:
+def _require_changeable_after_entries(contest: Contest, draft: Contest, rules: list[str], changed: list[str]) -> None:
     if rules:
         reason = "this affects scores, so it now changes only with a rejudge of everyone, under the new rules"
         raise Conflict("rejudge_needed", f"{', '.join(rules)}: {reason}.", rules[0])

@@ -26,8 +26,8 @@ def rule_changes(old: Contest, new: Scoring) -> list[RuleChange]:
         RuleChange(
             name=name,
             label=label_of(name) + helps.get(name, ""),
-            old=_written(name, before.get(name)),
-            new=_written(name, after.get(name), before.get(name)),
+            old=_format_value(name, before.get(name)),
+            new=_format_value(name, after.get(name), before.get(name)),
         )
         for name in before | after
         if before.get(name) != after.get(name)
@@ -83,7 +83,7 @@ def _fields(scoring: Scoring, defaults: dict[str, int | str]) -> dict[str, objec
     }
 
 
-def _written(name: str, value: object, previous: object = None) -> str:
+def _format_value(name: str, value: object, previous: object = None) -> str:
     match value:
         case None:
             return "the game's own"

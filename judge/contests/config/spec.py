@@ -29,9 +29,9 @@ _SUGGESTED_LENGTH = 40
 
 def draft_contest(wanted: NewContest) -> Contest:
     """A checked contest with a key of its own, not yet stored. It can take seconds: hold no transaction."""
-    with _blaming("game"):
+    with _errors_in_field("game"):
         game = get_game(wanted.game)
-    with _blaming("languages"):
+    with _errors_in_field("languages"):
         languages = wanted.languages and sorted({get_language(name).id for name in wanted.languages})
     rules, notes = _rules(game, wanted)
     return Contest(
@@ -69,7 +69,7 @@ def suggest_slug(session: Session, title: str, fallback: str) -> str:
 
 
 @contextmanager
-def _blaming(field: str) -> Iterator[None]:
+def _errors_in_field(field: str) -> Iterator[None]:
     try:
         yield
     except ExplainedError as error:

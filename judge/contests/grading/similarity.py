@@ -24,7 +24,7 @@ Kind = Literal["source", "moves"]
 
 
 def flags(session: Session, contest: Contest) -> list[Match]:
-    """A counted source is held against all that others have sent, since what was copied may be an earlier version."""
+    """A counted source is compared with all that others have sent, since what was copied may be an earlier version."""
     evaluations = counted(session, View(contest))
     counting = {evaluation.submission_id for evaluation in evaluations}
     sent = select(Submission).join(Entrant).where(Entrant.contest_id == contest.id, Submission.status == Status.JUDGED)
@@ -33,12 +33,12 @@ def flags(session: Session, contest: Contest) -> list[Match]:
     starters = _starters(contest.game) if installed_game(contest) else frozenset()
     by_source = ((submission.fingerprint, submission) for submission in session.scalars(sent))
     by_moves = zip(read_moves_digests(session, evaluations), (each.submission for each in evaluations), strict=True)
-    marks: dict[Kind, Iterable[tuple[bytes | None, Submission]]] = {"source": by_source, "moves": by_moves}
+    digests: dict[Kind, Iterable[tuple[bytes | None, Submission]]] = {"source": by_source, "moves": by_moves}
     found: list[Match] = []
     # The flags that each entrant is in. Sharing a starter says nothing of a pair, so those are kept apart.
     flagged: defaultdict[tuple[int, bool], set[int]] = defaultdict(set)
-    for kind, marked in marks.items():
-        for group in _groups(marked, counting):
+    for kind, pairs in digests.items():
+        for group in _groups(pairs, counting):
             starter = any(each.fingerprint in starters for each in group)
             alike, seen = [], set[int]()
             # Of entrants who are flagged together already, one stands for all.
@@ -54,14 +54,14 @@ def flags(session: Session, contest: Contest) -> list[Match]:
     return found
 
 
-def _groups(marked: Iterable[tuple[bytes | None, Submission]], counting: set[int]) -> list[list[Submission]]:
-    """Those that share a mark, with one submission for each entrant. The largest come first."""
+def _groups(pairs: Iterable[tuple[bytes | None, Submission]], counting: set[int]) -> list[list[Submission]]:
+    """Those that share a digest, with one submission for each entrant. The largest come first."""
     groups: defaultdict[bytes, dict[int, Submission]] = defaultdict(dict)
-    for mark, submission in marked:
-        if not mark or submission.entrant.removed_at:
+    for digest, submission in pairs:
+        if not digest or submission.entrant.removed_at:
             continue
-        if submission.id in counting or submission.entrant_id not in groups[mark]:
-            groups[mark][submission.entrant_id] = submission
+        if submission.id in counting or submission.entrant_id not in groups[digest]:
+            groups[digest][submission.entrant_id] = submission
     return sorted((list(group.values()) for group in groups.values() if len(group) > 1), key=len, reverse=True)
 
 

@@ -1,4 +1,4 @@
-"""The sweeper's part in contests: finals and rejudges go on with nobody pressing a button."""
+"""The sweeper's step that advances finals and rejudges."""
 
 from collections.abc import Callable
 from datetime import timedelta
@@ -27,10 +27,10 @@ def advance_contests(database: Database, grace_seconds: float) -> None:
         try:
             # Most sweeps find nothing to do, and should then take no lock.
             with database.read() as session:
-                needed = step(session, find_contest(session, slug), act=False)
+                needed = step(session, find_contest(session, slug), apply=False)
             if needed:
                 with database.write() as session:
-                    step(session, find_contest(session, slug, "exclusive"), act=True)
+                    step(session, find_contest(session, slug, "exclusive"), apply=True)
         except Exception as error:
             error.add_note(f"In the contest {slug}.")
             errors.append(error)
@@ -38,6 +38,6 @@ def advance_contests(database: Database, grace_seconds: float) -> None:
         raise errors[0]
 
 
-def _step_rejudge(session: Session, contest: Contest, *, act: bool) -> bool:
+def _step_rejudge(session: Session, contest: Contest, *, apply: bool) -> bool:
     rejudge = latest_rejudge(session, contest)
-    return rejudge is not None and step_rejudge(session, rejudge, act=act)
+    return rejudge is not None and step_rejudge(session, rejudge, apply=apply)

@@ -10,7 +10,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import Select, func, or_, select, update
 from sqlalchemy.orm import Session
 
-from judge.contests.deleted_entries import erased, is_erased
+from judge.contests.deleted_entries import is_owner_deleted, owner_deleted
 from judge.contests.leaderboard.selection import View, counted, finals
 from judge.contests.submissions.quotas import PENDING
 from judge.games import CaseSet
@@ -21,8 +21,8 @@ from judge.scheduling.workers import offered_languages
 from judge.store.models import Contest, Entrant, Evaluation, Status, Submission, utc_now
 
 TRIES = 2
-"""What the judge fails on after the deadline is begun once more. After that the contest goes on without it."""
-AT_A_TIME = 100
+"""An evaluation that the judge fails on after the deadline is retried once. Then the contest goes on without it."""
+MAX_ENQUEUED = 100
 """Evaluations queued in one transaction, so that an upload to another contest does not wait long for the database."""
 
 
@@ -39,7 +39,7 @@ def outstanding(session: Session, view: View, unsettled: frozenset[int] = frozen
     unplayed, playing = [], bool(unsettled)
     for evaluation in counted(session, view):
         tries = tried.get(evaluation.submission_id, [])
-        if evaluation.submission.entrant_id in unsettled or is_erased(evaluation.submission.entrant):
+        if evaluation.submission.entrant_id in unsettled or is_owner_deleted(evaluation.submission.entrant):
             continue
         if not tries or (tries[-1].status is Status.FAILED and len(tries) < TRIES):
             unplayed.append(evaluation.submission)
@@ -53,38 +53,38 @@ def last_deadline(session: Session, contest: Contest) -> datetime | None:
     return contest.ends_at and max(contest.ends_at, extended or contest.ends_at)
 
 
-def step_final(session: Session, contest: Contest, grace: timedelta, *, act: bool) -> bool:
-    """Whether there is a step to take. With `act`, which needs the contest's exclusive lock, it is taken."""
+def step_final(session: Session, contest: Contest, grace: timedelta, *, apply: bool) -> bool:
+    """Whether there is a step to take. With `apply`, which needs the contest's exclusive lock, it is taken."""
     deadline, now = last_deadline(session, contest), utc_now()
     if contest.decided_at or deadline is None or now < deadline:
         return False
     unsettled = _unsettled_entrants(session, contest)  # First, so that what fails meanwhile is seen by one of the two.
-    if failed := session.scalars(_failed_too_late(contest).limit(AT_A_TIME)).all():
-        for submission in failed if act else ():
+    if failed := session.scalars(_failed_after_deadline(contest).limit(MAX_ENQUEUED)).all():
+        for submission in failed if apply else ():
             own = update(Evaluation).where(Evaluation.submission_id == lock_submission(session, submission.id).id)
             session.execute(own.values(live=False))
             start_judging(session, submission)
         return True
     left = outstanding(session, View(contest), unsettled)
     if left.unplayed:
-        for submission in left.unplayed[:AT_A_TIME] if act else ():
+        for submission in left.unplayed[:MAX_ENQUEUED] if apply else ():
             start_evaluation(session, submission, CaseSet.FINAL)
         return True
     if left.playing or now < deadline + grace or sites_behind(session, deadline):
         return False
-    if act:
+    if apply:
         contest.decided_at = now
     return True
 
 
-def _failed_too_late(contest: Contest) -> Select[Submission]:
-    """Those that the judge failed on when their owners could no longer send them again."""
+def _failed_after_deadline(contest: Contest) -> Select[Submission]:
+    """Submissions that the judge failed on after the deadline, when their owners could not send them again."""
     tries = select(func.count()).where(Evaluation.submission_id == Submission.id, Evaluation.rejudge_id.is_(None))
     tries = tries.where(Evaluation.case_set == CaseSet.PRACTICE)
     failed = (
         select(Submission).join(Entrant).where(Entrant.contest_id == contest.id, Submission.status == Status.FAILED)
     )
-    late = failed.where(Submission.finished_at >= contest.ends_at, tries.scalar_subquery() < TRIES, ~erased())
+    late = failed.where(Submission.finished_at >= contest.ends_at, tries.scalar_subquery() < TRIES, ~owner_deleted())
     return late.order_by(Submission.id)
 
 

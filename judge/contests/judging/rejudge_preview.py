@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 
 from judge.contests.config.rule_changes import rule_changes
 from judge.contests.judging.rejudges import is_ready, latest_rejudge, scope_of
-from judge.contests.leaderboard.selection import View, replayed_by
+from judge.contests.leaderboard.selection import View, rejudged_ids
 from judge.contests.leaderboard.snapshot import leaderboard
 from judge.schemas.organising import Change, RejudgeInfo
 from judge.schemas.refusals import Conflict, NotFound
@@ -24,7 +24,7 @@ def describe_rejudge(session: Session, contest: Contest) -> RejudgeInfo:
         return set(session.scalars(own))
 
     scope = scope_of(rejudge).with_only_columns(func.count())
-    begun = session.execute(scope.where(Submission.id.in_(replayed_by(rejudge)))).scalar_one()
+    begun = session.execute(scope.where(Submission.id.in_(rejudged_ids(rejudge)))).scalar_one()
     is_open = rejudge.state is RejudgeState.OPEN
     preview = leaderboard(session, View(contest, rejudge=rejudge)) if is_open and is_ready(session, rejudge) else None
     return RejudgeInfo.model_validate(

@@ -12,9 +12,9 @@ from sqlalchemy.orm import Session
 from judge.accounts.audit import record
 from judge.contests.config.rule_changes import as_markdown, change_rules, rule_changes
 from judge.contests.config.spec import copy_scoring, require_same_contest
-from judge.contests.deleted_entries import erased
-from judge.contests.judging.finals import AT_A_TIME, outstanding
-from judge.contests.leaderboard.selection import View, replayed_by
+from judge.contests.deleted_entries import owner_deleted
+from judge.contests.judging.finals import MAX_ENQUEUED, outstanding
+from judge.contests.leaderboard.selection import View, rejudged_ids
 from judge.contests.messages import post_announcement
 from judge.errors import BadInput
 from judge.games import CaseSet
@@ -57,13 +57,13 @@ def start_rejudge(
     session.add(rejudge)
     session.flush()
     record(session, actor, contest, "rejudge_started", _summary(rejudge, changes))
-    step_rejudge(session, rejudge, act=True)
+    step_rejudge(session, rejudge, apply=True)
     return rejudge
 
 
 def _of_contest(contest: Contest) -> Select[Submission]:
     own = select(Submission).join(Entrant).where(Entrant.contest_id == contest.id)
-    return own.where(Submission.status != Status.CANCELLED, ~erased())
+    return own.where(Submission.status != Status.CANCELLED, ~owner_deleted())
 
 
 def scope_of(rejudge: Rejudge) -> Select[Submission]:
@@ -74,16 +74,16 @@ def scope_of(rejudge: Rejudge) -> Select[Submission]:
     return _of_contest(rejudge.contest).where(Submission.id <= last if rejudge.everyone else Submission.id == last)
 
 
-def step_rejudge(session: Session, rejudge: Rejudge, *, act: bool) -> bool:
-    """Whether there is more to queue. With `act`, some of it is queued."""
+def step_rejudge(session: Session, rejudge: Rejudge, *, apply: bool) -> bool:
+    """Whether there is more to queue. With `apply`, some of it is queued."""
     if rejudge.state is not RejudgeState.OPEN:
         return False
-    waiting = scope_of(rejudge).where(Submission.id.not_in(replayed_by(rejudge))).order_by(Submission.id.desc())
-    case_set, submissions = CaseSet.PRACTICE, list(session.scalars(waiting.limit(AT_A_TIME)))
+    waiting = scope_of(rejudge).where(Submission.id.not_in(rejudged_ids(rejudge))).order_by(Submission.id.desc())
+    case_set, submissions = CaseSet.PRACTICE, list(session.scalars(waiting.limit(MAX_ENQUEUED)))
     # Before the contest is decided, its own final follows whatever is applied.
     if not submissions and rejudge.contest.decided_at and not _is_playing(session, rejudge):
         case_set, submissions = CaseSet.FINAL, outstanding(session, View(rejudge.contest, rejudge=rejudge)).unplayed
-    for submission in submissions[:AT_A_TIME] if act else ():
+    for submission in submissions[:MAX_ENQUEUED] if apply else ():
         start_evaluation(session, submission, case_set, rejudge)
     return bool(submissions)
 
@@ -94,7 +94,7 @@ def _is_playing(session: Session, rejudge: Rejudge) -> bool:
 
 
 def is_ready(session: Session, rejudge: Rejudge) -> bool:
-    return not _is_playing(session, rejudge) and not step_rejudge(session, rejudge, act=False)
+    return not _is_playing(session, rejudge) and not step_rejudge(session, rejudge, apply=False)
 
 
 def apply_rejudge(session: Session, actor: User, contest: Contest) -> Rejudge:
@@ -104,9 +104,9 @@ def apply_rejudge(session: Session, actor: User, contest: Contest) -> Rejudge:
         raise Conflict("rejudge_running", message)
     submissions = _lock(session, scope_of(rejudge))
     own = Evaluation.rejudge_id == rejudge.id
-    _retire(session, Evaluation.submission_id.in_(replayed_by(rejudge)))
+    _retire(session, Evaluation.submission_id.in_(rejudged_ids(rejudge)))
     session.execute(update(Evaluation).where(own).values(live=True))
-    make_live(session, Program.submission_id.in_(replayed_by(rejudge)))
+    make_live(session, Program.submission_id.in_(rejudged_ids(rejudge)))
     endings: defaultdict[int, list[Evaluation]] = defaultdict(list)
     for evaluation in session.scalars(select(Evaluation).where(own, Evaluation.case_set != CaseSet.FINAL)):
         endings[evaluation.submission_id].append(evaluation)
@@ -136,7 +136,7 @@ def drop_rejudge(session: Session, actor: User, contest: Contest) -> Rejudge:
     rejudge = _open_rejudge(session, contest)
     _lock(session, _of_contest(contest))
     cancel_evaluations(session, Evaluation.rejudge_id == rejudge.id, "Its rejudge was dropped.")
-    session.execute(delete(Program).where(Program.submission_id.in_(replayed_by(rejudge)), ~Program.live))
+    session.execute(delete(Program).where(Program.submission_id.in_(rejudged_ids(rejudge)), ~Program.live))
     _end(session, rejudge, RejudgeState.DROPPED)
     record(session, actor, contest, "rejudge_dropped", _summary(rejudge, rule_changes(contest, rejudge)))
     return rejudge
@@ -148,7 +148,7 @@ def requeue_submissions(session: Session, contest: Contest, after: int = 0) -> N
         _retire(session, Evaluation.submission_id == submission.id)
         start_judging(session, submission)
     # Those without a source cannot play again, and their old results cannot be ranked beside the new.
-    sourceless = select(Submission).join(Entrant).where(Entrant.contest_id == contest.id, erased())
+    sourceless = select(Submission).join(Entrant).where(Entrant.contest_id == contest.id, owner_deleted())
     for submission in _lock(session, sourceless):
         _retire(session, Evaluation.submission_id == submission.id)
         submission.status = Status.CANCELLED

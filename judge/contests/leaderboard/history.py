@@ -1,4 +1,4 @@
-"""How the leaders of a board came by their scores."""
+"""The score history of a leaderboard's leaders."""
 
 from collections import defaultdict
 from collections.abc import Sequence

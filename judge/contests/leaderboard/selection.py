@@ -48,7 +48,7 @@ class View:
         if self.rejudge is None:
             return Evaluation.live.is_(True)
         # Results under the old rules cannot be ranked beside those under the new.
-        kept = false() if self.rejudge.changed_rules else Evaluation.submission_id.not_in(replayed_by(self.rejudge))
+        kept = false() if self.rejudge.changed_rules else Evaluation.submission_id.not_in(rejudged_ids(self.rejudge))
         return or_(Evaluation.rejudge_id == self.rejudge.id, and_(Evaluation.live, kept))
 
     def select(self, case_set: CaseSet) -> Select[Evaluation]:
@@ -56,7 +56,7 @@ class View:
         return query.where(self.submissions, self.evaluations, Evaluation.case_set == case_set)
 
 
-def replayed_by(rejudge: Rejudge) -> Select[int]:
+def rejudged_ids(rejudge: Rejudge) -> Select[int]:
     """The ids of the submissions that it has begun to play again."""
     own = aliased(Evaluation)
     return select(own.submission_id).where(own.rejudge_id == rejudge.id, own.case_set == CaseSet.PRACTICE)

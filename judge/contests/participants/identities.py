@@ -1,4 +1,4 @@
-"""Who is really behind a name on the board. This is for a contest's staff only."""
+"""The real identities behind the names on a board. This is for a contest's staff only."""
 
 from collections import defaultdict
 from collections.abc import Sequence

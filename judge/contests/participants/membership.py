@@ -41,10 +41,10 @@ def pinned_id(session: Session, entrant: Entrant) -> int | None:
 def enrol(session: Session, contest: Contest, user: User) -> Member:
     """The user's membership. If they have none, they get one as a lone entrant. A removed entry comes back."""
     if member_of(session, contest, user) is None:
-        # Namesakes take turns, or each would find the name free.
+        # Locks all users with this display name, or two who enter at once would each find it free.
         namesakes = select(User.id).where(User.display_key == user.display_key).order_by(User.id)
         session.execute(namesakes.with_for_update(key_share=True))
-    # One user's requests take turns, or two first ones would each make the entrant.
+    # Locks the account, or two concurrent first requests would each create the entrant.
     user = lock_account(session, user)
     if member := member_of(session, contest, user):
         member.entrant.removed_at = None

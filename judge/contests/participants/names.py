@@ -1,4 +1,4 @@
-"""Within a contest, no name passes for someone else's: not for their sign-in name, display name or team name.
+"""Keeps names unique within a contest: none may look like another entrant's username, display name or team name.
 
 Names are compared by `name_key`. A name that is being chosen is refused if it is taken. An account that enters with a
 taken name is shown with a number in that contest, so that no upload is refused because of a name.
@@ -53,17 +53,17 @@ def number_if_taken(session: Session, member: Member) -> None:
     """Sets the name under which a member is shown while they are in no team."""
     name = member.user.display_name
     member.entrant.numbered_name = None
-    if not member.entrant.team and Holders(session, member.contest_id, name).is_taken(name, [member]):
-        holders = Holders(session, member.contest_id)
+    if not member.entrant.team and TakenNames(session, member.contest_id, name).is_taken(name, [member]):
+        taken = TakenNames(session, member.contest_id)
         numbered = (f"{name} ({number})" for number in count(2))
-        member.entrant.numbered_name = next(each for each in numbered if not holders.is_taken(each, [member]))
+        member.entrant.numbered_name = next(each for each in numbered if not taken.is_taken(each, [member]))
 
 
 def require_free(session: Session, contest_id: int, name: str, owners: Collection[Member], field: str) -> None:
-    Holders(session, contest_id, name).require_free(name, owners, field)
+    TakenNames(session, contest_id, name).require_free(name, owners, field)
 
 
-class Holders:
+class TakenNames:
     """Who has which name in a contest. A removed entrant keeps theirs, as they may come back."""
 
     def __init__(self, session: Session, contest_id: int, only: str | None = None) -> None:
@@ -97,10 +97,10 @@ def require_unreserved(session: Session, name: str, field: str) -> None:
 
 
 def reserved_names(session: Session) -> set[str]:
-    """The baselines'. A contest keeps its baselines when its game is gone, so both are asked."""
+    """The names of the baselines, of both installed games and stored contests, which may outlive their games."""
     entered = session.scalars(select(Entrant.baseline).where(Entrant.baseline.is_not(None)).distinct())
-    shipped = (baseline.name for game in all_games() for baseline in game.baselines)
-    return {_letters(each) for each in (*entered, *shipped) if each}
+    installed = (baseline.name for game in all_games() for baseline in game.baselines)
+    return {_letters(each) for each in (*entered, *installed) if each}
 
 
 def require_not_among(reserved: Collection[str], name: str, field: str) -> None:

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import ColumnElement, select, true
 from sqlalchemy.orm import Session
 
-from judge.accounts.codes import new_code, tidy_code
+from judge.accounts.codes import new_code, normalise_code
 from judge.accounts.users import checked_display_name
 from judge.contests.participants import names
 from judge.contests.participants.membership import enrol, entry_refusal
@@ -29,7 +29,7 @@ def name_team(session: Session, user: User, contest: Contest, name: str) -> None
 
 def join_team(session: Session, user: User, contest: Contest, code: str) -> None:
     member = _own_member(session, contest, user)
-    coded = Entrant.contest_id == contest.id, Entrant.team_code == tidy_code(code), Entrant.removed_at.is_(None)
+    coded = Entrant.contest_id == contest.id, Entrant.team_code == normalise_code(code), Entrant.removed_at.is_(None)
     team = session.scalar(select(Entrant).where(*coded))
     if team is None:
         raise NotFound("unknown_team", "No team in this contest has that code.", "code")
@@ -38,14 +38,14 @@ def join_team(session: Session, user: User, contest: Contest, code: str) -> None
             raise Forbidden("disqualified", f"{team.team} is disqualified, and can take no new member.", "code")
         if refusal := entry_refusal(contest, team, request_time()):
             raise refusal
-        _require_unbound(session, member)
+        _require_may_leave(session, member)
         _move(session, [member], team)
         require_room(contest, team)
 
 
 def leave_team(session: Session, user: User, contest: Contest) -> None:
     member = _own_member(session, contest, user)
-    _require_unbound(session, member)
+    _require_may_leave(session, member)
     set_alone(session, member)
 
 
@@ -127,7 +127,7 @@ def _require_teams(contest: Contest) -> None:
         raise Conflict("no_teams", "This contest has no teams: its team_size is 1.", "team_size")
 
 
-def _require_unbound(session: Session, member: Member) -> None:
+def _require_may_leave(session: Session, member: Member) -> None:
     if len(member.entrant.members) > 1 and has_submitted(session, member.entrant.id):
         raise Conflict("has_submitted", "You cannot leave a team that has a submission. Ask the organiser to move you.")
 

@@ -41,7 +41,7 @@ _ABOUT_A_PERSON = ("disqualified", "member_placed")
 
 def delete_account(database: Database, user: User, password: str, name: str, archives: Path) -> None:
     """`archives` is the folder in which the archives of finished contests are kept."""
-    self_service.require_consent(user, password, name)
+    self_service.confirm_deletion(user, password, name)
     with database.write() as session:
         _lock_contests(session, user)
         require_other_admin(session, user)
@@ -51,21 +51,21 @@ def delete_account(database: Database, user: User, password: str, name: str, arc
             archive.unlink(missing_ok=True)
     for submission_id in emptied:
         with database.write() as session:  # One at a time, as on SQLite every other writer waits meanwhile.
-            _forget_logs(session, submission_id)
+            _erase_logs(session, submission_id)
 
 
 def delete_again(session: Session, user_id: int) -> None:
     """For an account that a restore has brought back, in the restore's transaction."""
     for submission_id in _erase(session, session.get_one(User, user_id))[1]:
-        _forget_logs(session, submission_id)
+        _erase_logs(session, submission_id)
 
 
 def _erase(session: Session, user: User) -> tuple[Sequence[str], list[int]]:
     """Returns the slugs of their contests, and the ids of the submissions that have lost their sources."""
     user = self_service.lock_account(session, user)
     slugs = _lock_contests(session, user)  # They may have entered another before their account was locked.
-    delete_trials(session, _stop(session, (Submission.user_id == user.id) & Submission.entrant_id.is_(None)))
-    _forget_filenames(session, Submission.user_id == user.id)  # Also of what they sent for a team that goes on.
+    delete_trials(session, _cancel_work(session, (Submission.user_id == user.id) & Submission.entrant_id.is_(None)))
+    _erase_filenames(session, Submission.user_id == user.id)  # Also of what they sent for a team that goes on.
     members = session.scalars(select(Member).where(Member.user_id == user.id)).all()
     emptied = [number for member in members for number in _withdraw(session, member)]
     session.execute(delete(Question).where(Question.user_id == user.id))
@@ -88,8 +88,8 @@ def _lock_contests(session: Session, user: User) -> Sequence[str]:
     return session.scalars(slugs.order_by(Contest.id).with_for_update(key_share=True)).all()
 
 
-def _stop(session: Session, which: ColumnElement[bool]) -> Sequence[int]:
-    """Locks those submissions and calls off all that they have in the queue. Returns their ids."""
+def _cancel_work(session: Session, which: ColumnElement[bool]) -> Sequence[int]:
+    """Locks those submissions and cancels their running evaluations. Returns their ids."""
     chosen = select(Submission.id).where(which)
     found = session.scalars(chosen.order_by(Submission.id).with_for_update(key_share=True)).all()
     cancel_evaluations(session, Evaluation.submission_id.in_(chosen), REMOVED)
@@ -97,7 +97,7 @@ def _stop(session: Session, which: ColumnElement[bool]) -> Sequence[int]:
     return found
 
 
-def _forget_filenames(session: Session, which: ColumnElement[bool]) -> None:
+def _erase_filenames(session: Session, which: ColumnElement[bool]) -> None:
     for submission in session.scalars(select(Submission).where(which).order_by(Submission.id)).all():
         submission.filename = f"bot{extension_of(submission.language)}"
         submission.idempotency_key = None
@@ -112,12 +112,12 @@ def _withdraw(session: Session, member: Member) -> Sequence[int]:
         session.delete(member)
         return []
     if entrant.team:
-        acts = (
+        events = (
             AuditEvent.contest_id == entrant.contest_id,
             AuditEvent.detail.contains(f" team {entrant.team}.", autoescape=True),
         )
-        session.execute(update(AuditEvent).where(*acts, AuditEvent.kind != "announced").values(detail=""))
-    emptied = _forget_sources(session, entrant)
+        session.execute(update(AuditEvent).where(*events, AuditEvent.kind != "announced").values(detail=""))
+    emptied = _erase_sources(session, entrant)
     if not emptied:
         session.delete(member)
         session.delete(entrant)
@@ -130,11 +130,11 @@ def _withdraw(session: Session, member: Member) -> Sequence[int]:
     return emptied
 
 
-def _forget_sources(session: Session, entrant: Entrant) -> Sequence[int]:
+def _erase_sources(session: Session, entrant: Entrant) -> Sequence[int]:
     """With all that can quote them. `source_bytes` stays, since it may break a tie."""
     theirs = Submission.entrant_id == entrant.id
-    found = _stop(session, theirs)
-    _forget_filenames(session, theirs)
+    found = _cancel_work(session, theirs)
+    _erase_filenames(session, theirs)
     session.execute(delete(Program).where(Program.submission_id.in_(found)))
     message = case((Submission.message != "", REMOVED))
     session.execute(update(Submission).where(theirs).values(source=b"", fingerprint=None, notes=[], message=message))
@@ -146,7 +146,7 @@ def _forget_sources(session: Session, entrant: Entrant) -> Sequence[int]:
     return found
 
 
-def _forget_logs(session: Session, submission_id: int) -> None:
+def _erase_logs(session: Session, submission_id: int) -> None:
     """What a bot printed or raised. Its moves stay, or its contest could no longer be verified."""
     for batch in session.scalars(select(Batch).join(Evaluation).where(Evaluation.submission_id == submission_id)).all():
         batch.error = None

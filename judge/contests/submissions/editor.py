@@ -13,15 +13,15 @@ from submissions.intake.pasted import unfence
 from submissions.intake.recognition import choose_language
 from submissions.languages import Language, all_languages, find_language
 
-LOOKED_AT = 10_000
+SAMPLE_CHARACTERS = 10_000
 """The characters of a source from which its language is told."""
 _CLEAR_LEAD = 3
-"""In signs, or one less over a language that shows none. Between C and C++, which share some, the choice stands."""
+"""How many more syntax features must match, or one less if the selected language has none. C and C++ share some."""
 
 
 @dataclass(frozen=True)
 class Draft:
-    """A refusal hands it back."""
+    """The editor's form. After an error, the page is filled from it again."""
 
     source: str = ""
     language: str = ""
@@ -54,15 +54,15 @@ def language_of(text: str, filename: str, selected: str) -> Language | None:
     """
     if PurePath(filename).suffix.lower() not in ("", ".txt") or PurePath(filename).suffixes[1:]:
         with suppress(IntakeError):
-            return choose_language(text[:LOOKED_AT], filename, None)
+            return choose_language(text[:SAMPLE_CHARACTERS], filename, None)
         return None
     chosen = find_language(selected)
     if chosen is None:
         return None
-    signs = {each.id: each.syntax.likeness(unfence(text[:LOOKED_AT], each).text) for each in all_languages()}
-    leaders = [each for each in all_languages() if signs[each.id] == max(signs.values())]
-    lead = signs[leaders[0].id] - signs[chosen.id]
-    return leaders[0] if len(leaders) == 1 and lead >= _CLEAR_LEAD - (not signs[chosen.id]) else chosen
+    scores = {each.id: each.syntax.likeness(unfence(text[:SAMPLE_CHARACTERS], each).text) for each in all_languages()}
+    leaders = [each for each in all_languages() if scores[each.id] == max(scores.values())]
+    lead = scores[leaders[0].id] - scores[chosen.id]
+    return leaders[0] if len(leaders) == 1 and lead >= _CLEAR_LEAD - (not scores[chosen.id]) else chosen
 
 
 def text_of(data: bytes) -> str:

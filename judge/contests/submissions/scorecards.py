@@ -1,4 +1,4 @@
-"""A submission's totals with what gives them a scale: its place on the board, and the baselines."""
+"""A submission's totals, with its place on the board and the baselines' totals for comparison."""
 
 from dataclasses import dataclass
 
@@ -61,6 +61,6 @@ def baseline_summaries(session: Session, contest: Contest, case_set: CaseSet) ->
 
 
 def baselines_waiting(session: Session, contest: Contest) -> int:
-    shipped = Entrant.contest_id == contest.id, Entrant.baseline.is_not(None)
-    waiting = select(func.count(Submission.id)).join(Entrant).where(*shipped, Submission.status.in_(PENDING))
+    baselines = Entrant.contest_id == contest.id, Entrant.baseline.is_not(None)
+    waiting = select(func.count(Submission.id)).join(Entrant).where(*baselines, Submission.status.in_(PENDING))
     return session.execute(waiting).scalar_one()

@@ -53,13 +53,13 @@ def try_out(
         access.require_task(user, contest)
         if refusal := disqualification(entrant_of(session, contest, user)):
             raise refusal
-        _require_room(session, user, received)
+        _require_within_limits(session, user, received)
     submission = read_upload(contest, upload, received, contest.limits.source_bytes)
     trial = _draft(contest, own, submission)
     with database.write() as session:
-        # One user's requests take turns, or several at once would each find room.
+        # Locks the account, or concurrent requests would each pass the limits.
         lock_account(session, user)
-        _require_room(session, user, received)
+        _require_within_limits(session, user, received)
         require_accepted(session, contest, submission.language)
         submission.user_id = user.id
         session.add(trial)
@@ -68,7 +68,7 @@ def try_out(
     return submission.id
 
 
-def _require_room(session: Session, user: User, now: datetime) -> None:
+def _require_within_limits(session: Session, user: User, now: datetime) -> None:
     own = select(Submission.created_at, Submission.status).join(Trial).where(Submission.user_id == user.id)
     rows = session.execute(own.order_by(Submission.created_at)).all()
     for most, span, name in reversed(RATES):

@@ -1,4 +1,4 @@
-"""Putting a backup's rows into tables, in the caller's transaction."""
+"""Loads a backup's rows into tables, in the caller's transaction."""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
@@ -7,8 +7,8 @@ from sqlalchemy import Connection, Executable, Table, delete, insert, update
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, StatementError
 
 from judge.errors import BadInput
-from judge.store.backups.stream import Part, Row, damaged
-from judge.store.backups.tables import coding, portable
+from judge.store.backups.stream import Row, TableHeader, damaged
+from judge.store.backups.tables import codec_of, portable
 from judge.store.sequences import skip_to
 
 ROWS_AT_ONCE = 500
@@ -18,21 +18,21 @@ TEXT_AT_ONCE = 8_000_000
 def empty(connection: Connection, tables: Sequence[Table]) -> None:
     """By DELETE, since TRUNCATE would show empty tables to those who are reading."""
     for place, table in enumerate(tables):
-        if ahead := _references(table, {each.name for each in tables[place:]}):
-            connection.execute(update(portable(table)).values(dict.fromkeys(ahead)))
+        if deferred := _references(table, {each.name for each in tables[place:]}):
+            connection.execute(update(portable(table)).values(dict.fromkeys(deferred)))
     for table in reversed(tables):
         connection.execute(delete(portable(table)))
 
 
 def load(
-    connection: Connection, tables: Sequence[Table], items: Iterable[Part | Row], skip: Collection[str] = ()
+    connection: Connection, tables: Sequence[Table], items: Iterable[TableHeader | Row], skip: Collection[str] = ()
 ) -> None:
     """The tables must be empty, but for those in `skip`."""
     missing = {table.name: table for table in tables}
     loaders: list[_Loader] = []
     try:
         for item in items:
-            if isinstance(item, Part):
+            if isinstance(item, TableHeader):
                 if item.table not in missing or sorted(item.columns) != sorted(missing[item.table].c.keys()):
                     raise damaged(f"the table {item.table[:100]} is not as its revision has it")
                 if loaders:
@@ -48,8 +48,8 @@ def load(
             raise damaged(f"it lacks the table {min(missing)}")
         loaders[-1].flush()
         for loader in loaders:
-            for link in loader.links:
-                connection.execute(link)
+            for statement in loader.deferred_updates:
+                connection.execute(statement)
     except (DataError, IntegrityError) as error:
         cause = str(error.orig).partition("\n")[0]  # The next lines quote the row, which can hold a key.
         raise BadInput("backup_unfit", f"The database refused a row: {cause}. Nothing was restored.") from None
@@ -60,24 +60,26 @@ def load(
 
 
 class _Loader:
-    """Inserts one table's rows. A reference that may lead to a row not yet there is left for `links` to set."""
+    """Inserts one table's rows. A foreign key to a row that may come later is set by `deferred_updates`."""
 
-    def __init__(self, connection: Connection, table: Table, part: Part, missing: Collection[str]) -> None:
+    def __init__(self, connection: Connection, table: Table, header: TableHeader, missing: Collection[str]) -> None:
         self.table = portable(table)
-        self.links: list[Executable] = []
+        self.deferred_updates: list[Executable] = []
         self._connection = connection
-        self._readers = {name: coding(table.c[name]).read for name in part.columns}
+        self._decoders = {name: codec_of(table.c[name]).decode for name in header.columns}
         self._keys = table.primary_key.columns.keys()
-        self._ahead = _references(table, missing)
+        self._deferred = _references(table, missing)
         self._rows: list[dict[str, Any]] = []
         self._text = 0
 
     def add(self, row: Row) -> None:
-        pairs = zip(self._readers.items(), row, strict=True)
-        values = {name: None if value is None else read(value) for (name, read), value in pairs}
-        if ahead := {name: values[name] for name in self._ahead if values[name] is not None}:
-            self.links.append(update(self.table).filter_by(**{key: values[key] for key in self._keys}).values(ahead))
-        self._rows.append(values | dict.fromkeys(ahead))
+        pairs = zip(self._decoders.items(), row, strict=True)
+        values = {name: None if value is None else decode(value) for (name, decode), value in pairs}
+        if deferred := {name: values[name] for name in self._deferred if values[name] is not None}:
+            self.deferred_updates.append(
+                update(self.table).filter_by(**{key: values[key] for key in self._keys}).values(deferred)
+            )
+        self._rows.append(values | dict.fromkeys(deferred))
         self._text += sum(len(value) for value in row if isinstance(value, str))
         if len(self._rows) >= ROWS_AT_ONCE or self._text >= TEXT_AT_ONCE:
             self.flush()

@@ -1,4 +1,4 @@
-"""What a restore must not take back, of the database that it replaces: lost access, deletions and published keys."""
+"""Carries over what a restore must not undo: revoked access, deletions, and the closing of contests."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -12,12 +12,12 @@ from judge.store.models.snapshots import StoredSnapshot
 from judge.store.presence import is_present
 from judge.store.revisions import raise_revisions
 
-_BY_POWER = (Role.ENTRANT, Role.ORGANISER, Role.ADMIN)
+_BY_PRIVILEGE = (Role.ENTRANT, Role.ORGANISER, Role.ADMIN)
 _ACCOUNTS = select(User.id, User.name, User.created_at, User.password_hash, User.role, User.deleted_at)
 
 
 @dataclass(frozen=True)
-class Present:
+class PreviousState:
     """The database before the restore."""
 
     accounts: dict[int, Any]
@@ -30,7 +30,7 @@ class Present:
 
 
 @dataclass(frozen=True)
-class Kept:
+class CarriedOver:
     new_passwords: tuple[str, ...] = ()
     """The accounts whose password is not the backup's."""
     lowered: tuple[str, ...] = ()
@@ -39,12 +39,12 @@ class Kept:
     """Accounts that were deleted since the backup. They are locked, and the caller must erase them again."""
 
 
-def read_present(connection: Connection) -> Present:
+def read_previous_state(connection: Connection) -> PreviousState:
     extended = select(Entrant.id).where(Entrant.contest_id == Contest.id, Entrant.ends_at > utc_now()).exists()
     is_over = (Contest.decided_at.is_not(None) | ((Contest.ends_at <= utc_now()) & ~extended)).label("is_over")
     contests = select(Contest.key, Contest.ends_at, Contest.invitation, Contest.open_sources, is_over)
     removed = select(Entrant.id, Entrant.created_at, Entrant.removed_at).where(Entrant.removed_at.is_not(None))
-    return Present(
+    return PreviousState(
         {row.id: row for row in connection.execute(_ACCOUNTS)},
         frozenset(connection.scalars(select(Token.digest))),
         {row.key: row for row in connection.execute(contests)},
@@ -53,13 +53,13 @@ def read_present(connection: Connection) -> Present:
     )
 
 
-def keep_present(connection: Connection, present: Present) -> Kept:
+def carry_over(connection: Connection, previous: PreviousState) -> CarriedOver:
     """Call it once the backup is loaded. An account is the same one if its id and its time of creation are."""
-    pairs = [(old, present.accounts[old.id]) for old in connection.execute(_ACCOUNTS) if old.id in present.accounts]
+    pairs = [(old, previous.accounts[old.id]) for old in connection.execute(_ACCOUNTS) if old.id in previous.accounts]
     same = [(old, new) for old, new in pairs if old.created_at == new.created_at]
     if len(same) < len(pairs):
         _require_no_site(connection)
-    roles = {old.id: min(old.role, new.role, key=_BY_POWER.index) for old, new in same}
+    roles = {old.id: min(old.role, new.role, key=_BY_PRIVILEGE.index) for old, new in same}
     if Role.ADMIN not in roles.values():  # The admin has changed since the backup, and the site needs one.
         roles |= {new.id: new.role for _, new in same if new.role is Role.ADMIN}
     for old, new in same:
@@ -68,13 +68,13 @@ def keep_present(connection: Connection, present: Present) -> Kept:
             connection.execute(update(User).where(User.id == old.id).values(role=role, password_hash=new.password_hash))
     owners = {None, *(old.id for old, _ in same)}  # The set-up link has none.
     for token in connection.execute(select(Token.id, Token.user_id, Token.digest)).all():
-        if token.user_id in owners and token.digest not in present.tokens:
+        if token.user_id in owners and token.digest not in previous.tokens:
             connection.execute(delete(Token).where(Token.id == token.id))
-    _keep_closed(connection, present)
+    _carry_over_restrictions(connection, previous)
     connection.execute(delete(StoredSnapshot))  # They may name accounts that have been deleted since.
     raise_revisions(connection, connection.scalars(select(Contest.id)).all())
     living = [(old, new) for old, new in same if not old.deleted_at]
-    return Kept(
+    return CarriedOver(
         tuple(old.name for old, new in living if not new.deleted_at and old.password_hash != new.password_hash),
         tuple(old.name for old, new in living if not new.deleted_at and not roles[old.id] == old.role == new.role),
         tuple(old.id for old, new in living if new.deleted_at),
@@ -89,16 +89,16 @@ def _require_no_site(connection: Connection) -> None:
             raise BadInput("site_running", f"{message} Nothing was restored.")
 
 
-def _keep_closed(connection: Connection, present: Present) -> None:
-    if present.signup_closed:
+def _carry_over_restrictions(connection: Connection, previous: PreviousState) -> None:
+    if previous.signup_closed:
         connection.execute(delete(Site))
         connection.execute(insert(Site).values(id=1, signup_open=False))
-    for entrant in present.removed:
+    for entrant in previous.removed:
         same = Entrant.id == entrant.id, Entrant.created_at == entrant.created_at
         connection.execute(update(Entrant).where(*same).values(removed_at=entrant.removed_at))
     contests = select(Contest.id, Contest.key, Contest.invitation, Contest.open_sources, Contest.decided_at)
     for old in connection.execute(contests).all():
-        if (new := present.contests.get(old.key)) is None:
+        if (new := previous.contests.get(old.key)) is None:
             continue
         values = {"invitation": new.invitation or old.invitation, "open_sources": old.open_sources and new.open_sources}
         if new.is_over and not old.decided_at:  # Its key may have been published, so it must take no more uploads.

@@ -22,15 +22,15 @@ from sqlalchemy.orm import Session
 from judge.errors import BadInput, JudgeFailure
 from judge.settings import Settings, prepare_data_folder
 from judge.store.backups.loading import empty, load
-from judge.store.backups.present import Kept, keep_present, read_present
+from judge.store.backups.present import CarriedOver, carry_over, read_previous_state
 from judge.store.backups.saving import allow_stalls, contents, private_file, save
-from judge.store.backups.stream import Part, Row, newer, read_stream
+from judge.store.backups.stream import Row, TableHeader, read_stream, too_new
 from judge.store.backups.tables import portable, tables_at
 from judge.store.database import LOCK_SECONDS, Database
 from judge.store.migrate import apply_migrations, exclusive, migrate, revisions
 from judge.store.models import Batch, BatchState, SiteProcess, Worker, utc_now
 
-KEPT = (SiteProcess.__tablename__, Worker.__tablename__)
+PROCESS_TABLES = (SiteProcess.__tablename__, Worker.__tablename__)
 """These describe the processes that use this database, and not those that used the backup's."""
 
 
@@ -41,7 +41,7 @@ class Restored:
     """The batches that were being played, and are waiting again."""
     replaced: Path | None
     """A backup of what the database held before."""
-    kept: Kept
+    kept: CarriedOver
 
 
 def restore(
@@ -52,13 +52,13 @@ def restore(
     delete_account: Callable[[Session, int], None] | None = None,
 ) -> Restored:
     """`file` must be seekable. `delete_account` is given each account that was deleted since the backup."""
-    heading, items = read_stream(file)
+    header, items = read_stream(file)
     deque(items, maxlen=0)
-    if heading.revision not in revisions():
-        raise newer()
+    if header.revision not in revisions():
+        raise too_new()
     head = revisions()[-1]
     tables = tables_at(head)
-    ours = [table for table in tables if table.name not in KEPT]
+    ours = [table for table in tables if table.name not in PROCESS_TABLES]
     prepare_data_folder(settings)
     with ExitStack() as stack:
         database = stack.enter_context(closing(Database(settings)))
@@ -67,25 +67,25 @@ def restore(
         with database.read() as session:
             _has_data(session.connection(), ours, replace)  # A refusal should not make the site wait.
         _, items = read_stream(file)
-        if heading.revision != head:
-            items = stack.enter_context(_migrated(settings, heading.revision, items, tables))
+        if header.revision != head:
+            items = stack.enter_context(_migrated(settings, header.revision, items, tables))
         with exclusive(database) as connection:
             allow_stalls(connection)
-            _keep_writers_out(connection, tables)
-            replaced, present = None, read_present(connection)
+            _lock_tables(connection, tables)
+            replaced, previous = None, read_previous_state(connection)
             if _has_data(connection, ours, replace):
                 replaced = settings.data / f"replaced-{utc_now():%Y%m%dT%H%M%SZ}-{token_hex(2)}.backup"
                 with private_file(replaced) as copy:
                     save(connection, head, tables, copy)
                 empty(connection, ours)
-            load(connection, tables, items, skip=KEPT)
-            kept = keep_present(connection, present) if replaced else Kept()
+            load(connection, tables, items, skip=PROCESS_TABLES)
+            kept = carry_over(connection, previous) if replaced else CarriedOver()
             with Session(connection) as session:
                 for user_id in kept.deleted:
                     assert delete_account, "A replacing restore must be able to delete accounts again."
                     delete_account(session, user_id)
                 session.flush()
-            return Restored(heading.made_at, _release_leases(connection), replaced, kept)
+            return Restored(header.made_at, _release_leases(connection), replaced, kept)
 
 
 def _has_data(connection: Connection, tables: Sequence[Table], replace: bool) -> bool:
@@ -101,8 +101,8 @@ def _has_data(connection: Connection, tables: Sequence[Table], replace: bool) ->
 
 @contextmanager
 def _migrated(
-    settings: Settings, revision: str, items: Iterator[Part | Row], tables: Sequence[Table]
-) -> Iterator[Iterator[Part | Row]]:
+    settings: Settings, revision: str, items: Iterator[TableHeader | Row], tables: Sequence[Table]
+) -> Iterator[Iterator[TableHeader | Row]]:
     """The items as they are at the newest revision."""
     old_tables = tables_at(revision)
     with (
@@ -118,7 +118,7 @@ def _migrated(
             yield migrated
 
 
-def _keep_writers_out(connection: Connection, tables: Sequence[Table]) -> None:
+def _lock_tables(connection: Connection, tables: Sequence[Table]) -> None:
     """Readers go on. On SQLite the transaction has the only write lock already."""
     if connection.dialect.name == "sqlite":
         return

@@ -10,8 +10,8 @@ from typing import IO
 from sqlalchemy import Connection, Table
 
 from judge.errors import BadInput
-from judge.store.backups.stream import Heading, Part, Row, write_stream
-from judge.store.backups.tables import all_rows, coding, tables_at
+from judge.store.backups.stream import Header, Row, TableHeader, write_stream
+from judge.store.backups.tables import all_rows, codec_of, tables_at
 from judge.store.database import Database
 from judge.store.migrate import current_revision
 from judge.store.models import utc_now
@@ -34,17 +34,17 @@ def back_up(database: Database, file: IO[bytes]) -> None:
 
 def save(connection: Connection, revision: str, tables: Sequence[Table], file: IO[bytes]) -> None:
     with closing(contents(connection, tables)) as items:
-        write_stream(file, Heading(revision=revision, made_at=utc_now()), items)
+        write_stream(file, Header(revision=revision, made_at=utc_now()), items)
 
 
-def contents(connection: Connection, tables: Sequence[Table]) -> Generator[Part | Row, None, None]:
+def contents(connection: Connection, tables: Sequence[Table]) -> Generator[TableHeader | Row, None, None]:
     """Close it before the connection: it holds a cursor."""
     for table in tables:
-        yield Part(table=table.name, columns=table.columns.keys(), last_id=last_id(connection, table.name))
-        writers = [coding(column).write for column in table.columns]
+        yield TableHeader(table=table.name, columns=table.columns.keys(), last_id=last_id(connection, table.name))
+        encoders = [codec_of(column).encode for column in table.columns]
         with connection.execute(all_rows(table).execution_options(yield_per=ROWS_AT_ONCE)) as rows:
             for row in rows:
-                yield [None if value is None else write(value) for write, value in zip(writers, row, strict=True)]
+                yield [None if value is None else encode(value) for encode, value in zip(encoders, row, strict=True)]
 
 
 def allow_stalls(connection: Connection) -> None:
@@ -55,7 +55,7 @@ def allow_stalls(connection: Connection) -> None:
 
 @contextmanager
 def private_file(path: Path) -> Iterator[IO[bytes]]:
-    """A file for its owner alone. It gets its name only once it is whole and on the disk, and replaces nothing."""
+    """Only its owner can read it. It gets its name once it is complete and synced, and replaces no other file."""
     draft = path.parent / f".tenguess-{token_hex(8)}.part"
     try:
         _require_free(path)

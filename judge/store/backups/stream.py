@@ -1,6 +1,6 @@
 """The backup's format. Old backups are read for ever: a change needs a new FORMAT, beside this one.
 
-It is gzip around lines of JSON: a heading; for each table an object, and then an array for each row; and at the end the
+It is gzip around lines of JSON: a header; for each table an object, and then an array for each row; and at the end the
 SHA-256 of all the lines before. gzip's own check would not survive unpacking, which some browsers do unasked.
 """
 
@@ -26,14 +26,14 @@ _OTHER_FILES = {
 }
 
 
-class Heading(BaseModel):
+class Header(BaseModel):
     tenguess_backup: Literal[1] = 1
     revision: str
     """The last migration that the database had."""
     made_at: AwareDatetime
 
 
-class Part(BaseModel):
+class TableHeader(BaseModel):
     """The start of a table's rows."""
 
     table: str
@@ -45,11 +45,11 @@ class Part(BaseModel):
 Row = list[Any]
 
 
-def write_stream(file: IO[bytes], heading: Heading, items: Iterable[Part | Row]) -> None:
+def write_stream(file: IO[bytes], header: Header, items: Iterable[TableHeader | Row]) -> None:
     digest = sha256()
     # Most of a large database is compressed already, and only has its base64 to lose.
     with gzip.GzipFile("", "wb", compresslevel=3, fileobj=file, mtime=0) as packed:
-        for item in chain([heading], items):
+        for item in chain([header], items):
             text = item.model_dump_json() if isinstance(item, BaseModel) else json.dumps(item, separators=(",", ":"))
             line = f"{text}\n".encode()
             if len(line) > MAX_LINE_BYTES:
@@ -59,7 +59,7 @@ def write_stream(file: IO[bytes], heading: Heading, items: Iterable[Part | Row])
         packed.write(_last_line(digest.hexdigest()))
 
 
-def read_stream(file: IO[bytes]) -> tuple[Heading, Iterator[Part | Row]]:
+def read_stream(file: IO[bytes]) -> tuple[Header, Iterator[TableHeader | Row]]:
     """From the file's start. Nothing that is read can be trusted until the iterator has ended without an error."""
     lines = _lines(file)
     first = next(lines, b"")
@@ -70,22 +70,22 @@ def read_stream(file: IO[bytes]) -> tuple[Heading, Iterator[Part | Row]]:
         )
     fields = _parse(first)
     if isinstance(fields["tenguess_backup"], int) and fields["tenguess_backup"] > FORMAT:
-        raise newer()
+        raise too_new()
     try:
-        return Heading.model_validate(fields), _items(first, lines)
+        return Header.model_validate(fields), _items(first, lines)
     except ValidationError:
-        raise damaged("its heading cannot be read") from None
+        raise damaged("its header cannot be read") from None
 
 
 def damaged(cause: str) -> BadInput:
     return BadInput("backup_damaged", f"The backup is damaged: {cause}. Nothing was restored.")
 
 
-def newer() -> BadInput:
+def too_new() -> BadInput:
     return BadInput("backup_newer", "The backup was made by a newer Tenguess. Upgrade this one to restore it.")
 
 
-def _items(first: bytes, lines: Iterator[bytes]) -> Iterator[Part | Row]:
+def _items(first: bytes, lines: Iterator[bytes]) -> Iterator[TableHeader | Row]:
     digest = sha256(first)
     for line in lines:
         if line.startswith(b'{"sha256":'):
@@ -97,9 +97,9 @@ def _items(first: bytes, lines: Iterator[bytes]) -> Iterator[Part | Row]:
         digest.update(line)
         item = _parse(line)
         try:
-            yield item if isinstance(item, list) else Part.model_validate(item)
+            yield item if isinstance(item, list) else TableHeader.model_validate(item)
         except ValidationError:
-            raise damaged("a table's heading cannot be read") from None
+            raise damaged("a table's header cannot be read") from None
     raise damaged("it is cut short")
 
 

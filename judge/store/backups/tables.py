@@ -11,25 +11,25 @@ import sqlalchemy as sa
 from sqlalchemy.schema import sort_tables_and_constraints
 from sqlalchemy.types import NullType, TypeEngine
 
-from judge.store.columns import Moment
+from judge.store.columns import UtcDateTime
 from judge.store.migrate import apply_migrations
 
 
 @dataclass(frozen=True)
-class Coding:
-    """How a column's values travel. NULL is always `null`."""
+class Codec:
+    """Converts a column's values to and from JSON. NULL is always `null`."""
 
     type: TypeEngine[Any]
-    write: Callable[[Any], Any] = lambda value: value
-    read: Callable[[Any], Any] = lambda value: value
+    encode: Callable[[Any], Any] = lambda value: value
+    decode: Callable[[Any], Any] = lambda value: value
 
 
-_CODINGS: dict[type, Coding] = {
-    sa.LargeBinary: Coding(sa.LargeBinary(), lambda data: b64encode(data).decode(), b64decode),
-    sa.DateTime: Coding(Moment(), datetime.isoformat, datetime.fromisoformat),
-    sa.Boolean: Coding(sa.Boolean()),
+_CODECS: dict[type, Codec] = {
+    sa.LargeBinary: Codec(sa.LargeBinary(), lambda data: b64encode(data).decode(), b64decode),
+    sa.DateTime: Codec(UtcDateTime(), datetime.isoformat, datetime.fromisoformat),
+    sa.Boolean: Codec(sa.Boolean()),
 }
-_AS_IT_IS = Coding(NullType())
+_IDENTITY = Codec(NullType())
 
 
 @cache
@@ -50,13 +50,13 @@ def tables_at(revision: str) -> tuple[sa.Table, ...]:
     return tuple(table for table, _ in ordered if table is not None)
 
 
-def coding(column: sa.Column[Any]) -> Coding:
-    return next((each for kind, each in _CODINGS.items() if isinstance(column.type, kind)), _AS_IT_IS)
+def codec_of(column: sa.Column[Any]) -> Codec:
+    return next((each for kind, each in _CODECS.items() if isinstance(column.type, kind)), _IDENTITY)
 
 
 def portable(table: sa.Table) -> sa.TableClause:
     """The table, for statements on either database."""
-    return sa.table(table.name, *(sa.column(column.name, coding(column).type) for column in table.columns))
+    return sa.table(table.name, *(sa.column(column.name, codec_of(column).type) for column in table.columns))
 
 
 def all_rows(table: sa.Table) -> sa.Select[Any]:

@@ -29,10 +29,10 @@ class User(Base):
     id: Mapped[int] = mapped_column(Id, primary_key=True)
     name: Mapped[str]
     name_key: Mapped[str] = mapped_column(unique=True)
-    """Follows `name` by itself. Find a user with `User.name_key == name_key(text)`."""
+    """Set whenever `name` is. Find a user with `User.name_key == name_key(text)`."""
     display_name: Mapped[str]
     display_key: Mapped[str] = mapped_column(index=True)
-    """Follows `display_name` by itself."""
+    """Set whenever `display_name` is."""
     password_hash: Mapped[str | None]
     role: Mapped[Role] = mapped_column(Choice(Role), default=Role.ENTRANT)
     made_by_id: Mapped[int | None] = mapped_column(Id, ForeignKey("users.id"))

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Double, MetaData
 from sqlalchemy.orm import DeclarativeBase
 
-from judge.store.columns import Moment, SafeText
+from judge.store.columns import SafeText, UtcDateTime
 
 # Unicode files these under letters, marks and symbols, but they draw nothing.
 BLANK = re.compile(
@@ -39,7 +39,7 @@ class Base(DeclarativeBase):
             "ck": "ck_%(table_name)s_%(constraint_name)s",
         }
     )
-    type_annotation_map = {str: SafeText, datetime: Moment, float: Double}  # noqa: RUF012
+    type_annotation_map = {str: SafeText, datetime: UtcDateTime, float: Double}  # noqa: RUF012
 
 
 def table(*constraints: Any) -> tuple[Any, ...]:

@@ -1,4 +1,4 @@
-"""The forms that were sent, so that none acts twice."""
+"""The stored responses to forms, so that a form that is sent twice takes effect once."""
 
 from datetime import datetime
 

@@ -50,7 +50,7 @@ class Submission(Base):
     source: Mapped[bytes] = mapped_column(deferred=True)
     """The upload, untouched."""
     source_bytes: Mapped[int]
-    """Follows `source` by itself."""
+    """Set whenever `source` is."""
     fingerprint: Mapped[bytes | None]
     """Shared by sources that differ only in names, comments and layout. A worker sets it with the practice set."""
     filename: Mapped[str]

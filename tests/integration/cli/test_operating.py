@@ -10,7 +10,7 @@ from contextlib import closing
 from sqlalchemy import select
 
 from judge.settings import Settings
-from judge.store.backups.stream import Part, read_stream
+from judge.store.backups.stream import TableHeader, read_stream
 from judge.store.database import Database
 from judge.store.models import Contest
 from tests.support.commands import Person, run
@@ -47,7 +47,7 @@ def standings(site, admin, pins):
 def submissions_in(backup):
     found, part = {}, None
     for item in read_stream(io.BytesIO(backup.read_bytes()))[1]:
-        if isinstance(item, Part):
+        if isinstance(item, TableHeader):
             part = item
         elif part.table == "submissions" and (row := dict(zip(part.columns, item, strict=True)))["user_id"]:
             found[row["id"]] = row["status"]

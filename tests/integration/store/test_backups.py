@@ -16,7 +16,7 @@ from judge.scheduling.leases import lease_next, renew
 from judge.scheduling.workers import record_heartbeat
 from judge.settings import Settings
 from judge.store.backups import back_up, private_file, restore
-from judge.store.backups.stream import Part, read_stream
+from judge.store.backups.stream import TableHeader, read_stream
 from judge.store.database import Database
 from judge.store.migrate import revisions
 from judge.store.models import Batch, BatchState, User, Worker
@@ -40,7 +40,7 @@ def saved(database):
 def contents(file):
     tables = {}
     for item in read_stream(file)[1]:
-        if isinstance(item, Part):
+        if isinstance(item, TableHeader):
             columns, rows = item.columns, tables.setdefault(item.table, [item.last_id])
         else:
             rows.append(dict(zip(columns, item, strict=True)))

@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import select, update
 
 from judge import accounts
-from judge.accounts.users import give_password
+from judge.accounts.users import issue_password
 from judge.contests.access import find_contest
 from judge.contests.participants import membership
 from judge.outcomes import Outcome, Verdict
@@ -72,7 +72,7 @@ def test_a_new_password_needs_the_old_one_and_ends_other_sessions(cup, web, data
     assert post(web, "/account/password", new_password="the first one").status_code == 303
     assert (web.get("/account").status_code, web.get("/account", headers=other).status_code) == (200, 303)
     with database.write() as session:
-        old = give_password(accounts.check_password(accounts.find_user(session, "ada"), "the first one"))
+        old = issue_password(accounts.check_password(accounts.find_user(session, "ada"), "the first one"))
     change = "PUT", "//account/password", "ada"
     assert refused(cup.send(*change, new_password="the second")) == (403, "wrong_password", "old_password")
     assert refused(cup.send(*change, old_password=old, new_password="short")) == (422, "bad_password", "new_password")
@@ -216,7 +216,7 @@ def test_the_last_admin_stays_and_an_organisers_contests_go_to_the_admins(cup, d
     cup.user("olga", Role.ORGANISER)
     with database.write() as session:
         olga = session.scalar(select(User).where(User.name == "olga"))
-        password = give_password(olga)
+        password = issue_password(olga)
     cup.set(organiser_id=olga.id)
     cup.do("POST", "/announcements", "olga", text="Welcome.")
     assert refused(cup.send("POST", "//account/delete", "olga", name="olga")) == (403, "wrong_password", "password")

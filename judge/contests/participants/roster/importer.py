@@ -40,7 +40,7 @@ def import_roster(
     session: Session, actor: User, contest: Contest, rows: Sequence[RosterRow], choices: Choices, previewed: str = ""
 ) -> list[Enrolled]:
     """`previewed` is the `plan` of a preview, which must still hold. After an error, the caller rolls back."""
-    # An organiser's imports take turns, or two contests could each make an account for one pupil.
+    # Locks the organiser, or concurrent imports into two contests could each make an account for one pupil.
     session.get(User, organiser_of(contest, actor), with_for_update={"key_share": True})
     plan = make_plan(session, actor, contest, rows, choices)
     if previewed and previewed != plan.shown.plan:
@@ -53,7 +53,7 @@ def import_roster(
     detail += "".join(f" {action.title()}: {counts[action]}." for action in ("renamed", "skipped") if counts[action])
     record(session, actor, contest, "roster_imported", detail)
     return [
-        _enrolled(member, None if step.known else users.give_password(member.user))
+        _enrolled(member, None if step.known else users.issue_password(member.user))
         for step, member in zip(plan.steps, members, strict=True)
     ]
 
@@ -76,14 +76,14 @@ def _enrolled(member: Member, password: str | None) -> Enrolled:
 
 
 def _unresolved(plan: RosterPlan) -> Conflict:
-    told = [f"Row {row.row} ({row.roster_name}): {row.conflict}" for row in plan.rows if row.action == "conflict"]
+    lines = [f"Row {row.row} ({row.roster_name}): {row.conflict}" for row in plan.rows if row.action == "conflict"]
     lead = "Nothing was imported. Say of each of these rows whether it is the same person, or a different one."
-    more = [f"There are {len(told):,} such rows in all."] * (len(told) > SHOWN_ROWS)
-    return Conflict("roster_conflict", "\n".join([lead, *told[:SHOWN_ROWS], *more]), "file")
+    more = [f"There are {len(lines):,} such rows in all."] * (len(lines) > SHOWN_ROWS)
+    return Conflict("roster_conflict", "\n".join([lead, *lines[:SHOWN_ROWS], *more]), "file")
 
 
 @contextmanager
-def _blaming(row: RosterRow) -> Iterator[None]:
+def _errors_in_row(row: RosterRow) -> Iterator[None]:
     try:
         yield
     except BadInput as error:
@@ -96,7 +96,7 @@ def _apply(session: Session, contest: Contest, organiser_id: int, plan: Plan) ->
     reserved = names.reserved_names(session)
     # Usernames that are asked for come first, so that none of them has just been made up for someone else.
     for step in sorted(plan.steps, key=lambda step: not step.row.username):
-        with _blaming(step.row):
+        with _errors_in_row(step.row):
             accounts[step] = step.known.user if step.known else _new_user(session, step.row, organiser_id, plan)
             if step.nickname:
                 names.require_not_among(reserved, step.nickname, "file")
@@ -104,9 +104,9 @@ def _apply(session: Session, contest: Contest, organiser_id: int, plan: Plan) ->
     members: dict[Step, Member] = {}
     newcomers: dict[str, Entrant] = {}
     # Entrants' ids are public. In the order of the class list, they would tell who is behind each alias.
-    lots: defaultdict[object, float] = defaultdict(SystemRandom().random)
-    for step in sorted(plan.steps, key=lambda step: lots[step.row.team or step.row.line]):
-        with _blaming(step.row):
+    random_order: defaultdict[object, float] = defaultdict(SystemRandom().random)
+    for step in sorted(plan.steps, key=lambda step: random_order[step.row.team or step.row.line]):
+        with _errors_in_row(step.row):
             if step.known:
                 members[step] = _enter_known(session, contest, step.row, step.known, plan)
             else:
@@ -122,23 +122,23 @@ def _apply(session: Session, contest: Contest, organiser_id: int, plan: Plan) ->
 
 def _check_names(session: Session, contest: Contest, members: dict[Step, Member]) -> None:
     """After all are set, so that two pupils can exchange nicknames."""
-    holders = names.Holders(session, contest.id)
+    taken = names.TakenNames(session, contest.id)
     for step, member in reversed(members.items()):
-        with _blaming(step.row):
+        with _errors_in_row(step.row):
             if step.nickname:
-                holders.require_free(step.nickname, [member], "file")
+                taken.require_free(step.nickname, [member], "file")
             if step.row.username and not step.known:
-                holders.require_free(member.user.name, [member], "file")
+                taken.require_free(member.user.name, [member], "file")
         if step.nickname and step.known:
             names.rename(session, member.user, member.user.display_name)
 
 
 def _enter_known(session: Session, contest: Contest, row: RosterRow, known: Member, plan: Plan) -> Member:
-    member = plan.pupils.here.get(known.user_id)
+    member = plan.people.here.get(known.user_id)
     if member is None or member.entrant.removed_at:
         member = membership.enrol(session, contest, known.user)
     old_name = known.roster_name
-    for other in plan.pupils.by_username[known.user.name_key]:
+    for other in plan.people.by_username[known.user.name_key]:
         if row.name and other.roster_name == old_name != "":  # A correction holds in their other contests too.
             other.roster_name = row.name
     member.roster_name = row.name or member.roster_name or old_name
@@ -148,7 +148,7 @@ def _enter_known(session: Session, contest: Contest, row: RosterRow, known: Memb
 
 def _new_user(session: Session, row: RosterRow, organiser_id: int, plan: Plan) -> User:
     username = row.username
-    if not username or users.key_of(username) in plan.pupils.by_username:
+    if not username or users.key_of(username) in plan.people.by_username:
         username = users.free_name(session, username or row.name)
     user = users.add_user(session, username, aliased=True)
     user.made_by_id = organiser_id
@@ -169,12 +169,12 @@ def _enter_new(session: Session, contest: Contest, row: RosterRow, user: User, b
 
 def _place(session: Session, contest: Contest, rows: dict[Member, RosterRow]) -> None:
     for row in rows.values():
-        with _blaming(row):
+        with _errors_in_row(row):
             users.checked_display_name(row.team)
     try:
         teams.place(session, contest, {member: row.team for member, row in rows.items()}, may_merge=False)
     except BadInput as error:
         raise bad_roster(f"{error.message} Nothing was imported.", "file") from None
     for member, row in reversed(rows.items()):
-        with _blaming(row):
+        with _errors_in_row(row):
             teams.require_room(contest, member.entrant)

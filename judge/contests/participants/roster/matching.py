@@ -13,7 +13,7 @@ from judge.store.models import Contest, Entrant, Member, User
 
 
 @dataclass(frozen=True)
-class Finding:
+class Identification:
     """With neither a `match` nor a `conflict`, the row is someone new."""
 
     match: Member | None = None
@@ -22,7 +22,7 @@ class Finding:
     """Who the row may be."""
 
 
-class Pupils:
+class KnownPeople:
     """The contest's members, and everyone on a roster of its organiser's other contests. Never another organiser's."""
 
     def __init__(self, session: Session, contest: Contest, organiser_id: int) -> None:
@@ -33,7 +33,7 @@ class Pupils:
         query = select(Member).join(User).join(Contest, Contest.id == Member.contest_id)
         query = query.where((Contest.id == contest.id) | (own & listed), User.deleted_at.is_(None))
         query = query.options(contains_eager(Member.user), joinedload(Member.entrant).joinedload(Entrant.contest))
-        # The first record of a person is the one that speaks for them: this contest's, or else the latest.
+        # A person's first record takes precedence: this contest's, or else the latest.
         records = session.scalars(query.order_by((Contest.id == contest.id).desc(), Member.id.desc())).all()
         self.here = {member.user_id: member for member in records if member.contest_id == contest.id}
         self.by_username: defaultdict[str, list[Member]] = defaultdict(list)
@@ -46,17 +46,17 @@ class Pupils:
             if member.roster_name:
                 self._by_name[key_of(member.roster_name)].append(member)
 
-    def identify(self, rows: Sequence[RosterRow]) -> dict[int, Finding]:
-        """By row number. Usernames and ids come first, and names tell only among those who are left."""
-        found = {row.line: finding for row in rows if (finding := self._by_identifier(row))}
-        claimed = {finding.match.user_id for finding in found.values() if finding.match}
+    def identify(self, rows: Sequence[RosterRow]) -> dict[int, Identification]:
+        """By row number. Usernames and ids are matched first, and names only among the people who are left."""
+        found = {row.line: identified for row in rows if (identified := self._by_identifier(row))}
+        claimed = {identified.match.user_id for identified in found.values() if identified.match}
         rest = [row for row in rows if row.line not in found]
         repeats = Counter(key_of(row.name) for row in rest)
         for row in rest:
             found[row.line] = self._by_name_alone(row, claimed, repeats[key_of(row.name)] > 1)
         return found
 
-    def _by_identifier(self, row: RosterRow) -> Finding | None:
+    def _by_identifier(self, row: RosterRow) -> Identification | None:
         named = self.by_username.get(key_of(row.username), [])
         holders = self._by_id.get(_id_key(row.roster_id), []) if row.roster_id else []
         if row.username and not named and (stranger := find_user(self._session, row.username)):
@@ -79,8 +79,8 @@ class Pupils:
         elif holders_here and agreeing[0] not in holders_here:
             conflict = f"The id {row.roster_id!r} belongs to {self._describe(holders_here)}."
         else:
-            return Finding(match=agreeing[0])
-        return Finding(conflict=conflict, candidates=_people([*named, *holders, *self._namesakes(row)]))
+            return Identification(match=agreeing[0])
+        return Identification(conflict=conflict, candidates=_people([*named, *holders, *self._namesakes(row)]))
 
     def _agrees(self, row: RosterRow, record: Member) -> bool:
         here = self.here.get(record.user_id)
@@ -91,17 +91,17 @@ class Pupils:
         ids = {_id_key(each.roster_id) for each in self.by_username[record.user.name_key] if each.roster_id}
         return not (row.roster_id and ids) or _id_key(row.roster_id) in ids
 
-    def _by_name_alone(self, row: RosterRow, claimed: set[int], repeated: bool) -> Finding:
+    def _by_name_alone(self, row: RosterRow, claimed: set[int], repeated: bool) -> Identification:
         namesakes = [each for each in _people(self._namesakes(row)) if each.user_id not in claimed]
         # Two different ids say that they are two people.
         possible = [each for each in namesakes if not (row.roster_id and each.roster_id)]
         here = [each for each in possible if each.contest_id == self._contest.id]
         if len(here) == 1 and not row.username and not repeated:
-            return Finding(match=here[0])
+            return Identification(match=here[0])
         if possible:
             conflict = f"The name is that of {self._describe(possible)}, and no id or username says if it is them."
-            return Finding(conflict=conflict, candidates=namesakes)
-        return Finding(candidates=namesakes)
+            return Identification(conflict=conflict, candidates=namesakes)
+        return Identification(candidates=namesakes)
 
     def _namesakes(self, row: RosterRow) -> list[Member]:
         return self._by_name.get(key_of(row.name), [])

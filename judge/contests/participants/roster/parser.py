@@ -61,10 +61,10 @@ def read_roster(data: bytes) -> list[RosterRow]:
     for line, fault in (*(found for person in people for found in _faults(person)), *_repeats(people)):
         faults.setdefault(line, fault)
     if faults:
-        told = [f"Row {line}: {faults[line]}." for line in sorted(faults)[:SHOWN_ROWS]]
+        lines = [f"Row {line}: {faults[line]}." for line in sorted(faults)[:SHOWN_ROWS]]
         if len(faults) > SHOWN_ROWS:
-            told.append(f"There are {len(faults):,} bad rows in all.")
-        raise bad_roster("\n".join(told))
+            lines.append(f"There are {len(faults):,} bad rows in all.")
+        raise bad_roster("\n".join(lines))
     return people
 
 

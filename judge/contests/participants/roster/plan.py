@@ -10,7 +10,7 @@ from judge.accounts.users import key_of
 from judge.contests import access
 from judge.contests.participants.identities import describe_member
 from judge.contests.participants.roster.choices import Choice, Choices, choice_for
-from judge.contests.participants.roster.matching import Finding, Pupils, id_to_keep
+from judge.contests.participants.roster.matching import Identification, KnownPeople, id_to_keep
 from judge.contests.participants.roster.parser import RosterRow, bad_row
 from judge.contests.participants.teams import has_submitted
 from judge.schemas.rosters import Candidate, PlannedRow, RosterPlan
@@ -35,7 +35,7 @@ class Step:
 class Plan:
     shown: RosterPlan
     steps: list[Step]
-    pupils: Pupils
+    people: KnownPeople
 
 
 def organiser_of(contest: Contest, actor: User) -> int:
@@ -44,23 +44,23 @@ def organiser_of(contest: Contest, actor: User) -> int:
 
 
 def make_plan(session: Session, actor: User, contest: Contest, rows: Sequence[RosterRow], choices: Choices) -> Plan:
-    pupils = Pupils(session, contest, organiser_of(contest, actor))
-    found = pupils.identify(rows)
+    people = KnownPeople(session, contest, organiser_of(contest, actor))
+    found = people.identify(rows)
     certain = {each.match.user_id for line, each in found.items() if each.match and line not in choices}
     planned, steps = [], []
     lines: dict[int, int] = {}
     for row in _with_one_spelling_of_teams(rows):
-        finding = found[row.line]
-        candidates = [each for each in finding.candidates if each.user_id not in certain]
-        choice = choice_for(choices, row.line, is_conflict=bool(finding.conflict))
-        decided = _decide(row, finding, candidates, choice, pupils)
+        identified = found[row.line]
+        candidates = [each for each in identified.candidates if each.user_id not in certain]
+        choice = choice_for(choices, row.line, is_conflict=bool(identified.conflict))
+        decided = _decide(row, identified, candidates, choice, people)
         shown = PlannedRow(
             row=row.line,
             action="conflict",
             roster_name=row.name,
             roster_id=row.roster_id,
             team=row.team or None if contest.team_size > 1 else None,
-            conflict=finding.conflict,
+            conflict=identified.conflict,
             candidates=[_candidate(each) for each in candidates[:MAX_CANDIDATES]],
         )
         if choice and choice.kind == "skip":
@@ -70,15 +70,15 @@ def make_plan(session: Session, actor: User, contest: Contest, rows: Sequence[Ro
             if known and lines.setdefault(known.user_id, row.line) != row.line:
                 raise bad_row(row, f"It is the same person as row {lines[known.user_id]}.")
             if known:
-                stored = pupils.here.get(known.user_id, known).roster_id or known.roster_id
+                stored = people.here.get(known.user_id, known).roster_id or known.roster_id
                 row = replace(row, roster_id=id_to_keep(stored, row.roster_id))
             steps.append(step := Step(row, known, _nickname(session, actor, row, known)))
-            _describe(session, shown, step, pupils)
+            _describe(session, shown, step, people)
         planned.append(shown)
     undecided = {each.username for row in planned if row.action == "conflict" for each in row.candidates}
     absent = [
         each
-        for each in reversed(pupils.here.values())
+        for each in reversed(people.here.values())
         if each.roster_name
         and each.user_id not in lines
         and not each.entrant.removed_at
@@ -88,7 +88,7 @@ def make_plan(session: Session, actor: User, contest: Contest, rows: Sequence[Ro
         for shown in planned:
             if not (shown.candidates or shown.roster_id or found[shown.row].match):
                 shown.candidates = [_candidate(each) for each in absent]
-    return Plan(_summary(planned, absent), steps, pupils)
+    return Plan(_summary(planned, absent), steps, people)
 
 
 def _with_one_spelling_of_teams(rows: Sequence[RosterRow]) -> list[RosterRow]:
@@ -97,23 +97,23 @@ def _with_one_spelling_of_teams(rows: Sequence[RosterRow]) -> list[RosterRow]:
 
 
 def _decide(
-    row: RosterRow, finding: Finding, candidates: Sequence[Member], choice: Choice | None, pupils: Pupils
-) -> Finding | None:
+    row: RosterRow, identified: Identification, candidates: Sequence[Member], choice: Choice | None, people: KnownPeople
+) -> Identification | None:
     """None while it is a conflict."""
     if choice is None:
-        return None if finding.conflict else finding
+        return None if identified.conflict else identified
     if choice.kind != "same":
-        return Finding()
+        return Identification()
     if choice.username:
-        if records := pupils.by_username.get(key_of(choice.username)):
-            return Finding(match=records[0])
+        if records := people.by_username.get(key_of(choice.username)):
+            return Identification(match=records[0])
         raise bad_row(row, f"{choice.username[:60]!r} is not in this contest, nor on another roster of yours.")
     meant = [each for each in candidates if key_of(each.roster_name) == key_of(row.name)] or candidates
     if len(meant) == 1:
-        return Finding(match=meant[0])
-    if not finding.match and not finding.conflict:
+        return Identification(match=meant[0])
+    if not identified.match and not identified.conflict:
         raise bad_row(row, f"Say who it is the same as: {row.line}=USERNAME.")
-    return finding if finding.match else None
+    return identified if identified.match else None
 
 
 def _nickname(session: Session, actor: User, row: RosterRow, known: Member | None) -> str:
@@ -125,17 +125,17 @@ def _nickname(session: Session, actor: User, row: RosterRow, known: Member | Non
     return row.display_name
 
 
-def _describe(session: Session, shown: PlannedRow, step: Step, pupils: Pupils) -> None:
+def _describe(session: Session, shown: PlannedRow, step: Step, people: KnownPeople) -> None:
     row, known = step.row, step.known
     if known is None:
-        is_free = key_of(row.username) not in pupils.by_username
+        is_free = key_of(row.username) not in people.by_username
         shown.action, shown.display_name = "new", step.nickname or None
         shown.username = row.username if row.username and is_free else None
         return
     renamed = row.name and known.roster_name and row.name != known.roster_name
     shown.action = "renamed" if renamed else "matched"
     shown.username, shown.display_name = known.user.name, step.nickname or known.user.display_name
-    here = pupils.here.get(known.user_id)
+    here = people.here.get(known.user_id)
     shown.changes = list(_changes(step, known, here, shown.team))
     if here and shown.team not in (None, here.entrant.team) and has_submitted(session, here.entrant_id):
         shown.changes.append("Their entry has submissions, which go along only if all its members move together.")

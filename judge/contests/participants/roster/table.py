@@ -63,8 +63,8 @@ def read_table(data: bytes) -> Table:
         text, separators = text[stated.end() :], stated[1]
 
     headers = [(row, separator) for separator in separators for row in _top(text, separator)]
-    (line, header), separator = max(headers, key=lambda found: _likeness(found[0]), default=((0, []), ","))
-    if not _likeness((line, header))[0]:
+    (line, header), separator = max(headers, key=lambda found: _header_score(found[0]), default=((0, []), ","))
+    if not _header_score((line, header))[0]:
         return Table({"name": 0}, 1, _names(text, separators))
     columns = _columns(line, header)
     return Table(columns, len(header), (row for row in _rows(text, separator) if row[0] > line))
@@ -104,7 +104,7 @@ def _key(header: str) -> str:
     return re.sub(r"[\W_]", "", header.casefold())
 
 
-def _likeness(row: Row) -> tuple[int, int]:
+def _header_score(row: Row) -> tuple[int, int]:
     """How much a row looks like the header. Of equals, the first is it."""
     line, cells = row
     return len({_KNOWN[key][0] for key in map(_key, cells) if key in _KNOWN}), -line

@@ -147,7 +147,7 @@ def test_a_dropped_rejudge_changes_nothing(cup):
 
 @on_sqlite
 def test_a_large_rejudge_is_queued_in_steps(cup, monkeypatch):
-    monkeypatch.setattr("judge.contests.judging.rejudges.AT_A_TIME", 1)
+    monkeypatch.setattr("judge.contests.judging.rejudges.MAX_ENQUEUED", 1)
     cup.judged("ada", 5)
     cup.judged("bob", 6)
     start(cup)
