@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from judge.errors import BotRejected, TenguessError
 from judge.queue import Queue
-from judge.referee.batch import longest_silence
+from judge.referee.batch import longest_step_seconds
 from judge.referee.clock import interruptible
 from judge.sandbox import Sandbox
 from judge.scheduling.completion import store_failure, store_program, store_rejection, store_result
@@ -49,7 +49,7 @@ class Slot:
         self._heartbeat = Heartbeat(context, self._database)
         self._working = threading.Lock()
         self._failing = False
-        threading.Thread(target=self._look_unasked, name="lookout", daemon=True).start()
+        threading.Thread(target=self._poll, name="poller", daemon=True).start()
 
     @cached_property
     def sandbox(self) -> Sandbox:
@@ -60,10 +60,10 @@ class Slot:
         with self._working:
             try:
                 while self._context.order.value == Order.WORK and (job := self._lease()):
-                    patience = longest_silence(job.limits, get_language(job.language).time_factor)
-                    with self._heartbeat.holding(job.lease, patience) as hold:
+                    hung_after = longest_step_seconds(job.limits, get_language(job.language).time_factor)
+                    with self._heartbeat.holding(job.lease, hung_after) as held:
                         wake_workers(self._database, self._queue)  # The last result may have queued work for others.
-                        self._attempt(job, hold)
+                        self._attempt(job, held)
                 self._failing = False
             except SQLAlchemyError as error:
                 if not self._failing:
@@ -75,8 +75,8 @@ class Slot:
         if self._context.order.value == Order.DRAIN:
             self._working.acquire()
 
-    def _look_unasked(self) -> None:
-        """So a broker that is down, or a connection to it that has silently died, delays work and never stops it."""
+    def _poll(self) -> None:
+        """Looks for work with no message, so that a dead broker or connection delays work and never stops it."""
         while True:
             time.sleep(self._settings.renewal_seconds)
             try:
@@ -89,50 +89,52 @@ class Slot:
         with self._database.write() as session:
             return lease_next(session, self._context.name, languages, settings.lease_seconds, settings.max_attempts)
 
-    def _attempt(self, job: Job, hold: HeldLease) -> None:
-        about = log.bind(submission=job.lease.submission_id, batch=job.lease.batch_id, attempt=job.attempt)
+    def _attempt(self, job: Job, held: HeldLease) -> None:
+        logger = log.bind(submission=job.lease.submission_id, batch=job.lease.batch_id, attempt=job.attempt)
         began = time.monotonic()
         store: Callable[[Session, Lease], bool]
         try:
-            with interruptible(partial(self._go_on, hold)):
-                source = job.program or self._prepare(job, hold)
-                played = play(job, source, self.sandbox, self._settings.cache, lambda _: hold.show_life())
-            store, told = partial(store_result, played=played), "A batch was played."
+            with interruptible(partial(self._raise_if_abandoned, held)):
+                source = job.program or self._prepare(job, held)
+                played = play(job, source, self.sandbox, self._settings.cache, lambda _: held.note_progress())
+            store, event = partial(store_result, played=played), "A batch was played."
         except Abandoned:
-            about.info("Left a batch unfinished.")
+            logger.info("Left a batch unfinished.")
             return
         except BotRejected as rejection:
-            store, told = partial(store_rejection, message=rejection.message), "A bot did not compile or load."
+            store, event = partial(store_rejection, message=rejection.message), "A bot did not compile or load."
         except Exception as error:
-            about.error("An attempt failed.", cause=str(error), exc_info=not isinstance(error, TenguessError))
+            logger.error("An attempt failed.", cause=str(error), exc_info=not isinstance(error, TenguessError))
             pause = job.attempt * PAUSE_SHARE * self._settings.lease_seconds
-            cause, told = f"{type(error).__name__}: {error}", ""
+            cause, event = f"{type(error).__name__}: {error}", ""
             store = partial(store_failure, error=cause, max_attempts=self._settings.max_attempts, pause_seconds=pause)
         if self._context.order.value == Order.STOP:
             return  # The signal may have reached the sandbox too, and must not become the bot's crash.
-        if not self._store(store, hold):
-            about.warning("The lease was lost, so the result was not stored.")
-        elif told:
-            about.info(told, set=job.case_set.value, cases=len(job.indexes), seconds=round(time.monotonic() - began, 3))
+        if not self._store(store, held):
+            logger.warning("The lease was lost, so the result was not stored.")
+        elif event:
+            logger.info(
+                event, set=job.case_set.value, cases=len(job.indexes), seconds=round(time.monotonic() - began, 3)
+            )
 
-    def _prepare(self, job: Job, hold: HeldLease) -> Source:
+    def _prepare(self, job: Job, held: HeldLease) -> Source:
         source, fingerprint = prepare(job)
-        if stored := self._store(partial(store_program, source=source, fingerprint=fingerprint), hold):
+        if stored := self._store(partial(store_program, source=source, fingerprint=fingerprint), held):
             return stored
         raise Abandoned
 
-    def _go_on(self, hold: HeldLease) -> None:
-        if hold.lost or self._context.order.value == Order.STOP:
+    def _raise_if_abandoned(self, held: HeldLease) -> None:
+        if held.lost or self._context.order.value == Order.STOP:
             raise Abandoned
 
-    def _store(self, store: Callable[[Session, Lease], Stored], hold: HeldLease) -> Stored:
+    def _store(self, store: Callable[[Session, Lease], Stored], held: HeldLease) -> Stored:
         deadline = time.monotonic() + STORE_SECONDS
         while True:
-            hold.show_life()
+            held.note_progress()
             try:
                 with self._database.write() as session:
-                    stored = store(session, hold.lease)
-                    hold.pay(session)
+                    stored = store(session, held.lease)
+                    held.charge_share(session)
                 return stored
             except DBAPIError as error:
                 if not is_passing(error) or time.monotonic() > deadline or self._context.order.value == Order.STOP:

@@ -12,7 +12,7 @@ from judge.schemas.standings import Leaderboard, Row
 from judge.schemas.terms import ContestTerms
 
 _NO_SCORE = {"games": 0, "solved": 0, "solved_share": None, "cost": None, "interval": None, "worst": None}
-_OF_THE_SUBMISSION = ("name", "baseline", "language", "bytes", "entrant", "submitted_at")
+_SUBMISSION_FIELDS = ("name", "baseline", "language", "bytes", "entrant", "submitted_at")
 
 
 def check_totals(where: Where, row: Row, score: Score | None, penalty: int, findings: Findings) -> None:
@@ -36,7 +36,7 @@ def check_places(
     terms: ContestTerms, case_set: CaseSet, rows: Sequence[Row], scores: Mapping[int, Score], findings: Findings
 ) -> dict[int, int | None]:
     """Returns each submission's true rank. A row that is not in `scores` has no score."""
-    entered = sorted(rows, key=_arrival)
+    entered = sorted(rows, key=_submission_order)
     entries = [
         Entry(
             scores[row.submission].costs if row.submission in scores else None,
@@ -58,7 +58,7 @@ def check_places(
     return ranks
 
 
-def _arrival(row: Row) -> tuple[object, int]:
+def _submission_order(row: Row) -> tuple[object, int]:
     time = row.submitted_at
     return time if time.tzinfo else time.replace(tzinfo=UTC), row.submission
 
@@ -68,7 +68,7 @@ def check_same_entries(final: Sequence[Row], provisional: Sequence[Row], finding
     earlier = {row.submission: row for row in provisional}
     for row in final:
         if before := earlier.pop(row.submission, None):
-            for name in _OF_THE_SUBMISSION:
+            for name in _SUBMISSION_FIELDS:
                 where = Where.of(row, CaseSet.FINAL)
                 findings.expect(where, name, getattr(row, name), getattr(before, name), "and on the provisional board")
         else:

@@ -27,7 +27,7 @@ from judge.schemas.terms import ContestTerms
 Model = TypeVar("Model", bound=BaseModel)
 
 _ENCRYPTED = 1
-_LITTER = re.compile(r"(?:^|/)(?:__MACOSX/|(?:\.[^/]*|Thumbs\.db|desktop\.ini)\Z)")
+_JUNK_FILES = re.compile(r"(?:^|/)(?:__MACOSX/|(?:\.[^/]*|Thumbs\.db|desktop\.ini)\Z)")
 _MOST_BLANK_LINES = 10
 
 
@@ -84,12 +84,12 @@ class Archive:
         # zipfile unpacks the other methods without a bound on memory.
         if info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             raise BadInput("bad_archive", f"{name} is packed by another method than Deflate. Zip it with that one.")
-        with _damage_told(f"{name} in the archive is damaged"), self._zip.open(info) as member:
+        with _damage_as_bad_input(f"{name} in the archive is damaged"), self._zip.open(info) as member:
             assert isinstance(member, io.BufferedIOBase)
             yield member
 
 
-class _File(io.BufferedReader):
+class _IndexLimitedFile(io.BufferedReader):
     """zipfile takes in the whole index at once, and makes an object of each member, before they can be counted."""
 
     indexed = False
@@ -106,21 +106,21 @@ def open_archive(path: Path) -> Iterator[Archive]:
         try:
             if path.is_dir():
                 raise BadInput("bad_archive", f"{path} is a folder. Give the archive's zip file, or zip the folder.")
-            file = stack.enter_context(_File(io.FileIO(path)))
+            file = stack.enter_context(_IndexLimitedFile(io.FileIO(path)))
         except OSError as error:
             raise BadInput("unreadable_file", f"{path} cannot be read: {error.strerror}.") from None
         _limit("The archive", os.fstat(file.fileno()).st_size, layout.LARGEST_ARCHIVE)
-        with _damage_told("The archive is not a zip file, or it is damaged or cut short"):
+        with _damage_as_bad_input("The archive is not a zip file, or it is damaged or cut short"):
             opened = stack.enter_context(ZipFile(file))
         file.indexed = True
         yield Archive(opened)
 
 
 def _members(file: ZipFile) -> list[tuple[str, ZipInfo]]:
-    """By their names in the format, without the top folder and the litter that a file manager adds."""
+    """By their names in the format, without the top folder and the junk files that a file manager adds."""
     paths = ((info.filename.replace("\\", "/"), info) for info in file.infolist())
     files = [(posixpath.normpath(path), info) for path, info in paths if not path.endswith("/")]
-    files = [(name, info) for name, info in files if not _LITTER.search(name)]
+    files = [(name, info) for name, info in files if not _JUNK_FILES.search(name)]
     tops = {name.removesuffix(layout.MANIFEST) for name, _ in files if posixpath.basename(name) == layout.MANIFEST}
     if not tops:
         raise BadInput("bad_archive", f"This zip file is not a contest's archive: it has no {layout.MANIFEST}.")
@@ -156,7 +156,7 @@ def _limit(what: str, size: int, most: int) -> None:
 
 
 @contextmanager
-def _damage_told(message: str) -> Iterator[None]:
+def _damage_as_bad_input(message: str) -> Iterator[None]:
     try:
         yield
     except (BadZipFile, zlib.error, EOFError, OSError, ValueError, OverflowError, NotImplementedError) as error:

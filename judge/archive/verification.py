@@ -50,7 +50,7 @@ def verify(
         findings.expect(Where(), "key_sha256", terms.key_sha256.lower(), key_sha256.lower(), "and you gave")
     check_commitment(terms, terms_sha256, findings)
     if live:
-        findings.expect(Where(), "terms.slug", terms.slug, live.slug, "and the address names")
+        findings.expect(Where(), "terms.slug", terms.slug, live.slug, "and the URL names")
         stored, shown = flattened(terms.model_dump()), flattened(live.terms.model_dump())
         for name in stored | shown:
             findings.expect(Where(), f"terms.{name}", stored.get(name), shown.get(name), "and the site shows")

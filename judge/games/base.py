@@ -95,7 +95,7 @@ class Entry(StrEnum):
     LIST = "list"
     """One of the legal guesses."""
     SIGNS = "signs"
-    """One sign after another, on a keyboard of those that the legal guesses are made of."""
+    """One character after another, on a keyboard of those that the legal guesses are made of."""
 
 
 @dataclass(frozen=True)
@@ -157,7 +157,7 @@ class Game(ABC):
     def misfits(self, rules: Rules, words: Sequence[str]) -> Iterator[tuple[int, str]]:
         """The index of each word that cannot be in this list, with the end of a sentence that says why."""
         for index, word in enumerate(words):
-            if odd := next((sign for sign in word if unicodedata.category(sign)[0] not in "LM"), None):
+            if odd := next((character for character in word if unicodedata.category(character)[0] not in "LM"), None):
                 yield index, f"holds {odd!r}, which is not a letter"
 
     def clue(self, secret: str) -> str:
@@ -181,7 +181,7 @@ class Game(ABC):
         return tuple(map(self.sign_cell, move.guess))
 
     def sign_cell(self, sign: str) -> Cell:
-        """One sign of a guess, before any reply."""
+        """One character of a guess, before any reply."""
         return Cell(sign)
 
     def reply_cells(self, move: Move) -> tuple[Cell, ...]:

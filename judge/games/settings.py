@@ -49,9 +49,9 @@ def configure(game: Game, settings: Mapping[str, int | str], lists: Mapping[str,
     for kind, given in lists.items():
         if kind not in game.own_lists:
             raise BadInput("bad_setting", f"{game.title} takes no list of {kind}.")
-        words, remarks = read_words(given.content, given.name, game, rules)
+        words, list_notes = read_words(given.content, given.name, game, rules)
         rules = replace(rules, words=words) if kind == "words" else replace(rules, guesses=words)
-        notes += remarks
+        notes += list_notes
     game.check(rules)
     return Configured(rules, notes)
 

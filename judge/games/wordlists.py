@@ -32,7 +32,7 @@ _WIDEST_LONE_HEADER = 10
 _LABEL = re.compile(r"\bInput\s*+:|\b\w++\s*+=")
 
 
-class Entry(NamedTuple):
+class ListedWord(NamedTuple):
     line: int
     written: str
 
@@ -62,7 +62,7 @@ def read_words(data: bytes | Sequence[str], name: str, game: Game, rules: Rules)
     Words that are already apart are only checked, with each on a line of its own.
     """
     if not isinstance(data, bytes):
-        listed = [Entry(number, word) for number, word in enumerate(data, 1) if word.strip()]
+        listed = [ListedWord(number, word) for number, word in enumerate(data, 1) if word.strip()]
         return _checked(listed, name, game, rules)
     text = _text(data, name, "a list of words")
     entries = _named_column(text) if name.lower().endswith(SPREADSHEETS) else None
@@ -127,24 +127,24 @@ def _text(data: bytes, name: str, wanted: str) -> str:
         raise BadInput(error.code, f"{name}: {error.message}") from None
 
 
-def _entries(text: str, first_line: int = 1) -> list[Entry]:
+def _entries(text: str, first_line: int = 1) -> list[ListedWord]:
     entries = []
     for number, line in enumerate(text.split("\n"), first_line):
         if _NOT_DATA.match(line):
             continue
         if normalise(line.strip(",; \t")) in _HEADINGS:
-            entries.append(Entry(number, line.strip(",; \t")))
+            entries.append(ListedWord(number, line.strip(",; \t")))
             continue
         for cell in map("".join, _CELL.findall(line)):
             if "\\" in cell:
                 with suppress(ValueError):
                     cell = json.loads(f'"{cell}"')
             if cell.strip():
-                entries.append(Entry(number, cell.strip()))
+                entries.append(ListedWord(number, cell.strip()))
     return entries
 
 
-def _named_column(text: str) -> list[Entry] | None:
+def _named_column(text: str) -> list[ListedWord] | None:
     """A spreadsheet's column, with its heading, if a row at the top names one as holding the words."""
     lines = ["" if _NOT_DATA.match(line) else line for line in text.split("\n")]
     top = "".join(islice((line for line in lines if line.strip(",; \t")), _TOP_ROWS))
@@ -156,7 +156,7 @@ def _named_column(text: str) -> list[Entry] | None:
             if place := _heading_place([row for _, row in first]):
                 start, column = place
                 cells = ((line, "".join(row[column : column + 1]).strip()) for line, row in chain(first[start:], rows))
-                return [Entry(line, cell) for line, cell in cells if cell]
+                return [ListedWord(line, cell) for line, cell in cells if cell]
     return None
 
 
@@ -175,7 +175,7 @@ def _heading_place(rows: list[list[str]]) -> tuple[int, int] | None:
     return place
 
 
-def _has_heading(entries: list[Entry], game: Game, rules: Rules) -> bool:
+def _has_heading(entries: list[ListedWord], game: Game, rules: Rules) -> bool:
     """A heading such as "secret" could also be a word, so something else must set it apart too."""
     if len(entries) < 2 or entries[0].word not in _HEADINGS or entries[0].line == entries[1].line:
         return False
@@ -185,7 +185,7 @@ def _has_heading(entries: list[Entry], game: Game, rules: Rules) -> bool:
     return any(index == 0 for index, _ in game.misfits(rules, [entry.word for entry in entries[:100]]))
 
 
-def _lowered(entries: Sequence[Entry]) -> tuple[str, ...]:
+def _lowered(entries: Sequence[ListedWord]) -> tuple[str, ...]:
     """Only Turkish and its relatives have a dotted capital I or a dotless small one, and they pair them otherwise."""
     written = [unicodedata.normalize("NFC", entry.written) for entry in entries]
     if any(_DOTTED_I in word or _DOTLESS_I in word for word in written):
@@ -193,7 +193,7 @@ def _lowered(entries: Sequence[Entry]) -> tuple[str, ...]:
     return tuple(map(normalise, written))
 
 
-def _checked(entries: list[Entry], name: str, game: Game, rules: Rules) -> WordList:
+def _checked(entries: list[ListedWord], name: str, game: Game, rules: Rules) -> WordList:
     if not entries:
         raise BadInput("bad_words", f"{name} holds no words.")
     if len(entries) > MOST_WORDS:

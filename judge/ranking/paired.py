@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 Costs = Sequence[int] | NDArray[np.integer[Any]]
 """A bot's cost in each case."""
 
-_RISK = 0.05
+_ALPHA = 0.05
 _POWER = 0.8
 
 
@@ -45,13 +45,13 @@ class Comparison:
         )
 
 
-def threshold(comparisons: int = 1) -> float:
-    """How many standard errors make a difference sure, when it is one of so many that must all be right."""
+def critical_value(comparisons: int = 1) -> float:
+    """How many standard errors make a difference significant, Bonferroni-corrected for this many comparisons."""
     # Rounded, because the last bits depend on the host's logarithm, and `verify` must reach the same verdicts.
-    return round(NormalDist().inv_cdf(1 - _RISK / (2 * comparisons)), 6)
+    return round(NormalDist().inv_cdf(1 - _ALPHA / (2 * comparisons)), 6)
 
 
-def guard(penalty: int) -> int:
+def variance_guard(penalty: int) -> int:
     """What is added to a sum of squared differences: the widest difference, once in each bot's favour.
 
     A sample that happens to hold no lost case looks more certain than it is. The widest difference is the whole
@@ -60,15 +60,15 @@ def guard(penalty: int) -> int:
     return 2 * penalty**2
 
 
-def told_apart(total: Any, squares: Any, penalty: int, z: float) -> Any:
+def is_significant(total: Any, squares: Any, penalty: int, z: float) -> Any:
     """Whether differences with this sum and this sum of squares are more than luck. Takes floats, or arrays of them."""
-    return total * total > z * z * (squares + guard(penalty))
+    return total * total > z * z * (squares + variance_guard(penalty))
 
 
 def compare(first: Costs, second: Costs, penalty: int) -> Comparison:
     differences = _differences(first, second)
     games, total, squares = len(differences), int(differences.sum()), int(differences @ differences)
-    sure = told_apart(float(total), float(squares), penalty, threshold())
+    significant = is_significant(float(total), float(squares), penalty, critical_value())
     wins, losses = int((differences < 0).sum()), int((differences > 0).sum())
     return Comparison(
         games=games,
@@ -77,8 +77,8 @@ def compare(first: Costs, second: Costs, penalty: int) -> Comparison:
         wins=wins,
         ties=games - wins - losses,
         losses=losses,
-        verdict=("better" if total < 0 else "worse") if sure else "too_close",
-        cases_needed=None if sure or not total else _cases_needed(total / games, squares / games, penalty),
+        verdict=("better" if total < 0 else "worse") if significant else "too_close",
+        cases_needed=None if significant or not total else _cases_needed(total / games, squares / games, penalty),
     )
 
 
@@ -95,18 +95,18 @@ def _differences(first: Costs, second: Costs) -> NDArray[np.int64]:
 
 
 def _interval(games: int, total: int, squares: int, penalty: int) -> tuple[float, float]:
-    """Every true difference that `told_apart` would accept, so the interval holds 0 just when the test is unsure."""
-    mean, z = total / games, threshold()
-    spread = squares - total * mean + guard(penalty)
+    """Every true difference that `is_significant` would not reject, so it holds 0 just when the test finds none."""
+    mean, z = total / games, critical_value()
+    spread = squares - total * mean + variance_guard(penalty)
     margin = z * math.sqrt(spread / (games * (games - z * z))) if games > z * z else math.inf
     widest = max(float(penalty), abs(mean))
     return max(-widest, mean - margin), min(widest, mean + margin)
 
 
 def _cases_needed(mean: float, mean_square: float, penalty: int) -> int:
-    """Solves `told_apart` for the number of cases, with room for bad luck, and rounds up to two digits."""
-    z = threshold() + NormalDist().inv_cdf(_POWER)
+    """Solves `is_significant` for the number of cases, with room for bad luck, and rounds up to two digits."""
+    z = critical_value() + NormalDist().inv_cdf(_POWER)
     half = z * z * mean_square / (2 * mean * mean)
-    cases = half + math.sqrt(half * half + z * z * guard(penalty) / (mean * mean))
+    cases = half + math.sqrt(half * half + z * z * variance_guard(penalty) / (mean * mean))
     step: int = 10 ** max(0, len(str(int(cases))) - 2)
     return math.ceil(cases / step) * step

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from judge.ranking.paired import Costs, threshold, told_apart
+from judge.ranking.paired import Costs, critical_value, is_significant
 
 _BLOCK_CELLS = 2**22  # Costs, or pairs, that are held as floats at one time: 32 MiB.
 
@@ -43,15 +43,15 @@ def rank(entries: Sequence[Entry], penalty: int) -> list[Place]:
 
     totals = np.array([scores[index][0] for index in order], np.float64)
     is_entrant = np.array([not entries[index].baseline for index in order], np.bool_)
-    ahead_of, behind = np.zeros((2, len(order)), np.int64)  # How many entrants each is surely ahead of, and behind.
+    ahead_of, behind = np.zeros((2, len(order)), np.int64)  # How many entrants each is clearly ahead of, and behind.
     beaten: list[list[int]] = []
     for rows, squares in _squared_differences([scored[index] for index in order]):
         leads = totals[None, :] - totals[rows, None]  # Positive where the row's bot is ahead of the column's.
-        ahead = _surely_ahead(leads, squares, penalty, max(1, len(entrants) - 1)) & is_entrant & is_entrant[rows, None]
+        ahead = _clear_leads(leads, squares, penalty, max(1, len(entrants) - 1)) & is_entrant & is_entrant[rows, None]
         ahead_of[rows] = ahead.sum(axis=1)
         behind += ahead.sum(axis=0)
         # Not corrected, so that whether a bot beats a baseline does not depend on who else entered.
-        beats = _surely_ahead(leads[:, baselines], squares[:, baselines], penalty, 1)
+        beats = _clear_leads(leads[:, baselines], squares[:, baselines], penalty, 1)
         beaten += [sorted(order[baselines[column]] for column in np.flatnonzero(row)) for row in beats]
 
     ranges = zip((1 + behind[entrants]).tolist(), (len(entrants) - ahead_of[entrants]).tolist(), strict=True)
@@ -69,9 +69,9 @@ def rank(entries: Sequence[Entry], penalty: int) -> list[Place]:
     ]
 
 
-def _surely_ahead(leads: _Floats, squares: _Floats, penalty: int, comparisons: int) -> NDArray[np.bool_]:
-    sure: NDArray[np.bool_] = told_apart(leads, squares, penalty, threshold(comparisons))
-    return sure & (leads > 0)
+def _clear_leads(leads: _Floats, squares: _Floats, penalty: int, comparisons: int) -> NDArray[np.bool_]:
+    significant: NDArray[np.bool_] = is_significant(leads, squares, penalty, critical_value(comparisons))
+    return significant & (leads > 0)
 
 
 def _squared_differences(costs: Sequence[NDArray[np.generic]]) -> Iterator[tuple[slice, _Floats]]:

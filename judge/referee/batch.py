@@ -41,25 +41,25 @@ def play_batch(
 ) -> BatchResult:
     """Raises BotRejected if the bot does not load, and JudgeFailure for a failure of ours."""
     outcomes = []
-    with one_core(), closing(_Table(program, terms, sandbox, len(cases))) as table:
+    with one_core(), closing(_Batch(program, terms, sandbox, len(cases))) as batch:
         for case in cases:
-            outcomes.append(table.play(case))
+            outcomes.append(batch.play(case))
             if on_outcome:
                 on_outcome(outcomes[-1])
-        table.retire()
-        return BatchResult(outcomes, table.cpu_seconds)
+        batch.stop_bot()
+        return BatchResult(outcomes, batch.cpu_seconds)
 
 
 def longest_seconds(limits: Limits, factor: float, cases: int, isolated: bool) -> float:
     """How long the limits let a batch last, for a bot that uses every second it may, sleeping."""
-    return _bank(limits, factor, cases).wall + _for_load(limits, factor).wall * (cases if isolated else 1)
+    return _bank(limits, factor, cases).wall + _load_time(limits, factor).wall * (cases if isolated else 1)
 
 
-def longest_silence(limits: Limits, factor: float) -> float:
+def longest_step_seconds(limits: Limits, factor: float) -> float:
     """How long the limits let a compile, a load and a case last, on a host so busy that the wall clock crawls."""
     steps = (
         Time.allowing(limits.compile_seconds),
-        _for_load(limits, factor),
+        _load_time(limits, factor),
         Time.allowing(limits.case_seconds * factor),
     )
     return sum(step.wall for step in steps) / RATE_WHILE_STARVED
@@ -69,18 +69,18 @@ def _bank(limits: Limits, factor: float, cases: int) -> Time:
     return Time.allowing((limits.case_seconds + limits.average_seconds * cases) * factor)
 
 
-def _for_load(limits: Limits, factor: float) -> Time:
+def _load_time(limits: Limits, factor: float) -> Time:
     return Time(limits.load_seconds * factor, limits.load_seconds * factor + 1)
 
 
-class _Table:
+class _Batch:
     """The state that a batch carries from case to case: the loaded bot and the bank."""
 
     def __init__(self, program: Program, terms: Terms, sandbox: Launcher, cases: int) -> None:
         self._program, self._terms, self._sandbox = program, terms, sandbox
         limits, factor = terms.limits, program.language.time_factor
-        self._for_load = _for_load(limits, factor)
-        self._for_case = Time.allowing(limits.case_seconds * factor)
+        self._load_time = _load_time(limits, factor)
+        self._case_time = Time.allowing(limits.case_seconds * factor)
         self._bank = self._full_bank = _bank(limits, factor, cases)
         self._bank_spent = (
             f"The batch's time is used up: the bot may take {limits.average_seconds * factor:g} s a case on average."
@@ -89,28 +89,28 @@ class _Table:
         self._running = ExitStack()
         self._bot: BotSession | None = None
         self._loads = 0
-        self._hopeless: Outcome | None = None
+        self._load_failure: Outcome | None = None
 
     @property
     def cpu_seconds(self) -> float:
         return self._full_bank.cpu - self._bank.cpu
 
     def play(self, case: Case) -> Outcome:
-        if self._hopeless:
-            return self._hopeless
+        if self._load_failure:
+            return self._load_failure
         if min(self._bank) <= 0:
             return Outcome(Verdict.TIME_LIMIT, self._terms.rules.penalty, detail=self._bank_spent)
         if self._bot is None and (failed := self._load()):
             self.close()
             return failed
         assert self._bot
-        allowed = self._for_case.within(self._bank)
+        allowed = self._case_time.within(self._bank)
         outcome, used, survived = play_case(self._bot, case, self._terms, allowed, self._grace)
         # A bot gets further than this only while we are frozen or starved, which must not cost it later cases.
         self._bank = self._bank.minus(used.within(allowed.plus(self._grace)))
         if self._terms.isolated or not survived:
-            self.retire()
-        if outcome.verdict is Verdict.TIME_LIMIT and allowed != self._for_case and min(self._bank) <= 0:
+            self.stop_bot()
+        if outcome.verdict is Verdict.TIME_LIMIT and allowed != self._case_time and min(self._bank) <= 0:
             return replace(outcome, detail=f"{outcome.detail} {self._bank_spent}")
         return outcome
 
@@ -122,7 +122,7 @@ class _Table:
         bot = (ArgsSession if self._program.style == "args" else BotSession)(process, self._program, self._terms)
         self._loads += 1
         free = self._loads == 1 or self._terms.isolated
-        bot.link.clock.start(self._for_load if free else self._for_load.within(self._bank))
+        bot.link.clock.start(self._load_time if free else self._load_time.within(self._bank))
         try:
             bot.greet()
         except Fault as fault:
@@ -146,11 +146,11 @@ class _Table:
             return outcome
         if self._program.style == "stdio" and over_a_limit:
             # To its author this is the program's first turn, so it is a verdict. Loading again would end the same way.
-            self._hopeless = replace(outcome, detail=outcome.detail + _GREETING_HINT)
-            return self._hopeless
+            self._load_failure = replace(outcome, detail=outcome.detail + _GREETING_HINT)
+            return self._load_failure
         raise BotRejected("load_failed", _load_message(self._program, fault, log))
 
-    def retire(self) -> None:
+    def stop_bot(self) -> None:
         """Ends the bot. Raises JudgeFailure if the host has killed one of its processes since the last tick."""
         if self._bot:
             with suppress(Fault):

@@ -23,7 +23,7 @@ from submissions.languages.toolchain import find_toolchain
 # The compiled program comes back through a pipe, so that the host never opens a path that a compiler could have made.
 _COMPILE = ("/bin/sh", "-c", '"$@" </dev/null >&2 && exec cat program', "sh")
 # A harness talks on descriptors 3 and 4. That leaves the bot nothing to read, and makes all it prints a log.
-_OWN_CHANNEL = ("/bin/sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2', "sh")
+_HARNESS_CHANNEL = ("/bin/sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2', "sh")
 _EACH_MOVE = FOLDER / "each_move.py"
 
 
@@ -59,7 +59,7 @@ def build(source: Source, terms: Terms, sandbox: Launcher, cache: Path | None = 
         files = {**files, _EACH_MOVE.name: _EACH_MOVE.read_bytes()}
         python = find_toolchain(get_language(DEFAULT_LANGUAGE))
         run = (str(python.tool) if python else sys.executable, "-S", _EACH_MOVE.name, *recipe.each_move)
-    wrapper = () if source.style == "stdio" else _OWN_CHANNEL
+    wrapper = () if source.style == "stdio" else _HARNESS_CHANNEL
     return Program(language, source.style, tools.command(wrapper, run, files), runtime)
 
 
@@ -67,7 +67,7 @@ def _compile_quickly(command: Command, terms: Terms, tools: Tools, cache: Path |
     with prepared_parts(tools, cache) as parts:
         if parts:
             with suppress(JudgeFailure):  # The sandbox may be unable to show a file from where the cache is.
-                return _compile(replace(command, lent=parts), terms, tools.sandbox)
+                return _compile(replace(command, shared_files=parts), terms, tools.sandbox)
     return _compile(command, terms, tools.sandbox)
 
 

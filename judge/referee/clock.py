@@ -15,7 +15,7 @@ from judge.outcomes import Verdict
 from judge.sandbox import Process
 
 TICK = 0.01
-"""Seconds between looks at a program that has not finished."""
+"""Seconds between checks of a program that has not finished."""
 RATE_WHILE_STARVED = 1 / 20
 
 _check: ContextVar[Callable[[], None] | None] = ContextVar("check", default=None)
@@ -69,14 +69,14 @@ class Clock:
         self.next_tick = 0.0
 
     def start(self, allowed: Time) -> None:
-        """Starts a stretch. CPU time counts from the end of the one before, so none of it falls between two."""
+        """Starts a timed period. CPU time counts from the end of the one before, so none of it falls between two."""
         self._allowed = allowed
         self._wall = self._own_cpu = 0.0
         # `next_tick` runs on, or the memory of a bot whose cases are all shorter than a tick would never be sampled.
         self._last_tick = time.monotonic()
 
     def allow_only(self, further: Time) -> None:
-        """Replaces what is left of this stretch's allowance."""
+        """Replaces what is left of this period's allowance."""
         self._allowed = Time(self._meter.cpu_seconds() - self._cpu_at_start + further.cpu, self._wall + further.wall)
 
     def stop(self) -> Time:

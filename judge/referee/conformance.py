@@ -29,7 +29,7 @@ _ODD_GUESSES = ("", " ", "?", "0", "é" * 200, "two words", "\ufffd")
 Strategy = Callable[[Case, Sequence[Move]], str]
 
 
-class Broken(Exception):
+class CheckFailed(Exception):
     """A promise that the game does not keep."""
 
 
@@ -47,7 +47,7 @@ def check_game(game: Game, sandbox: Launcher) -> Iterator[tuple[str, str | None]
         try:
             check(game)
             yield promise, None
-        except (Broken, BotRejected) as error:
+        except (CheckFailed, BotRejected) as error:
             yield promise, str(error)
         except JudgeFailure:
             raise
@@ -58,7 +58,7 @@ def check_game(game: Game, sandbox: Launcher) -> Iterator[tuple[str, str | None]
 
 def _require(condition: object, problem: str) -> None:
     if not condition:
-        raise Broken(problem)
+        raise CheckFailed(problem)
 
 
 def _cases(game: Game, key: str = "conformance", indexes: Sequence[int] = range(CASES)) -> list[Case]:

@@ -14,6 +14,12 @@ from judge.referee.protocol import BotSession, Forfeit
 from judge.referee.terms import Terms
 
 
+class CaseResult(NamedTuple):
+    outcome: Outcome
+    used: Time
+    bot_survived: bool
+
+
 class _Ending(NamedTuple):
     verdict: Verdict
     cost: int
@@ -21,8 +27,7 @@ class _Ending(NamedTuple):
     detail: str = ""
 
 
-def play_case(bot: BotSession, case: Case, terms: Terms, allowed: Time, grace: Time) -> tuple[Outcome, Time, bool]:
-    """The outcome, the time that the case used, and whether the bot can play another."""
+def play_case(bot: BotSession, case: Case, terms: Terms, allowed: Time, grace: Time) -> CaseResult:
     clock, log = bot.link.clock, bot.link.log
     moves: list[Move] = []
     ending = None
@@ -42,7 +47,7 @@ def play_case(bot: BotSession, case: Case, terms: Terms, allowed: Time, grace: T
         bot.link.drain_log()
     marks = log.marks(len(moves))
     outcome = Outcome(ending.verdict, ending.cost, tuple(moves), ending.detail, log.take(), marks)
-    return outcome, clock.stop(), survived
+    return CaseResult(outcome, clock.stop(), survived)
 
 
 def _play(bot: BotSession, case: Case, terms: Terms, moves: list[Move]) -> _Ending:

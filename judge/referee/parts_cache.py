@@ -1,7 +1,7 @@
 """The part of a language's compile that is the same for all bots, such as a precompiled header, kept in the cache.
 
-Each entry is a folder with the parts, their checksums and a lock. Who uses the parts shares the lock, and who writes or
-removes them has it alone. Nobody waits for it, since a compile can always do without the parts.
+Each entry is a folder with the parts, their checksums and a lock. Using the parts takes a shared lock, and writing or
+removing them an exclusive one. Nobody waits for a lock, since a compile can always do without the parts.
 """
 
 import fcntl
@@ -37,14 +37,14 @@ def prepared(
             entry.mkdir(parents=True, exist_ok=True)
             os.utime(entry)
             lock = stack.enter_context(_locked(entry, fcntl.LOCK_SH))
-            if not _is_whole(entry, names):
+            if not _is_intact(entry, names):
                 _evict(entry)
                 if at_once or (wanted_before and not _failed_lately(entry)):
                     fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
                     _fill(entry, names, make)
                     fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
                     _evict(entry)
-            if _is_whole(entry, names):
+            if _is_intact(entry, names):
                 parts = {name: entry / name for name in names}
         yield parts
 
@@ -84,7 +84,7 @@ def _failed_lately(entry: Path) -> bool:
     return attempt.exists() and abs(time.time() - attempt.stat().st_mtime) < RETRY_SECONDS
 
 
-def _is_whole(entry: Path, names: Sequence[str]) -> bool:
+def _is_intact(entry: Path, names: Sequence[str]) -> bool:
     """A part that a crash has cut short must not be used: the bot would get the blame."""
     try:
         return (entry / _CHECKSUMS).read_bytes() == _checksums(entry, names)

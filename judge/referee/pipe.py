@@ -29,10 +29,10 @@ class BotPipe:
         self._process = process
         self._unsent = b""
         self._output_open = True
-        self._answered = False
+        self._has_responded = False
         self._only_output = [(process.stdout, select.POLLIN)]
         self._poll = select.poll()
-        # Output is looked at before the log, so what was logged before an answer is never seen after it.
+        # Output is looked at before the log, so what was logged before a response is never seen after it.
         self._poll.register(process.stdout, select.POLLIN)
         self._poll.register(process.stderr, select.POLLIN)
 
@@ -59,9 +59,9 @@ class BotPipe:
             output = b""
             events = self._poll.poll(_TICK_MS if self._output_open else 1)
             is_plain = events == self._only_output and time.monotonic() < self.clock.next_tick  # Nearly every move.
-            if is_plain and (answer := _read(process.stdout)):  # A bot can take back what it has written.
-                self._answered = True
-                return answer
+            if is_plain and (data := _read(process.stdout)):  # A bot can take back what it has written.
+                self._has_responded = True
+                return data
             for descriptor, _ in events:
                 if descriptor == process.stdin:
                     self._unsent = self._write(self._unsent)
@@ -81,7 +81,7 @@ class BotPipe:
             if due:
                 self.clock.tick()
             if output:
-                self._answered = True
+                self._has_responded = True
                 return output
 
     def _last_output(self) -> bytes:
@@ -91,7 +91,7 @@ class BotPipe:
         except JudgeFailure as failure:
             self.drain_log()
             # Once the program has responded, it may have been sent a hidden case, and its log could tell of it.
-            log = "" if self._answered else self.log.text()[:300]
+            log = "" if self._has_responded else self.log.text()[:300]
             raise JudgeFailure(failure.code, f"{failure.message} {log}".strip()) from None
         if code is None:
             return b""

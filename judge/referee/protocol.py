@@ -75,7 +75,7 @@ class BotSession:
         self.link.send(f"reply {reply}\n".encode())
 
     def end(self, verdict: Verdict, reply: Reply | None) -> None:
-        """Returns when the bot is ready for another case. Moves that it still makes are not answered."""
+        """Returns when the bot is ready for another case. Moves that it still makes get no reply."""
         self.link.send((f"end {verdict}\n" if reply is None else f"end {verdict} {reply}\n").encode())
         if (line := self._line()) != "ready":
             raise self._unexpected(line, "`ready`")
@@ -129,12 +129,12 @@ class BotSession:
         if code == 0:
             return Fault(Verdict.GAVE_UP, "The bot exited.")
         # The exit is a fact from outside. The log only picks between two names for it, which cost the same.
-        last_words = self.link.log.text()[-3000:]
-        if any(re.search(sign, last_words) for sign in self._program.language.out_of_memory):
+        log_tail = self.link.log.text()[-3000:]
+        if any(re.search(pattern, log_tail) for pattern in self._program.language.out_of_memory):
             return Fault(Verdict.MEMORY_LIMIT, self.link.clock.out_of_memory)
         if 128 < code < 160:
             return Fault(Verdict.CRASHED, f"The bot was killed by {signal.Signals(code - 128).name}.")
-        errors = _ERROR_LINE.findall(last_words)
+        errors = _ERROR_LINE.findall(log_tail)
         return Fault(Verdict.CRASHED, f"The bot ended with {errors[-1] if errors else f'exit code {code}.'}")
 
     def _unexpected(self, line: str, wanted: str) -> Fault:

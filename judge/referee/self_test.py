@@ -33,13 +33,13 @@ class SelfTest:
 def self_test_languages(
     languages: Sequence[Language], sandbox: Launcher, cache: Path | None = None
 ) -> dict[str, SelfTest]:
-    """A proof for each language, by its id. The threads that this uses have ended when it returns."""
+    """The result for each language, by its id. The threads that this uses have ended when it returns."""
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_AT_ONCE)) as pool:
-        proofs = pool.map(lambda language: _prove(language, sandbox, cache), languages)
-        return {language.id: proof for language, proof in zip(languages, proofs, strict=True)}
+        results = pool.map(lambda language: _self_test(language, sandbox, cache), languages)
+        return {language.id: result for language, result in zip(languages, results, strict=True)}
 
 
-def _prove(language: Language, sandbox: Launcher, cache: Path | None) -> SelfTest:
+def _self_test(language: Language, sandbox: Launcher, cache: Path | None) -> SelfTest:
     game, args_game = get_game("guess-the-word"), get_game("hangman")
     bots = [(game, starter(game, language, style)) for style in language.styles if style != "args"]
     if "args" in language.styles:

@@ -81,28 +81,28 @@ def version(tools: Tools) -> str:
 def run_to_end(command: Command, cpu_seconds: float, sandbox: Launcher) -> tuple[int, bytes, str]:
     """The exit code, the output and the log. Raises Fault."""
     output = bytearray()
-    with _running(command, cpu_seconds, sandbox) as link:
+    with _running(command, cpu_seconds, sandbox) as pipe:
         try:
             while len(output) <= LARGEST_PROGRAM:
-                output += link.receive()
+                output += pipe.receive()
         except Ended as ended:
             if ended.code:  # A compiler's driver reports a killed child as a plain error.
-                link.meter.explain_kill()
-            return ended.code, bytes(output), link.log.take()
+                pipe.meter.explain_kill()
+            return ended.code, bytes(output), pipe.log.take()
     raise Fault(Verdict.CRASHED, f"The compiled program is larger than {LARGEST_PROGRAM // MIB} MiB.")
 
 
 @contextmanager
 def _running(command: Command, cpu_seconds: float, sandbox: Launcher) -> Iterator[BotPipe]:
     with sandbox.start(command, COMPILER_QUOTA) as process:
-        link = BotPipe(process, COMPILER_QUOTA.memory_bytes)
-        link.clock.start(Time.allowing(cpu_seconds))
-        yield link
+        pipe = BotPipe(process, COMPILER_QUOTA.memory_bytes)
+        pipe.clock.start(Time.allowing(cpu_seconds))
+        yield pipe
 
 
 @contextmanager
 def prepared_parts(tools: Tools, cache: Path | None, *, at_once: bool = False) -> Iterator[Mapping[str, Path]]:
-    """What the language's `prepare` step leaves, by name, or nothing. No file of a bot has a share in it."""
+    """What the language's `prepare` step leaves, by name, or nothing. No bot's file goes into it."""
     step = tools.language.prepare
     if cache is None or step is None:
         yield {}
@@ -115,8 +115,8 @@ def prepared_parts(tools: Tools, cache: Path | None, *, at_once: bool = False) -
 
     def make(folder: Path) -> None:
         try:
-            with _running(command, PREPARE_SECONDS, tools.sandbox) as link:
-                _receive_parts(link, [folder / name for name in step.parts])
+            with _running(command, PREPARE_SECONDS, tools.sandbox) as pipe:
+                _receive_parts(pipe, [folder / name for name in step.parts])
         except (Ended, Fault, JudgeFailure, ValueError) as error:
             message = f"Preparing {tools.language.name} failed, so its compiles are slower: {error!r}"
             logging.getLogger(__name__).warning(message)
@@ -126,12 +126,12 @@ def prepared_parts(tools: Tools, cache: Path | None, *, at_once: bool = False) -
         yield parts
 
 
-def _receive_parts(link: BotPipe, paths: list[Path]) -> None:
+def _receive_parts(pipe: BotPipe, paths: list[Path]) -> None:
     """Piece by piece, since a part can be larger than all the rest of a worker's memory."""
     held, room = b"", PREPARED_BYTES
     for path in paths:
         while b"\n" not in held and len(held) < 100:
-            held += link.receive()
+            held += pipe.receive()
         size, _, held = held.partition(b"\n")
         left = int(size)
         if not 0 <= left <= room:
@@ -140,6 +140,6 @@ def _receive_parts(link: BotPipe, paths: list[Path]) -> None:
         with path.open("wb") as file:
             while left > len(held):
                 left -= file.write(held)
-                held = link.receive()
+                held = pipe.receive()
             file.write(held[:left])
         held = held[left:]

@@ -71,10 +71,10 @@ class Sandbox:
         # A group that can be made cannot always be joined, so the second try is without.
         for hierarchy in dict.fromkeys((cgroups, None)):
             sandbox = cls(programs[0], programs[1], programs[2], seccomp, hierarchy)
-            complaint = sandbox._probe()
-            if complaint is None:
+            problem = sandbox._probe()
+            if problem is None:
                 return sandbox
-        message = f"This machine cannot make a sandbox ({complaint}). {remedies.for_namespaces(complaint or '')}"
+        message = f"This machine cannot make a sandbox ({problem}). {remedies.for_namespaces(problem or '')}"
         raise JudgeFailure("no_sandbox", message)
 
     def _probe(self) -> str | None:
@@ -98,7 +98,7 @@ class Sandbox:
     def _start(self, command: Command, quota: Quota, cleanup: ExitStack, until_started: ExitStack) -> Process:
         descriptors: list[int] = []
 
-        def hand_over(descriptor: int) -> str:
+        def pass_descriptor(descriptor: int) -> str:
             until_started.callback(os.close, descriptor)
             descriptors.append(descriptor)
             return str(descriptor)
@@ -108,7 +108,7 @@ class Sandbox:
         if self.cgroups:
             group = Cgroup(self.cgroups, Quota(quota.memory_bytes, quota.tasks + _OWN_TASKS, quota.scratch_bytes))
             cleanup.callback(group.remove)
-            arguments += ["/bin/sh", "-c", _JOIN, "sh", *map(str, group.doors), "--"]
+            arguments += ["/bin/sh", "-c", _JOIN, "sh", *map(str, group.join_files), "--"]
         if os.geteuid() == 0:
             # Under root, bubblewrap's inner uid would be the host's root, and the process limit would not hold.
             arguments += [self.setpriv, f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups", "--inh-caps=-all"]
@@ -116,22 +116,22 @@ class Sandbox:
         status, status_writer = os.pipe()
         cleanup.callback(os.close, status)
         os.set_blocking(status, False)
-        arguments += [self.bwrap, *_ISOLATION, "--json-status-fd", hand_over(status_writer)]
-        arguments += ["--seccomp", hand_over(_in_memory(self.seccomp))]
+        arguments += [self.bwrap, *_ISOLATION, "--json-status-fd", pass_descriptor(status_writer)]
+        arguments += ["--seccomp", pass_descriptor(_in_memory(self.seccomp))]
         for name, value in {**_ENVIRONMENT, **command.environment}.items():
             arguments += ["--setenv", name, value]
 
         arguments += ["--proc", "/proc", "--dev", "/dev", "--size", str(quota.scratch_bytes), "--tmpfs", SCRATCH]
         arguments += ["--size", str(SHARED_MEMORY_BYTES), "--tmpfs", "/dev/shm"]
-        arguments += _views((*map(Path, _SYSTEM), Path(self.prlimit), *command.mounts))
-        arguments += ["--file", hand_over(_in_memory(_PASSWD)), "/etc/passwd"]
+        arguments += _mount_options((*map(Path, _SYSTEM), Path(self.prlimit), *command.mounts))
+        arguments += ["--file", pass_descriptor(_in_memory(_PASSWD)), "/etc/passwd"]
         for name, content in command.files.items():
             # The working folder is the scratch space, but the files are kept outside it, so as not to use it up.
-            arguments += ["--perms", "0555", "--file", hand_over(_in_memory(content)), f"{FILES}/{name}"]
+            arguments += ["--perms", "0555", "--file", pass_descriptor(_in_memory(content)), f"{FILES}/{name}"]
             if "/" not in name:
                 arguments += ["--symlink", f"{FILES}/{name}", f"{SCRATCH}/{name}"]
-        for name, path in command.lent.items():
-            arguments += _lend(name, path, hand_over)
+        for name, path in command.shared_files.items():
+            arguments += _share_file(name, path, pass_descriptor)
         arguments += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", SCRATCH]
         arguments += [self.prlimit, *self._resource_limits(quota), "--", *command.arguments]
 
@@ -161,7 +161,7 @@ def _find_program(name: str) -> str:
     return found
 
 
-def _views(paths: tuple[Path, ...]) -> list[str]:
+def _mount_options(paths: tuple[Path, ...]) -> list[str]:
     """bubblewrap's options to show each path that exists, once."""
     options: list[str] = []
     shown: tuple[str, ...] = ()  # As text, since comparing paths took a tenth of a launch.
@@ -175,12 +175,12 @@ def _views(paths: tuple[Path, ...]) -> list[str]:
     return options
 
 
-def _lend(name: str, path: Path, hand_over: Callable[[int], str]) -> list[str]:
+def _share_file(name: str, path: Path, pass_descriptor: Callable[[int], str]) -> list[str]:
     """bubblewrap's options to show one of the judge's files so that the command cannot change it."""
     status = path.stat()
     if os.geteuid() == 0 and status.st_uid != NOBODY and not status.st_mode & (stat.S_IWGRP | stat.S_IWOTH):
         # bubblewrap mounts by path, even when given a descriptor, and its uid cannot enter root's folders.
-        return ["--symlink", f"/proc/self/fd/{hand_over(os.open(path, os.O_RDONLY))}", f"{SCRATCH}/{name}"]
+        return ["--symlink", f"/proc/self/fd/{pass_descriptor(os.open(path, os.O_RDONLY))}", f"{SCRATCH}/{name}"]
     # Through a descriptor, the file's owner could open it again for writing.
     return ["--ro-bind", str(path), f"{FILES}/{name}", "--symlink", f"{FILES}/{name}", f"{SCRATCH}/{name}"]
 

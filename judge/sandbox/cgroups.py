@@ -78,7 +78,7 @@ class Cgroup:
                 path.write_text(value)
 
     @property
-    def doors(self) -> list[Path]:
+    def join_files(self) -> list[Path]:
         """A process joins by writing 0 to each of these. That is far quicker than being moved from outside."""
         return [folder / ("cgroup.procs" if self._v2 else "tasks") for folder in self._folders]
 
@@ -187,7 +187,7 @@ def find_hierarchy() -> Hierarchy | None:
     if all(controller in own for controller in _V1_CONTROLLERS):
         candidates = [Hierarchy(1, *(own[controller] for controller in _V1_CONTROLLERS))]
     elif "" in own:
-        candidates = [Hierarchy(2, *[parent] * 3) for parent in (_make_room(own[""], roots[""]), roots[""])]
+        candidates = [Hierarchy(2, *[parent] * 3) for parent in (_enable_controllers(own[""], roots[""]), roots[""])]
     else:
         candidates = []
     for hierarchy in candidates:
@@ -213,7 +213,7 @@ def _own_groups() -> tuple[dict[str, Path], dict[str, Path]]:
     return own, roots
 
 
-def _make_room(group: Path, top: Path) -> Path:
+def _enable_controllers(group: Path, top: Path) -> Path:
     """A v2 group that limits its children may hold no process itself, so we move to a leaf if the group is ours.
 
     It is ours if we are alone in it, or if it is a container's top group, whose init then moves with us.

@@ -23,7 +23,7 @@ class Command:
     mounts: tuple[Path, ...] = ()
     """Host paths to show read-only, each in its own place."""
     environment: Mapping[str, str] = field(default_factory=dict)
-    lent: Mapping[str, Path] = field(default_factory=dict)
+    shared_files: Mapping[str, Path] = field(default_factory=dict)
     """Host files to show read-only in the working folder, by name, without a copy. Their folder may be private."""
 
 

@@ -24,9 +24,9 @@ _CONTAINER = (
 )
 
 
-def for_namespaces(complaint: str) -> str:
+def for_namespaces(problem: str) -> str:
     """The likeliest cure, given what bubblewrap said and how the kernel is set up."""
-    if "Unknown option" in complaint:
+    if "Unknown option" in problem:
         return "bubblewrap 0.8 or later is needed. Debian 12 and Ubuntu 24.04 have it."
     if _setting("user/max_user_namespaces") == "0":
         return "User namespaces are off. Turn them on with: sudo sysctl user.max_user_namespaces=15000"

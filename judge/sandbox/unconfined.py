@@ -25,7 +25,7 @@ class Unconfined:
                     Path(folder, name).parent.mkdir(exist_ok=True)
                     Path(folder, name).write_bytes(content)
                     Path(folder, name).chmod(0o500)
-                for name, path in command.lent.items():
+                for name, path in command.shared_files.items():
                     Path(folder, name).symlink_to(path)
                 pipes = Pipes(cleanup, until_started)
                 child = pipes.start(command.arguments, {**os.environ, **command.environment}, folder)

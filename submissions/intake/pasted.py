@@ -42,7 +42,7 @@ def code_blocks(text: str) -> list[Block]:
 
 
 def unfence(text: str, language: Language) -> Repaired:
-    """Keeps only the code of a Markdown answer: its longest block."""
+    """Keeps only the code of a Markdown text: its longest block."""
     blocks = code_blocks(text)
     if not blocks or any(span.start() < blocks[0].fence < span.end() for span in language.syntax.literals(text)):
         return Repaired(text)

@@ -23,7 +23,7 @@ def plain_tokens(text: str, syntax: Syntax, vocabulary: Vocabulary) -> list[str]
     tokens = _Scanner(syntax, vocabulary).scan(text)
     if vocabulary.blocks:
         tokens = _with_braces(tokens, frozenset(vocabulary.blocks.split()))
-    return _without_spare_marks(tokens, vocabulary)
+    return _without_optional_punctuation(tokens, vocabulary)
 
 
 class _Scanner:
@@ -117,7 +117,7 @@ def _logical_lines(tokens: list[str]) -> list[tuple[int, list[str]]]:
     return lines
 
 
-def _without_spare_marks(tokens: list[str], vocabulary: Vocabulary) -> list[str]:
+def _without_optional_punctuation(tokens: list[str], vocabulary: Vocabulary) -> list[str]:
     """Drops line ends, and the commas and semicolons that a formatter adds or removes."""
     keywords = frozenset(vocabulary.keywords.split())
     result = [";"]

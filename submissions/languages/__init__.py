@@ -1,4 +1,4 @@
-"""The languages: a folder each, with a data entry, a starter, and perhaps a harness and dialect repairs."""
+"""The languages: a folder each, with a definition, a starter, and perhaps a harness and dialect repairs."""
 
 from functools import cache
 from pathlib import Path

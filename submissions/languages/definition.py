@@ -1,4 +1,4 @@
-"""A language's data entry: the `language.toml` in its folder. adding-a-language.md describes each key."""
+"""A language's definition: the `language.toml` in its folder. adding-a-language.md describes each key."""
 
 import re
 import tomllib
@@ -109,15 +109,15 @@ class Language:
 def load_language(folder: Path) -> Language:
     path = folder / "language.toml"
     try:
-        entry = _frozen(tomllib.loads(path.read_text(encoding="utf-8")))
-        syntax = Syntax(**entry.pop("syntax"))
-        entry["fingerprint"] = Vocabulary(**entry.get("fingerprint", {}))
-        if "prepare" in entry:
-            entry["prepare"] = Preparation(**entry["prepare"])
-        styles = {style: Recipe(**recipe) for style, recipe in entry.pop("styles").items()}
-        language = Language(id=folder.name, folder=folder, syntax=syntax, styles=styles, **entry)
+        table = _frozen(tomllib.loads(path.read_text(encoding="utf-8")))
+        syntax = Syntax(**table.pop("syntax"))
+        table["fingerprint"] = Vocabulary(**table.get("fingerprint", {}))
+        if "prepare" in table:
+            table["prepare"] = Preparation(**table["prepare"])
+        styles = {style: Recipe(**recipe) for style, recipe in table.pop("styles").items()}
+        language = Language(id=folder.name, folder=folder, syntax=syntax, styles=styles, **table)
     except (tomllib.TOMLDecodeError, KeyError, TypeError) as error:
-        raise ValueError(f"{path} is not a valid language entry: {error!r}") from error
+        raise ValueError(f"{path} is not a valid language definition: {error!r}") from error
     if any(bool(recipe.run) == bool(recipe.each_move) for recipe in styles.values()):
         raise ValueError(f"{path} must give each style either run or each_move")
     if any(not set(recipe.bytecode) <= set(recipe.files) for recipe in styles.values()):

@@ -37,7 +37,7 @@ class Syntax:
 
     def likeness(self, text: str) -> int:
         code = self.code(text)
-        return sum(re.search(sign, code, re.MULTILINE) is not None for sign in self.signs)
+        return sum(re.search(pattern, code, re.MULTILINE) is not None for pattern in self.signs)
 
     def defines_entry_point(self, text: str) -> bool:
         return bool(self.entry_point and re.search(self.entry_point, self.code(text), re.MULTILINE))

@@ -1,4 +1,4 @@
-"""What a fingerprint needs to know of a language: the `fingerprint` table of its data entry."""
+"""What a fingerprint needs to know of a language: the `fingerprint` table of its definition."""
 
 from dataclasses import dataclass
 

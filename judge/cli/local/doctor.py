@@ -48,11 +48,11 @@ def examine() -> Findings:
         untried = {language.id: _untried(language) for language in all_languages()}
         return Findings([Check("Isolation", "missing", failure.message)], untried)
     languages = {}
-    proofs = self_test_languages(all_languages(), sandbox)
+    results = self_test_languages(all_languages(), sandbox)
     for language in all_languages():
-        proof = proofs[language.id]
-        detail = f"{proof.runtime}; styles: {', '.join(language.styles)}" if proof.runtime else proof.problem
-        languages[language.id] = Check(language.name, "ok" if proof.runtime else "missing", detail)
+        result = results[language.id]
+        detail = f"{result.runtime}; styles: {', '.join(language.styles)}" if result.runtime else result.problem
+        languages[language.id] = Check(language.name, "ok" if result.runtime else "missing", detail)
     return Findings([_isolation(sandbox), _limits(sandbox)], languages)
 
 

@@ -61,11 +61,11 @@ def diagnose(verdict: Verdict, review: Review) -> Diagnosis:
         for flaw in Flaw
         if (moves := tuple(number for number, step in enumerate(review.steps, 1) if step.flaw is flaw))
     )
-    return Diagnosis(*_gist(verdict, review, findings), findings)
+    return Diagnosis(*_title_and_text(verdict, review, findings), findings)
 
 
-def _gist(verdict: Verdict, review: Review, findings: tuple[Finding, ...]) -> tuple[str, str]:
-    made, weighed = len(review.steps), all(step.advice for step in review.steps)
+def _title_and_text(verdict: Verdict, review: Review, findings: tuple[Finding, ...]) -> tuple[str, str]:
+    made, all_compared = len(review.steps), all(step.advice for step in review.steps)
     fitting = review.steps[-1].fitting if made else review.start
     left = ""
     if fitting:
@@ -73,7 +73,7 @@ def _gist(verdict: Verdict, review: Review, findings: tuple[Finding, ...]) -> tu
     if verdict is Verdict.SOLVED:
         if findings:
             return "Solved, with room to do better", "The bot found the secret, but not every move was a good one."
-        return ("Solved, with no move wasted" if weighed else "Solved"), verdict.help
+        return ("Solved, with no move wasted" if all_compared else "Solved"), verdict.help
     if verdict is Verdict.GAVE_UP and fitting and fitting.count == 1:
         return _FLAWS[Flaw.KNEW][0], f"{verdict.help} {left}"
     if verdict in _FAULTS:
@@ -83,7 +83,7 @@ def _gist(verdict: Verdict, review: Review, findings: tuple[Finding, ...]) -> tu
     if findings:
         wasted = sum(len(finding.moves) for finding in findings)
         return f"Lost: {wasted:,} of its {made:,} moves could have been better", ending
-    if weighed:
+    if all_compared:
         return (
             "Bad luck",
             f"No move was clearly worse than the judge's own choice, but the replies told too little. {left}",

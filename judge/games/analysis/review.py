@@ -1,7 +1,7 @@
 """A played case, move by move: the secrets that still fit, and how each move compares with the game's advice.
 
 Anyone may ask for a review, so its work is bounded whatever the list and the number of moves. Counting and advising
-each have an allowance. When one is spent, the later moves go without.
+each have a budget. When one is spent, the later moves go without.
 """
 
 import time
@@ -20,7 +20,7 @@ ADVISING_WORK = 250_000
 MOST_SECONDS = 2.0
 """Of CPU, for a game whose replies are slow. No new pass over the secrets starts after it."""
 MOST_MOVES = 150
-WEIGHED = 2_000
+ESTIMATE_SAMPLE = 2_000
 SHOWN_WORDS = 100
 WEAK_RATIO = 1.25
 WEAK_SECRETS = 0.5
@@ -47,7 +47,7 @@ class Prospect:
     """The chance that it adds to the cost."""
     can_hit: bool
 
-    def far_behind(self, other: "Prospect", slack: float = 0) -> bool:
+    def is_much_worse_than(self, other: "Prospect", slack: float = 0) -> bool:
         if min(self.risk, other.risk) < 1:  # Where some moves are free, avoiding the cost comes first.
             return self.risk > other.risk + WEAK_RISK
         return self.left > max(other.left * WEAK_RATIO, other.left + slack)
@@ -86,7 +86,7 @@ class Review:
     """A good move, if the case ended before the rules ended it."""
 
 
-class _Allowance:
+class _WorkBudget:
     def __init__(self, work: int, case: Case) -> None:
         self._left = work // (1 + len(case.secret) // 16)
         self._deadline = time.thread_time() + MOST_SECONDS
@@ -107,7 +107,7 @@ def narrowed(game: Game, cases: Sequence[Case], before: Sequence[Move], move: Mo
 
 
 def prospect(game: Game, cases: Sequence[Case], moves: Sequence[Move], guess: str) -> Prospect:
-    answers = [game.answer(case, moves, guess) for case in spread(cases, WEIGHED)]
+    answers = [game.answer(case, moves, guess) for case in spread(cases, ESTIMATE_SAMPLE)]
     groups = Counter(answer.reply for answer in answers if not answer.hit)
     left = sum(size * size for size in groups.values()) * len(cases) / len(answers) ** 2
     risk = sum(answer.cost > 0 for answer in answers) / len(answers)
@@ -117,21 +117,21 @@ def prospect(game: Game, cases: Sequence[Case], moves: Sequence[Move], guess: st
 
 def good_move(game: Game, cases: Sequence[Case], moves: Sequence[Move], cost: int, limit: int) -> str:
     last_chance = case_end(limit, hit=False, cost=cost + 1, moves=len(moves) + 1)
-    lists, secrets = cases[0].lists, [case.secret for case in spread(cases, WEIGHED)]
+    lists, secrets = cases[0].lists, [case.secret for case in spread(cases, ESTIMATE_SAMPLE)]
     guess = game.advise(lists, secrets, moves)
     # What the last guess would tell is of no use, so it had better be one that can win.
     return secrets[0] if last_chance and guess not in secrets and secrets[0] in lists.legal else guess
 
 
 def review(game: Game, limit: int, case: Case, moves: Sequence[Move]) -> Review:
-    counting, advising = _Allowance(COUNTING_WORK, case), _Allowance(ADVISING_WORK, case)
+    counting, advising = _WorkBudget(COUNTING_WORK, case), _WorkBudget(ADVISING_WORK, case)
     cases = candidates(game, case.lists, case.clue)
     start, secrets = _shown(cases, cases, case), frozenset(case.lists.words)
     steps: list[Step] = []
     cost, over = 0, False
 
     def advice_after(before: Sequence[Move]) -> Prospect | None:
-        work = min(len(cases), SAMPLE) * SAMPLE * 3 // 2 + 2 * min(len(cases), WEIGHED)
+        work = min(len(cases), SAMPLE) * SAMPLE * 3 // 2 + 2 * min(len(cases), ESTIMATE_SAMPLE)
         if not (cases and advising.spend(work)):
             return None
         return prospect(game, cases, before, good_move(game, cases, before, cost, limit))
@@ -144,9 +144,9 @@ def review(game: Game, limit: int, case: Case, moves: Sequence[Move]) -> Review:
         own = prospect(game, cases, before, move.guess) if advice else None
         probe = bool(cases) and move.guess in secrets and all(each.secret != move.guess for each in cases)
         over = bool(case_end(limit, hit=answer.hit, cost=cost + answer.cost, moves=number + 1))
-        flaw = _plain_flaw(case, before, move, answer, len(cases))
+        flaw = _obvious_flaw(case, before, move, answer, len(cases))
         if not flaw and own and advice and answer.cost and not answer.hit:
-            flaw = _weighed_flaw(own, advice, len(cases), probe, over)
+            flaw = _flaw_against_advice(own, advice, len(cases), probe, over)
         cost += answer.cost
         after = narrowed(game, cases, before, move, answer.hit) if counting.spend(len(cases)) else []
         steps.append(Step(cost, _shown(cases, after, case) if after else None, own, advice, flaw, probe))
@@ -164,7 +164,7 @@ def _confirmed(game: Game, case: Case, before: Sequence[Move], move: Move) -> An
     return answer if answer.reply == move.reply else None
 
 
-def _plain_flaw(case: Case, before: Sequence[Move], move: Move, answer: Answer, fitted: int) -> Flaw | None:
+def _obvious_flaw(case: Case, before: Sequence[Move], move: Move, answer: Answer, fitted: int) -> Flaw | None:
     if answer.hit or not answer.cost:
         return None
     if move.guess not in case.lists.legal:
@@ -174,15 +174,15 @@ def _plain_flaw(case: Case, before: Sequence[Move], move: Move, answer: Answer, 
     return Flaw.KNEW if fitted == 1 else None
 
 
-def _weighed_flaw(own: Prospect, advice: Prospect, fitted: int, probe: bool, last: bool) -> Flaw | None:
+def _flaw_against_advice(own: Prospect, advice: Prospect, fitted: int, probe: bool, last: bool) -> Flaw | None:
     # A word that is ruled out can be the best guess, for what its reply tells. So it is a flaw only if it tells little.
-    if probe and (last or own.far_behind(advice)):
+    if probe and (last or own.is_much_worse_than(advice)):
         return Flaw.RULED_OUT
-    if own.left >= fitted and fitted <= WEIGHED:
+    if own.left >= fitted and fitted <= ESTIMATE_SAMPLE:
         return Flaw.POINTLESS
     if last and advice.risk == 1:  # Only a hit matters now.
         return Flaw.WEAK if advice.can_hit and not own.can_hit else None
-    return Flaw.WEAK if own.far_behind(advice, WEAK_SECRETS) else None
+    return Flaw.WEAK if own.is_much_worse_than(advice, WEAK_SECRETS) else None
 
 
 def _shown(before: Sequence[Case], after: Sequence[Case], case: Case) -> Fitting:

@@ -40,14 +40,14 @@ _PARAMETERS = f"(::tenguess::Words &{WORDS}, ::Master &{MASTER})"
 
 
 @dataclass(frozen=True)
-class Joint:
+class Glue:
     """What joins a solution to the harness."""
 
     before: list[str] = field(default_factory=list)
     after: list[str] = field(default_factory=list)
     left_out: set[int] = field(default_factory=set)
     """The indexes of the tokens that were cut."""
-    has_spare_code: bool = False
+    has_unused_code: bool = False
     master_note: str = ""
 
 
@@ -58,15 +58,15 @@ def check(text: str, style: str) -> None:
 
 
 def repair(text: str, style: str) -> Repaired:
-    gentle, has_spare_code = _repair(text, style, pare=False)
-    if not has_spare_code:
-        return gentle
-    pared, _ = _repair(text, style, pare=True)
-    whole = f'{pared.glue["before.h"]}#line 1 "bot.cpp"\n{pared.text}\n\n{pared.glue["after.h"]}'
-    return replace(gentle, glue={**gentle.glue, "pared.cpp": whole})
+    repaired, has_unused_code = _repair(text, style, trim=False)
+    if not has_unused_code:
+        return repaired
+    trimmed, _ = _repair(text, style, trim=True)
+    whole = f'{trimmed.glue["before.h"]}#line 1 "bot.cpp"\n{trimmed.text}\n\n{trimmed.glue["after.h"]}'
+    return replace(repaired, glue={**repaired.glue, "pared.cpp": whole})
 
 
-def _repair(text: str, style: str, *, pare: bool) -> tuple[Repaired, bool]:
+def _repair(text: str, style: str, *, trim: bool) -> tuple[Repaired, bool]:
     file = preprocess(text, get_language("cpp").syntax, drops_headers=style != "args")
     notes = [f"Headers that are not available here were left out: {listed(file.dropped)}."] if file.dropped else []
     names = {token.text for token in file.code.tokens}.union(*file.macros.values())
@@ -78,29 +78,29 @@ def _repair(text: str, style: str, *, pare: bool) -> tuple[Repaired, bool]:
         before.append('#include "harness.h"' if style == "function" else "#include <bits/stdc++.h>")
     if names & {*GENERATORS, "random_device"}:
         before.append('#include "generators.h"')
-    joint = _join(file, notes, pare=pare) if style == "function" else Joint()
-    if replace_clock_seeds(file, joint.left_out):
+    parts = _function_glue(file, notes, trim=trim) if style == "function" else Glue()
+    if replace_clock_seeds(file, parts.left_out):
         notes.append(CLOCK_NOTE)
-    glue = {"before.h": "\n".join((*before, *joint.before, "")), "after.h": "\n".join((*joint.after, ""))}
-    if joint.master_note:
-        glue["master.txt"] = f"\n{joint.master_note} The judge's has only guess, allowed, limit and clue.\n"
-    return Repaired(file.code.text(), tuple(notes), glue), joint.has_spare_code
+    glue = {"before.h": "\n".join((*before, *parts.before, "")), "after.h": "\n".join((*parts.after, ""))}
+    if parts.master_note:
+        glue["master.txt"] = f"\n{parts.master_note} The judge's has only guess, allowed, limit and clue.\n"
+    return Repaired(file.code.text(), tuple(notes), glue), parts.has_unused_code
 
 
-def _join(file: Preprocessed, notes: list[str], *, pare: bool) -> Joint:
+def _function_glue(file: Preprocessed, notes: list[str], *, trim: bool) -> Glue:
     """Makes the function style's repairs."""
     code = file.code
     declarations = outline(code) if code.is_balanced else []
     entry = find_entry(code, declarations)
     if entry is None:
         # The compiler is better at saying what is wrong.
-        return Joint(after=_play(method_call("Solution"), code.original.rstrip().count("\n") + 1))
+        return Glue(after=_play(method_call("Solution"), code.original.rstrip().count("\n") + 1))
     found = find_scaffolding(file, declarations, entry)
-    cut = cut_scaffolding(code, declarations, found, pare=pare)
+    cut = cut_scaffolding(code, declarations, found, trim=trim)
     kept = [one for one in declarations if one not in cut]
     notes += [*scaffolding_notes(found), *make_callable(code, entry, kept)]
     before, after = _around(file, kept, call(code, entry, kept), line_of(code, entry.definition.name_at))
-    return Joint(before, after, indexes(cut), bool(found.spare), master_note(found))
+    return Glue(before, after, indexes(cut), bool(found.unused), master_note(found))
 
 
 def _around(file: Preprocessed, kept: list[Declaration], statement: str, line: int) -> tuple[list[str], list[str]]:

@@ -32,12 +32,12 @@ def check(text: str, style: str) -> tuple[Outline, Member | None, list[str]]:
     outline = Outline(code_alone.text)
     if not outline.code.is_balanced:
         return outline, None, list(code_alone.notes)
-    notes = [*code_alone.notes, *project.drop_package(outline), *project.mend_imports(outline)]
+    notes = [*code_alone.notes, *project.drop_package(outline), *project.fix_imports(outline)]
     notes += project.drop_annotations(outline)
     outline = outline.edited()
     notes += drop_duplicates(outline)
     outline = outline.edited()
-    return outline, _entry(outline, style), notes
+    return outline, _entry_point(outline, style), notes
 
 
 def repair(text: str, style: str) -> Repaired:
@@ -49,7 +49,7 @@ def repair(text: str, style: str) -> Repaired:
     from_a_project = bool(notes)
     has_extras = False
     if style == "function":
-        entry = _entry(outline, style)
+        entry = _entry_point(outline, style)
         master = _master_type(outline, entry) or MASTER
         has_extras = from_a_project or _has_more_than_a_solution(outline, master)
         notes += use_our_master(outline, entry, master)
@@ -60,8 +60,8 @@ def repair(text: str, style: str) -> Repaired:
         outline.code.replace(at, at + 1)  # What it overrode may be left out.
     outline = outline.edited()
 
-    entry = _entry(outline, style)
-    player = _player(outline, entry) if style == "function" else entry.owner or entry
+    entry = _entry_point(outline, style)
+    player = _class_to_create(outline, entry) if style == "function" else entry.owner or entry
     parts = [removable.whole(line) for line in outline.of_kind("import")]
     if from_a_project and (foreign := [*removable.foreign_supertypes(outline, {*entry.with_owners(), player})]):
         parts += (part for _, part in foreign)
@@ -74,12 +74,12 @@ def repair(text: str, style: str) -> Repaired:
     return Repaired(repaired, tuple(dict.fromkeys(notes)), _glue(outline, class_name, parts))
 
 
-def _glue(outline: Outline, class_name: str, spare_parts: list[removable.Part]) -> dict[str, str]:
+def _glue(outline: Outline, class_name: str, removable_parts: list[removable.Part]) -> dict[str, str]:
     name = project.needed_package(outline) + class_name if is_name(class_name) else ""
     text, top = _without_broken_escapes(outline.code.original), project.imports_begin(outline)
     return {
         "prepared.txt": text[:top] + _IMPLICIT_IMPORTS + text[top:],
-        "spare.txt": removable.as_file(outline, spare_parts, len(_IMPLICIT_IMPORTS)),
+        "spare.txt": removable.as_file(outline, removable_parts, len(_IMPLICIT_IMPORTS)),
         "entry.name": name,
     }
 
@@ -90,7 +90,7 @@ def _without_broken_escapes(text: str) -> str:
     return _BROKEN_ESCAPE.sub(lambda escape: " " if code[escape.start()] == " " else escape[0], text)
 
 
-def _player(outline: Outline, entry: Member) -> Member:
+def _class_to_create(outline: Outline, entry: Member) -> Member:
     """The class to make: that of the entry point, unless it leaves part of the work to one that inherits from it."""
     owner = entry.owner or entry
     children = defaultdict(list)
@@ -109,7 +109,7 @@ def _player(outline: Outline, entry: Member) -> Member:
     return max(family, key=rank)
 
 
-def _entry(outline: Outline, style: str) -> Member:
+def _entry_point(outline: Outline, style: str) -> Member:
     """The method to call. Its class is `Solution` (for stdio, `Main`), or else a public one, or else the last."""
     name, usual_class = (ENTRY_POINT, "Solution") if style == "function" else ("main", "Main")
     methods = [each for each in outline.of_kind("method") if each.name == name and each.body is not None]

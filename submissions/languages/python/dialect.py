@@ -7,8 +7,8 @@ from itertools import takewhile
 from submissions.languages import ENTRY_POINT, Repaired
 from submissions.languages.python.repairs import layout, python2_syntax, versions
 from submissions.languages.python.repairs.lines import Script
-from submissions.languages.python.repairs.prose import drop_remarks
-from submissions.languages.python.repairs.python2_idioms import repair_habits
+from submissions.languages.python.repairs.prose import drop_prose
+from submissions.languages.python.repairs.python2_idioms import repair_idioms
 from submissions.languages.tokens import STRING, untouched_template
 
 _AVAILABLE = frozenset((*sys.stdlib_module_names, *versions.OLD_MODULES, "numpy", "sortedcontainers"))
@@ -17,7 +17,7 @@ _MOST_NAMED = 5
 
 def check(text: str, style: str) -> tuple[Script, list[str]]:
     """The script with its layout repaired, and the notes on that."""
-    uncommented = drop_remarks(text)
+    uncommented = drop_prose(text)
     script = Script(uncommented.text)
     indented = layout.reindent(script)
     if indented.notes:
@@ -52,7 +52,7 @@ def _from_python2(script: Script, style: str) -> Repaired:
         notes = [f"The file is Python 2 ({found}), and was run with that language's names, lists and division."]
     else:
         notes = [f"Parts of Python 2 were made to work: {found}."] if found else []
-        notes += [] if python3 or style == "args" else repair_habits(script)
+        notes += [] if python3 or style == "args" else repair_idioms(script)
     glue = {"python2.json": json.dumps({"plainly": plainly, "patterns": patterns})} if found else {}
     return Repaired(script.text(), tuple(notes), glue)
 

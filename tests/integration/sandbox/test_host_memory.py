@@ -29,7 +29,7 @@ def small_host(mib):
     """Yields a sandbox whose groups are made under it."""
     hierarchy = sandbox().cgroups
     group = Cgroup(hierarchy, Quota(mib * MIB, 1000, 0))
-    name = group.doors[0].parent.name
+    name = group.join_files[0].parent.name
     folders = [parent / name for parent in (hierarchy.memory, hierarchy.pids, hierarchy.cpu)]
     try:
         if hierarchy.version == 2:
@@ -58,7 +58,7 @@ def test_a_judge_without_cgroups_sees_such_a_kill_too():
         def start(self, command, quota):
             process = replace(sandbox(), cgroups=None).start(command, quota)
             for pid in wait_for(lambda: len(pids := process.meter.pids()) >= 3 and pids):
-                (group.doors[0].parent / "cgroup.procs").write_text(str(pid))
+                (group.join_files[0].parent / "cgroup.procs").write_text(str(pid))
             return process
 
     try:
@@ -70,7 +70,7 @@ def test_a_judge_without_cgroups_sees_such_a_kill_too():
 
 def test_a_cgroups_limit_counts_as_the_memory():
     group = Cgroup(sandbox().cgroups, Quota(300 * MIB, 1000, 0))
-    join = f"import pathlib; pathlib.Path('{group.doors[0]}').write_text('0')"
+    join = f"import pathlib; pathlib.Path('{group.join_files[0]}').write_text('0')"
     script = f"{join}; import judge.host; print(judge.host.usable_memory())"
     try:
         said = subprocess.check_output([sys.executable, "-c", script])

@@ -28,7 +28,7 @@ def test_a_file_in_a_private_folder_can_be_read_and_not_changed(owner):
         Path(folder, "neighbour").touch()
         for path in (part, folder):
             os.chown(path, owner, -1)
-        _, output, _ = run_to_end(Command(("/bin/sh", "-c", CHANGES), lent={"part": part}), 10, sandbox())
+        _, output, _ = run_to_end(Command(("/bin/sh", "-c", CHANGES), shared_files={"part": part}), 10, sandbox())
         assert output.startswith(b"lent\n")
         assert b"neighbour" not in output
         assert (part.read_text(), part.stat().st_mode & 0o777) == ("lent\n", 0o444)

@@ -123,7 +123,7 @@ def test_a_process_that_outlives_its_judge_is_ended_by_the_next_sandbox():
     script = (
         "import sys\nfrom judge.sandbox.cgroups import *\n"
         "if hierarchy := find_hierarchy():\n"
-        "    for door in Cgroup(hierarchy, Quota(2**28, 16, 0)).doors: door.write_text(sys.argv[1])"
+        "    for door in Cgroup(hierarchy, Quota(2**28, 16, 0)).join_files: door.write_text(sys.argv[1])"
     )
     launcher = sandbox()
     with subprocess.Popen(["sleep", "3600"]) as left:

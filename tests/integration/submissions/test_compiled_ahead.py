@@ -23,7 +23,7 @@ class Lender:
 
     def start(self, command, quota):
         files = {**command.files, **dict.fromkeys(self.spoilt, b"#error The part was not used.\n")}
-        return sandbox().start(replace(command, files=files, lent=self.parts), quota)
+        return sandbox().start(replace(command, files=files, shared_files=self.parts), quota)
 
 
 def classes(program):

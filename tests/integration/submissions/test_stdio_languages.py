@@ -1,4 +1,4 @@
-"""The languages that are only a data entry and starters."""
+"""The languages that are only a definition and starters."""
 
 import pytest
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from judge.ranking import standings
-from judge.ranking.paired import compare, threshold
+from judge.ranking.paired import compare, critical_value
 from tests.unit.ranking import simulation
 from tests.unit.ranking.simulation import PENALTY, TRIALS, ordinary
 
@@ -18,7 +18,7 @@ def test_every_rows_range_covers_its_true_rank(field):
 
 
 def test_without_the_correction_the_ranges_would_not_cover(monkeypatch):
-    monkeypatch.setattr(standings, "threshold", lambda comparisons: threshold(1))
+    monkeypatch.setattr(standings, "critical_value", lambda comparisons: critical_value(1))
     assert simulation.coverage("10 equal bots, 500 cases").max() < LEAST_COVERAGE
 
 

@@ -12,7 +12,7 @@ WORDS, MASTER = "tenguess_words", "tenguess_master"
 
 
 @dataclass(frozen=True)
-class Entry:
+class EntryPoint:
     definition: Declaration
     declaration: Declaration
     """Differs from the definition for a member that is defined outside its class."""
@@ -22,25 +22,25 @@ class Entry:
         return self.declaration.parent if self.declaration.is_member else None
 
 
-def find_entry(code: Code, declarations: list[Declaration]) -> Entry | None:
+def find_entry(code: Code, declarations: list[Declaration]) -> EntryPoint | None:
     """`Solution` wins, and after it the last one. None if the file only calls it, or a macro hides it."""
     named = [one for one in declarations if one.name == ENTRY_POINT and one.parameters >= 0]
     prototypes = {one.parent.name: one for one in named if one.parent and one.is_member and one.body < 0}
-    entries = [Entry(one, prototypes.get(one.owner, one) if one.owner else one) for one in named if one.body >= 0]
+    entries = [EntryPoint(one, prototypes.get(one.owner, one) if one.owner else one) for one in named if one.body >= 0]
     written = [entry for entry in entries if code[entry.definition.body + 1] != "}"]
     if entries and not written:
         raise untouched_template()
     if named and not entries:
         raise NotABot("no_entry_point", f"`{ENTRY_POINT}` is declared, but its body is not in this file.")
 
-    def merit(entry: Entry) -> tuple[bool, bool, int]:
+    def merit(entry: EntryPoint) -> tuple[bool, bool, int]:
         owner = entry.holder.name if entry.holder else entry.definition.owner
         return len(parameters(code, entry.definition)) == 2, owner == "Solution", entry.definition.first
 
     return max(written, key=merit, default=None)
 
 
-def make_callable(code: Code, entry: Entry, kept: list[Declaration]) -> Iterator[str]:
+def make_callable(code: Code, entry: EntryPoint, kept: list[Declaration]) -> Iterator[str]:
     """Yields a note for each repair."""
     definition = entry.definition
     if entry.declaration.hidden:
@@ -56,12 +56,12 @@ def make_callable(code: Code, entry: Entry, kept: list[Declaration]) -> Iterator
         yield f"The class `{definition.owner[:40]}` is not in this file, so it was declared from its functions."
 
 
-def lacks_its_class(entry: Entry, declarations: list[Declaration]) -> bool:
+def lacks_its_class(entry: EntryPoint, declarations: list[Declaration]) -> bool:
     owner = entry.definition.owner
     return bool(owner) and not any(one.name == owner and one.body >= 0 and not one.owner for one in declarations)
 
 
-def call(code: Code, entry: Entry, declarations: list[Declaration]) -> str:
+def call(code: Code, entry: EntryPoint, declarations: list[Declaration]) -> str:
     path = [_full_name(code, scope) for scope in enclosing(entry.declaration) if scope.name]
     if not entry.holder and entry.definition.owner:
         path.append(entry.definition.owner)

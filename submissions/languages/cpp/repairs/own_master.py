@@ -1,11 +1,11 @@
 """The entrant's own Master, which gives way to the judge's."""
 
-from submissions.languages.cpp.repairs.entry_point import Entry
+from submissions.languages.cpp.repairs.entry_point import EntryPoint
 from submissions.languages.cpp.repairs.outline import Declaration, Kind, indexes, parameters, without_name, words
 from submissions.languages.tokens import Code
 
 
-def name_of_master(code: Code, declarations: list[Declaration], entry: Entry) -> str:
+def name_of_master(code: Code, declarations: list[Declaration], entry: EntryPoint) -> str:
     """The entry point may take a class of another name that has a `guess`."""
     wanted = {word for parameter in parameters(code, entry.definition) for word in without_name(parameter)}
     guessers = (one.parent.name for one in declarations if one.parent and one.is_member and one.name == "guess")
@@ -51,13 +51,13 @@ def rename(code: Code, declarations: list[Declaration], masters: set[Declaration
 
 def drop_overrides(code: Code, declarations: list[Declaration], cut: set[Declaration]) -> None:
     """A class that stays may implement the entrant's Master. Ours has no virtual functions."""
-    heirs = {
+    subclasses = {
         one
         for one in declarations
         if one.kind is Kind.CLASS and one not in cut and "Master" in map(code.__getitem__, range(one.first, one.body))
     }
     for member in declarations:
-        if member.parent in heirs and member.parameters >= 0 and member.kind is not Kind.CLASS:
+        if member.parent in subclasses and member.parameters >= 0 and member.kind is not Kind.CLASS:
             for index in range(member.parameters, member.last if member.body < 0 else member.body):
                 if code[index] in ("override", "final"):
                     code.replace(index, index)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from submissions.languages.cpp.repairs import own_master
 from submissions.languages.cpp.repairs.directives import Preprocessed
-from submissions.languages.cpp.repairs.entry_point import Entry
+from submissions.languages.cpp.repairs.entry_point import EntryPoint
 from submissions.languages.cpp.repairs.outline import (
     Declaration,
     Kind,
@@ -19,7 +19,7 @@ from submissions.languages.cpp.repairs.outline import (
     without_name,
     words,
 )
-from submissions.languages.cpp.repairs.usage import games_at_load, parts_of, unused
+from submissions.languages.cpp.repairs.usage import find_unused, parts_of, plays_at_load
 from submissions.languages.definition import ENTRY_POINT
 from submissions.languages.tokens import Code, listed
 
@@ -38,11 +38,11 @@ class Scaffolding:
     """The new name of its own Master, if the solution needs that too."""
     repeated: set[Declaration]
     tests: set[Declaration]
-    spare: set[Declaration]
+    unused: set[Declaration]
     """What seems to be unused."""
 
 
-def find_scaffolding(file: Preprocessed, declarations: list[Declaration], entry: Entry) -> Scaffolding:
+def find_scaffolding(file: Preprocessed, declarations: list[Declaration], entry: EntryPoint) -> Scaffolding:
     code = file.code
     around = set(enclosing(entry.declaration))
     scopes: set[Declaration | None] = {None, *around}
@@ -65,21 +65,21 @@ def find_scaffolding(file: Preprocessed, declarations: list[Declaration], entry:
     made = {one for one in candidates if _makes_a_master(code, one, master)}
 
     def without(cut: set[Declaration]) -> set[Declaration]:
-        return unused(file, parts_of(code, [one for one in candidates if one not in cut], entry), entry)
+        return find_unused(file, parts_of(code, [one for one in candidates if one not in cut], entry), entry)
 
     cut = repeated | tests | foreign
-    spare = without(cut | masters | made) | made
+    unused = without(cut | masters | made) | made
     renamed = ""
-    if masters and own_master.is_needed(code, master, indexes(cut | masters | spare)):
+    if masters and own_master.is_needed(code, master, indexes(cut | masters | unused)):
         renamed = f"Own{master}" if f"Own{master}" not in code.original else f"tenguess_Own{master}"
-        spare = without(cut) - masters
-    tests |= spare & games_at_load(parts_of(code, candidates, entry))
-    return Scaffolding(master, masters, renamed, repeated, tests, (spare | foreign) - tests - repeated)
+        unused = without(cut) - masters
+    tests |= unused & plays_at_load(parts_of(code, candidates, entry))
+    return Scaffolding(master, masters, renamed, repeated, tests, (unused | foreign) - tests - repeated)
 
 
-def cut_scaffolding(code: Code, declarations: list[Declaration], found: Scaffolding, *, pare: bool) -> set[Declaration]:
-    """Returns what was cut. `pare` says whether to cut the spare code too."""
-    cut = found.repeated | found.tests | (found.spare if pare else set()) | (set() if found.renamed else found.masters)
+def cut_scaffolding(code: Code, declarations: list[Declaration], found: Scaffolding, *, trim: bool) -> set[Declaration]:
+    """Returns what was cut. `trim` says whether to cut the unused code too."""
+    cut = found.repeated | found.tests | (found.unused if trim else set()) | (set() if found.renamed else found.masters)
     # Token by token, so that a directive between two of them stays.
     for index in indexes(cut):
         code.replace(index, index)
@@ -107,10 +107,10 @@ def scaffolding_notes(found: Scaffolding) -> list[str]:
         notes.append("The file has several solutions under one name. The last is used.")
     if found.tests:
         notes.append(f"Code that tries the solution out was left out{_names(found.tests)}.")
-    if found.spare:
+    if found.unused:
         notes.append(
             f"Code that `{ENTRY_POINT}` does not use is left out if the file does not compile with it"
-            f"{_names(found.spare)}."
+            f"{_names(found.unused)}."
         )
     return notes
 
@@ -138,7 +138,7 @@ def _is_foreign_using(code: Code, one: Declaration, namespaces: frozenset[str]) 
     return not namespaces.intersection(words(code, one))
 
 
-def _repeated(code: Code, candidates: list[Declaration], entry: Entry) -> set[Declaration]:
+def _repeated(code: Code, candidates: list[Declaration], entry: EntryPoint) -> set[Declaration]:
     """In a file that holds one attempt after another, all definitions of a thing but one."""
     groups = defaultdict(list)
     for one in sorted(candidates, key=lambda one: one.first):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from submissions.languages.cpp.repairs.directives import Preprocessed
-from submissions.languages.cpp.repairs.entry_point import Entry
+from submissions.languages.cpp.repairs.entry_point import EntryPoint
 from submissions.languages.cpp.repairs.outline import Declaration, Kind, enclosing, parameters, without_name, words
 from submissions.languages.definition import ENTRY_POINT
 from submissions.languages.tokens import Code, reachable
@@ -25,7 +25,7 @@ class Part:
     """A name after `.` or `->` has a leading dot, and can only be a member's."""
 
 
-def parts_of(code: Code, candidates: list[Declaration], entry: Entry) -> list[Part]:
+def parts_of(code: Code, candidates: list[Declaration], entry: EntryPoint) -> list[Part]:
     classes = {one.name for one in candidates if one.kind is Kind.CLASS and one.name}
     classes -= {one.name for one in enclosing(entry.declaration)}
     return [_part(code, one, classes) for one in candidates]
@@ -47,20 +47,20 @@ def _part(code: Code, one: Declaration, classes: set[str]) -> Part:
     return Part(one, defines, uses - defines)
 
 
-def games_at_load(parts: list[Part]) -> set[Declaration]:
+def plays_at_load(parts: list[Part]) -> set[Declaration]:
     """Globals whose initialisers call the entry point. They may well compile, but would guess before any case."""
     callers = _reach(set(_ENTRY_NAMES), _by_name(parts, defined=False), forwards=False)
     made = {one for one in callers if one.variables or (one.kind is Kind.STATEMENT and one.parameters >= 0)}
     return {one for one in made if not one.is_member}
 
 
-def unused(file: Preprocessed, parts: list[Part], entry: Entry) -> set[Declaration]:
+def find_unused(file: Preprocessed, parts: list[Part], entry: EntryPoint) -> set[Declaration]:
     code, around = file.code, enclosing(entry.declaration)
     definers = _by_name(parts, defined=True)
     holders = {scope.name for scope in around if scope.kind is Kind.CLASS}
     playing = _reach({"Master", *_ENTRY_NAMES, *holders}, _by_name(parts, defined=False), forwards=False)
 
-    def acts_unasked(part: Part) -> bool:
+    def is_implicit(part: Part) -> bool:
         one = part.declaration
         if not part.defines:
             return True
@@ -80,7 +80,7 @@ def unused(file: Preprocessed, parts: list[Part], entry: Entry) -> set[Declarati
             return fills and one.name_at != one.first and one not in playing
         return False
 
-    roots = [part for part in parts if part.declaration in (entry.definition, entry.declaration) or acts_unasked(part)]
+    roots = [part for part in parts if part.declaration in (entry.definition, entry.declaration) or is_implicit(part)]
     heads = {code[index] for one in around for index in range(one.first, one.body)}
     used = heads.union(holders, *file.macros.values(), *(part.uses for part in roots))
     needed = _reach(used, definers, forwards=True)

@@ -37,7 +37,7 @@ def drop_package(outline: Outline) -> Iterator[str]:
         yield "The `package` line was left out."
 
 
-def mend_imports(outline: Outline) -> Iterator[str]:
+def fix_imports(outline: Outline) -> Iterator[str]:
     dropped, moved = [], []
     available = (*_IN_THE_JDK, package) if (package := needed_package(outline)) else _IN_THE_JDK
     declarations = (each.first for each in outline.members if each.kind not in ("package", "import"))

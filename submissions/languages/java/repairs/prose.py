@@ -1,4 +1,4 @@
-"""Leaves out lines of text around the code, such as the problem's title or its address."""
+"""Leaves out lines of text around the code, such as the problem's title or its URL."""
 
 import re
 from itertools import pairwise

@@ -25,7 +25,7 @@ def drop_duplicates(outline: Outline) -> Iterator[str]:
             key = (member.owner, member.kind, member.name, types, _overload_marks(outline, member))
             if earlier := latest.get(key):
                 # LeetCode's empty template, pasted after a solution, does not replace it.
-                earlier, member = (member, earlier) if _is_hollow(outline, member) else (earlier, member)
+                earlier, member = (member, earlier) if _is_empty(outline, member) else (earlier, member)
                 outline.cut(earlier)
                 dropped.append(member.name)
             latest[key] = member
@@ -41,7 +41,7 @@ def _overload_marks(outline: Outline, member: Member) -> tuple[object, ...]:
     return not words, tuple(words) if "<" in words and "extends" in words else ()
 
 
-def _is_hollow(outline: Outline, member: Member) -> bool:
+def _is_empty(outline: Outline, member: Member) -> bool:
     return all(each.body == each.last - 1 for each in outline.inside.get(member, [member]))
 
 
@@ -75,7 +75,7 @@ def _reach(outline: Outline, entry: Member, player: Member) -> set[Member]:
         inherits = member is not None and member.kind == "type" and _inherits(outline, member)
         for inner in outline.inside.get(member, ()):
             names = _names(outline, inner)
-            if _runs_unnamed(outline, inner, inherits, own_methods) or not mentioned.isdisjoint(names):
+            if _runs_implicitly(outline, inner, inherits, own_methods) or not mentioned.isdisjoint(names):
                 waiting.append(inner)
             else:
                 for name in names:
@@ -117,7 +117,7 @@ def _inherits(outline: Outline, owner: Member) -> bool:
     return any(outline.code[outline.name_end(part.start)] != MASTER for part in parts)
 
 
-def _runs_unnamed(outline: Outline, member: Member, inherits: bool, own_methods: set[str]) -> bool:
+def _runs_implicitly(outline: Outline, member: Member, inherits: bool, own_methods: set[str]) -> bool:
     """Whether it may be needed as soon as its type is, though no code names it."""
     if member.owner is None or member.kind == "type":
         return False

@@ -1,6 +1,6 @@
-"""Removes remarks that are not Python comments: those of other languages, and lines of plain prose.
+"""Removes text that is not Python: the comments of other languages, and lines of plain prose.
 
-This cannot use tokens, which a quote or a bracket in such a remark would throw out.
+This cannot use tokens, which a quote or a bracket in such text would throw out.
 """
 
 import keyword
@@ -24,7 +24,7 @@ def _pieces() -> re.Pattern[str]:
     )
 
 
-def drop_remarks(text: str) -> Repaired:
+def drop_prose(text: str) -> Repaired:
     kept: list[str] = []
     prose_lines: list[str] = []
     comments = False

@@ -112,7 +112,7 @@ def _is_read_to_the_end(script: Script, name: int) -> bool:
     return by_callee and bracket == name - 1 and script[name + 1] in (")", ",")
 
 
-def repair_habits(script: Script) -> list[str]:
+def repair_idioms(script: Script) -> list[str]:
     """Edits `script`, and returns notes."""
     uses = _Uses(script)
     notes = []

@@ -18,8 +18,8 @@ import os, subprocess
 from judge.sandbox.cgroups import Cgroup, Quota, find_hierarchy
 group = Cgroup(find_hierarchy(), Quota(2**25, 8, 0))
 left = subprocess.Popen(["sleep", "3600"], stdout=subprocess.DEVNULL)
-group.doors[0].write_text(str(left.pid))
-print(group.doors[0].parent, flush=True)
+group.join_files[0].write_text(str(left.pid))
+print(group.join_files[0].parent, flush=True)
 input()
 """
 
@@ -50,7 +50,7 @@ def memory(sandbox):
 def host_memory(sandbox):
     """A group above the sandbox's stands for the host."""
     host = Cgroup(sandbox.cgroups, Quota(QUOTA.memory_bytes // 2, 64, 0))
-    folder = host.doors[0].parent
+    folder = host.join_files[0].parent
     (folder / "cgroup.subtree_control").write_text("+memory +pids")
     inside = replace(sandbox, cgroups=Hierarchy(2, folder, folder, folder))
     with shell(inside, "exec dd if=/dev/zero of=/dev/null count=1 bs=24M") as process:

@@ -11,7 +11,7 @@ from workers.heartbeat import HUNG_STATUS, Heartbeat
 
 def hang(settings):
     context = WorkerContext("hung", settings, {})
-    with Heartbeat(context, context.connect()).holding(Lease(1, 1, "name"), patience=0.3):
+    with Heartbeat(context, context.connect()).holding(Lease(1, 1, "name"), hung_after=0.3):
         time.sleep(PATIENCE)
 
 
