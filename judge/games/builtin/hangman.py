@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from string import ascii_lowercase
 
 from judge.games.base import Answer, Baseline, Case, Cell, Entry, Game, InvalidMove, Lists, Mark, Scene, quote
-from judge.games.builtin_lists import english
+from judge.games.english import english
 from judge.games.rules import Limits, Rules, Sizes
 from judge.outcomes import Move
 from submissions import EXAMPLES

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from judge.errors import BadInput
 from judge.games.base import Answer, Baseline, Case, Cell, Entry, Game, InvalidMove, Lists, Mark, quote, unequal_lengths
-from judge.games.builtin_lists import english
+from judge.games.english import english
 from judge.games.rules import Rules
 from judge.outcomes import Move
 from submissions import EXAMPLES

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from judge.games.builtin_lists import english
-from judge.games.english import build
+from judge.games.english import build, english
 
 FOLDER = Path(build.__file__).parent
 SHAPES = {"hangman": "[a-z]{4,}", "wordle-secrets": "[a-z]{5}", "wordle-guesses": "[a-z]{5}"}

@@ -5,7 +5,7 @@ import pytest
 from judge.errors import BadInput
 from judge.games import CaseSet, get_game, make_cases
 from judge.games.analysis.solvability import warn_if_unsolvable
-from judge.games.builtin_lists import english
+from judge.games.english import english
 from judge.games.settings import GivenList, configure, public_lists
 from tests.support.bots import GAME, run_json
 

@@ -12,14 +12,10 @@ from contextlib import suppress
 from importlib import import_module
 from select import select
 from types import CodeType
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
-if TYPE_CHECKING:
-    from submissions.languages.python.harness import harness
-    from submissions.languages.python.harness.seeds import Seeds
-else:
-    import harness
-    from seeds import Seeds
+import harness
+from seeds import Seeds
 
 MOST_OUTPUT = 256
 _PIPE_BYTES = 2**16
@@ -109,10 +105,8 @@ def _collect(pid: int, reading: int) -> Result:
 
 
 def _translated(text: str, settings: str, plainly: bool = False) -> Program:
-    if TYPE_CHECKING:
-        from submissions.languages.python.harness import golfed2
-    else:
-        import golfed2
+    import golfed2
+
     names: dict[str, Any] = {}
     tree = harness.parse(text)
     golfed2.adapt(tree, names, settings, plainly)
@@ -121,11 +115,9 @@ def _translated(text: str, settings: str, plainly: bool = False) -> Program:
 
 def _as_python2(text: str) -> Program:
     """The other reading of a text that compiles as Python 3. Raises SyntaxError if it has none."""
-    if TYPE_CHECKING:
-        from submissions.languages.python.harness import golfed2, python2
-    else:
-        import golfed2
-        import python2
+    import golfed2
+    import python2
+
     if not python2.could_be(harness.parse(text)):
         raise SyntaxError("only Python 3 compiles this")
     return _translated(golfed2.rewrite(text), "{}", plainly=True)

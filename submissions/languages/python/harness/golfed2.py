@@ -11,12 +11,9 @@ import sys
 from collections.abc import Callable
 from functools import lru_cache
 from types import CodeType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from submissions.languages.python.harness import python2
-else:
-    import python2
+import python2
 
 _HELPERS = "_golfed2"
 _TOKEN = re.compile(r"""(?s)#[^\n]*|(\"\"\"|'''|"|')(?:\\.|.)*?\1|\d+(?=if|in|or|and|else|for)|\w+|<>|\\\n|.""")

@@ -10,15 +10,13 @@ import os
 import sys
 from types import ModuleType
 
+from seeds import Seeds  # In the sandbox, our files are side by side and in no package.
+
 TYPE_CHECKING = False  # Importing typing would slow the start of every stdio bot.
 if TYPE_CHECKING:
     import ast
     from collections.abc import Callable
     from typing import Any
-
-    from submissions.languages.python.harness.seeds import Seeds
-else:
-    from seeds import Seeds  # In the sandbox, our files are side by side and in no package.
 
 BOT = "bot.py"
 LONGEST_GUESS = 200
@@ -132,10 +130,8 @@ def parse_bot(names: dict[str, Any], as_python2: bool = False) -> ast.Module:
     tree = parse(read(BOT))
     settings = read(PYTHON2) if os.access(PYTHON2, os.R_OK) else "{}"
     if as_python2 or settings != "{}":
-        if TYPE_CHECKING:
-            from submissions.languages.python.harness import python2
-        else:
-            import python2
+        import python2
+
         python2.adapt(tree, names, settings, as_python2)
     return tree
 
@@ -167,10 +163,8 @@ class FunctionBot:
         self.play(seed, words, master)
 
     def _load(self) -> None:
-        if TYPE_CHECKING:
-            from submissions.languages.python.harness import loading
-        else:
-            import loading
+        import loading
+
         self._seeds.loading()
         names = new_module("bot")
         names.update(loading.implicit_names(read(BOT)), Master=Interface)
@@ -183,10 +177,8 @@ class FunctionBot:
     def _turns_to_python2(self, error: Exception) -> bool:
         if self._as_python2 or isinstance(error, MemoryError | SyntaxError | ImportError):
             return False
-        if TYPE_CHECKING:
-            from submissions.languages.python.harness import python2
-        else:
-            import python2
+        import python2
+
         tree = parse(read(BOT))
         plainly = os.access(PYTHON2, os.R_OK) and python2.is_plain(read(PYTHON2))
         self._as_python2 = not plainly and python2.has_template(tree) and python2.could_be(tree)

@@ -16,7 +16,7 @@ from types import FunctionType
 from typing import TYPE_CHECKING, Any, NoReturn
 
 if TYPE_CHECKING:
-    from submissions.languages.python.harness.needs import Needs
+    from needs import Needs
 
 ENTRY_POINT = "findSecretWord"
 # LeetCode's implicit imports. The order decides which `pow` or `bisect` a bot gets.
@@ -119,10 +119,7 @@ class Loader:
 
     def forgives(self, number: int) -> bool:
         """Whether loading may go on after the error that statement `number` has just raised."""
-        if TYPE_CHECKING:
-            from submissions.languages.python.harness import needs
-        else:
-            import needs
+        import needs
 
         error, body = sys.exc_info()[1], self._original.body
         statement = body[number]
