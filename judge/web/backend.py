@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
 
 from fastapi import Depends, Request
 from sqlalchemy.orm import Session
@@ -45,8 +45,8 @@ class Backend:
         return Hub(self.database)
 
     @contextmanager
-    def queueing(self) -> Iterator[Session]:
-        """A write that may queue work: commit, then send."""
+    def write_and_wake(self) -> Iterator[Session]:
+        """A write that may queue work: it commits, and then wakes the workers."""
         with self.database.write() as session:
             yield session
         wake_workers(self.database, self.queue)
@@ -61,36 +61,34 @@ class Backend:
 
 @dataclass(frozen=True)
 class ManagedContest:
-    """An organiser at one of their contests."""
+    """A contest, and a user who must be allowed to manage it. Each transaction checks that again."""
 
     backend: Backend
     user: User
     slug: str
 
-    @classmethod
-    def open(cls, backend: Backend, user: User, slug: str) -> "ManagedContest":
-        """Refuses anyone else, before what they sent is looked at."""
-        desk = cls(backend, user, slug)
-        with desk.reading():
-            return desk
+    def checked(self) -> Self:
+        """Refuses anyone else, before what they sent is validated."""
+        with self.read():
+            return self
 
     @contextmanager
-    def reading(self) -> Iterator[tuple[Session, Contest]]:
+    def read(self) -> Iterator[tuple[Session, Contest]]:
         with self.backend.database.read() as session:
             yield session, access.managed_contest(session, self.user, self.slug)
 
     @contextmanager
-    def acting(self) -> Iterator[tuple[Session, Contest]]:
-        with self.backend.queueing() as session:
+    def write(self) -> Iterator[tuple[Session, Contest]]:
+        with self.backend.write_and_wake() as session:
             yield session, access.managed_contest(session, self.user, self.slug, "exclusive")
 
     @contextmanager
-    def drafting(self, wanted: NewContest) -> Iterator[tuple[Session, Contest, Contest]]:
-        """`acting`, with the draft of the contest as it is wanted. That can take seconds, so it is made first."""
-        with self.reading() as (_, contest):
+    def write_draft(self, wanted: NewContest) -> Iterator[tuple[Session, Contest, Contest]]:
+        """`write`, with the draft of the contest as it is wanted. That can take seconds, so it is made first."""
+        with self.read() as (_, contest):
             whole = completed(wanted, contest)
         draft = draft_contest(whole)
-        with self.acting() as (session, contest):
+        with self.write() as (session, contest):
             if completed(wanted, contest) != whole:
                 raise Conflict("changed_meanwhile", "Someone else changed the contest at the same moment. Try again.")
             yield session, contest, draft

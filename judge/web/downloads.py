@@ -20,17 +20,17 @@ from judge.web.backend import Backend, ManagedContest
 _CHUNK = 256 * 1024
 
 
-def spreadsheet(desk: ManagedContest, live: bool) -> Response:
-    with desk.reading() as (session, contest):
-        view = access.visible_view(desk.user, contest, live)
+def spreadsheet(managed: ManagedContest, live: bool) -> Response:
+    with managed.read() as (session, contest):
+        view = access.visible_view(managed.user, contest, live)
         content = grades_csv(grades(session, view))
     return Response(content, media_type="text/csv", headers=saved_as(_name(view, f"{view.case_set}.csv")))
 
 
-def sources(desk: ManagedContest, live: bool) -> Response:
-    with ExitStack() as until_sent, desk.reading() as (session, contest):
-        view = access.visible_view(desk.user, contest, live)
-        file = until_sent.enter_context(TemporaryFile(dir=desk.backend.scratch()))
+def sources(managed: ManagedContest, live: bool) -> Response:
+    with ExitStack() as until_sent, managed.read() as (session, contest):
+        view = access.visible_view(managed.user, contest, live)
+        file = until_sent.enter_context(TemporaryFile(dir=managed.backend.scratch()))
         exports.write_sources(session, view, file)
         until_sent.pop_all()
     return _zip(file, _name(view, "sources.zip"))

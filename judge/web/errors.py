@@ -18,9 +18,9 @@ from judge.errors import BadInput
 from judge.schemas.fields import field_of, reason_of
 from judge.schemas.refusals import NotSignedIn, Problem, Refusal, TooMany, status_of
 from judge.web.auth.sessions import Visitor, guest, identify, whereabouts
-from judge.web.forms.idempotency import Repeated
+from judge.web.forms.idempotency import EarlyResponse
 from judge.web.middleware.http import SECURITY_HEADERS
-from judge.web.rendering import come_back, page, retry_after, see_other
+from judge.web.rendering import PageRequest, come_back, retry_after, see_other
 
 MAX_MESSAGE = 2000
 EXPLAINED = {
@@ -42,31 +42,33 @@ log = structlog.get_logger()
 
 def install(app: FastAPI) -> None:
     app.exception_handler(BadInput)(_bad_input)
-    app.exception_handler(Repeated)(_repeated)
+    app.exception_handler(EarlyResponse)(_early_response)
     app.exception_handler(RequestValidationError)(_invalid)
     app.exception_handler(HTTPException)(_http_error)
-    app.exception_handler(ClientDisconnect)(_cut_off)
+    app.exception_handler(ClientDisconnect)(_disconnected)
     for kind in DATABASE_ERRORS:
         app.exception_handler(kind)(_no_database)
-    app.exception_handler(Exception)(_our_fault)
+    app.exception_handler(Exception)(_internal_error)
 
 
-def _repeated(_: Request, repeat: Repeated) -> Response:
-    return repeat.response
+def _early_response(_: Request, early: EarlyResponse) -> Response:
+    return early.response
 
 
 def _bad_input(request: Request, error: BadInput) -> Response:
     if isinstance(error, NotSignedIn):
         if not _wants_json(request):
-            return _send_on(request, f"/login{come_back(request)}")
-        return _answer(request, 401, error.code, error.message, {"WWW-Authenticate": "Bearer"})
+            return _redirect(request, f"/login{come_back(request)}")
+        return _error_response(request, 401, error.code, error.message, {"WWW-Authenticate": "Bearer"})
     if error.code == "invitation_needed" and "slug" in request.path_params and not _wants_json(request):
-        return _send_on(request, f"/contests/{request.path_params['slug']}/join")
+        return _redirect(request, f"/contests/{request.path_params['slug']}/join")
     retry_at = error.retry_at if isinstance(error, TooMany) else None
-    return _answer(request, status_of(error), error.code, error.message, retry_after(error), error.field, retry_at)
+    return _error_response(
+        request, status_of(error), error.code, error.message, retry_after(error), error.field, retry_at
+    )
 
 
-def _send_on(request: Request, path: str) -> Response:
+def _redirect(request: Request, path: str) -> Response:
     """htmx would follow a redirect by itself, and put the whole page where a part belongs."""
     if "hx-current-url" in request.headers:
         return Response(status_code=204, headers={"HX-Redirect": path})
@@ -79,9 +81,9 @@ def _invalid(request: Request, error: RequestValidationError) -> Response:
         return _http_error(request, HTTPException(404))
     if problems[0]["type"] == "json_invalid":
         cause = f"{problems[0]['ctx']['error']} at character {problems[0]['loc'][1]}"
-        return _answer(request, 422, "bad_body", f"The body is not valid JSON: {cause}.")
+        return _error_response(request, 422, "bad_body", f"The body is not valid JSON: {cause}.")
     message = " ".join(_explain(problem) for problem in problems[:10])
-    return _answer(request, 422, "bad_field", message, field=field_of(problems[0]["loc"][1:]) or None)
+    return _error_response(request, 422, "bad_field", message, field=field_of(problems[0]["loc"][1:]) or None)
 
 
 def _explain(problem: Mapping[str, Any]) -> str:
@@ -101,26 +103,26 @@ def _http_error(request: Request, error: HTTPException) -> Response:
         408: (408, "too_slow", error.detail),
         413: (413, "too_large", error.detail),
     }.get(error.status_code, (error.status_code, HTTPStatus(error.status_code).name.lower(), error.detail))
-    return _answer(request, status, code, message, error.headers)
+    return _error_response(request, status, code, message, error.headers)
 
 
-def _cut_off(request: Request, _: ClientDisconnect) -> Response:
-    return _answer(request, 422, "bad_body", "The connection was closed before the body ended.")
+def _disconnected(request: Request, _: ClientDisconnect) -> Response:
+    return _error_response(request, 422, "bad_body", "The connection was closed before the body ended.")
 
 
 def _no_database(request: Request, error: Exception) -> Response:
     log.warning("The database cannot be used.", cause=str(getattr(error, "orig", error)))
     message = "The site cannot use its database just now. Try again in a moment."
-    return _answer(request, 503, "database_unavailable", message, {"Retry-After": "5"})
+    return _error_response(request, 503, "database_unavailable", message, {"Retry-After": "5"})
 
 
-def _our_fault(request: Request, _: Exception) -> Response:
+def _internal_error(request: Request, _: Exception) -> Response:
     """The server logs the traceback. This response bypasses the middleware, so it brings its own headers."""
     message = "Something broke on our side. The site's log has the cause."
-    return _answer(request, 500, "internal_error", message, SECURITY_HEADERS)
+    return _error_response(request, 500, "internal_error", message, SECURITY_HEADERS)
 
 
-def _answer(
+def _error_response(
     request: Request,
     status: int,
     code: str,
@@ -139,15 +141,10 @@ def _answer(
         heading, advice = EXPLAINED.get(status, OTHERWISE)
         if code in ("bad_csrf", "bad_setup_link", "contest_not_open", "stale_form"):  # They say what to do.
             advice = ""
-        told: dict[str, Any] = {
-            "heading": heading,
-            "message": message,
-            "advice": advice,
-            "retry_at": retry_at,
-            "number": status,
-        }
         back = "/" if request.method == "GET" else whereabouts(request)
-        response = page(request, _visitor(request, status), "error.html", status=status, back=back, **told)
+        response = PageRequest.of(request, _visitor(request, status)).render(
+            "error.html", status, heading=heading, message=message, advice=advice, retry_at=retry_at, back=back
+        )
     response.headers.update(headers or {})
     return response
 

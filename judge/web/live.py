@@ -35,7 +35,7 @@ _WAITING = "event: waiting\ndata: turn\n\n"
 """In place of the stamp, so that a reader whose turn has not come knows that the stream is alive."""
 
 Look = Callable[[Session], object]
-"""Returns what the live part shows, or anything whose `repr` changes when that does."""
+"""Returns what the live part shows, or anything whose `str` changes when that does."""
 
 log = structlog.get_logger()
 
@@ -44,8 +44,9 @@ class AccessChanged(Exception):
     """Raised by a `Look` when its readers may have lost access. Their streams end, and reconnecting checks it."""
 
 
-def stamp(seen: object) -> str:
-    return sha256(repr(seen).encode(errors="replace")).hexdigest()[:16]
+def stamp_of(value: object) -> str:
+    """A short hash, to tell whether a value has changed."""
+    return sha256(str(value).encode(errors="replace")).hexdigest()[:16]
 
 
 def most_streams() -> int:
@@ -144,7 +145,7 @@ class Hub:
                         topic.change(seen)
                 await asyncio.sleep(max(every_seconds, 4 * (clock() - began)))  # A slow look is made less often.
         except AccessChanged:
-            topic.change(stamp(AccessChanged))  # So that the first pages are fetched again at once.
+            topic.change(stamp_of(AccessChanged))  # So that the first pages are fetched again at once.
             await asyncio.sleep(every_seconds)
             self._end(name, topic)
         except Exception:
@@ -159,6 +160,6 @@ class Hub:
     def _look(self, look: Look) -> str:
         with self._database.read() as session:
             try:
-                return stamp(look(session))
+                return stamp_of(look(session))
             except BadInput as refusal:
-                return stamp(refusal.code)
+                return stamp_of(refusal.code)

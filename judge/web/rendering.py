@@ -2,10 +2,12 @@
 
 import math
 import secrets
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Self
 from urllib.parse import quote, unquote
 
-from fastapi import Request
+from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -13,46 +15,79 @@ from judge.accounts import MIN_PASSWORD
 from judge.contests.access import may_organise
 from judge.errors import BadInput
 from judge.schemas.refusals import TooMany, status_of
-from judge.store.models import utc_now
-from judge.web.auth.sessions import Visitor, own_path, remember_guest, whereabouts
-from judge.web.forms.stale import stamp_of
+from judge.store.models import User, utc_now
+from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor, own_path, remember_guest, whereabouts
+from judge.web.backend import Backend, backend_of
+from judge.web.live import stamp_of
 from judge.web.views.formats import FILTERS
 from judge.web.views.pictures import picture
+from judge.web.views.sources import link_lines
 
 NOTICE_COOKIE = "tenguess_notice"
 MAX_NOTICE = 300
 
 
-def page(
-    request: Request,
-    visitor: Visitor,
-    template: str,
-    *,
-    status: int = 200,
-    refusal: BadInput | None = None,
-    **values: Any,
-) -> HTMLResponse:
-    """`refusal` is why the form on this page was not taken. It sets the status, and `parts.problem` shows it."""
-    whole = "hx-request" not in request.headers
-    shared = {
-        "user": visitor.user,
-        "may_organise": may_organise(visitor.user),
-        "csrf_token": visitor.csrf_token,
-        "form_id": secrets.token_urlsafe(16),
-        "posted": request.method == "POST",
-        "site_url": str(request.base_url).rstrip("/"),
-        "path": request.scope["path"],
-        "come_back": come_back(request),
-        "refusal": refusal,
-        "notice": unquote(request.cookies.get(NOTICE_COOKIE, ""))[:MAX_NOTICE] if whole else "",
-    }
-    html = _templates.get_template(template).render(shared | values)
-    response = HTMLResponse(html.encode(errors="replace"), status_of(refusal) if refusal else status)
-    response.headers.update(retry_after(refusal))
-    remember_guest(request, response, visitor)
-    if shared["notice"]:
-        response.delete_cookie(NOTICE_COOKIE)
-    return response
+@dataclass(frozen=True)
+class PageRequest(Visitor):
+    """A browser's request, with its visitor."""
+
+    request: Request
+    overrides: Mapping[str, Any] = field(default_factory=dict)
+    """Template values that replace the route's own."""
+
+    @classmethod
+    def of(cls, request: Request, visitor: Visitor) -> Self:
+        return cls(visitor.user, visitor.secret, request)
+
+    @property
+    def backend(self) -> Backend:
+        return backend_of(self.request)
+
+    def showing(self, **values: Any) -> Self:
+        """For a form's route to pass to the route of its page, with the result or with what was typed."""
+        return replace(self, overrides=values)
+
+    def render(self, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+        """The value `refusal` is why the page's form was refused. It sets the status, and `parts.problem` shows it."""
+        request = self.request
+        whole = "hx-request" not in request.headers
+        shared = {
+            "user": self.user,
+            "may_organise": may_organise(self.user),
+            "csrf_token": self.csrf_token,
+            "form_id": secrets.token_urlsafe(16),
+            "posted": request.method == "POST",
+            "site_url": str(request.base_url).rstrip("/"),
+            "path": request.scope["path"],
+            "come_back": come_back(request),
+            "status": status,
+            "refusal": None,
+            "notice": unquote(request.cookies.get(NOTICE_COOKIE, ""))[:MAX_NOTICE] if whole else "",
+        }
+        values = {**shared, **values, **self.overrides}
+        html, refusal = _templates.get_template(template).render(values), values["refusal"]
+        response = HTMLResponse(html.encode(errors="replace"), status_of(refusal) if refusal else status)
+        response.headers.update(retry_after(refusal))
+        remember_guest(request, response, self)
+        if shared["notice"]:
+            response.delete_cookie(NOTICE_COOKIE)
+        return response
+
+
+class SignedInRequest(PageRequest):
+    user: User
+
+
+async def _page(request: Request, visitor: TheVisitor) -> PageRequest:
+    return PageRequest.of(request, visitor)
+
+
+async def _user_page(request: Request, visitor: TheVisitor, _: SignedIn) -> SignedInRequest:
+    return SignedInRequest.of(request, visitor)
+
+
+Page = Annotated[PageRequest, Depends(_page)]
+UserPage = Annotated[SignedInRequest, Depends(_user_page)]
 
 
 def retry_after(refusal: BadInput | None) -> dict[str, str]:
@@ -86,7 +121,5 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.globals["MIN_PASSWORD"] = MIN_PASSWORD
-_templates.globals["picture"] = picture
-_templates.globals["stamp_of"] = stamp_of
+_templates.globals.update(MIN_PASSWORD=MIN_PASSWORD, link_lines=link_lines, picture=picture, stamp_of=stamp_of)
 _templates.filters.update(FILTERS)

@@ -36,7 +36,7 @@ def list_contests(viewer: Viewer, backend: TheBackend) -> ContestList:
 def create_contest(wanted: NewContest, caller: Organiser, backend: TheBackend, response: Response) -> ContestInfo:
     """For admins and organisers. The game's baselines are entered at once."""
     contest = draft_contest(wanted)
-    with backend.queueing() as session:
+    with backend.write_and_wake() as session:
         creation.create_contest(session, contest, caller)
     response.headers["Location"] = f"{PREFIX}/contests/{contest.slug}"
     return describe_contest(contest, caller)

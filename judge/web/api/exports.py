@@ -21,22 +21,22 @@ def _file(kind: str) -> dict[int | str, dict[str, Any]]:
 
 
 @router.get("/standings.json")
-def export_standings(desk: TheManagedContest, live: Live = False) -> Grades:
+def export_standings(managed: TheManagedContest, live: Live = False) -> Grades:
     """For the organiser: a line for each person, also for those who never submitted."""
-    with desk.reading() as (session, contest):
-        return grades(session, access.visible_view(desk.user, contest, live))
+    with managed.read() as (session, contest):
+        return grades(session, access.visible_view(managed.user, contest, live))
 
 
 @router.get("/standings.csv", response_class=Response, responses=_file("text/csv"))
-def export_spreadsheet(desk: TheManagedContest, live: Live = False) -> Response:
+def export_spreadsheet(managed: TheManagedContest, live: Live = False) -> Response:
     """The same for a spreadsheet."""
-    return downloads.spreadsheet(desk, live)
+    return downloads.spreadsheet(managed, live)
 
 
 @router.get("/sources.zip", response_class=Response, responses=_file("application/zip"))
-def export_sources(desk: TheManagedContest, live: Live = False) -> Response:
+def export_sources(managed: TheManagedContest, live: Live = False) -> Response:
     """For the organiser: every upload."""
-    return downloads.sources(desk, live)
+    return downloads.sources(managed, live)
 
 
 @router.get("/archive.zip", response_class=Response, responses=_file("application/zip") | refusals(409, 429))

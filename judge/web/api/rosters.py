@@ -20,7 +20,7 @@ router = APIRouter(prefix="/contests/{slug}/roster", tags=["Organising"], respon
 @router.post("")
 def upload_roster(
     file: UploadFile,
-    desk: TheManagedContest,
+    managed: TheManagedContest,
     preview: Annotated[bool, Query(description="Say what the import would do, and change nothing.")] = False,
     same: Annotated[
         str,
@@ -33,14 +33,14 @@ def upload_roster(
     """Make and enter a class's accounts from a CSV file: all of them, or none. A conflict stops it until resolved."""
     rows = read_roster(file.file.read())
     choices = read_choices({row.line for row in rows}, same, different, skip)
-    with desk.acting() as (session, contest):
+    with managed.write() as (session, contest):
         if preview:
-            return importer.preview_roster(session, desk.user, contest, rows, choices)
-        return RosterResult(members=importer.import_roster(session, desk.user, contest, rows, choices, plan))
+            return importer.preview_roster(session, managed.user, contest, rows, choices)
+        return RosterResult(members=importer.import_roster(session, managed.user, contest, rows, choices, plan))
 
 
 @router.post("/reset-passwords")
-def reset_class_passwords(desk: TheManagedContest) -> RosterResult:
+def reset_class_passwords(managed: TheManagedContest) -> RosterResult:
     """A new password for each entrant whose account a roster made. Their sessions and API tokens end."""
-    with desk.acting() as (session, contest):
-        return RosterResult(members=importer.reset_passwords(session, desk.user, contest))
+    with managed.write() as (session, contest):
+        return RosterResult(members=importer.reset_passwords(session, managed.user, contest))

@@ -34,8 +34,8 @@ LONGEST_WAIT = timedelta(seconds=60)
 _NOTICE_PLACE = b"<!-- repeat -->"
 
 
-class Repeated(Exception):
-    """Ends a request with the response to the same form's first request."""
+class EarlyResponse(Exception):
+    """Ends a request with a response that is ready, from where it cannot be returned."""
 
     def __init__(self, response: Response) -> None:
         self.response = response
@@ -88,7 +88,7 @@ def _may_run(request: Request, form: FormData, receipt: Receipt) -> bool:
     first = receipt.decrypt(sent.response)
     # This comes before the CSRF token's check, because signing in or out changes the token.
     if _is_same_session(request, first):
-        raise Repeated(_again(first, sent.created_at))
+        raise EarlyResponse(_again(first, sent.created_at))
     require_csrf_token(request, form)
     return True
 

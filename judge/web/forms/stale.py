@@ -5,13 +5,8 @@ value to `require_unchanged`, under the lock that it writes with. The refusal's 
 form can then be sent again.
 """
 
-from hashlib import sha256
-
 from judge.schemas.refusals import Conflict
-
-
-def stamp_of(value: object) -> str:
-    return sha256(str(value).encode(errors="replace")).hexdigest()[:16]
+from judge.web.live import stamp_of
 
 
 def require_unchanged(seen: str, current: object, change: str) -> None:

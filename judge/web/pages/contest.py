@@ -1,15 +1,16 @@
 """A contest's rules beside the editor: submitting a bot, and trying it out."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Request, Response, UploadFile
-from fastapi.responses import JSONResponse, PlainTextResponse
+from fastapi import APIRouter, Depends, Response, UploadFile
+from fastapi.responses import JSONResponse
+from sqlalchemy.orm import Session
 
 from judge.contests import access
-from judge.contests.games import installed_game, list_file
+from judge.contests.games import installed_game
 from judge.contests.languages import accepted_languages, language_names
 from judge.contests.submissions import details, editor, trials
 from judge.contests.submissions.drafts import describe_draft, drafts_of
@@ -23,14 +24,12 @@ from judge.games.starters import starter
 from judge.schemas.refusals import NotSignedIn
 from judge.store.models import User
 from judge.web import live, upload_limits
-from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor
-from judge.web.backend import TheBackend, backend_of
+from judge.web.api.contests import get_list
 from judge.web.forms import LongText, Text
 from judge.web.middleware.http import Received
 from judge.web.ratelimit.decorators import costly, takes_a_source, work
-from judge.web.rendering import page, see_other
+from judge.web.rendering import Page, PageRequest, UserPage, see_other
 from judge.web.views.layout import contest_frame, entry_values, frame_seen
-from judge.web.views.sources import linked
 from submissions.languages import STYLES, Language
 
 LOOK_SECONDS = 5
@@ -54,73 +53,75 @@ TheCase = Annotated[OwnCase, Depends(_own_case)]
 
 
 @router.get("/contests/{slug}")
-def contest(slug: str, request: Request, visitor: TheVisitor, language: str = "") -> Response:
-    return _contest_page(request, visitor, slug, Draft(language=language), OwnCase())
+def contest(slug: str, page: Page, language: str = "") -> Response:
+    return _contest_page(page, slug, Draft(language=language), OwnCase())
 
 
 @router.get("/contests/{slug}/events")
-def events(slug: str, visitor: TheVisitor, backend: TheBackend) -> Response:
-    with backend.database.read() as session:
-        access.visible_contest(session, visitor.user, slug)
-    look = partial(frame_seen, slug=slug, viewer=visitor.user)
-    return backend.hub.stream(("contest", slug, visitor.user and visitor.user.id), look, LOOK_SECONDS)
+def events(slug: str, page: Page) -> Response:
+    return contest_events(page, slug, frame_seen, LOOK_SECONDS)
+
+
+def contest_events(
+    page: PageRequest, slug: str, state: Callable[[Session, str, Any], object], every_seconds: float
+) -> Response:
+    """The stream of a live page of a contest. `state` is given the slug and the page's user."""
+    with page.backend.database.read() as session:
+        access.visible_contest(session, page.user, slug)
+    viewer = page.user
+    topic = state, slug, viewer and viewer.id
+    return page.backend.hub.stream(topic, lambda session: state(session, slug, viewer), every_seconds)
 
 
 @router.post("/contests/{slug}")
 @takes_a_source
-def upload(
-    slug: str, request: Request, visitor: TheVisitor, received: Received, draft: TheDraft, own: TheCase
-) -> Response:
-    backend = backend_of(request)
+def upload(slug: str, page: Page, received: Received, draft: TheDraft, own: TheCase) -> Response:
     try:
-        user, sent = _sender(visitor), editor.upload_of(draft)
-        submission_id = upload_limits.submit(backend, user, slug, sent, received)
+        user, sent = _sender(page), editor.upload_of(draft)
+        submission_id = upload_limits.submit(page.backend, user, slug, sent, received)
     except BadInput as error:
-        return _contest_page(request, visitor, slug, draft, own, refusal=error)
+        return _contest_page(page.showing(refusal=error), slug, draft, own)
     return see_other(f"/submissions/{submission_id}", "" if draft.file else _language_notice(draft, sent))
 
 
 @router.post("/contests/{slug}/try")
 @takes_a_source
-def try_out(
-    slug: str, request: Request, visitor: TheVisitor, received: Received, draft: TheDraft, own: TheCase
-) -> Response:
-    backend = backend_of(request)
+def try_out(slug: str, page: Page, received: Received, draft: TheDraft, own: TheCase) -> Response:
+    backend = page.backend
     try:
-        with work(request, user := _sender(visitor)):
+        with work(page.request, user := _sender(page)):
             sent = editor.upload_of(draft)
             trial_id = trials.try_out(backend.database, backend.queue, user, slug, sent, own, received)
     except BadInput as error:
-        return _contest_page(request, visitor, slug, draft, own, refusal=error)
+        return _contest_page(page.showing(refusal=error), slug, draft, own)
     return see_other(f"/contests/{slug}/try/{trial_id}")
 
 
 @router.get("/contests/{slug}/try/{trial_id}")
-def trial(slug: str, trial_id: int, request: Request, visitor: TheVisitor, user: SignedIn) -> Response:
+def trial(slug: str, trial_id: int, page: UserPage) -> Response:
     """The editor's script asks for the result alone. Without scripts it comes in the whole page, with its source."""
-    with backend_of(request).database.read() as session:
-        found = trials.trial_in(session, user, slug, trial_id)
+    with page.backend.database.read() as session:
+        found = trials.trial_in(session, page.user, slug, trial_id)
         info = trials.describe_trial(session, found)
-        if "hx-request" in request.headers:
-            game, names = installed_game(found.contest), language_names()
-            return page(request, visitor, "submit/trial.html", trial=info, game=game, linked=linked, names=names)
+        if "hx-request" in page.request.headers:
+            return page.render("submit/trial.html", trial=info, game=installed_game(found.contest))
         draft = Draft(editor.text_of(found.submission.source), info.language)
     words = found.rules.words if found.rules.words != found.contest.rules.words else None
-    return _contest_page(request, visitor, slug, draft, OwnCase(" ".join(words or ()), found.secret or ""), trial=info)
+    return _contest_page(page.showing(trial=info), slug, draft, OwnCase(" ".join(words or ()), found.secret or ""))
 
 
 @router.get("/submissions/{submission_id}/edit")
-def edit_again(submission_id: int, request: Request, visitor: TheVisitor) -> Response:
-    with backend_of(request).database.read() as session:
-        allowed = access.submission_access(session, visitor.user, submission_id)
+def edit_again(submission_id: int, page: Page) -> Response:
+    with page.backend.database.read() as session:
+        allowed = access.submission_access(session, page.user, submission_id)
         draft = Draft(details.source_text(allowed), allowed.submission.language)
     slug = allowed.submission.entrant.contest.slug
-    return _contest_page(request, visitor, slug, draft, OwnCase(), origin=allowed.submission)
+    return _contest_page(page.showing(origin=allowed.submission), slug, draft, OwnCase())
 
 
 @router.post("/editor/read")
 @costly
-def read_draft(draft: TheDraft, _: TheVisitor) -> Response:
+def read_draft(draft: TheDraft, _: Page) -> Response:
     """For the editor, so that it shows a file or a paste as the judge will read it. Nothing is stored."""
     text = editor.text_of(draft.file.data) if draft.file else draft.source
     language = editor.language_of(text, draft.file.filename if draft.file else "", draft.language)
@@ -128,18 +129,15 @@ def read_draft(draft: TheDraft, _: TheVisitor) -> Response:
 
 
 @router.get("/contests/{slug}/lists/{name}.txt")
-def word_list(slug: str, name: str, visitor: TheVisitor, backend: TheBackend) -> Response:
-    with backend.database.read() as session:
-        found = access.visible_contest(session, visitor.user, slug)
-    access.require_task(visitor.user, found)
-    return PlainTextResponse(list_file(found, name))
+def word_list(slug: str, name: str, page: Page) -> Response:
+    return get_list(slug, name, page.user, page.backend)
 
 
-def _sender(visitor: Visitor) -> User:
+def _sender(page: PageRequest) -> User:
     """Not a dependency, whose refusal would lead to the sign-in page and lose the draft."""
-    if visitor.user is None:
+    if page.user is None:
         raise NotSignedIn("not_signed_in", "Sign up or sign in first.")
-    return visitor.user
+    return page.user
 
 
 def _language_notice(draft: Draft, sent: Upload) -> str:
@@ -149,40 +147,36 @@ def _language_notice(draft: Draft, sent: Upload) -> str:
     return f"This is {names[sent.language or '']} and not {names[draft.language]}, so that is how it is judged."
 
 
-def _contest_page(request: Request, visitor: Visitor, slug: str, draft: Draft, own: OwnCase, **values: Any) -> Response:
-    with backend_of(request).database.read() as session:
-        found = access.visible_contest(session, visitor.user, slug)
-        stamp = live.stamp(frame_seen(session, slug, visitor.user))
-        frame = contest_frame(session, found, visitor.user) | entry_values(session, found, visitor.user)
+def _contest_page(page: PageRequest, slug: str, draft: Draft, own: OwnCase) -> Response:
+    with page.backend.database.read() as session:
+        found = access.visible_contest(session, page.user, slug)
+        stamp = live.stamp_of(frame_seen(session, slug, page.user))
+        frame = contest_frame(session, found, page.user) | entry_values(session, found, page.user)
         languages = accepted_languages(session, found)
-        saved = drafts_of(session, visitor.user, found, earlier=False) if visitor.user else []
-    values = {"trial": None, "origin": None, **values}
+        saved = drafts_of(session, page.user, found, earlier=False) if page.user else []
     game: Game | None = frame["game"]
     if draft.file and len(draft.file.data) <= found.limits.source_bytes and (text := editor.text_of(draft.file.data)):
         # A browser cannot be handed a file back, so it gets the text.
         language = editor.language_of(text, draft.file.filename, draft.language)
         draft = replace(draft, source=text, language=language.id if language else draft.language)
     selected = next((each for each in languages if each.id == draft.language), next(iter(languages), None))
-    return page(
-        request,
-        visitor,
+    return page.render(
         "submit/contest.html",
         **frame,
-        **values,
+        trial=None,
+        origin=None,
         changed=game is not None and found.rules != game.rules,
         helps={option.name: option.help for option in options_of(game)} if game else {},
         starters={each.id: starter(game, each).read_text(encoding="utf-8") for each in languages} if game else {},
         languages=languages,
         selected=selected,
         styles=_styles(game, languages),
-        sees_task=access.sees_task(visitor.user, found),
+        sees_task=access.sees_task(page.user, found),
         stamp=stamp,
         draft=draft,
         saved_drafts=list(map(describe_draft, saved)),
         own=own,
         form_key=secrets.token_hex(16),
-        linked=linked,
-        names=language_names(),
     )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Response
 
 from judge.contests import access
 from judge.contests.games import installed_game
@@ -13,9 +13,7 @@ from judge.contests.state import is_frozen, state_at
 from judge.games import Game
 from judge.schemas.contests import ContestState
 from judge.store.models import Contest, utc_now
-from judge.web.auth.sessions import TheVisitor
-from judge.web.backend import TheBackend
-from judge.web.rendering import page
+from judge.web.rendering import Page
 
 router = APIRouter()
 
@@ -38,10 +36,10 @@ class Listing:
 
 
 @router.get("/")
-def home(request: Request, visitor: TheVisitor, backend: TheBackend) -> Response:
-    with backend.database.read() as session:
-        contests = access.visible_contests(session, visitor.user)
-        tops, extensions = podiums(session, contests), running_extensions(session, contests, visitor.user)
+def home(page: Page) -> Response:
+    with page.backend.database.read() as session:
+        contests = access.visible_contests(session, page.user)
+        tops, extensions = podiums(session, contests), running_extensions(session, contests, page.user)
     listings = [_listing(each, tops[each.id], *extensions.get(each.id, (None, None))) for each in contests]
     on_time = [each for each in listings if not each.extension]
     by_state = {state.value: [each for each in on_time if each.state is state] for state in ContestState}
@@ -49,9 +47,7 @@ def home(request: Request, visitor: TheVisitor, backend: TheBackend) -> Response
     lasting = [each for each in by_state["open"] if each.ends_at is None]
     closing = sorted((each for each in by_state["open"] if each.ends_at), key=lambda each: each.ends_at or utc_now())
     over = by_state["judging"] + by_state["final"]
-    return page(
-        request,
-        visitor,
+    return page.render(
         "board/home.html",
         running=closing + lasting,
         extended=[each for each in listings if each.extension is Extension.OTHERS],

@@ -1,65 +1,52 @@
 """Joining a contest that is by invitation, with its code or its link."""
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Response
 
 from judge.accounts.administration import is_signup_open
 from judge.contests import access
 from judge.contests.participants import membership
 from judge.schemas.refusals import Conflict, Forbidden, TooMany
-from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor
-from judge.web.backend import TheBackend, backend_of
 from judge.web.forms import Text
 from judge.web.ratelimit.decorators import trying_a_code
-from judge.web.rendering import page, see_other
+from judge.web.rendering import Page, PageRequest, UserPage, see_other
 
 router = APIRouter(prefix="/contests/{slug}/join")
 
 
 @router.get("")
-def code_form(slug: str, request: Request, visitor: TheVisitor, _: SignedIn) -> Response:
-    return _door(request, visitor, slug, None)
+def code_form(slug: str, page: UserPage) -> Response:
+    return _join_page(page, slug, None)
 
 
 @router.get("/{code}")
-def invitation(slug: str, code: str, request: Request, visitor: TheVisitor) -> Response:
+def invitation(slug: str, code: str, page: Page) -> Response:
     """It only asks, since a link is also opened by previews, and can be planted."""
-    return _door(request, visitor, slug, code)
+    return _join_page(page, slug, code)
 
 
 @router.post("")
-def join(
-    slug: str, request: Request, visitor: TheVisitor, user: SignedIn, backend: TheBackend, code: Text = ""
-) -> Response:
+def join(slug: str, page: UserPage, code: Text = "") -> Response:
     try:
-        with trying_a_code(request, user), backend.database.write() as session:
-            contest = membership.join(session, user, slug, code.rstrip("/ ").rpartition("/")[2])  # It may be the link.
+        with trying_a_code(page.request, page.user), page.backend.database.write() as session:
+            # The whole link may have been pasted.
+            contest = membership.join(session, page.user, slug, code.rstrip("/ ").rpartition("/")[2])
     except (Conflict, Forbidden, TooMany) as error:
-        return page(request, visitor, "people/join.html", refusal=error, slug=slug, code=code, title=None)
+        return page.render("people/join.html", refusal=error, slug=slug, code=code, title=None)
     teams = " To take part with others, start or join a team." * (contest.team_size > 1)
     return see_other(f"/contests/{contest.slug}", f"You have joined {contest.title}.{teams}")
 
 
-def _door(request: Request, visitor: Visitor, slug: str, code: str | None) -> Response:
-    with backend_of(request).database.read() as session:
+def _join_page(page: PageRequest, slug: str, code: str | None) -> Response:
+    with page.backend.database.read() as session:
         contest = access.find_contest(session, slug)
-        if not access.is_shut_out(session, visitor.user, contest):
+        if not access.is_shut_out(session, page.user, contest):
             return see_other(f"/contests/{contest.slug}")
         signup_open = is_signup_open(session)
-    title, refusal = None, None
     if code is not None:
         try:
-            with trying_a_code(request, visitor.user):
+            with trying_a_code(page.request, page.user):
                 membership.require_invitation(contest, code)
-            title = contest.title
+            page = page.showing(title=contest.title)
         except (Forbidden, TooMany) as error:
-            refusal = error
-    return page(
-        request,
-        visitor,
-        "people/join.html",
-        refusal=refusal,
-        slug=contest.slug,
-        code=code or "",
-        title=title,
-        signup_open=signup_open,
-    )
+            page = page.showing(refusal=error)
+    return page.render("people/join.html", slug=contest.slug, code=code or "", title=None, signup_open=signup_open)

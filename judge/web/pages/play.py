@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Response
 
 from judge.contests import access
 from judge.contests.state import state_at
@@ -11,11 +11,9 @@ from judge.games import Game, all_games, by_hand, get_game
 from judge.schemas.contests import ContestState
 from judge.schemas.refusals import NotFound
 from judge.store.models import Contest, utc_now
-from judge.web.auth.sessions import TheVisitor, Visitor
-from judge.web.backend import Backend, TheBackend
 from judge.web.forms import Text
 from judge.web.ratelimit.decorators import costly
-from judge.web.rendering import page, see_other
+from judge.web.rendering import Page, PageRequest, see_other
 from judge.web.views import keypads, pictures
 
 Help = Literal["", "fit", "hint"]
@@ -24,41 +22,31 @@ router = APIRouter()
 
 
 @router.get("/play")
-def games(request: Request, visitor: TheVisitor) -> Response:
-    return page(request, visitor, "replay/games.html", games=[(game, pictures.sample(game)) for game in all_games()])
+def games(page: Page) -> Response:
+    return page.render("replay/games.html", games=[(game, pictures.sample(game)) for game in all_games()])
 
 
 @router.get("/play/{name}")
 @costly
-def play(
-    name: str, request: Request, visitor: TheVisitor, backend: TheBackend, hand: str = "", help: Help = ""
-) -> Response:
+def play(name: str, page: Page, hand: str = "", help: Help = "") -> Response:
     game = _game(name)
     try:
         held = by_hand.resume(game, hand) if hand else by_hand.deal(game)
     except BadInput as refusal:
-        return _table(request, visitor, backend, by_hand.deal(game), refusal=refusal)
-    return _table(request, visitor, backend, held, help)
+        return _play_page(page.showing(refusal=refusal), by_hand.deal(game))
+    return _play_page(page, held, help)
 
 
 @router.post("/play/{name}")
 @costly
-def make_move(
-    name: str,
-    request: Request,
-    visitor: TheVisitor,
-    backend: TheBackend,
-    hand: str = "",
-    help: Help = "",
-    guess: Text = "",
-) -> Response:
+def make_move(name: str, page: Page, hand: str = "", help: Help = "", guess: Text = "") -> Response:
     game = _game(name)
     held = by_hand.deal(game)
     try:
         held = by_hand.resume(game, hand) if hand else held
         state = held.guess(guess).state
     except BadInput as refusal:
-        return _table(request, visitor, backend, held, help, refusal, guess)
+        return _play_page(page.showing(refusal=refusal, typed=guess[: pictures.LONGEST_GUESS]), held, help)
     return see_other(f"/play/{game.name}?hand={state}" + "&help=fit" * (help == "fit"))
 
 
@@ -69,24 +57,13 @@ def _game(name: str) -> Game:
         raise NotFound("unknown_game", f"There is no game called {name[:64]!r}.") from None
 
 
-def _table(
-    request: Request,
-    visitor: Visitor,
-    backend: Backend,
-    hand: by_hand.Hand,
-    help: Help = "",
-    refusal: BadInput | None = None,
-    typed: str = "",
-) -> Response:
+def _play_page(page: PageRequest, hand: by_hand.Hand, help: Help = "") -> Response:
     game = hand.game
     secret = hand.ending().secret if hand.over else None
     rival = hand.by_advice() if hand.over else None
-    return page(
-        request,
-        visitor,
+    return page.render(
         "replay/play.html",
-        refusal=refusal,
-        typed=typed[: pictures.LONGEST_GUESS],
+        typed="",
         game=game,
         hand=hand,
         help=help,
@@ -95,12 +72,12 @@ def _table(
         keypad=keypads.keypad(hand),
         hint=hand.hint() if help == "hint" and not hand.over else None,
         rival=rival,
-        contest=_open_contest(backend, visitor, game) if hand.over else None,
+        contest=_open_contest(page, game) if hand.over else None,
     )
 
 
-def _open_contest(backend: Backend, visitor: Visitor, game: Game) -> Contest | None:
+def _open_contest(page: PageRequest, game: Game) -> Contest | None:
     """The oldest, which is the one that the site opened for the game if that is still open."""
-    with backend.database.read() as session:
-        own = (each for each in access.visible_contests(session, visitor.user) if each.game == game.name)
+    with page.backend.database.read() as session:
+        own = (each for each in access.visible_contests(session, page.user) if each.game == game.name)
         return next((each for each in own if state_at(each, utc_now()) is ContestState.OPEN), None)

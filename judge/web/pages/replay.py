@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Query, Response
 from sqlalchemy.orm import Session
 
 from judge.contests import access
@@ -11,10 +11,8 @@ from judge.games import CaseSet
 from judge.schemas.replays import Replay
 from judge.schemas.specs import MAX_CASES
 from judge.schemas.submissions import CaseList
-from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor
-from judge.web.backend import TheBackend
 from judge.web.ratelimit.decorators import costly
-from judge.web.rendering import page
+from judge.web.rendering import Page, PageRequest, UserPage
 from judge.web.views import pictures
 from judge.web.views.layout import contest_frame
 
@@ -27,60 +25,47 @@ router = APIRouter()
 @costly
 def case_list(
     submission_id: int,
-    request: Request,
-    visitor: TheVisitor,
-    backend: TheBackend,
+    page: Page,
     case_set: Annotated[CaseSet, Query(alias="set")] = CaseSet.PRACTICE,
     offset: Annotated[int, Query(ge=0, le=MAX_CASES)] = 0,
 ) -> Response:
-    with backend.database.read() as session:
-        allowed = access.submission_access(session, visitor.user, submission_id)
-        around = _around(session, allowed, visitor.user)
+    with page.backend.database.read() as session:
+        allowed = access.submission_access(session, page.user, submission_id)
+        values = _layout_values(session, allowed, page.user)
         listed = CaseList(set=case_set, total=0, cases=[])
-        if around["game"] and case_set in allowed.moves:
+        if values["game"] and case_set in allowed.moves:
             listed = cases.list_cases(session, allowed, case_set, "worst", offset, PAGE_SIZE)
-    return page(request, visitor, "replay/cases.html", listed=listed, offset=offset, **around)
+    return page.render("replay/cases.html", listed=listed, offset=offset, **values)
 
 
 @router.get("/submissions/{submission_id}/cases/{case_set}/{index}")
 @costly
-def case_replay(
-    submission_id: int, case_set: CaseSet, index: int, request: Request, visitor: TheVisitor, backend: TheBackend
-) -> Response:
-    with backend.database.read() as session:
-        allowed = access.submission_access(session, visitor.user, submission_id)
+def case_replay(submission_id: int, case_set: CaseSet, index: int, page: Page) -> Response:
+    with page.backend.database.read() as session:
+        allowed = access.submission_access(session, page.user, submission_id)
         replay = replays.replay_case(session, allowed, case_set, index)
-        around = _around(session, allowed, visitor.user)
-    return _replay_page(request, visitor, replay, sees_log=case_set in allowed.logs, **around)
+        values = _layout_values(session, allowed, page.user)
+    return _replay_page(page, replay, sees_log=case_set in allowed.logs, **values)
 
 
 @router.get("/contests/{slug}/try/{trial_id}/cases/{case_set}/{index}")
 @costly
-def trial_replay(
-    slug: str,
-    trial_id: int,
-    case_set: Literal["practice"],
-    index: int,
-    request: Request,
-    visitor: TheVisitor,
-    user: SignedIn,
-    backend: TheBackend,
-) -> Response:
-    with backend.database.read() as session:
-        trial = trials.trial_in(session, user, slug, trial_id)
+def trial_replay(slug: str, trial_id: int, case_set: Literal["practice"], index: int, page: UserPage) -> Response:
+    with page.backend.database.read() as session:
+        trial = trials.trial_in(session, page.user, slug, trial_id)
         replay = replays.replay_trial(session, trial, index)
-        frame = contest_frame(session, trial.contest, user)
+        frame = contest_frame(session, trial.contest, page.user)
     about = {"tried": True, "home": f"/contests/{slug}/try/{trial_id}/cases", "limit": trial.rules.limit}
-    return _replay_page(request, visitor, replay, sees_log=True, **frame, **about)
+    return _replay_page(page, replay, sees_log=True, **frame, **about)
 
 
-def _replay_page(request: Request, visitor: Visitor, replay: Replay, **values: Any) -> Response:
+def _replay_page(page: PageRequest, replay: Replay, **values: Any) -> Response:
     case = replay.case
     rows, logs = pictures.rows(values["game"], case.secret, case.moves), replays.log_parts(case)
-    return page(request, visitor, "replay/case.html", replay=replay, rows=rows, logs=logs, **values)
+    return page.render("replay/case.html", replay=replay, rows=rows, logs=logs, **values)
 
 
-def _around(session: Session, allowed: access.SubmissionAccess, viewer: access.Viewer) -> dict[str, Any]:
+def _layout_values(session: Session, allowed: access.SubmissionAccess, viewer: access.Viewer) -> dict[str, Any]:
     entrant = allowed.submission.entrant
     return contest_frame(session, entrant.contest, viewer) | {
         "tried": False,

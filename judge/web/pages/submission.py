@@ -1,16 +1,14 @@
 """A submission, from the queue to its result, and an entrant's own submissions."""
 
 from functools import partial
-from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Response
 from fastapi.responses import PlainTextResponse
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from judge.contests import access
 from judge.contests.games import installed_game
-from judge.contests.languages import language_names
 from judge.contests.leaderboard.selection import View
 from judge.contests.leaderboard.snapshot import ready_rows
 from judge.contests.participants.identities import senders
@@ -19,19 +17,20 @@ from judge.contests.submissions import cases, details, uploads
 from judge.contests.submissions.scorecards import baseline_summaries, baselines_waiting, scorecards
 from judge.games import CaseSet
 from judge.scheduling.results import progress
-from judge.schemas.fields import MAX_ID
 from judge.schemas.refusals import NotFound, NotSignedIn
 from judge.schemas.submissions import CaseResult
 from judge.store.models import Contest, Entrant, Submission, User, utc_now
 from judge.web import live
-from judge.web.auth.sessions import SignedIn, TheVisitor
+from judge.web.api.common import Before
+from judge.web.auth.sessions import SignedIn
 from judge.web.backend import TheBackend
 from judge.web.deadline_retries import retried_near_deadline
 from judge.web.forms import Text
-from judge.web.rendering import page, see_other
+from judge.web.pages.contest import contest_events
+from judge.web.rendering import Page, UserPage, see_other
 from judge.web.views import charts
 from judge.web.views.layout import contest_frame, entry_values, frame_seen
-from judge.web.views.sources import highlighted, linked
+from judge.web.views.sources import highlighted
 
 WORST_SHOWN = 3
 PLAYING_SECONDS, LIST_SECONDS, RESTING_SECONDS = 0.3, 2.0, 3.0
@@ -41,24 +40,22 @@ router = APIRouter()
 
 
 @router.get("/submissions/{submission_id}")
-def submission(submission_id: int, request: Request, visitor: TheVisitor, backend: TheBackend) -> Response:
-    with backend.database.read() as session:
-        allowed = _access(session, visitor.user, submission_id)
+def submission(submission_id: int, page: Page) -> Response:
+    with page.backend.database.read() as session:
+        allowed = _access(session, page.user, submission_id)
         found, contest = allowed.submission, allowed.submission.entrant.contest
         # Before the rest is read, so that a change in between is fetched and not missed.
-        stamp = live.stamp(_look(session, visitor.user, submission_id)) if allowed.details else None
-        frame = contest_frame(session, contest, visitor.user) | entry_values(session, contest, visitor.user)
+        stamp = live.stamp_of(_look(session, page.user, submission_id)) if allowed.details else None
+        frame = contest_frame(session, contest, page.user) | entry_values(session, contest, page.user)
         info = details.describe_submission(session, allowed) if allowed.details else None
-        people = senders(found) if access.runs(visitor.user, contest) else []
+        people = senders(found) if access.runs(page.user, contest) else []
         cards = scorecards(session, allowed)
-        own = details.own_submissions(session, visitor.user, contest) if visitor.user and allowed.owner else []
+        own = details.own_submissions(session, page.user, contest) if page.user and allowed.owner else []
         practice = info.practice if info else _public_practice(session, allowed)
         # A live page asks only for the parts that change.
-        source = details.source_text(allowed) if allowed.source and "hx-request" not in request.headers else None
+        source = details.source_text(allowed) if allowed.source and "hx-request" not in page.request.headers else None
     baselines = cards[-1].baselines if cards else {}
-    return page(
-        request,
-        visitor,
+    return page.render(
         "submit/submission.html",
         **frame,
         allowed=allowed,
@@ -71,8 +68,6 @@ def submission(submission_id: int, request: Request, visitor: TheVisitor, backen
         practice=practice,
         worst=sorted(practice, key=lambda case: (case.verdict.is_fault, case.cost), reverse=True)[:WORST_SHOWN],
         source=source and highlighted(source, found.language),
-        linked=linked,
-        names=language_names(),
     )
 
 
@@ -86,9 +81,9 @@ def events(submission_id: int, user: SignedIn, backend: TheBackend) -> Response:
 
 
 @router.get("/submissions/{submission_id}/source")
-def plain_source(submission_id: int, visitor: TheVisitor, backend: TheBackend) -> Response:
-    with backend.database.read() as session:
-        return PlainTextResponse(details.source_text(_access(session, visitor.user, submission_id)))
+def plain_source(submission_id: int, page: Page) -> Response:
+    with page.backend.database.read() as session:
+        return PlainTextResponse(details.source_text(_access(session, page.user, submission_id)))
 
 
 @router.post("/submissions/{submission_id}/cancel")
@@ -113,23 +108,14 @@ def pin(submission_id: int, user: SignedIn, backend: TheBackend, undo: Text = ""
 
 
 @router.get("/contests/{slug}/submissions")
-def own_submissions(
-    slug: str,
-    request: Request,
-    visitor: TheVisitor,
-    user: SignedIn,
-    backend: TheBackend,
-    before: Annotated[int | None, Query(ge=1, le=MAX_ID)] = None,
-) -> Response:
-    with backend.database.read() as session:
-        contest = access.visible_contest(session, user, slug)
-        stamp = live.stamp(_own_look(session, user, slug))
-        frame = contest_frame(session, contest, user) | entry_values(session, contest, user)
-        own = details.own_submissions(session, user, contest, before=before)
+def own_submissions(slug: str, page: UserPage, before: Before = None) -> Response:
+    with page.backend.database.read() as session:
+        contest = access.visible_contest(session, page.user, slug)
+        stamp = live.stamp_of(_own_look(session, slug, page.user))
+        frame = contest_frame(session, contest, page.user) | entry_values(session, contest, page.user)
+        own = details.own_submissions(session, page.user, contest, before=before)
         baselines = baseline_summaries(session, contest, CaseSet.PROVISIONAL)
-    return page(
-        request,
-        visitor,
+    return page.render(
         "submit/submissions.html",
         **frame,
         submissions=own,
@@ -137,15 +123,12 @@ def own_submissions(
         stamp=stamp,
         before=before,
         more=len(own) == details.PAGE_SIZE,
-        names=language_names(),
     )
 
 
 @router.get("/contests/{slug}/submissions/events")
-def own_events(slug: str, user: SignedIn, backend: TheBackend) -> Response:
-    with backend.database.read() as session:
-        access.visible_contest(session, user, slug)
-    return backend.hub.stream(("submissions", slug, user.id), partial(_own_look, user=user, slug=slug), LIST_SECONDS)
+def own_events(slug: str, page: UserPage) -> Response:
+    return contest_events(page, slug, _own_look, LIST_SECONDS)
 
 
 def _access(session: Session, viewer: User | None, submission_id: int) -> access.SubmissionAccess:
@@ -174,7 +157,7 @@ def _look(session: Session, viewer: User | None, submission_id: int) -> object:
     return siblings, is_ranked, baselines_waiting(session, contest), frame_seen(session, contest.slug, viewer)
 
 
-def _own_look(session: Session, user: User, slug: str) -> object:
+def _own_look(session: Session, slug: str, user: User) -> object:
     return _statuses(session, access.owned_by(user) & (Contest.slug == slug)), frame_seen(session, slug, user)
 
 

@@ -4,29 +4,27 @@ from dataclasses import asdict, dataclass
 from typing import Annotated, Literal
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Depends, Form, Query, Request, Response
+from fastapi import APIRouter, Depends, Form, Query, Response
 
 from judge.accounts import administration
 from judge.accounts.users import require_user
 from judge.contests import access
 from judge.errors import BadInput
-from judge.schemas.accounts import NewPassword, NewRole
-from judge.store.models import Role, User
-from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor
-from judge.web.backend import TheBackend, backend_of
+from judge.schemas.accounts import NewRole
+from judge.store.models import Role
 from judge.web.forms import Text, checked, require_unchanged
-from judge.web.rendering import page, see_other
+from judge.web.rendering import SignedInRequest, UserPage, see_other
 
 router = APIRouter(prefix="/organise")
 
 
-async def _admin(user: SignedIn) -> User:
-    access.require_admin(user)
-    return user
+async def _admin(page: UserPage) -> SignedInRequest:
+    access.require_admin(page.user)
+    return page
 
 
 @dataclass(frozen=True)
-class Place:
+class ListPosition:
     """Where in the list the admin is, and stays after a change."""
 
     search: Annotated[str, Query(max_length=100)] = ""
@@ -37,70 +35,51 @@ class Place:
         return f"?{urlencode(asdict(self))}" if self.search or self.after else ""
 
 
-Admin = Annotated[User, Depends(_admin)]
-ThePlace = Annotated[Place, Depends()]
+AdminPage = Annotated[SignedInRequest, Depends(_admin)]
+TheListPosition = Annotated[ListPosition, Depends()]
 
 
 @router.get("/users")
-def users(request: Request, visitor: TheVisitor, _: Admin, place: ThePlace) -> Response:
-    return _users_page(request, visitor, place)
+def users(page: AdminPage, position: TheListPosition) -> Response:
+    with page.backend.database.read() as session:
+        accounts = administration.list_accounts(session, position.search.strip(), position.after)
+        signup_open = administration.is_signup_open(session)
+    return page.render(
+        "people/users.html",
+        accounts=accounts,
+        search=position.search,
+        after=position.after,
+        query=position.query,
+        last=accounts[-1].name if len(accounts) == administration.PAGE_SIZE else None,
+        signup_open=signup_open,
+        new_password=None,
+    )
 
 
 @router.post("/users/{name}/role")
-def set_role(
-    name: str,
-    request: Request,
-    visitor: TheVisitor,
-    admin: Admin,
-    backend: TheBackend,
-    place: ThePlace,
-    role: Text = "",
-    seen: Text = "",
-) -> Response:
+def set_role(name: str, page: AdminPage, position: TheListPosition, role: Text = "", seen: Text = "") -> Response:
     try:
-        with backend.database.write() as session:
+        with page.backend.database.write() as session:
             user = require_user(session, name)
             require_unchanged(seen, user.role, f"{user.name} became an {user.role}")
-            administration.set_role(session, admin, user, Role(checked(NewRole, role=role).role))
+            administration.set_role(session, page.user, user, Role(checked(NewRole, role=role).role))
     except BadInput as error:
-        return _users_page(request, visitor, place, refusal=error)
-    stepped_down = user.id == admin.id and user.role is not Role.ADMIN
-    return see_other("/account" if stepped_down else f"/organise/users{place.query}", f"{user.name} is now an {role}.")
+        return users(page.showing(refusal=error), position)
+    stepped_down = user.id == page.user.id and user.role is not Role.ADMIN
+    back = "/account" if stepped_down else f"/organise/users{position.query}"
+    return see_other(back, f"{user.name} is now an {role}.")
 
 
 @router.post("/users/{name}/reset-password")
-def reset_password(
-    name: str, request: Request, visitor: TheVisitor, admin: Admin, backend: TheBackend, place: ThePlace
-) -> Response:
-    with backend.database.write() as session:
-        new = administration.reset_password(session, admin, access.resettable_user(session, admin, name))
+def reset_password(name: str, page: AdminPage, position: TheListPosition) -> Response:
+    with page.backend.database.write() as session:
+        new = administration.reset_password(session, page.user, access.resettable_user(session, page.user, name))
     # No redirect: the password would have to travel in the URL.
-    return _users_page(request, visitor, place, new)
+    return users(page.showing(new_password=new), position)
 
 
 @router.post("/signup")
-def set_signup(admin: Admin, backend: TheBackend, state: Annotated[Literal["open", "closed"], Form()]) -> Response:
-    with backend.database.write() as session:
-        administration.set_signup(session, admin, state == "open")
+def set_signup(page: AdminPage, state: Annotated[Literal["open", "closed"], Form()]) -> Response:
+    with page.backend.database.write() as session:
+        administration.set_signup(session, page.user, state == "open")
     return see_other("/organise/users", f"Sign-up is now {state}.")
-
-
-def _users_page(
-    request: Request, visitor: Visitor, place: Place, new: NewPassword | None = None, refusal: BadInput | None = None
-) -> Response:
-    with backend_of(request).database.read() as session:
-        accounts = administration.list_accounts(session, place.search.strip(), place.after)
-        signup_open = administration.is_signup_open(session)
-    return page(
-        request,
-        visitor,
-        "people/users.html",
-        refusal=refusal,
-        accounts=accounts,
-        search=place.search,
-        after=place.after,
-        query=place.query,
-        last=accounts[-1].name if len(accounts) == administration.PAGE_SIZE else None,
-        signup_open=signup_open,
-        new_password=new,
-    )

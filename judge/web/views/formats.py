@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline, emphasis
 from markupsafe import Markup, escape
 
+from judge.contests.languages import language_names
 from judge.contests.state import WRITTEN_TIME
 from judge.games.rules import KIB, MIB
 from judge.schemas.specs import MAX_STATEMENT
@@ -123,9 +124,13 @@ def places(span: tuple[int, int]) -> str:
     return str(span[0]) if span[0] == span[1] else f"{span[0]}\N{EN DASH}{span[1]}"
 
 
+def language_name(language: str) -> str:
+    return language_names().get(language, language)
+
+
 FILTERS: dict[str, Callable[..., str]] = {
     **{function.__name__: function for function in (markdown, excerpt, local_times, time)},
-    **{function.__name__: function for function in (share, size, plural, duration, places)},
+    **{function.__name__: function for function in (share, size, plural, duration, places, language_name)},
     "count": "{:,}".format,
     "cost": "{:.3f}".format,
     "span": "{0[0]:.2f} to {0[1]:.2f}".format,

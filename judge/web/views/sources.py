@@ -31,7 +31,9 @@ _COLOURS = (
     (Name.Builtin, "entity"),
 )
 # A bot runs as bot.EXTENSION. A bare "line 3" is the bot's too, unless it follows the name of some other file.
-_PLACE = re.compile(r"""\bbot\.\w{1,4}(?:", line |, line | line |:|\()(\d{1,6})\b|(?<!", )\b[Ll]ine (\d{1,6})\b""")
+_LINE_REFERENCE = re.compile(
+    r"""\bbot\.\w{1,4}(?:", line |, line | line |:|\()(\d{1,6})\b|(?<!", )\b[Ll]ine (\d{1,6})\b"""
+)
 
 
 @lru_cache(maxsize=16)
@@ -66,11 +68,11 @@ def _pieces(text: str, language: str) -> Iterator[tuple[str, str]]:
     yield "", text[done:]
 
 
-def linked(message: str) -> Markup:
+def link_lines(message: str) -> Markup:
     """Each mention of a line of the source becomes a link to it."""
     html, done = [], 0
-    for place in _PLACE.finditer(message):
-        link = Markup('<a href="#L{}">{}</a>').format(int(place[1] or place[2]), place[0])
-        html += [escape(message[done : place.start()]), link]
-        done = place.end()
+    for found in _LINE_REFERENCE.finditer(message):
+        link = Markup('<a href="#L{}">{}</a>').format(int(found[1] or found[2]), found[0])
+        html += [escape(message[done : found.start()]), link]
+        done = found.end()
     return Markup("").join([*html, escape(message[done:])])

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Query, Response
 from sqlalchemy.orm import Session
 
 from judge.contests import access
@@ -13,12 +13,10 @@ from judge.errors import BadInput
 from judge.games import CaseSet
 from judge.schemas.refusals import NotFound
 from judge.store.models import Contest
-from judge.web.auth.sessions import TheVisitor
-from judge.web.backend import TheBackend
 from judge.web.pages.board.histograms import bins
 from judge.web.pages.board.scales import Scale
 from judge.web.ratelimit.decorators import costly
-from judge.web.rendering import page
+from judge.web.rendering import Page
 from judge.web.views.layout import contest_frame
 
 OFFERED_ROWS = 200
@@ -30,9 +28,7 @@ router = APIRouter()
 @costly
 def compare(
     slug: str,
-    request: Request,
-    visitor: TheVisitor,
-    backend: TheBackend,
+    page: Page,
     first: int | None = None,
     second: int | None = None,
     pick: Annotated[list[int] | None, Query()] = None,
@@ -42,19 +38,19 @@ def compare(
     chosen = [number for number in (first, second, *(pick or ())) if number is not None]
     result: dict[str, Any] = {"match": None}
     refusal = None
-    with backend.database.read() as session:
-        contest = access.visible_contest(session, visitor.user, slug)
-        frame = contest_frame(session, contest, visitor.user)
+    with page.backend.database.read() as session:
+        contest = access.visible_contest(session, page.user, slug)
+        frame = contest_frame(session, contest, page.user)
         if len(chosen) >= 2:
             try:
-                result = _compared(session, visitor.user, contest, chosen, case_set)
+                result = _compared(session, page.user, contest, chosen, case_set)
             except BadInput as error:
                 refusal = error
         shown = result["match"].set if result["match"] else case_set
         is_final = shown in (None, CaseSet.FINAL) and access.is_final(contest)
-        offers = _offers(session, visitor.user, contest, chosen, CaseSet.FINAL if is_final else CaseSet.PROVISIONAL)
+        offers = _offers(session, page.user, contest, chosen, CaseSet.FINAL if is_final else CaseSet.PROVISIONAL)
     result |= {"offers": offers, "chosen": chosen, "shown_set": shown or View.public(contest).case_set}
-    return page(request, visitor, "board/compare.html", refusal=refusal, **frame, **result)
+    return page.render("board/compare.html", refusal=refusal, **frame, **result)
 
 
 def _compared(

@@ -1,7 +1,7 @@
 """The leaderboard's page, its projector view, its events and its archive."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from typing import Annotated, Any, Literal
 from urllib.parse import urlencode
 
@@ -16,17 +16,16 @@ from judge.games import CaseSet
 from judge.schemas.standings import Leaderboard, Row
 from judge.store.models import Contest
 from judge.web import downloads
-from judge.web.auth.sessions import TheVisitor, visitor_in
+from judge.web.auth.sessions import visitor_in
 from judge.web.backend import TheBackend
-from judge.web.live import AccessChanged, stamp
+from judge.web.live import AccessChanged, stamp_of
 from judge.web.pages.board.cache import ShownBoard, shown_board
 from judge.web.pages.board.pagination import MAX_SEARCH, sheet_of
 from judge.web.pages.board.rows import Reader, lines
 from judge.web.pages.board.timeline import timeline
 from judge.web.ratelimit.decorators import costly, read_by_crowds
-from judge.web.rendering import page
+from judge.web.rendering import Page, PageRequest
 from judge.web.views.layout import contest_frame
-from submissions.languages import find_language
 
 LOOK_SECONDS = 1
 PROJECTED_ROWS = 12
@@ -49,20 +48,18 @@ def standings(
 ) -> Response:
     choices = {"live": "true" if live else None, "set": earlier}
     with backend.database.read() as session:
-        visitor = visitor_in(session, request)
-        contest = access.visible_contest(session, visitor.user, slug)
-        view = access.visible_view(visitor.user, contest, live)
+        page = PageRequest.of(request, visitor_in(session, request))
+        contest = access.visible_contest(session, page.user, slug)
+        view = access.visible_view(page.user, contest, live)
         board, shown, shared = _read(session, view, _set(earlier), choices)
-        frame = contest_frame(session, contest, visitor.user)
+        frame = contest_frame(session, contest, page.user)
     own, search = frame["entry"] and frame["entry"].entrant, search[:MAX_SEARCH]
     sheet = sheet_of(shown.snapshot.rows, search, number, shown.overview.places.get(own))
-    link = _links(visitor.user, contest, own, board.set, playable=frame["game"] is not None)
+    link = _links(page.user, contest, own, board.set, playable=frame["game"] is not None)
     reader = Reader(own, link, _url(contest, "", choices | {"page": sheet.own_page}), bool(search))
     # The chart is of provisional scores, which a baseline's final one is no mark for.
     marks = shown.overview.baselines if board.set is CaseSet.PROVISIONAL else []
-    return page(
-        request,
-        visitor,
+    return page.render(
         "board/leaderboard.html",
         **frame,
         **shared,
@@ -72,30 +69,27 @@ def standings(
         behind=live and frame["contest"].frozen,
         choices=choices,
         url=lambda **more: _url(contest, "", choices | more),
-        language=_language,
         lay_out=partial(timeline, shown.snapshot.history, marks),
         kept_chart=partial(shown.html, ("chart", board.set)),
     )
 
 
 @router.get("/leaderboard/projector")
-def projector(slug: str, request: Request, visitor: TheVisitor, backend: TheBackend) -> Response:
+def projector(slug: str, page: Page) -> Response:
     """Always the public board, and nobody's own row: whoever is signed in, the whole room reads it."""
-    with backend.database.read() as session:
-        contest = access.visible_contest(session, visitor.user, slug)
+    with page.backend.database.read() as session:
+        contest = access.visible_contest(session, page.user, slug)
         board, shown, shared = _read(session, View.public(contest), None, {})
         frame = contest_frame(session, contest, None)
     sheet = sheet_of(board.rows, "", 1, None, PROJECTED_ROWS)
     drawn = partial(lines, shown, sheet, contest.tie_break, None)
-    return page(request, visitor, "board/projector.html", **frame, **shared, sheet=sheet, lines=drawn)
+    return page.render("board/projector.html", **frame, **shared, sheet=sheet, lines=drawn)
 
 
 @router.get("/leaderboard/events")
-def events(
-    slug: str, visitor: TheVisitor, backend: TheBackend, live: bool = False, earlier: Earlier = None
-) -> Response:
-    with backend.database.read() as session:
-        view = access.visible_view(visitor.user, access.visible_contest(session, visitor.user, slug), live)
+def events(slug: str, page: Page, live: bool = False, earlier: Earlier = None) -> Response:
+    with page.backend.database.read() as session:
+        view = access.visible_view(page.user, access.visible_contest(session, page.user, slug), live)
     was_public = access.is_public(view.contest)
 
     def look(session: Session) -> object:
@@ -106,13 +100,13 @@ def events(
         snapshot = snapshot_of(session, view, _set(earlier))
         return _seen(session, contest, leaderboard_of(view, _set(earlier), snapshot), snapshot)
 
-    return backend.hub.stream(("board", slug, was_public, live, earlier), look, LOOK_SECONDS)
+    return page.backend.hub.stream(("board", slug, was_public, live, earlier), look, LOOK_SECONDS)
 
 
 @router.get("/archive.zip")
 @costly
-def archive(slug: str, visitor: TheVisitor, backend: TheBackend) -> Response:
-    return downloads.archive(backend, visitor.user, slug)
+def archive(slug: str, page: Page) -> Response:
+    return downloads.archive(page.backend, page.user, slug)
 
 
 def _set(earlier: str | None) -> CaseSet | None:
@@ -141,7 +135,7 @@ def _read(
         "moves": shown.moves,
         "penalty": contest.rules.penalty,
         "events": _url(contest, "/events", choices),
-        "stamp": stamp(_seen(session, contest, board, snapshot)),
+        "stamp": stamp_of(_seen(session, contest, board, snapshot)),
     }
     return board, shown, values
 
@@ -167,9 +161,3 @@ def _links(
         return next((f"/submissions/{row.submission}/cases?set={each}" for each in wanted if each in open_sets), None)
 
     return link
-
-
-@cache
-def _language(name: str) -> str:
-    language = find_language(name)
-    return language.name if language else name

@@ -1,1 +1,1 @@
-"""The organiser's pages: creating a contest, and the desk from which it is run."""
+"""The organiser's pages: creating a contest, and running it."""

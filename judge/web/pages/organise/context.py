@@ -1,8 +1,9 @@
-"""What every page of a contest's desk is given, and how it responds."""
+"""What the routes of a contest's Organise tab are given, and how they respond."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Annotated, Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Self
 
 from fastapi import Depends, Query, Request, Response
 from sqlalchemy.orm import Session
@@ -13,11 +14,11 @@ from judge.errors import BadInput
 from judge.schemas.fields import MAX_ID
 from judge.schemas.labels import label_of
 from judge.store.models import Contest
-from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor
-from judge.web.backend import ManagedContest, TheBackend
+from judge.web.backend import ManagedContest
 from judge.web.forms import require_unchanged
+from judge.web.forms.idempotency import EarlyResponse
 from judge.web.pages.organise.error_messages import plainly
-from judge.web.rendering import page, see_other
+from judge.web.rendering import PageRequest, UserPage, see_other
 from judge.web.views.layout import contest_frame
 
 PREFIX = "/contests/{slug}/organise"
@@ -44,16 +45,15 @@ def form_values(typed: dict[str, str], refusal: BadInput | None) -> dict[str, An
 
 
 @dataclass(frozen=True)
-class OrganiserRequest:
-    request: Request
-    visitor: Visitor
-    desk: ManagedContest
+class OrganiserRequest(ManagedContest):
+    page: PageRequest
     typed: dict[str, str]
     """The texts of the form that was sent."""
+    refusal: BadInput | None = None
 
     @property
     def url(self) -> str:
-        return PREFIX.format(slug=self.desk.slug)
+        return PREFIX.format(slug=self.slug)
 
     def text(self, name: str) -> str:
         return self.typed.get(name, "")
@@ -61,36 +61,32 @@ class OrganiserRequest:
     def require_unchanged(self, current: object, change: str) -> None:
         require_unchanged(self.text("seen"), current, change)
 
-    def show(
-        self,
-        session: Session,
-        contest: Contest,
-        name: str,
-        refusal: BadInput | None = None,
-        filled: dict[str, str] | None = None,
-        **values: Any,
+    def refused(self, refusal: BadInput) -> Self:
+        return replace(self, refusal=refusal)
+
+    def render(
+        self, session: Session, contest: Contest, name: str, filled: dict[str, str] | None = None, **values: Any
     ) -> Response:
         """`filled` is what the page's fields hold until something is typed."""
-        shared = contest_frame(session, contest, self.desk.user) | form_values((filled or {}) | self.typed, refusal)
+        shared = contest_frame(session, contest, self.user) | form_values((filled or {}) | self.typed, self.refusal)
         shared["directory"] = Directory(session, contest.id)
-        return page(self.request, self.visitor, f"organise/{name}.html", desk=self.url, **shared, **values)
+        return self.page.render(f"organise/{name}.html", organise_url=self.url, **shared, **values)
 
-    def done(self, path: str, notice: str) -> Response:
+    def redirect(self, path: str, notice: str) -> Response:
         return see_other(self.url + path, notice)
 
-    def act(self, do: Callable[[Session, Contest], Response], refused: Callable[[BadInput], Response]) -> Response:
-        """`do` has the contest's lock. If it is refused, all that it did is undone."""
+    @contextmanager
+    def change(self, form_page: Callable[[Self], Response]) -> Iterator[tuple[Session, Contest]]:
+        """`write`, for a form. A refusal rolls it back, and ends the request with `form_page`, which shows why."""
         try:
-            with self.desk.acting() as (session, contest):
-                return do(session, contest)
+            with self.write() as (session, contest):
+                yield session, contest
         except BadInput as refusal:
-            return refused(refusal)
+            raise EarlyResponse(form_page(self.refused(refusal))) from None
 
 
-def _visit(
-    slug: str, request: Request, visitor: TheVisitor, user: SignedIn, backend: TheBackend, form: TheForm
-) -> OrganiserRequest:
-    return OrganiserRequest(request, visitor, ManagedContest.open(backend, user, slug), texts_of(form))
+def _organiser_request(slug: str, page: UserPage, form: TheForm) -> OrganiserRequest:
+    return OrganiserRequest(page.backend, page.user, slug, page, texts_of(form)).checked()
 
 
-TheOrganiserRequest = Annotated[OrganiserRequest, Depends(_visit)]
+TheOrganiserRequest = Annotated[OrganiserRequest, Depends(_organiser_request)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, Response
 from fastapi.responses import HTMLResponse
 from sqlalchemy import select
 
@@ -20,8 +20,6 @@ from judge.games.settings import options_of
 from judge.schemas.organising import Reason
 from judge.schemas.refusals import Conflict
 from judge.store.models import Contest, User, utc_now
-from judge.web.auth.sessions import SignedIn, TheVisitor
-from judge.web.backend import TheBackend
 from judge.web.forms import LongText, checked
 from judge.web.pages.organise.context import (
     PREFIX,
@@ -35,7 +33,7 @@ from judge.web.pages.organise.merge import base_of, merge, require_merged
 from judge.web.pages.organise.spec_form import defaults_of, draft_of, fields_of
 from judge.web.pages.organise.word_lists import KINDS, MAX_LIST_BYTES, list_of, take_uploads
 from judge.web.ratelimit.decorators import costly
-from judge.web.rendering import page, see_other
+from judge.web.rendering import SignedInRequest, UserPage, see_other
 from judge.web.views.formats import markdown
 from submissions.languages import all_languages
 
@@ -44,112 +42,108 @@ FIRST_GAME = "guess-the-word"
 router = APIRouter()
 
 
-async def _organiser(user: SignedIn) -> User:
-    access.require_organiser(user)
-    return user
+async def _organiser(page: UserPage) -> SignedInRequest:
+    access.require_organiser(page.user)
+    return page
 
 
-Organiser = Annotated[User, Depends(_organiser)]
+OrganiserPage = Annotated[SignedInRequest, Depends(_organiser)]
 
 
 @router.get("/organise")
-def my_contests(request: Request, visitor: TheVisitor, user: Organiser, backend: TheBackend) -> Response:
-    with backend.database.read() as session:
-        found = attention.contests_run_by(session, user)
+def my_contests(page: OrganiserPage) -> Response:
+    with page.backend.database.read() as session:
+        found = attention.contests_run_by(session, page.user)
         counts = attention.counts_of(session, found)
         running = running_extensions(session, found, None)
     extended = {contest.slug for contest in found if contest.id in running}
-    contests = [(describe_contest(contest, user), installed_game(contest)) for contest in found]
-    return page(request, visitor, "organise/contests.html", contests=contests, counts=counts, extended=extended)
+    contests = [(describe_contest(contest, page.user), installed_game(contest)) for contest in found]
+    return page.render("organise/contests.html", contests=contests, counts=counts, extended=extended)
 
 
 @router.post("/organise/statement")
 @costly
-def preview_markdown(_: Organiser, statement: LongText = "", text: LongText = "") -> Response:
+def preview_markdown(_: OrganiserPage, statement: LongText = "", text: LongText = "") -> Response:
     """Of a statement, or of the `text` of an answer or an announcement."""
     return HTMLResponse(markdown((statement or text).replace("\r\n", "\n")))
 
 
 @router.get("/organise/new")
-def new_contest(request: Request, visitor: TheVisitor, _: Organiser) -> Response:
+def new_contest(page: OrganiserPage) -> Response:
     typed = {"game": FIRST_GAME}
-    return page(request, visitor, "organise/new.html", **form_values(typed, None), **_form(typed, all_games(), None))
+    return page.render("organise/new.html", **form_values(typed, None), **_form(typed, all_games(), None))
 
 
 @router.post("/organise/new")
-def create_from_form(
-    request: Request, visitor: TheVisitor, user: Organiser, backend: TheBackend, form: TheForm
-) -> Response:
+def create_from_form(page: OrganiserPage, form: TheForm) -> Response:
     typed, refusal, preview = texts_of(form), None, None
     step = typed.get("step")
     try:
         if step != "back":
             game = get_game(typed.get("game", ""))
             take_uploads(form, typed, game, None)
-            with backend.database.read() as session:
+            with page.backend.database.read() as session:
                 slug = typed.get("slug", "").strip() or suggest_slug(session, typed.get("title", ""), game.name)
             draft = draft_of(typed | {"slug": slug}, game, None)
             if draft.ends_at and draft.ends_at <= utc_now():
                 raise BadInput("bad_field", "ends_at: it must be in the future.", "ends_at")
             if step == "save":
-                with backend.queueing() as session:
-                    creation.create_contest(session, draft, user)
+                with page.backend.write_and_wake() as session:
+                    creation.create_contest(session, draft, page.user)
                 return see_other(PREFIX.format(slug=slug), "Your contest is ready. This is where you run it.")
-            with backend.database.read() as session:
+            with page.backend.database.read() as session:
                 if session.scalar(select(Contest.id).where(Contest.slug == slug)):
                     raise Conflict("slug_taken", f"slug: another contest already has {slug!r}.", "slug")
-            typed["slug"], preview = slug, _preview(draft, user, None)
+            typed["slug"], preview = slug, _preview(draft, page.user, None)
     except BadInput as error:
         refusal = error
     values = form_values(typed, refusal) | _form(typed, all_games(), None, preview)
-    return page(request, visitor, "organise/new.html", **values)
+    return page.render("organise/new.html", **values)
 
 
 @router.get(f"{PREFIX}/edit")
-def edit_contest(visit: TheOrganiserRequest) -> Response:
-    with visit.desk.reading() as (_, contest):
+def edit_contest(managed: TheOrganiserRequest) -> Response:
+    with managed.read() as (_, contest):
         game = installed_game(contest)
-    visit.typed.update(fields_of(contest, game) | {"base": base_of(contest, game)} if game else {})
-    return _edit_page(visit)
+    managed.typed.update(fields_of(contest, game) | {"base": base_of(contest, game)} if game else {})
+    return _edit_page(managed)
 
 
 @router.post(f"{PREFIX}/edit")
-def save_from_form(visit: TheOrganiserRequest, form: TheForm) -> Response:
-    desk, step = visit.desk, visit.text("step")
+def save_from_form(managed: TheOrganiserRequest, form: TheForm) -> Response:
+    step = managed.text("step")
     if step == "back":
-        return _edit_page(visit)
-    with desk.reading() as (_, stored):
+        return _edit_page(managed)
+    with managed.read() as (_, stored):
         game = require_game(stored)
     preview = None
     try:
-        take_uploads(form, visit.typed, game, stored.rules)
-        merge(visit.typed, stored, game)
-        draft = draft_of(visit.typed | {"slug": stored.slug}, game, stored.rules)
-        with desk.acting() as (session, contest):
-            require_merged(visit.typed, contest, game)
-            plan = edits.plan_changes(session, desk.user, contest, draft)
-            preview = _preview(draft, desk.user, plan)
+        take_uploads(form, managed.typed, game, stored.rules)
+        merge(managed.typed, stored, game)
+        draft = draft_of(managed.typed | {"slug": stored.slug}, game, stored.rules)
+        with managed.write() as (session, contest):
+            require_merged(managed.typed, contest, game)
+            plan = edits.plan_changes(session, managed.user, contest, draft)
+            preview = _preview(draft, managed.user, plan)
             if plan.by_rejudge and step == "rejudge":
-                reason = checked(Reason, reason=visit.text("reason")).reason
-                edits.save_contest(session, desk.user, contest, draft, keep_rules=True)
-                rejudges.start_rejudge(session, desk.user, contest, reason, draft, None)
-                return visit.done("/rejudge", "The rejudge has begun. The new rules count once you apply it.")
+                reason = checked(Reason, reason=managed.text("reason")).reason
+                edits.save_contest(session, managed.user, contest, draft, keep_rules=True)
+                rejudges.start_rejudge(session, managed.user, contest, reason, draft, None)
+                return managed.redirect("/rejudge", "The rejudge has begun. The new rules count once you apply it.")
             # If the first entry came after the preview, the preview is shown again, and now asks for a rejudge.
             if not plan.by_rejudge and step == "save":
-                changed = edits.save_contest(session, desk.user, contest, draft)
-                return visit.done("", "Your changes are saved." if changed else "Nothing had changed.")
+                changed = edits.save_contest(session, managed.user, contest, draft)
+                return managed.redirect("", "Your changes are saved." if changed else "Nothing had changed.")
     except BadInput as refusal:
-        return _edit_page(visit, refusal, preview)
-    return _edit_page(visit, None, preview)
+        return _edit_page(managed.refused(refusal), preview)
+    return _edit_page(managed, preview)
 
 
-def _edit_page(
-    visit: OrganiserRequest, refusal: BadInput | None = None, preview: dict[str, Any] | None = None
-) -> Response:
-    with visit.desk.reading() as (session, contest):
+def _edit_page(managed: OrganiserRequest, preview: dict[str, Any] | None = None) -> Response:
+    with managed.read() as (session, contest):
         game = installed_game(contest)
-        values = _form(visit.typed, [game] if game else [], contest.rules, preview)
-        return visit.show(session, contest, "edit", refusal, entered=edits.has_entries(session, contest), **values)
+        values = _form(managed.typed, [game] if game else [], contest.rules, preview)
+        return managed.render(session, contest, "edit", entered=edits.has_entries(session, contest), **values)
 
 
 def _form(

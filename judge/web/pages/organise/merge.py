@@ -13,7 +13,8 @@ from judge.errors import BadInput
 from judge.games import Game
 from judge.schemas.labels import label_of
 from judge.store.models import Contest
-from judge.web.forms.stale import stale, stamp_of
+from judge.web.forms.stale import stale
+from judge.web.live import stamp_of
 from judge.web.pages.organise.spec_form import TIMES, fields_of
 from judge.web.pages.organise.times import is_untouched, time_fields, zone_of
 

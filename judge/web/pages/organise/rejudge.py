@@ -1,7 +1,5 @@
 """Starting a rejudge, watching it, and applying or dropping it."""
 
-from functools import partial
-
 from fastapi import APIRouter, Response
 from sqlalchemy.orm import Session
 
@@ -24,23 +22,18 @@ router = APIRouter(prefix=f"{PREFIX}/rejudge")
 
 
 @router.get("")
-def show_rejudge(visit: TheOrganiserRequest, submission: Number = None) -> Response:
-    return _page(visit, None, submission)
-
-
-def _page(visit: OrganiserRequest, refusal: BadInput | None, submission: int | None = None) -> Response:
-    with visit.desk.reading() as (session, contest):
+def show_rejudge(managed: TheOrganiserRequest, submission: Number = None) -> Response:
+    with managed.read() as (session, contest):
         rejudge = _latest(session, contest)
         rows = leaderboard(session, View(contest)).rows if rejudge and rejudge.preview else []
-        return visit.show(
+        return managed.render(
             session,
             contest,
             "rejudge",
-            refusal,
             {"submission": str(submission or "")},
             rejudge=rejudge,
             now={row.entrant: row for row in rows},
-            stamp=live.stamp(_progress(rejudge)),
+            stamp=live.stamp_of(_progress(rejudge)),
         )
 
 
@@ -53,51 +46,43 @@ def _progress(rejudge: RejudgeInfo | None) -> object:
 
 
 @router.get("/events")
-def rejudge_events(visit: TheOrganiserRequest) -> Response:
-    slug = visit.desk.slug
-
+def rejudge_events(managed: TheOrganiserRequest) -> Response:
     def look(session: Session) -> object:
-        return _progress(_latest(session, access.find_contest(session, slug)))
+        return _progress(_latest(session, access.find_contest(session, managed.slug)))
 
-    return visit.desk.backend.hub.stream(("rejudge", slug), look, LOOK_SECONDS)
+    return managed.backend.hub.stream(("rejudge", managed.slug), look, LOOK_SECONDS)
 
 
 @router.post("")
-def start(visit: TheOrganiserRequest) -> Response:
-    def do(session: Session, contest: Contest) -> Response:
-        number = visit.text("submission").strip().removeprefix("#")
+def start(managed: TheOrganiserRequest) -> Response:
+    with managed.change(show_rejudge) as (session, contest):
+        number = managed.text("submission").strip().removeprefix("#")
         if number and not (number.isdecimal() and len(number) < 20):
             raise BadInput("bad_field", "submission: give its number, or leave this empty.", "submission")
-        wanted = checked(NewRejudge, reason=visit.text("reason"), submission=int(number) if number else None)
-        rejudges.start_rejudge(session, visit.desk.user, contest, wanted.reason, None, wanted.submission)
-        return visit.done("/rejudge", "The rejudge has begun.")
-
-    return visit.act(do, partial(_page, visit))
+        wanted = checked(NewRejudge, reason=managed.text("reason"), submission=int(number) if number else None)
+        rejudges.start_rejudge(session, managed.user, contest, wanted.reason, None, wanted.submission)
+        return managed.redirect("/rejudge", "The rejudge has begun.")
 
 
 @router.post("/apply")
-def apply(visit: TheOrganiserRequest) -> Response:
-    def do(session: Session, contest: Contest) -> Response:
-        _require_the_one_shown(session, contest, visit)
-        require_preview(session, contest, visit.text("preview"))
-        rejudges.apply_rejudge(session, visit.desk.user, contest)
-        return visit.done("/rejudge", "The rejudge is applied. Its results are now the ones that count.")
-
-    return visit.act(do, partial(_page, visit))
+def apply(managed: TheOrganiserRequest) -> Response:
+    with managed.change(show_rejudge) as (session, contest):
+        _require_the_one_shown(session, contest, managed)
+        require_preview(session, contest, managed.text("preview"))
+        rejudges.apply_rejudge(session, managed.user, contest)
+        return managed.redirect("/rejudge", "The rejudge is applied. Its results are now the ones that count.")
 
 
 @router.post("/drop")
-def drop(visit: TheOrganiserRequest) -> Response:
-    def do(session: Session, contest: Contest) -> Response:
-        _require_the_one_shown(session, contest, visit)
-        rejudges.drop_rejudge(session, visit.desk.user, contest)
-        return visit.done("/rejudge", "The rejudge is dropped. No result has changed.")
-
-    return visit.act(do, partial(_page, visit))
+def drop(managed: TheOrganiserRequest) -> Response:
+    with managed.change(show_rejudge) as (session, contest):
+        _require_the_one_shown(session, contest, managed)
+        rejudges.drop_rejudge(session, managed.user, contest)
+        return managed.redirect("/rejudge", "The rejudge is dropped. No result has changed.")
 
 
-def _require_the_one_shown(session: Session, contest: Contest, visit: OrganiserRequest) -> None:
+def _require_the_one_shown(session: Session, contest: Contest, managed: OrganiserRequest) -> None:
     """A page that was left open must not decide a rejudge that its reader has never seen."""
     latest = rejudges.latest_rejudge(session, contest)
-    if latest and visit.text("rejudge") not in ("", str(latest.id)):
+    if latest and managed.text("rejudge") not in ("", str(latest.id)):
         raise Conflict("other_rejudge", "Another rejudge has begun since you opened the page. Look at it first.")

@@ -18,10 +18,10 @@ router = APIRouter(prefix=PREFIX)
 
 
 @router.get("/submissions")
-def list_submissions(visit: TheOrganiserRequest, entrant: Number = None, before: Number = None) -> Response:
-    with visit.desk.reading() as (session, contest):
+def list_submissions(managed: TheOrganiserRequest, entrant: Number = None, before: Number = None) -> Response:
+    with managed.read() as (session, contest):
         found = details.contest_submissions(session, contest, entrant, before=before)
-        return visit.show(
+        return managed.render(
             session,
             contest,
             "submissions",
@@ -33,19 +33,21 @@ def list_submissions(visit: TheOrganiserRequest, entrant: Number = None, before:
 
 
 @router.get("/flags")
-def list_flags(visit: TheOrganiserRequest) -> Response:
-    with visit.desk.reading() as (session, contest):
-        return visit.show(session, contest, "flags", flags=sorted(flags(session, contest), key=lambda it: it.starter))
+def list_flags(managed: TheOrganiserRequest) -> Response:
+    with managed.read() as (session, contest):
+        return managed.render(
+            session, contest, "flags", flags=sorted(flags(session, contest), key=lambda it: it.starter)
+        )
 
 
 @router.get("/submissions/{id}/compare/{other}")
-def compare_sources(id: int, other: int, visit: TheOrganiserRequest) -> Response:
-    with visit.desk.reading() as (session, contest):
-        accesses = [access.submission_access(session, visit.desk.user, number) for number in (id, other)]
+def compare_sources(id: int, other: int, managed: TheOrganiserRequest) -> Response:
+    with managed.read() as (session, contest):
+        accesses = [access.submission_access(session, managed.user, number) for number in (id, other)]
         if any(allowed.submission.entrant.contest_id != contest.id for allowed in accesses):
             raise NotFound("unknown_submission", "This contest has no such submission.")
         first, second = sources = [details.source_text(allowed).splitlines() for allowed in accesses]
-        return visit.show(
+        return managed.render(
             session,
             contest,
             "sources",
@@ -56,31 +58,31 @@ def compare_sources(id: int, other: int, visit: TheOrganiserRequest) -> Response
 
 
 @router.get("/exports")
-def list_exports(visit: TheOrganiserRequest) -> Response:
-    with visit.desk.reading() as (session, contest):
-        return visit.show(session, contest, "exports")
+def list_exports(managed: TheOrganiserRequest) -> Response:
+    with managed.read() as (session, contest):
+        return managed.render(session, contest, "exports")
 
 
 @router.get("/standings.csv")
-def export_spreadsheet(visit: TheOrganiserRequest, live: bool = False) -> Response:
-    return downloads.spreadsheet(visit.desk, live)
+def export_spreadsheet(managed: TheOrganiserRequest, live: bool = False) -> Response:
+    return downloads.spreadsheet(managed, live)
 
 
 @router.get("/standings.json")
-def export_standings(visit: TheOrganiserRequest, live: bool = False) -> Response:
-    with visit.desk.reading() as (session, contest):
-        found = grades(session, access.visible_view(visit.desk.user, contest, live))
+def export_standings(managed: TheOrganiserRequest, live: bool = False) -> Response:
+    with managed.read() as (session, contest):
+        found = grades(session, access.visible_view(managed.user, contest, live))
     name = f"{contest.slug}-{'frozen-' * found.frozen}{found.set}.json"
     return Response(found.model_dump_json(indent=2), media_type="application/json", headers=downloads.saved_as(name))
 
 
 @router.get("/sources.zip")
-def export_sources(visit: TheOrganiserRequest, live: bool = False) -> Response:
-    return downloads.sources(visit.desk, live)
+def export_sources(managed: TheOrganiserRequest, live: bool = False) -> Response:
+    return downloads.sources(managed, live)
 
 
 @router.get("/log")
-def show_log(visit: TheOrganiserRequest, before: Number = None) -> Response:
-    with visit.desk.reading() as (session, contest):
+def show_log(managed: TheOrganiserRequest, before: Number = None) -> Response:
+    with managed.read() as (session, contest):
         acts = audit.read_log(session, access.contest_acts(contest), before)
-        return visit.show(session, contest, "contest_log", acts=acts, size=audit.PAGE_SIZE, before=before)
+        return managed.render(session, contest, "contest_log", acts=acts, size=audit.PAGE_SIZE, before=before)

@@ -27,83 +27,78 @@ router = APIRouter(prefix=f"{PREFIX}/roster")
 
 
 @router.get("")
-def roster_form(visit: TheOrganiserRequest) -> Response:
-    return _form_page(visit, None)
-
-
-def _form_page(visit: OrganiserRequest, refusal: BadInput | None) -> Response:
-    with visit.desk.reading() as (session, contest):
+def roster_form(managed: TheOrganiserRequest) -> Response:
+    with managed.read() as (session, contest):
         members = (member for entrant in entrants.all_entrants(session, contest) for member in entrant.members)
-        pupils = sum(access.is_pupil(member.user, contest, visit.desk.user) for member in members)
+        pupils = sum(access.is_pupil(member.user, contest, managed.user) for member in members)
         limits = {"max_bytes": parser.MAX_BYTES, "max_rows": parser.MAX_ROWS}
-        return visit.show(session, contest, "roster", refusal, None, pupils=pupils, **limits)
+        return managed.render(session, contest, "roster", None, pupils=pupils, **limits)
 
 
 @router.post("")
-def upload_roster(visit: TheOrganiserRequest, form: TheForm) -> Response:
+def upload_roster(managed: TheOrganiserRequest, form: TheForm) -> Response:
     """It imports only with the `plan` of a preview, and with the answers that this preview was made from."""
     try:
-        data = _file_of(visit, form)
+        data = _file_of(managed, form)
         rows = parser.read_roster(data)
         lines = {row.line for row in rows}
-        earlier = read_choices(lines, visit.text("same"), visit.text("different"), visit.text("skip"))
-        choices = _with_answers(visit, lines, earlier)
+        earlier = read_choices(lines, managed.text("same"), managed.text("different"), managed.text("skip"))
+        choices = _with_answers(managed, lines, earlier)
     except BadInput as refusal:
-        return _form_page(visit, refusal)
+        return roster_form(managed.refused(refusal))
     try:
-        if not visit.text("plan") or choices != earlier:
-            return _preview(visit, data, rows, choices, None)
-        with visit.desk.acting() as (session, contest):
-            people = importer.import_roster(session, visit.desk.user, contest, rows, choices, visit.text("plan"))
-            return _slips(visit, session, contest, people, reset=False)
+        if not managed.text("plan") or choices != earlier:
+            return _preview(managed, data, rows, choices)
+        with managed.write() as (session, contest):
+            people = importer.import_roster(session, managed.user, contest, rows, choices, managed.text("plan"))
+            return _password_slips(managed, session, contest, people, reset=False)
     except BadInput as refusal:
         try:
-            return _preview(visit, data, rows, earlier, refusal)
-        except BadInput as lasting:
-            return _form_page(visit, lasting)
+            return _preview(managed.refused(refusal), data, rows, earlier)
+        except BadInput as error:
+            return roster_form(managed.refused(error))
 
 
 @router.post("/reset-passwords")
-def reset_passwords(visit: TheOrganiserRequest) -> Response:
-    with visit.desk.acting() as (session, contest):
-        return _slips(visit, session, contest, importer.reset_passwords(session, visit.desk.user, contest), reset=True)
+def reset_passwords(managed: TheOrganiserRequest) -> Response:
+    with managed.write() as (session, contest):
+        return _password_slips(
+            managed, session, contest, importer.reset_passwords(session, managed.user, contest), reset=True
+        )
 
 
-def _file_of(visit: OrganiserRequest, form: FormData) -> bytes:
+def _file_of(managed: OrganiserRequest, form: FormData) -> bytes:
     if isinstance(file := form.get("file"), UploadFile) and file.filename:
         return file.file.read()
     with suppress(ValueError):
-        if kept := b64decode(visit.text("kept"), validate=True):
+        if kept := b64decode(managed.text("kept"), validate=True):
             return kept
     raise BadInput("bad_roster", "Choose the file with your class list.", "file")
 
 
-def _with_answers(visit: OrganiserRequest, lines: Collection[int], earlier: Choices) -> Choices:
+def _with_answers(managed: OrganiserRequest, lines: Collection[int], earlier: Choices) -> Choices:
     """A row's field holds `different`, `skip`, `same=USERNAME`, or nothing. The button `all` answers the rest."""
     choices = dict(earlier)
     for line, field in (*((line, f"row-{line}") for line in lines), (ALL, "all")):
-        if field in visit.typed:
+        if field in managed.typed:
             choices.pop(line, None)
-            kind, equals, username = visit.text(field).partition("=")
+            kind, equals, username = managed.text(field).partition("=")
             if kind in ("same", "different", "skip"):
                 choices |= read_choices(lines, **{kind: f"{line or 'all'}{equals}{username}"})
     return choices
 
 
-def _preview(
-    visit: OrganiserRequest, data: bytes, rows: Sequence[RosterRow], choices: Choices, refusal: BadInput | None
-) -> Response:
-    with visit.desk.acting() as (session, contest):
-        plan = importer.preview_roster(session, visit.desk.user, contest, rows, choices)
+def _preview(managed: OrganiserRequest, data: bytes, rows: Sequence[RosterRow], choices: Choices) -> Response:
+    with managed.write() as (session, contest):
+        plan = importer.preview_roster(session, managed.user, contest, rows, choices)
     choices = _spelt_out(plan, choices)
     questions = [row for row in plan.rows if row.conflict or row.candidates or row.row in choices]
     questions.sort(key=lambda row: (row.action != "conflict", not row.conflict))
-    with visit.desk.reading() as (session, contest):
-        return visit.show(
+    with managed.read() as (session, contest):
+        return managed.render(
             session,
             contest,
             "roster_plan",
-            refusal,
             plan=plan,
             counts=Counter(row.action for row in plan.rows),
             choices=choices,
@@ -123,10 +118,10 @@ def _spelt_out(plan: RosterPlan, choices: Choices) -> Choices:
     return spelt
 
 
-def _slips(
-    visit: OrganiserRequest, session: Session, contest: Contest, people: list[Enrolled], *, reset: bool
+def _password_slips(
+    managed: OrganiserRequest, session: Session, contest: Contest, people: list[Enrolled], *, reset: bool
 ) -> Response:
     """Made before the commit: if this page failed after it, the passwords would be lost."""
     content = as_csv(Enrolled.COLUMNS, (person.cells for person in people))
     download = f"data:text/csv;base64,{b64encode(content).decode()}"
-    return visit.show(session, contest, "slips", people=people, download=download, reset=reset)
+    return managed.render(session, contest, "slips", people=people, download=download, reset=reset)

@@ -7,14 +7,14 @@ from sqlalchemy import text
 
 from judge.errors import BadInput
 from judge.web import live
-from judge.web.live import Hub, stamp
+from judge.web.live import Hub, stamp_of
 from tests.support.waiting import PATIENCE
 
 pytestmark = pytest.mark.parametrize("backend", ["sqlite"])
 
 
 def event(seen):
-    return f"data: {stamp(seen)}\n\n"
+    return f"data: {stamp_of(seen)}\n\n"
 
 
 def run(story):

@@ -107,8 +107,8 @@ def test_a_large_source_is_whole_but_not_all_coloured(backend):
 
 def test_errors_link_to_the_bots_lines_only(backend):
     log = 'File "bot.py", line 7\nFile "random.py", line 9\nbot.cpp:4:2: <b> (bot.java:3) Line 12 failed, robot.py:5'
-    assert re.findall(r'href="#L(\d+)"', sources.linked(log)) == ["7", "4", "3", "12"]
-    assert "<b>" not in sources.linked(log)
+    assert re.findall(r'href="#L(\d+)"', sources.link_lines(log)) == ["7", "4", "3", "12"]
+    assert "<b>" not in sources.link_lines(log)
 
 
 def test_a_try_without_scripts_keeps_the_draft(web, database):
