@@ -16,7 +16,7 @@ from judge.web import api, errors, pages
 from judge.web.backend import Backend
 from judge.web.forms.idempotency import StoreResponses
 from judge.web.middleware.http import BodyLimit, HeadAsGet, SecurityHeaders
-from judge.web.middleware.request_size import check_address, with_path_bounds
+from judge.web.middleware.request_size import check_request_size, with_path_bounds
 
 
 class _Site(FastAPI):
@@ -34,7 +34,7 @@ def create_app(settings: Settings) -> FastAPI:
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
         lifespan=_lifespan,
-        dependencies=[Depends(check_address)],
+        dependencies=[Depends(check_request_size)],
     )
     app.state.backend = Backend(settings, Database(settings), Queue(settings))
     # No router holds another, because FastAPI matches a path once more for each level.

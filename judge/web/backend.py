@@ -86,10 +86,10 @@ class ManagedContest:
     def write_draft(self, wanted: NewContest) -> Iterator[tuple[Session, Contest, Contest]]:
         """`write`, with the draft of the contest as it is wanted. That can take seconds, so it is made first."""
         with self.read() as (_, contest):
-            whole = completed(wanted, contest)
-        draft = draft_contest(whole)
+            complete = completed(wanted, contest)
+        draft = draft_contest(complete)
         with self.write() as (session, contest):
-            if completed(wanted, contest) != whole:
+            if completed(wanted, contest) != complete:
                 raise Conflict("changed_meanwhile", "Someone else changed the contest at the same moment. Try again.")
             yield session, contest, draft
 

@@ -24,7 +24,7 @@ def spreadsheet(managed: ManagedContest, live: bool) -> Response:
     with managed.read() as (session, contest):
         view = access.visible_view(managed.user, contest, live)
         content = grades_csv(grades(session, view))
-    return Response(content, media_type="text/csv", headers=saved_as(_name(view, f"{view.case_set}.csv")))
+    return Response(content, media_type="text/csv", headers=attachment(_name(view, f"{view.case_set}.csv")))
 
 
 def sources(managed: ManagedContest, live: bool) -> Response:
@@ -50,7 +50,7 @@ def own_data(backend: Backend, user: User) -> Response:
     return _zip(file, "tenguess-account.zip")
 
 
-def saved_as(name: str) -> dict[str, str]:
+def attachment(name: str) -> dict[str, str]:
     """`name` is ours, or is made of a slug: it needs no escaping."""
     return {"Content-Disposition": f'attachment; filename="{name}"'}
 
@@ -60,7 +60,7 @@ def _name(view: View, ending: str) -> str:
 
 
 def _zip(file: IO[bytes], name: str) -> Response:
-    """The file is whole before it is sent, so a slow reader holds no database connection."""
+    """The file is complete before it is sent, so a slow reader holds no database connection."""
 
     def chunks() -> Iterator[bytes]:
         with file:
@@ -69,4 +69,4 @@ def _zip(file: IO[bytes], name: str) -> Response:
                 yield chunk
 
     size = {"Content-Length": str(file.seek(0, os.SEEK_END))}
-    return StreamingResponse(chunks(), media_type="application/zip", headers=saved_as(name) | size)
+    return StreamingResponse(chunks(), media_type="application/zip", headers=attachment(name) | size)

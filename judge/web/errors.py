@@ -17,13 +17,13 @@ from starlette.requests import ClientDisconnect
 from judge.errors import BadInput
 from judge.schemas.fields import field_of, reason_of
 from judge.schemas.refusals import NotSignedIn, Problem, Refusal, TooMany, status_of
-from judge.web.auth.sessions import Visitor, guest, identify, whereabouts
+from judge.web.auth.sessions import Visitor, current_page, guest, identify
 from judge.web.forms.idempotency import EarlyResponse
 from judge.web.middleware.http import SECURITY_HEADERS
-from judge.web.rendering import PageRequest, come_back, retry_after, see_other
+from judge.web.rendering import PageRequest, next_query, retry_after, see_other
 
 MAX_MESSAGE = 2000
-EXPLAINED = {
+EXPLANATIONS = {
     403: ("Not allowed", "If you should be able to do this, check which account you use, or ask the organiser."),
     404: ("Not found", "Check the URL for a typo, or start again from the contests."),
     408: ("Too slow", "Nothing was saved. Check your connection, go back, and send it again."),
@@ -34,7 +34,7 @@ EXPLAINED = {
     503: ("Back in a moment", "What you sent before is safe. If this lasts, tell the organiser."),
 }
 """For a browser: a heading for each status, and what to do next."""
-OTHERWISE = "That did not work", "Nothing was changed. Go back, check the URL or the form, and try again."
+DEFAULT_EXPLANATION = "That did not work", "Nothing was changed. Go back, check the URL or the form, and try again."
 DATABASE_ERRORS = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
 
 log = structlog.get_logger()
@@ -58,7 +58,7 @@ def _early_response(_: Request, early: EarlyResponse) -> Response:
 def _bad_input(request: Request, error: BadInput) -> Response:
     if isinstance(error, NotSignedIn):
         if not _wants_json(request):
-            return _redirect(request, f"/login{come_back(request)}")
+            return _redirect(request, f"/login{next_query(request)}")
         return _error_response(request, 401, error.code, error.message, {"WWW-Authenticate": "Bearer"})
     if error.code == "invitation_needed" and "slug" in request.path_params and not _wants_json(request):
         return _redirect(request, f"/contests/{request.path_params['slug']}/join")
@@ -138,10 +138,10 @@ def _error_response(
         refusal = Refusal(error=Problem(code=code, message=message, field=field, retry_at=retry_at))
         response = JSONResponse(refusal.model_dump(mode="json", exclude_none=True), status)
     else:
-        heading, advice = EXPLAINED.get(status, OTHERWISE)
+        heading, advice = EXPLANATIONS.get(status, DEFAULT_EXPLANATION)
         if code in ("bad_csrf", "bad_setup_link", "contest_not_open", "stale_form"):  # They say what to do.
             advice = ""
-        back = "/" if request.method == "GET" else whereabouts(request)
+        back = "/" if request.method == "GET" else current_page(request)
         response = PageRequest.of(request, _visitor(request, status)).render(
             "error.html", status, heading=heading, message=message, advice=advice, retry_at=retry_at, back=back
         )

@@ -27,21 +27,21 @@ STREAM_SECONDS = 300
 """A stream then ends and the browser opens another, so that access is checked again."""
 PING_SECONDS = 15
 """The stamp is repeated this often. It keeps a proxy from hanging up, and corrects a page made between two polls."""
-NEWS_A_SECOND = 10
-"""How many readers of one topic are told of a change in a second. Each then fetches its page, and a crowd that did so
+NOTIFICATIONS_PER_SECOND = 10
+"""How many readers of one topic are notified of a change. Each then fetches its page, and a crowd that did so
 at once would take the site's time from the uploads."""
 
 _WAITING = "event: waiting\ndata: turn\n\n"
 """In place of the stamp, so that a reader whose turn has not come knows that the stream is alive."""
 
-Look = Callable[[Session], object]
+Poll = Callable[[Session], object]
 """Returns what the live part shows, or anything whose `str` changes when that does."""
 
 log = structlog.get_logger()
 
 
 class AccessChanged(Exception):
-    """Raised by a `Look` when its readers may have lost access. Their streams end, and reconnecting checks it."""
+    """Raised by a `Poll` when its readers may have lost access. Their streams end, and reconnecting checks it."""
 
 
 def stamp_of(value: object) -> str:
@@ -60,10 +60,10 @@ class _Topic:
     stamp: str = ""
     readers: set[asyncio.Event] = field(default_factory=set)
     """Each is set when its reader is to be sent the stamp."""
-    behind: dict[asyncio.Event, None] = field(default_factory=dict)
+    pending: dict[asyncio.Event, None] = field(default_factory=dict)
     """The readers who wait for their turn, in order."""
     watcher: asyncio.Task[None] = field(init=False)
-    teller: asyncio.Task[None] | None = None
+    notifier: asyncio.Task[None] | None = None
 
     def wake(self) -> None:
         for reader in self.readers:
@@ -74,20 +74,20 @@ class _Topic:
         if is_first:
             self.wake()
             return
-        self.behind |= dict.fromkeys(self.readers)
-        if self.teller is None or self.teller.done():
-            self.teller = asyncio.create_task(self._tell_in_turns())
+        self.pending |= dict.fromkeys(self.readers)
+        if self.notifier is None or self.notifier.done():
+            self.notifier = asyncio.create_task(self._notify_in_turns())
 
     def end(self) -> None:
-        for task in filter(None, (self.watcher, self.teller)):
+        for task in filter(None, (self.watcher, self.notifier)):
             task.cancel()
         self.wake()
 
-    async def _tell_in_turns(self) -> None:
-        while reader := next(iter(self.behind), None):
-            del self.behind[reader]
+    async def _notify_in_turns(self) -> None:
+        while reader := next(iter(self.pending), None):
+            del self.pending[reader]
             reader.set()
-            await asyncio.sleep(1 / NEWS_A_SECOND)
+            await asyncio.sleep(1 / NOTIFICATIONS_PER_SECOND)
 
 
 class Hub:
@@ -97,11 +97,11 @@ class Hub:
         self._streams = 0
         self._closed = False
 
-    def stream(self, name: Hashable, look: Look, every_seconds: float) -> Response:
-        """Check access first. `name` must differ between readers for whom `look` would."""
+    def stream(self, name: Hashable, poll: Poll, every_seconds: float) -> Response:
+        """Check access first. `name` must differ between readers for whom `poll` would."""
         if self._streams >= most_streams():
             return Response(status_code=204)  # This tells a browser not to try again.
-        events = self._events(name, look, every_seconds)
+        events = self._events(name, poll, every_seconds)
         return StreamingResponse(events, media_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
     def close(self) -> None:
@@ -110,13 +110,13 @@ class Hub:
         for name, topic in list(self._topics.items()):
             self._end(name, topic)
 
-    async def _events(self, name: Hashable, look: Look, every_seconds: float) -> AsyncIterator[str]:
+    async def _events(self, name: Hashable, poll: Poll, every_seconds: float) -> AsyncIterator[str]:
         if self._closed:
             return
         changed, clock = asyncio.Event(), asyncio.get_running_loop().time
         if (topic := self._topics.get(name)) is None:
             topic = self._topics[name] = _Topic()
-            topic.watcher = asyncio.create_task(self._watch(name, topic, look, every_seconds))
+            topic.watcher = asyncio.create_task(self._watch(name, topic, poll, every_seconds))
         end = clock() + STREAM_SECONDS
         topic.readers.add(changed)
         self._streams += 1
@@ -124,26 +124,26 @@ class Hub:
             while clock() < end and self._topics.get(name) is topic:
                 changed.clear()
                 if topic.stamp:
-                    yield _WAITING if changed in topic.behind else f"data: {topic.stamp}\n\n"
+                    yield _WAITING if changed in topic.pending else f"data: {topic.stamp}\n\n"
                 with suppress(TimeoutError):
                     async with asyncio.timeout(min(PING_SECONDS, end - clock())):
                         await changed.wait()
         finally:
             topic.readers.discard(changed)
-            topic.behind.pop(changed, None)
+            topic.pending.pop(changed, None)
             self._streams -= 1
             if not topic.readers:
                 self._end(name, topic)
 
-    async def _watch(self, name: Hashable, topic: _Topic, look: Look, every_seconds: float) -> None:
+    async def _watch(self, name: Hashable, topic: _Topic, poll: Poll, every_seconds: float) -> None:
         clock = asyncio.get_running_loop().time
         try:
             while True:
                 began = clock()
                 with suppress(SQLAlchemyError):
-                    if (seen := await run_in_threadpool(self._look, look)) != topic.stamp:
-                        topic.change(seen)
-                await asyncio.sleep(max(every_seconds, 4 * (clock() - began)))  # A slow look is made less often.
+                    if (stamp := await run_in_threadpool(self._poll, poll)) != topic.stamp:
+                        topic.change(stamp)
+                await asyncio.sleep(max(every_seconds, 4 * (clock() - began)))  # A slow poll is made less often.
         except AccessChanged:
             topic.change(stamp_of(AccessChanged))  # So that the first pages are fetched again at once.
             await asyncio.sleep(every_seconds)
@@ -157,9 +157,9 @@ class Hub:
             del self._topics[name]
             topic.end()
 
-    def _look(self, look: Look) -> str:
+    def _poll(self, poll: Poll) -> str:
         with self._database.read() as session:
             try:
-                return stamp_of(look(session))
+                return stamp_of(poll(session))
             except BadInput as refusal:
                 return stamp_of(refusal.code)

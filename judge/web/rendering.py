@@ -16,7 +16,7 @@ from judge.contests.access import may_organise
 from judge.errors import BadInput
 from judge.schemas.refusals import TooMany, status_of
 from judge.store.models import User, utc_now
-from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor, own_path, remember_guest, whereabouts
+from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor, current_page, own_path, remember_guest
 from judge.web.backend import Backend, backend_of
 from judge.web.live import stamp_of
 from judge.web.views.formats import FILTERS
@@ -50,7 +50,7 @@ class PageRequest(Visitor):
     def render(self, template: str, status: int = 200, **values: Any) -> HTMLResponse:
         """The value `refusal` is why the page's form was refused. It sets the status, and `parts.problem` shows it."""
         request = self.request
-        whole = "hx-request" not in request.headers
+        is_full_page = "hx-request" not in request.headers
         shared = {
             "user": self.user,
             "may_organise": may_organise(self.user),
@@ -59,10 +59,10 @@ class PageRequest(Visitor):
             "posted": request.method == "POST",
             "site_url": str(request.base_url).rstrip("/"),
             "path": request.scope["path"],
-            "come_back": come_back(request),
+            "next_query": next_query(request),
             "status": status,
             "refusal": None,
-            "notice": unquote(request.cookies.get(NOTICE_COOKIE, ""))[:MAX_NOTICE] if whole else "",
+            "notice": unquote(request.cookies.get(NOTICE_COOKIE, ""))[:MAX_NOTICE] if is_full_page else "",
         }
         values = {**shared, **values, **self.overrides}
         html, refusal = _templates.get_template(template).render(values), values["refusal"]
@@ -104,12 +104,12 @@ def see_other(path: str, notice: str = "") -> RedirectResponse:
     return response
 
 
-def come_back(request: Request) -> str:
+def next_query(request: Request) -> str:
     """The query that makes the sign-in or sign-up page lead back to where the visitor was."""
     if request.scope["path"] in ("/login", "/signup"):
         here = own_path(request.query_params.get("next", "/"))
     else:
-        here = whereabouts(request)
+        here = current_page(request)
     return "" if here == "/" else f"?next={quote(here)}"
 
 

@@ -42,14 +42,14 @@ def check_login(request: Request, name: str, password: str) -> User:
 
 
 def remember_browser(request: Request, response: Response, user: User) -> None:
-    set_cookie(request, response, KNOWN_COOKIE, _mark(user), int(KNOWN_LIFE.total_seconds()), "/login")
+    set_cookie(request, response, KNOWN_COOKIE, _cookie_value(user), int(KNOWN_LIFE.total_seconds()), "/login")
 
 
 def _is_known(request: Request, user: User | None) -> bool:
     cookie = request.cookies.get(KNOWN_COOKIE, "")
-    return bool(user and user.password_hash and cookie.isascii() and hmac.compare_digest(cookie, _mark(user)))
+    return bool(user and user.password_hash and cookie.isascii() and hmac.compare_digest(cookie, _cookie_value(user)))
 
 
-def _mark(user: User) -> str:
+def _cookie_value(user: User) -> str:
     """The hash holds a random salt, so this can be neither forged nor used to test a password."""
     return hmac.digest((user.password_hash or "").encode(), b"known", "sha256").hex()

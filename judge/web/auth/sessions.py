@@ -100,7 +100,7 @@ def own_path(target: str) -> str:
     return target if _OWN_PATH.fullmatch(target) else "/"
 
 
-def whereabouts(request: Request) -> str:
+def current_page(request: Request) -> str:
     """The page that the visitor is on: for a form or a part of a page, the one that asked."""
     path, query = request.scope["path"], request.scope["query_string"].decode(errors="replace")
     if request.method != "GET" or "hx-current-url" in request.headers:

@@ -31,7 +31,7 @@ from judge.web.views import formats
 
 LONGEST_WAIT = timedelta(seconds=60)
 """For the first request to end. After that, its process has probably died."""
-_NOTICE_PLACE = b"<!-- repeat -->"
+_NOTICE_MARKER = b"<!-- repeat -->"
 
 
 class EarlyResponse(Exception):
@@ -88,7 +88,7 @@ def _may_run(request: Request, form: FormData, receipt: Receipt) -> bool:
     first = receipt.decrypt(sent.response)
     # This comes before the CSRF token's check, because signing in or out changes the token.
     if _is_same_session(request, first):
-        raise EarlyResponse(_again(first, sent.created_at))
+        raise EarlyResponse(_replay(first, sent.created_at))
     require_csrf_token(request, form)
     return True
 
@@ -113,10 +113,10 @@ def _is_same_session(request: Request, first: StoredResponse) -> bool:
         return not first.session_after or accounts.user_for_session(session, first.session_after) is not None
 
 
-def _again(first: StoredResponse, sent_at: datetime) -> Response:
+def _replay(first: StoredResponse, sent_at: datetime) -> Response:
     text = "You sent this form on {}. This is the page that it gave then, and nothing was done twice."
     notice = Markup(f'<p class="notice info">{text}</p>').format(formats.time(sent_at))
-    response = Response(first.body.replace(_NOTICE_PLACE, notice.encode(), 1), first.status)
+    response = Response(first.body.replace(_NOTICE_MARKER, notice.encode(), 1), first.status)
     response.raw_headers += [(name, value) for name, value in first.headers if name != b"content-length"]
     return response
 

@@ -13,7 +13,7 @@ MAX_QUERY_BYTES = 10_000
 MAX_HEADER_BYTES = 32 * 1024
 
 
-async def check_address(request: Request) -> None:
+async def check_request_size(request: Request) -> None:
     if any(len(str(part)) > MAX_PATH_PART for part in request.path_params.values()):
         raise HTTPException(404)
     if len(request.scope["query_string"]) > MAX_QUERY_BYTES:

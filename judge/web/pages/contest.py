@@ -29,10 +29,10 @@ from judge.web.forms import LongText, Text
 from judge.web.middleware.http import Received
 from judge.web.ratelimit.decorators import costly, takes_a_source, work
 from judge.web.rendering import Page, PageRequest, UserPage, see_other
-from judge.web.views.layout import contest_frame, entry_values, frame_seen
+from judge.web.views.layout import entry_values, layout_state, layout_values
 from submissions.languages import STYLES, Language
 
-LOOK_SECONDS = 5
+POLL_SECONDS = 5
 
 router = APIRouter()
 
@@ -59,7 +59,7 @@ def contest(slug: str, page: Page, language: str = "") -> Response:
 
 @router.get("/contests/{slug}/events")
 def events(slug: str, page: Page) -> Response:
-    return contest_events(page, slug, frame_seen, LOOK_SECONDS)
+    return contest_events(page, slug, layout_state, POLL_SECONDS)
 
 
 def contest_events(
@@ -150,11 +150,11 @@ def _language_notice(draft: Draft, sent: Upload) -> str:
 def _contest_page(page: PageRequest, slug: str, draft: Draft, own: OwnCase) -> Response:
     with page.backend.database.read() as session:
         found = access.visible_contest(session, page.user, slug)
-        stamp = live.stamp_of(frame_seen(session, slug, page.user))
-        frame = contest_frame(session, found, page.user) | entry_values(session, found, page.user)
+        stamp = live.stamp_of(layout_state(session, slug, page.user))
+        layout = layout_values(session, found, page.user) | entry_values(session, found, page.user)
         languages = accepted_languages(session, found)
         saved = drafts_of(session, page.user, found, earlier=False) if page.user else []
-    game: Game | None = frame["game"]
+    game: Game | None = layout["game"]
     if draft.file and len(draft.file.data) <= found.limits.source_bytes and (text := editor.text_of(draft.file.data)):
         # A browser cannot be handed a file back, so it gets the text.
         language = editor.language_of(text, draft.file.filename, draft.language)
@@ -162,7 +162,7 @@ def _contest_page(page: PageRequest, slug: str, draft: Draft, own: OwnCase) -> R
     selected = next((each for each in languages if each.id == draft.language), next(iter(languages), None))
     return page.render(
         "submit/contest.html",
-        **frame,
+        **layout,
         trial=None,
         origin=None,
         changed=game is not None and found.rules != game.rules,

@@ -16,9 +16,9 @@ from judge.web.api.common import Before
 from judge.web.forms import Text, checked
 from judge.web.pages.contest import contest_events
 from judge.web.rendering import Page, UserPage, see_other
-from judge.web.views.layout import contest_frame, frame_seen
+from judge.web.views.layout import layout_state, layout_values
 
-LOOK_SECONDS = 3
+POLL_SECONDS = 3
 
 router = APIRouter(prefix="/contests/{slug}/news")
 
@@ -27,8 +27,8 @@ router = APIRouter(prefix="/contests/{slug}/news")
 def news(slug: str, page: Page, before: Before = None, asked_before: Before = None) -> Response:
     with page.backend.database.read() as session:
         contest = access.visible_contest(session, page.user, slug)
-        stamp = live.stamp_of(_look(session, slug, page.user))
-        frame = contest_frame(session, contest, page.user)
+        stamp = live.stamp_of(_state(session, slug, page.user))
+        layout = layout_values(session, contest, page.user)
         announcements = messages.announcements(session, contest, before)
         questions = messages.questions(session, page.user, contest, asked_before)
     return page.render(
@@ -42,13 +42,13 @@ def news(slug: str, page: Page, before: Before = None, asked_before: Before = No
         stamp=stamp,
         text="",
         max_length=MAX_MESSAGE,
-        **frame,
+        **layout,
     )
 
 
 @router.get("/events")
 def events(slug: str, page: Page) -> Response:
-    return contest_events(page, slug, _look, LOOK_SECONDS)
+    return contest_events(page, slug, _state, POLL_SECONDS)
 
 
 @router.post("")
@@ -65,11 +65,11 @@ def ask(slug: str, page: UserPage, text: Text = "") -> Response:
     return see_other(f"/contests/{slug}/news", "Your question is sent. The answer will appear on this page.")
 
 
-def _look(session: Session, slug: str, viewer: access.Viewer) -> object:
+def _state(session: Session, slug: str, viewer: access.Viewer) -> object:
     contest = access.find_contest(session, slug)
     asked = select(func.count(), func.max(Question.id), func.max(Question.answered_at))
     asked = asked.where(Question.contest_id == contest.id, access.visible_questions(viewer, contest))
-    return frame_seen(session, slug, viewer), session.execute(asked).one()
+    return layout_state(session, slug, viewer), session.execute(asked).one()
 
 
 def _last_id(shown: Sequence[AnnouncementInfo | QuestionInfo]) -> int | None:

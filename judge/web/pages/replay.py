@@ -14,7 +14,7 @@ from judge.schemas.submissions import CaseList
 from judge.web.ratelimit.decorators import costly
 from judge.web.rendering import Page, PageRequest, UserPage
 from judge.web.views import pictures
-from judge.web.views.layout import contest_frame
+from judge.web.views.layout import layout_values
 
 PAGE_SIZE = 25
 
@@ -31,7 +31,7 @@ def case_list(
 ) -> Response:
     with page.backend.database.read() as session:
         allowed = access.submission_access(session, page.user, submission_id)
-        values = _layout_values(session, allowed, page.user)
+        values = _submission_values(session, allowed, page.user)
         listed = CaseList(set=case_set, total=0, cases=[])
         if values["game"] and case_set in allowed.moves:
             listed = cases.list_cases(session, allowed, case_set, "worst", offset, PAGE_SIZE)
@@ -44,7 +44,7 @@ def case_replay(submission_id: int, case_set: CaseSet, index: int, page: Page) -
     with page.backend.database.read() as session:
         allowed = access.submission_access(session, page.user, submission_id)
         replay = replays.replay_case(session, allowed, case_set, index)
-        values = _layout_values(session, allowed, page.user)
+        values = _submission_values(session, allowed, page.user)
     return _replay_page(page, replay, sees_log=case_set in allowed.logs, **values)
 
 
@@ -54,9 +54,9 @@ def trial_replay(slug: str, trial_id: int, case_set: Literal["practice"], index:
     with page.backend.database.read() as session:
         trial = trials.trial_in(session, page.user, slug, trial_id)
         replay = replays.replay_trial(session, trial, index)
-        frame = contest_frame(session, trial.contest, page.user)
+        layout = layout_values(session, trial.contest, page.user)
     about = {"tried": True, "home": f"/contests/{slug}/try/{trial_id}/cases", "limit": trial.rules.limit}
-    return _replay_page(page, replay, sees_log=True, **frame, **about)
+    return _replay_page(page, replay, sees_log=True, **layout, **about)
 
 
 def _replay_page(page: PageRequest, replay: Replay, **values: Any) -> Response:
@@ -65,9 +65,9 @@ def _replay_page(page: PageRequest, replay: Replay, **values: Any) -> Response:
     return page.render("replay/case.html", replay=replay, rows=rows, logs=logs, **values)
 
 
-def _layout_values(session: Session, allowed: access.SubmissionAccess, viewer: access.Viewer) -> dict[str, Any]:
+def _submission_values(session: Session, allowed: access.SubmissionAccess, viewer: access.Viewer) -> dict[str, Any]:
     entrant = allowed.submission.entrant
-    return contest_frame(session, entrant.contest, viewer) | {
+    return layout_values(session, entrant.contest, viewer) | {
         "tried": False,
         "home": f"/submissions/{allowed.submission.id}/cases",
         "number": allowed.submission.id,

@@ -13,7 +13,7 @@ from judge.web.auth.sessions import SignedIn
 from judge.web.backend import TheBackend
 from judge.web.rendering import UserPage
 
-LOOK_SECONDS = 1
+POLL_SECONDS = 1
 
 router = APIRouter(prefix="/organise")
 
@@ -28,19 +28,19 @@ def site(page: UserPage) -> Response:
         stamp=live.stamp_of(status),
         now=now,
         sees_hosts=access.sees_hosts(page.user),
-        most_failures=MOST_FAILURES,
+        max_failures=MOST_FAILURES,
     )
 
 
 @router.get("/site/events")
 def site_events(user: SignedIn, backend: TheBackend) -> Response:
     access.require_organiser(user)
-    return backend.hub.stream(("site", user.id, user.role), lambda session: site_status(session, user), LOOK_SECONDS)
+    return backend.hub.stream(("site", user.id, user.role), lambda session: site_status(session, user), POLL_SECONDS)
 
 
 @router.get("/log")
 def log(page: UserPage, before: Before = None) -> Response:
     with page.backend.database.read() as session:
-        acts = audit.read_log(session, access.visible_acts(page.user), before)
-    older = acts[-1].id if len(acts) == audit.PAGE_SIZE else None
-    return page.render("people/log.html", acts=acts, before=before, older=older)
+        events = audit.read_log(session, access.visible_acts(page.user), before)
+    older = events[-1].id if len(events) == audit.PAGE_SIZE else None
+    return page.render("people/log.html", events=events, before=before, older=older)

@@ -29,12 +29,12 @@ from judge.web.forms import Text
 from judge.web.pages.contest import contest_events
 from judge.web.rendering import Page, UserPage, see_other
 from judge.web.views import charts
-from judge.web.views.layout import contest_frame, entry_values, frame_seen
+from judge.web.views.layout import entry_values, layout_state, layout_values
 from judge.web.views.sources import highlighted
 
 WORST_SHOWN = 3
-PLAYING_SECONDS, LIST_SECONDS, RESTING_SECONDS = 0.3, 2.0, 3.0
-"""How often a stream looks for a change."""
+PLAYING_SECONDS, LIST_SECONDS, SETTLED_SECONDS = 0.3, 2.0, 3.0
+"""How often a stream polls."""
 
 router = APIRouter()
 
@@ -45,8 +45,8 @@ def submission(submission_id: int, page: Page) -> Response:
         allowed = _access(session, page.user, submission_id)
         found, contest = allowed.submission, allowed.submission.entrant.contest
         # Before the rest is read, so that a change in between is fetched and not missed.
-        stamp = live.stamp_of(_look(session, page.user, submission_id)) if allowed.details else None
-        frame = contest_frame(session, contest, page.user) | entry_values(session, contest, page.user)
+        stamp = live.stamp_of(_state(session, page.user, submission_id)) if allowed.details else None
+        layout = layout_values(session, contest, page.user) | entry_values(session, contest, page.user)
         info = details.describe_submission(session, allowed) if allowed.details else None
         people = senders(found) if access.runs(page.user, contest) else []
         cards = scorecards(session, allowed)
@@ -57,7 +57,7 @@ def submission(submission_id: int, page: Page) -> Response:
     baselines = cards[-1].baselines if cards else {}
     return page.render(
         "submit/submission.html",
-        **frame,
+        **layout,
         allowed=allowed,
         info=info,
         people=people,
@@ -75,9 +75,9 @@ def submission(submission_id: int, page: Page) -> Response:
 def events(submission_id: int, user: SignedIn, backend: TheBackend) -> Response:
     with backend.database.read() as session:
         settled = access.detailed_access(session, user, submission_id).submission.status.is_settled
-    look = partial(_look, viewer=user, submission_id=submission_id)
-    every = RESTING_SECONDS if settled else PLAYING_SECONDS
-    return backend.hub.stream(("submission", submission_id, user.id, settled), look, every)
+    poll = partial(_state, viewer=user, submission_id=submission_id)
+    every = SETTLED_SECONDS if settled else PLAYING_SECONDS
+    return backend.hub.stream(("submission", submission_id, user.id, settled), poll, every)
 
 
 @router.get("/submissions/{submission_id}/source")
@@ -111,13 +111,13 @@ def pin(submission_id: int, user: SignedIn, backend: TheBackend, undo: Text = ""
 def own_submissions(slug: str, page: UserPage, before: Before = None) -> Response:
     with page.backend.database.read() as session:
         contest = access.visible_contest(session, page.user, slug)
-        stamp = live.stamp_of(_own_look(session, slug, page.user))
-        frame = contest_frame(session, contest, page.user) | entry_values(session, contest, page.user)
+        stamp = live.stamp_of(_list_state(session, slug, page.user))
+        layout = layout_values(session, contest, page.user) | entry_values(session, contest, page.user)
         own = details.own_submissions(session, page.user, contest, before=before)
         baselines = baseline_summaries(session, contest, CaseSet.PROVISIONAL)
     return page.render(
         "submit/submissions.html",
-        **frame,
+        **layout,
         submissions=own,
         history=charts.history(own, baselines),
         stamp=stamp,
@@ -128,7 +128,7 @@ def own_submissions(slug: str, page: UserPage, before: Before = None) -> Respons
 
 @router.get("/contests/{slug}/submissions/events")
 def own_events(slug: str, page: UserPage) -> Response:
-    return contest_events(page, slug, _own_look, LIST_SECONDS)
+    return contest_events(page, slug, _list_state, LIST_SECONDS)
 
 
 def _access(session: Session, viewer: User | None, submission_id: int) -> access.SubmissionAccess:
@@ -146,19 +146,19 @@ def _public_practice(session: Session, allowed: access.SubmissionAccess) -> list
     return cases.list_cases(session, allowed, CaseSet.PRACTICE).cases if shown else []
 
 
-def _look(session: Session, viewer: User | None, submission_id: int) -> object:
-    """Of a final it tells only when it has become public."""
+def _state(session: Session, viewer: User | None, submission_id: int) -> object:
+    """It reflects a final only once that is public."""
     found = session.get_one(Submission, submission_id)
     contest = found.entrant.contest
     if not found.status.is_settled:
         return found.status, progress(session, found), state_at(contest, utc_now()), contest.ends_at
     siblings = _statuses(session, Entrant.id == found.entrant_id)
     is_ranked = any(row.submission == found.id for row in ready_rows(session, View.public(contest)))
-    return siblings, is_ranked, baselines_waiting(session, contest), frame_seen(session, contest.slug, viewer)
+    return siblings, is_ranked, baselines_waiting(session, contest), layout_state(session, contest.slug, viewer)
 
 
-def _own_look(session: Session, slug: str, user: User) -> object:
-    return _statuses(session, access.owned_by(user) & (Contest.slug == slug)), frame_seen(session, slug, user)
+def _list_state(session: Session, slug: str, user: User) -> object:
+    return _statuses(session, access.owned_by(user) & (Contest.slug == slug)), layout_state(session, slug, user)
 
 
 def _statuses(session: Session, whose: ColumnElement[bool]) -> object:

@@ -15,7 +15,7 @@ from judge.web.forms import Text, require_unchanged
 from judge.web.forms.idempotency import EarlyResponse
 from judge.web.ratelimit.decorators import trying_a_code
 from judge.web.rendering import SignedInRequest, UserPage, see_other
-from judge.web.views.layout import contest_frame, entry_values
+from judge.web.views.layout import entry_values, layout_values
 
 router = APIRouter(prefix="/contests/{slug}/team")
 
@@ -26,7 +26,7 @@ def team(slug: str, page: UserPage) -> Response:
         contest = access.visible_contest(session, page.user, slug)
         entrant = membership.entrant_of(session, contest, page.user)
         entry_refusal = membership.entry_refusal(contest, entrant, utc_now())
-        values = contest_frame(session, contest, page.user) | entry_values(session, contest, page.user)
+        values = layout_values(session, contest, page.user) | entry_values(session, contest, page.user)
         submitted = entrant is not None and teams.has_submitted(session, entrant.id)
     fixed = entry_refusal and (
         "You are disqualified." if entry_refusal.code == "disqualified" else "The deadline has passed."

@@ -14,15 +14,15 @@ from judge.contests.state import deadline_of, is_frozen, state_at
 from judge.store.models import Contest, utc_now
 
 
-class _Entry(NamedTuple):
-    """As much of an `EntryInfo` as the frame itself shows."""
+class _EntrySummary(NamedTuple):
+    """As much of an `EntryInfo` as the layout itself shows."""
 
     entrant: int | None
     ends_at: datetime | None
     disqualified: str | None
 
 
-def contest_frame(session: Session, contest: Contest, viewer: access.Viewer) -> dict[str, Any]:
+def layout_values(session: Session, contest: Contest, viewer: access.Viewer) -> dict[str, Any]:
     entry = _entry(session, contest, viewer)
     return {
         "contest": describe_contest(contest, viewer),
@@ -34,13 +34,13 @@ def contest_frame(session: Session, contest: Contest, viewer: access.Viewer) -> 
 
 
 def entry_values(session: Session, contest: Contest, viewer: access.Viewer) -> dict[str, Any]:
-    """Added to the frame's on the pages about the viewer's own entry: the whole entry, and the latest announcement."""
+    """Added to the layout's on the pages about the viewer's own entry: the whole entry, and the latest announcement."""
     entry = describe_entry(session, contest, viewer) if viewer else None
     return {"entry": entry, "latest_news": messages.latest_announcement(session, contest)}
 
 
-def frame_seen(session: Session, slug: str, viewer: access.Viewer) -> object:
-    """For a live page's look: it changes when the frame does, and is refused once the viewer is shut out."""
+def layout_state(session: Session, slug: str, viewer: access.Viewer) -> object:
+    """For a live page to poll: it changes when the layout does, and is refused once the viewer is shut out."""
     contest, now = access.visible_contest(session, viewer, slug), utc_now()
     news = messages.latest_announcement(session, contest)
     return (
@@ -50,8 +50,8 @@ def frame_seen(session: Session, slug: str, viewer: access.Viewer) -> object:
     )
 
 
-def _entry(session: Session, contest: Contest, viewer: access.Viewer) -> _Entry | None:
+def _entry(session: Session, contest: Contest, viewer: access.Viewer) -> _EntrySummary | None:
     if viewer is None:
         return None
     own = entrant_of(session, contest, viewer)
-    return _Entry(own.id if own else None, deadline_of(contest, own), own.disqualified if own else None)
+    return _EntrySummary(own.id if own else None, deadline_of(contest, own), own.disqualified if own else None)

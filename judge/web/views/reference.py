@@ -1,4 +1,4 @@
-"""The app's OpenAPI document, sorted and worded for the page `/reference`."""
+"""The app's OpenAPI document, arranged for the page `/reference`."""
 
 import json
 import re
@@ -25,14 +25,14 @@ class Field:
     text: Markup
     notes: list[str]
     """Its bounds and its default."""
-    place: str = ""
+    location: str = ""
     """Of a parameter: `path`, `query` or `header`."""
 
 
 @dataclass(frozen=True)
-class Answer:
+class Response:
     status: str
-    what: Markup
+    description: Markup
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,8 @@ class Route:
     parameters: list[Field]
     body_type: str
     body: list[Field]
-    answers: list[Answer]
-    refusals: list[Answer]
+    successes: list[Response]
+    refusals: list[Response]
     curl: str
 
 
@@ -93,8 +93,8 @@ def _route(method: str, path: str, operation: Node, schemas: Node) -> Route:
         ],
         body_type=body_type,
         body=_fields(body),
-        answers=[Answer(status, _content(answer)) for status, answer in responses if status < "400"],
-        refusals=[Answer(status, _text(answer)) for status, answer in responses if status >= "400"],
+        successes=[Response(status, _content(response)) for status, response in responses if status < "400"],
+        refusals=[Response(status, _text(response)) for status, response in responses if status >= "400"],
         curl=" \\\n  ".join(_curl(method, path, operation, body_type, body, schemas)),
     )
 
@@ -109,11 +109,11 @@ def _fields(schema: Node) -> list[Field]:
     return [_field(name, each, name in required) for name, each in schema.get("properties", {}).items()]
 
 
-def _field(name: str, schema: Node, required: bool, place: str = "") -> Field:
+def _field(name: str, schema: Node, required: bool, location: str = "") -> Field:
     notes = [note for option in schema.get("anyOf", [schema]) for note in _bounds(option)]
     if schema.get("default") not in (None, "", [], {}):
         notes.append(f"{json.dumps(schema['default'])} by default")
-    return Field(name, _kind(schema), required, _text(schema), notes, place)
+    return Field(name, _kind(schema), required, _text(schema), notes, location)
 
 
 def _bounds(schema: Node) -> Iterator[str]:
@@ -141,10 +141,10 @@ def _kind(schema: Node) -> Markup:
     return escape(_PLAIN.get(schema.get("format", "")) or schema.get("type", "any"))
 
 
-def _content(answer: Node) -> Markup:
+def _content(response: Node) -> Markup:
     kinds = [
         _kind(content["schema"]) if media == "application/json" and content.get("schema") else media
-        for media, content in answer.get("content", {}).items()
+        for media, content in response.get("content", {}).items()
     ]
     return Markup(" or ").join(kinds or ["No body"])
 
@@ -159,11 +159,11 @@ def _curl(method: str, path: str, operation: Node, body_type: str, body: Node, s
 
     What is in capitals is to be filled in.
     """
-    address = re.sub(r"\{(\w+)\}", lambda parameter: parameter[1].upper(), path)
+    url = re.sub(r"\{(\w+)\}", lambda parameter: parameter[1].upper(), path)
     asked = (each["name"] for each in operation.get("parameters", []) if each["in"] == "query" and each.get("required"))
     query = "&".join(f"{name}={name.upper()}" for name in asked)
     implied = "POST" if body_type else "GET"
-    yield f'curl {f"-X {method} " * (method != implied)}"$SITE{address}{"?" * bool(query)}{query}"'
+    yield f'curl {f"-X {method} " * (method != implied)}"$SITE{url}{"?" * bool(query)}{query}"'
     if operation.get("security"):
         yield '-H "Authorization: Bearer $TENGUESS_TOKEN"'
     properties = body.get("properties", {})

@@ -17,7 +17,7 @@ from judge.web.pages.board.histograms import bins
 from judge.web.pages.board.scales import Scale
 from judge.web.ratelimit.decorators import costly
 from judge.web.rendering import Page
-from judge.web.views.layout import contest_frame
+from judge.web.views.layout import layout_values
 
 OFFERED_ROWS = 200
 
@@ -40,7 +40,7 @@ def compare(
     refusal = None
     with page.backend.database.read() as session:
         contest = access.visible_contest(session, page.user, slug)
-        frame = contest_frame(session, contest, page.user)
+        layout = layout_values(session, contest, page.user)
         if len(chosen) >= 2:
             try:
                 result = _compared(session, page.user, contest, chosen, case_set)
@@ -50,7 +50,7 @@ def compare(
         is_final = shown in (None, CaseSet.FINAL) and access.is_final(contest)
         offers = _offers(session, page.user, contest, chosen, CaseSet.FINAL if is_final else CaseSet.PROVISIONAL)
     result |= {"offers": offers, "chosen": chosen, "shown_set": shown or View.public(contest).case_set}
-    return page.render("board/compare.html", refusal=refusal, **frame, **result)
+    return page.render("board/compare.html", refusal=refusal, **layout, **result)
 
 
 def _compared(

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from heapq import nlargest
 
 from judge.contests.participants.search import matches, plain
 from judge.schemas.standings import Row
@@ -11,11 +12,11 @@ from judge.web.pages.board.scales import Scale
 
 PAGE_SIZE = 50
 MAX_SEARCH = 100
-MOVERS = 8
+MOST_RANK_CHANGES = 8
 
 
 @dataclass(frozen=True)
-class Sheet:
+class BoardPage:
     rows: Sequence[Row]
     found: int
     number: int
@@ -30,17 +31,17 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Overview:
-    """What takes a walk over all the rows, and is the same on every page."""
+    """What takes a pass over all the rows, and is the same on every page."""
 
     entrants: int
     leader: Row | None
     baselines: list[Row]
-    places: dict[int | None, int]
+    indexes: dict[int | None, int]
     """Each entrant's index among the rows."""
 
 
 @dataclass(frozen=True)
-class Moves:
+class RankChanges:
     """How the final changed the last board that the public saw."""
 
     rows: Sequence[Row]
@@ -60,8 +61,8 @@ class Moves:
     @cached_property
     def largest(self) -> list[Row]:
         """In the board's order."""
-        moved = [(place, row) for place, row in enumerate(self.rows) if self.gained(row)]
-        return [row for _, row in sorted(sorted(moved, key=lambda pair: -abs(self.gained(pair[1])))[:MOVERS])]
+        moved = [(index, row) for index, row in enumerate(self.rows) if self.gained(row)]
+        return [row for _, row in sorted(nlargest(MOST_RANK_CHANGES, moved, lambda pair: abs(self.gained(pair[1]))))]
 
 
 def overview_of(rows: Sequence[Row]) -> Overview:
@@ -70,12 +71,12 @@ def overview_of(rows: Sequence[Row]) -> Overview:
         entrants=len(entrants),
         leader=next((row for row in entrants if row.interval), None),
         baselines=[row for row in rows if row.baseline],
-        places={row.entrant: place for place, row in enumerate(rows)},
+        indexes={row.entrant: index for index, row in enumerate(rows)},
     )
 
 
-def sheet_of(rows: Sequence[Row], search: str, number: int, place: int | None, size: int = PAGE_SIZE) -> Sheet:
-    """`place` is the index of the reader's row.
+def paginate(rows: Sequence[Row], search: str, number: int, own_index: int | None, size: int = PAGE_SIZE) -> BoardPage:
+    """`own_index` is the index of the reader's row.
 
     A page past the last is the last, since a live board can shrink under its reader.
     """
@@ -84,7 +85,7 @@ def sheet_of(rows: Sequence[Row], search: str, number: int, place: int | None, s
     pages = max(1, math.ceil(len(found) / size))
     number = min(max(1, number), pages)
     shown = found[(number - 1) * size : number * size]
-    own = None if place is None or any(row is rows[place] for row in shown) else rows[place]
+    own = None if own_index is None or any(row is rows[own_index] for row in shown) else rows[own_index]
     intervals = [row.interval for row in shown or filter(None, [own]) if row.interval]
     scale = Scale.of_intervals(intervals) if intervals else None
-    return Sheet(shown, len(found), number, pages, own, (place or 0) // size + 1, scale)
+    return BoardPage(shown, len(found), number, pages, own, (own_index or 0) // size + 1, scale)

@@ -1,4 +1,4 @@
-"""The lines of a board's table. Each is drawn once for all the readers to whom it looks alike."""
+"""The rows of a board's table. Each is rendered once for all the readers who see the same."""
 
 from collections.abc import Callable
 from itertools import zip_longest
@@ -8,15 +8,15 @@ from markupsafe import Markup
 
 from judge.schemas.standings import Row
 from judge.store.models import TieBreak
-from judge.web.pages.board.cache import ShownBoard
-from judge.web.pages.board.pagination import Sheet
+from judge.web.pages.board.cache import CachedBoard
+from judge.web.pages.board.pagination import BoardPage
 
-_Look = tuple[bool, bool, str | None, str, bool]
+_Options = tuple[bool, bool, str | None, str, bool]
 """The arguments of the macro, after the row."""
 
 
 class Reader(NamedTuple):
-    """All that makes a table differ between those who read the same sheet."""
+    """All that makes a table differ between those who read the same page."""
 
     entrant: int | None
     link: Callable[[Row], str | None]
@@ -25,27 +25,28 @@ class Reader(NamedTuple):
     searching: bool
 
 
-def lines(
-    board: ShownBoard, sheet: Sheet, tie_break: TieBreak, reader: Reader | None, draw: Callable[..., str]
+def render_rows(
+    board: CachedBoard, page: BoardPage, tie_break: TieBreak, reader: Reader | None, macro: Callable[..., str]
 ) -> Markup:
-    """`draw` is the macro `line` of templates/board/rows.html. The projector has no reader."""
-    rows = sheet.rows
-    looks: list[_Look] = [(False, False, None, "", False)] * len(rows)
+    """`macro` is the macro `table_row` of templates/board/rows.html. The projector has no reader."""
+    rows = page.rows
+    options: list[_Options] = [(False, False, None, "", False)] * len(rows)
     if reader:
         own, link = reader.entrant, reader.link
         # One's own row sticks to the window's edge, so a link to its true place aims at the row before it.
-        looks = [
+        options = [
             (True, row.entrant == own, link(row), "", following is not None and following.entrant == own)
             for row, following in zip_longest(rows, rows[1:])
         ]
-    alike = (sheet.scale and (sheet.scale.low, sheet.scale.high)), tie_break.value
+    shared = (page.scale and (page.scale.low, page.scale.high)), tie_break.value
 
-    def line(row: Row, look: _Look) -> str:
-        return board.html((row.entrant, alike, look), lambda: draw(row, *look))
+    def render_row(row: Row, row_options: _Options) -> str:
+        return board.html((row.entrant, shared, row_options), lambda: macro(row, *row_options))
 
-    html = board.html((alike, *(row.entrant for row in rows), *looks), lambda: "".join(map(line, rows, looks)))
-    if reader and sheet.own:
-        apart = line(sheet.own, (True, True, reader.link(sheet.own), reader.own_url, False))
-        is_above = sheet.own_page < sheet.number and not reader.searching
-        html = "".join((apart, html) if is_above else (html, apart))
+    key = shared, *(row.entrant for row in rows), *options
+    html = board.html(key, lambda: "".join(map(render_row, rows, options)))
+    if reader and page.own:
+        own_html = render_row(page.own, (True, True, reader.link(page.own), reader.own_url, False))
+        is_above = page.own_page < page.number and not reader.searching
+        html = "".join((own_html, html) if is_above else (html, own_html))
     return Markup(html)

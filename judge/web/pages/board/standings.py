@@ -19,15 +19,15 @@ from judge.web import downloads
 from judge.web.auth.sessions import visitor_in
 from judge.web.backend import TheBackend
 from judge.web.live import AccessChanged, stamp_of
-from judge.web.pages.board.cache import ShownBoard, shown_board
-from judge.web.pages.board.pagination import MAX_SEARCH, sheet_of
-from judge.web.pages.board.rows import Reader, lines
+from judge.web.pages.board.cache import CachedBoard, cached_board
+from judge.web.pages.board.pagination import MAX_SEARCH, paginate
+from judge.web.pages.board.rows import Reader, render_rows
 from judge.web.pages.board.timeline import timeline
 from judge.web.ratelimit.decorators import costly, read_by_crowds
 from judge.web.rendering import Page, PageRequest
-from judge.web.views.layout import contest_frame
+from judge.web.views.layout import layout_values
 
-LOOK_SECONDS = 1
+POLL_SECONDS = 1
 PROJECTED_ROWS = 12
 
 router = APIRouter(prefix="/contests/{slug}")
@@ -51,26 +51,26 @@ def standings(
         page = PageRequest.of(request, visitor_in(session, request))
         contest = access.visible_contest(session, page.user, slug)
         view = access.visible_view(page.user, contest, live)
-        board, shown, shared = _read(session, view, _set(earlier), choices)
-        frame = contest_frame(session, contest, page.user)
-    own, search = frame["entry"] and frame["entry"].entrant, search[:MAX_SEARCH]
-    sheet = sheet_of(shown.snapshot.rows, search, number, shown.overview.places.get(own))
-    link = _links(page.user, contest, own, board.set, playable=frame["game"] is not None)
-    reader = Reader(own, link, _url(contest, "", choices | {"page": sheet.own_page}), bool(search))
+        board, cached, shared = _read(session, view, _set(earlier), choices)
+        layout = layout_values(session, contest, page.user)
+    own, search = layout["entry"] and layout["entry"].entrant, search[:MAX_SEARCH]
+    board_page = paginate(cached.snapshot.rows, search, number, cached.overview.indexes.get(own))
+    link = _links(page.user, contest, own, board.set, playable=layout["game"] is not None)
+    reader = Reader(own, link, _url(contest, "", choices | {"page": board_page.own_page}), bool(search))
     # The chart is of provisional scores, which a baseline's final one is no mark for.
-    marks = shown.overview.baselines if board.set is CaseSet.PROVISIONAL else []
+    marks = cached.overview.baselines if board.set is CaseSet.PROVISIONAL else []
     return page.render(
         "board/leaderboard.html",
-        **frame,
+        **layout,
         **shared,
-        sheet=sheet,
-        lines=partial(lines, shown, sheet, contest.tie_break, reader),
+        board_page=board_page,
+        render_rows=partial(render_rows, cached, board_page, contest.tie_break, reader),
         search=search,
-        behind=live and frame["contest"].frozen,
+        behind=live and layout["contest"].frozen,
         choices=choices,
         url=lambda **more: _url(contest, "", choices | more),
-        lay_out=partial(timeline, shown.snapshot.history, marks),
-        kept_chart=partial(shown.html, ("chart", board.set)),
+        make_timeline=partial(timeline, cached.snapshot.history, marks),
+        cached_chart=partial(cached.html, ("chart", board.set)),
     )
 
 
@@ -79,11 +79,11 @@ def projector(slug: str, page: Page) -> Response:
     """Always the public board, and nobody's own row: whoever is signed in, the whole room reads it."""
     with page.backend.database.read() as session:
         contest = access.visible_contest(session, page.user, slug)
-        board, shown, shared = _read(session, View.public(contest), None, {})
-        frame = contest_frame(session, contest, None)
-    sheet = sheet_of(board.rows, "", 1, None, PROJECTED_ROWS)
-    drawn = partial(lines, shown, sheet, contest.tie_break, None)
-    return page.render("board/projector.html", **frame, **shared, sheet=sheet, lines=drawn)
+        board, cached, shared = _read(session, View.public(contest), None, {})
+        layout = layout_values(session, contest, None)
+    board_page = paginate(board.rows, "", 1, None, PROJECTED_ROWS)
+    rows = partial(render_rows, cached, board_page, contest.tie_break, None)
+    return page.render("board/projector.html", **layout, **shared, board_page=board_page, render_rows=rows)
 
 
 @router.get("/leaderboard/events")
@@ -92,15 +92,15 @@ def events(slug: str, page: Page, live: bool = False, earlier: Earlier = None) -
         view = access.visible_view(page.user, access.visible_contest(session, page.user, slug), live)
     was_public = access.is_public(view.contest)
 
-    def look(session: Session) -> object:
+    def poll(session: Session) -> object:
         contest = access.find_contest(session, slug)
         if was_public and not access.is_public(contest):
             raise AccessChanged
         view = View(contest) if live else View.public(contest)
         snapshot = snapshot_of(session, view, _set(earlier))
-        return _seen(session, contest, leaderboard_of(view, _set(earlier), snapshot), snapshot)
+        return _state(session, contest, leaderboard_of(view, _set(earlier), snapshot), snapshot)
 
-    return page.backend.hub.stream(("board", slug, was_public, live, earlier), look, LOOK_SECONDS)
+    return page.backend.hub.stream(("board", slug, was_public, live, earlier), poll, POLL_SECONDS)
 
 
 @router.get("/archive.zip")
@@ -113,31 +113,31 @@ def _set(earlier: str | None) -> CaseSet | None:
     return CaseSet(earlier) if earlier else None
 
 
-def _seen(session: Session, contest: Contest, board: Leaderboard, snapshot: Snapshot) -> object:
+def _state(session: Session, contest: Contest, board: Leaderboard, snapshot: Snapshot) -> object:
     terms = schedule_of(contest), access.is_public(contest), extension_in(session, contest, None)
     return terms, board.state, board.set, board.frozen, snapshot.digest
 
 
 def _read(
     session: Session, view: View, case_set: CaseSet | None, choices: dict[str, str | None]
-) -> tuple[Leaderboard, ShownBoard, dict[str, Any]]:
+) -> tuple[Leaderboard, CachedBoard, dict[str, Any]]:
     """The board, and the template values that its page and the projector share."""
     contest, snapshot = view.contest, snapshot_of(session, view, case_set)
     board = leaderboard_of(view, case_set, snapshot)
     freeze, decided, lifted = contest.freeze_at, contest.decided_at, contest.unfrozen_at
     # A freeze that outlasted the final kept the last provisional standings from the public.
     outlasted = board.set is CaseSet.FINAL and freeze and decided and freeze <= decided <= (lifted or decided)
-    shown = shown_board(snapshot, snapshot_of(session, View(contest, freeze)) if outlasted else None)
+    cached = cached_board(snapshot, snapshot_of(session, View(contest, freeze)) if outlasted else None)
     values = {
         "board": board,
-        "entrants": shown.overview.entrants,
-        "leader": shown.overview.leader,
-        "moves": shown.moves,
+        "entrants": cached.overview.entrants,
+        "leader": cached.overview.leader,
+        "rank_changes": cached.rank_changes,
         "penalty": contest.rules.penalty,
         "events": _url(contest, "/events", choices),
-        "stamp": stamp_of(_seen(session, contest, board, snapshot)),
+        "stamp": stamp_of(_state(session, contest, board, snapshot)),
     }
-    return board, shown, values
+    return board, cached, values
 
 
 def _url(contest: Contest, below: str, query: dict[str, Any]) -> str:

@@ -38,7 +38,7 @@ class Timeline:
 
 
 def timeline(history: History, baselines: Sequence[Row]) -> Timeline | None:
-    """None until there are two scores to tell a story with."""
+    """None until there are two scores."""
     scores = [score for trail in history.leaders for score in trail.scores]
     if len(scores) < 2:
         return None
@@ -50,7 +50,7 @@ def timeline(history: History, baselines: Sequence[Row]) -> Timeline | None:
     def across(moment: datetime) -> float:
         return round(1 + (_LAST_AT - 1) * ((moment - first) / (last - first) if last > first else 0), 2)
 
-    labels = _apart([scale.at(cost) for cost in latest])
+    labels = _spaced_out([scale.at(cost) for cost in latest])
     lines = [
         Line(trail, [(across(score.submitted_at), scale.at(score.cost)) for score in trail.scores], label)
         for trail, label in zip(history.leaders, labels, strict=True)
@@ -63,7 +63,7 @@ def timeline(history: History, baselines: Sequence[Row]) -> Timeline | None:
     return Timeline(lines, scale, marks, first, last, cut=max(costs) > scale.high)
 
 
-def _apart(positions: Sequence[float]) -> list[float]:
+def _spaced_out(positions: Sequence[float]) -> list[float]:
     """Moved as little as keeps their labels from covering each other."""
     moved, floor = list(positions), 0.0
     for done, index in enumerate(sorted(range(len(moved)), key=moved.__getitem__), 1):

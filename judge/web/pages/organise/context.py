@@ -17,13 +17,13 @@ from judge.store.models import Contest
 from judge.web.backend import ManagedContest
 from judge.web.forms import require_unchanged
 from judge.web.forms.idempotency import EarlyResponse
-from judge.web.pages.organise.error_messages import plainly
+from judge.web.pages.organise.error_messages import in_form_terms
 from judge.web.rendering import PageRequest, UserPage, see_other
-from judge.web.views.layout import contest_frame
+from judge.web.views.layout import layout_values
 
 PREFIX = "/contests/{slug}/organise"
 
-Number = Annotated[int | None, Query(ge=1, le=MAX_ID)]
+OptionalId = Annotated[int | None, Query(ge=1, le=MAX_ID)]
 
 
 async def _form(request: Request) -> FormData:
@@ -41,7 +41,7 @@ def texts_of(form: FormData) -> dict[str, str]:
 def form_values(typed: dict[str, str], refusal: BadInput | None) -> dict[str, Any]:
     """What templates/organise/fields.html needs."""
     shown = typed | {"zone": "UTC"} if refusal and refusal.code == "unknown_zone" else typed
-    return {"typed": shown, "refusal": refusal and plainly(refusal, typed), "label_of": label_of}
+    return {"typed": shown, "refusal": refusal and in_form_terms(refusal, typed), "label_of": label_of}
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class OrganiserRequest(ManagedContest):
         self, session: Session, contest: Contest, name: str, filled: dict[str, str] | None = None, **values: Any
     ) -> Response:
         """`filled` is what the page's fields hold until something is typed."""
-        shared = contest_frame(session, contest, self.user) | form_values((filled or {}) | self.typed, self.refusal)
+        shared = layout_values(session, contest, self.user) | form_values((filled or {}) | self.typed, self.refusal)
         shared["directory"] = Directory(session, contest.id)
         return self.page.render(f"organise/{name}.html", organise_url=self.url, **shared, **values)
 

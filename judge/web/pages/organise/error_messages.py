@@ -25,7 +25,7 @@ _PHRASES = {
 }
 
 
-def plainly(error: BadInput, typed: Mapping[str, str]) -> BadInput:
+def in_form_terms(error: BadInput, typed: Mapping[str, str]) -> BadInput:
     """The same refusal in the form's words, with its times in the form's zone."""
     field, zone = error.field or "", zone_of(typed) or UTC
 

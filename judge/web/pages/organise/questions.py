@@ -7,13 +7,13 @@ from fastapi import APIRouter, Response
 from judge.contests import attention, messages
 from judge.schemas.entries import NewAnswer, NewText
 from judge.web.forms import checked
-from judge.web.pages.organise.context import PREFIX, Number, OrganiserRequest, TheOrganiserRequest
+from judge.web.pages.organise.context import PREFIX, OptionalId, OrganiserRequest, TheOrganiserRequest
 
 router = APIRouter(prefix=PREFIX)
 
 
 @router.get("/questions")
-def list_questions(managed: TheOrganiserRequest, before: Number = None) -> Response:
+def list_questions(managed: TheOrganiserRequest, before: OptionalId = None) -> Response:
     return _page(managed, before, None)
 
 
@@ -40,7 +40,7 @@ def announce(managed: TheOrganiserRequest) -> Response:
 
 
 @router.post("/questions/{id}/answer")
-def answer(id: int, managed: TheOrganiserRequest, before: Number = None) -> Response:
+def answer(id: int, managed: TheOrganiserRequest, before: OptionalId = None) -> Response:
     with managed.change(partial(_page, before=before, answering=id)) as (session, contest):
         managed.require_unchanged(
             messages.find_question(session, contest, id).answered_at, "This question was answered"

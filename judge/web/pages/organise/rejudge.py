@@ -14,15 +14,15 @@ from judge.schemas.refusals import Conflict
 from judge.store.models import Contest
 from judge.web import live
 from judge.web.forms import checked
-from judge.web.pages.organise.context import PREFIX, Number, OrganiserRequest, TheOrganiserRequest
+from judge.web.pages.organise.context import PREFIX, OptionalId, OrganiserRequest, TheOrganiserRequest
 
-LOOK_SECONDS = 1
+POLL_SECONDS = 1
 
 router = APIRouter(prefix=f"{PREFIX}/rejudge")
 
 
 @router.get("")
-def show_rejudge(managed: TheOrganiserRequest, submission: Number = None) -> Response:
+def show_rejudge(managed: TheOrganiserRequest, submission: OptionalId = None) -> Response:
     with managed.read() as (session, contest):
         rejudge = _latest(session, contest)
         rows = leaderboard(session, View(contest)).rows if rejudge and rejudge.preview else []
@@ -47,10 +47,10 @@ def _progress(rejudge: RejudgeInfo | None) -> object:
 
 @router.get("/events")
 def rejudge_events(managed: TheOrganiserRequest) -> Response:
-    def look(session: Session) -> object:
+    def poll(session: Session) -> object:
         return _progress(_latest(session, access.find_contest(session, managed.slug)))
 
-    return managed.backend.hub.stream(("rejudge", managed.slug), look, LOOK_SECONDS)
+    return managed.backend.hub.stream(("rejudge", managed.slug), poll, POLL_SECONDS)
 
 
 @router.post("")

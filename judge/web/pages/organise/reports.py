@@ -10,7 +10,7 @@ from judge.contests.participants import entrants, identities
 from judge.contests.submissions import details
 from judge.schemas.refusals import NotFound
 from judge.web import downloads
-from judge.web.pages.organise.context import PREFIX, Number, TheOrganiserRequest
+from judge.web.pages.organise.context import PREFIX, OptionalId, TheOrganiserRequest
 
 SHOWN_LINES = 2_000
 
@@ -18,7 +18,7 @@ router = APIRouter(prefix=PREFIX)
 
 
 @router.get("/submissions")
-def list_submissions(managed: TheOrganiserRequest, entrant: Number = None, before: Number = None) -> Response:
+def list_submissions(managed: TheOrganiserRequest, entrant: OptionalId = None, before: OptionalId = None) -> Response:
     with managed.read() as (session, contest):
         found = details.contest_submissions(session, contest, entrant, before=before)
         return managed.render(
@@ -53,7 +53,7 @@ def compare_sources(id: int, other: int, managed: TheOrganiserRequest) -> Respon
             "sources",
             sides=[(allowed.submission, lines) for allowed, lines in zip(accesses, sources, strict=True)],
             shared=(set(map(str.strip, first)) & set(map(str.strip, second))) - {""},
-            most=SHOWN_LINES,
+            max_lines=SHOWN_LINES,
         )
 
 
@@ -73,7 +73,7 @@ def export_standings(managed: TheOrganiserRequest, live: bool = False) -> Respon
     with managed.read() as (session, contest):
         found = grades(session, access.visible_view(managed.user, contest, live))
     name = f"{contest.slug}-{'frozen-' * found.frozen}{found.set}.json"
-    return Response(found.model_dump_json(indent=2), media_type="application/json", headers=downloads.saved_as(name))
+    return Response(found.model_dump_json(indent=2), media_type="application/json", headers=downloads.attachment(name))
 
 
 @router.get("/sources.zip")
@@ -82,7 +82,7 @@ def export_sources(managed: TheOrganiserRequest, live: bool = False) -> Response
 
 
 @router.get("/log")
-def show_log(managed: TheOrganiserRequest, before: Number = None) -> Response:
+def show_log(managed: TheOrganiserRequest, before: OptionalId = None) -> Response:
     with managed.read() as (session, contest):
-        acts = audit.read_log(session, access.contest_acts(contest), before)
-        return managed.render(session, contest, "contest_log", acts=acts, size=audit.PAGE_SIZE, before=before)
+        events = audit.read_log(session, access.contest_acts(contest), before)
+        return managed.render(session, contest, "contest_log", events=events, size=audit.PAGE_SIZE, before=before)

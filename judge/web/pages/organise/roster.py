@@ -91,7 +91,7 @@ def _with_answers(managed: OrganiserRequest, lines: Collection[int], earlier: Ch
 def _preview(managed: OrganiserRequest, data: bytes, rows: Sequence[RosterRow], choices: Choices) -> Response:
     with managed.write() as (session, contest):
         plan = importer.preview_roster(session, managed.user, contest, rows, choices)
-    choices = _spelt_out(plan, choices)
+    choices = _explicit_choices(plan, choices)
     questions = [row for row in plan.rows if row.conflict or row.candidates or row.row in choices]
     questions.sort(key=lambda row: (row.action != "conflict", not row.conflict))
     with managed.read() as (session, contest):
@@ -108,14 +108,14 @@ def _preview(managed: OrganiserRequest, data: bytes, rows: Sequence[RosterRow], 
         )
 
 
-def _spelt_out(plan: RosterPlan, choices: Choices) -> Choices:
+def _explicit_choices(plan: RosterPlan, choices: Choices) -> Choices:
     """An answer for each row in place of `all`, so that it never settles a conflict that arises later."""
-    spelt: Choices = {}
+    explicit: Choices = {}
     for row in plan.rows:
         choice = choice_for(choices, row.row, is_conflict=bool(row.conflict))
         if choice and row.action != "conflict":
-            spelt[row.row] = choice._replace(username=row.username or "") if choice.kind == "same" else choice
-    return spelt
+            explicit[row.row] = choice._replace(username=row.username or "") if choice.kind == "same" else choice
+    return explicit
 
 
 def _password_slips(

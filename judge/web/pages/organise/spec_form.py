@@ -73,7 +73,7 @@ def draft_of(typed: dict[str, str], game: Game, stored: Rules | None) -> Contest
     try:
         return draft_contest(checked(NewContest, **fields))
     except BadInput as error:
-        raise _blaming_a_setting(error, game) from None
+        raise _with_setting_field(error, game) from None
 
 
 def _number(name: str, text: str) -> float:
@@ -86,7 +86,7 @@ def _number(name: str, text: str) -> float:
     return int(text.replace(",", ""))
 
 
-def _blaming_a_setting(error: BadInput, game: Game) -> BadInput:
+def _with_setting_field(error: BadInput, game: Game) -> BadInput:
     """A game's own refusal starts with the name of the setting."""
     name, _, reason = error.message.partition(" ")
     if error.field == "settings" and any(option.name == name for option in options_of(game)):

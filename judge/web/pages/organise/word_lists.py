@@ -17,7 +17,7 @@ KINDS = ("words", "guesses")
 MAX_LIST_BYTES = 400 * KIB
 """Both lists and a statement must fit in one request."""
 
-_APART = "\t"  # A line break would come back as two bytes.
+_SEPARATOR = "\t"  # A line break would come back as two bytes.
 
 
 def take_uploads(form: FormData, typed: dict[str, str], game: Game, stored: Rules | None) -> None:
@@ -36,7 +36,7 @@ def take_uploads(form: FormData, typed: dict[str, str], game: Game, stored: Rule
             except BadInput as error:
                 refusals.append(type(error)(error.code, error.message, kind))
             else:
-                typed |= {f"{kind}.kept": _APART.join(words), f"{kind}.file": name, f"{kind}.note": " ".join(notes)}
+                typed |= {f"{kind}.kept": _SEPARATOR.join(words), f"{kind}.file": name, f"{kind}.note": " ".join(notes)}
     if refusals:
         raise refusals[0]
 
@@ -50,7 +50,7 @@ def _read(data: bytes, name: str, game: Game, rules: Rules) -> WordList:
 def list_of(typed: dict[str, str], kind: str, stored: Rules | None) -> tuple[str, ...] | None:
     """The one that was uploaded last, or else the one that the contest has."""
     if kept := typed.get(f"{kind}.kept"):
-        return tuple(kept.split(_APART))
+        return tuple(kept.split(_SEPARATOR))
     if stored and typed.get(f"{kind}.stored"):
         return stored.words if kind == "words" else stored.guesses
     return None

@@ -10,7 +10,7 @@ from judge.outcomes import Outcome, Verdict
 from judge.ranking import Tally
 from judge.schemas.standings import History, Score, Trail
 from judge.web.pages.board.histograms import bins
-from judge.web.pages.board.pagination import Moves, sheet_of
+from judge.web.pages.board.pagination import RankChanges, paginate
 from judge.web.pages.board.scales import Scale
 from judge.web.pages.board.timeline import timeline
 from tests.support.playing import solved
@@ -37,21 +37,21 @@ def test_ticks_are_round():
     assert Scale.around([7, 7]).at(7) == 50
 
 
-def test_a_sheet_is_paged_and_searched_and_keeps_the_readers_row():
+def test_a_board_is_paged_and_searched_and_keeps_the_readers_row():
     board = rows("ada", "bob", "Zoë Ng", "dan", "eve")
-    first, last = sheet_of(board, "", -1, 4, size=2), sheet_of(board, "", 99, 4, size=2)
+    first, last = paginate(board, "", -1, 4, size=2), paginate(board, "", 99, 4, size=2)
     assert (first.rows, first.own, first.own_page, first.pages) == (board[:2], board[4], 3, 3)
     assert (last.rows, last.own, last.number) == (board[4:], None, 3)
-    found = sheet_of(board, " ZOE  n", 1, 0, size=2)
+    found = paginate(board, " ZOE  n", 1, 0, size=2)
     assert (found.rows, found.found, found.own) == ([board[2]], 1, board[0])
-    assert sheet_of(board, "nobody", 1, None).scale is None
+    assert paginate(board, "nobody", 1, None).scale is None
 
 
 def test_the_movers_are_those_who_moved_furthest_in_the_boards_order():
     board = [SimpleNamespace(rank=rank, entrant=rank) for rank in range(1, 14)]
     before = {row.entrant: 14 - row.rank for row in board}
-    assert [row.rank for row in Moves(board, before, False).largest] == [1, 2, 3, 4, 10, 11, 12, 13]
-    assert Moves(board[6:7], before, False).largest == []
+    assert [row.rank for row in RankChanges(board, before, False).largest] == [1, 2, 3, 4, 10, 11, 12, 13]
+    assert RankChanges(board[6:7], before, False).largest == []
 
 
 def test_a_timeline_keeps_its_labels_apart_and_leaves_a_wild_first_try_off():

@@ -195,7 +195,7 @@ def test_a_comparison_that_cannot_be_made_says_why_and_keeps_the_choice(cup, dat
 def test_the_page_and_its_events_have_one_stamp_which_a_freeze_holds_still(cup, database, monkeypatch):
     def stamps(query=""):
         hub = cup.web.app.state.backend.hub
-        monkeypatch.setattr(hub, "stream", lambda name, look, _: [repr(name), hub._look(look)])
+        monkeypatch.setattr(hub, "stream", lambda name, look, _: [repr(name), hub._poll(look)])
         topic, sent = cup.web.get(f"{BOARD}/events{query}").json()
         assert f'data-stamp="{sent}"' in cup.web.get(f"{BOARD}{query}").text
         return topic, sent
@@ -220,10 +220,10 @@ def test_a_stream_ends_when_its_contest_is_made_private(cup, monkeypatch):
     hub, looks = cup.web.app.state.backend.hub, []
     monkeypatch.setattr(hub, "stream", lambda name, look, _: looks.append(look))
     cup.web.get(f"{BOARD}/events")
-    assert hub._look(looks[0])
+    assert hub._poll(looks[0])
     cup.set(invitation="code")
     with pytest.raises(AccessChanged):
-        hub._look(looks[0])
+        hub._poll(looks[0])
 
 
 @pytest.fixture

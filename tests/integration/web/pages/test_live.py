@@ -69,7 +69,7 @@ def test_a_stream_whose_access_changed_ends(database):
 
 
 def test_a_crowd_is_told_of_a_change_in_turns(database, monkeypatch):
-    monkeypatch.setattr(live, "NEWS_A_SECOND", 1 / 3600)
+    monkeypatch.setattr(live, "NOTIFICATIONS_PER_SECOND", 1 / 3600)
     monkeypatch.setattr(live, "PING_SECONDS", 0.01)
     hub, seen = Hub(database), ["old"]
 
@@ -84,10 +84,10 @@ def test_a_crowd_is_told_of_a_change_in_turns(database, monkeypatch):
         seen.append("new")
         assert {await news(first), await news(second)} == {event("new"), "event: waiting\ndata: turn\n\n"}
         (topic,) = hub._topics.values()
-        assert len(topic.behind) == 1
+        assert len(topic.pending) == 1
         await first.aclose()
         await second.aclose()
-        assert not topic.behind
+        assert not topic.pending
 
     run(story)
 
