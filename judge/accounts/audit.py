@@ -3,7 +3,7 @@
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session, joinedload
 
-from judge.schemas.organising import ActInfo
+from judge.schemas.management import ActInfo
 from judge.store.models import AuditEvent, Contest, User
 
 PAGE_SIZE = 100

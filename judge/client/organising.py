@@ -7,7 +7,7 @@ from typing import IO, Any
 from judge.client.connection import LONG_WAIT, Connection, Model, name_in_path, utf8
 from judge.schemas.contests import ContestInfo
 from judge.schemas.entries import AnnouncementInfo, QuestionInfo
-from judge.schemas.organising import (
+from judge.schemas.management import (
     ActInfo,
     ActList,
     EntrantInfo,

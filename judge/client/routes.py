@@ -8,7 +8,7 @@ from judge.client.organising import Organiser, as_body
 from judge.schemas.accounts import Account, AccountList, NewPassword, SiteInfo
 from judge.schemas.contests import ContestInfo, ContestList
 from judge.schemas.entries import AnnouncementInfo, AnnouncementList, EntryInfo, QuestionInfo, QuestionList
-from judge.schemas.organising import ActInfo, ActList
+from judge.schemas.management import ActInfo, ActList
 from judge.schemas.specs import NewContest
 from judge.schemas.standings import ComparisonInfo, Leaderboard
 from judge.schemas.submissions import CaseList, SubmissionBrief, SubmissionInfo, SubmissionList

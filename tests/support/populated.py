@@ -31,7 +31,7 @@ from judge.scheduling.leases import retire_worker
 from judge.scheduling.results import read_outcomes
 from judge.scheduling.workers import record_heartbeat
 from judge.settings import Settings
-from judge.store.backups import back_up
+from judge.store.backups.dump import back_up
 from judge.store.database import Database
 from judge.store.migrate import migrate, revisions
 from judge.store.models import Evaluation, Role, SavedDraft, SentForm, SiteProcess, Token, TokenKind, utc_now

@@ -31,7 +31,7 @@ def backup(
 ) -> None:
     """Save the whole database to a file, while the site runs. The file holds the contests' keys."""
     with settings_for(data=data) as settings:
-        from judge.store.backups import back_up, private_file
+        from judge.store.backups.dump import back_up, private_file
         from judge.store.database import SQLITE_FILE, Database
 
         url = settings.database_url or f"sqlite:///{settings.data / SQLITE_FILE}"
@@ -55,10 +55,10 @@ def restore(
     """Load a backup into an empty database, SQLite or PostgreSQL: all of it or nothing."""
     with settings_for(data=data) as settings:
         from judge.contests.privacy.deletion import delete_again
-        from judge.store import backups
+        from judge.store.backups.restore import restore as restore_backup
 
         with _seekable(file, settings) as source:
-            done = backups.restore(settings, source, replace=replace, delete_account=delete_again)
+            done = restore_backup(settings, source, replace=replace, delete_account=delete_again)
         say(f"Restored the backup of {done.made_at:%Y-%m-%d %H:%M:%S %Z}.")
         if done.released:
             say(f"Batches that were being played, and are back in the queue: {done.released:,}.")

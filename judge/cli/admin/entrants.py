@@ -17,7 +17,7 @@ from judge.cli.terminal import say, when
 from judge.errors import BadInput
 
 if TYPE_CHECKING:
-    from judge.schemas.organising import EntrantInfo
+    from judge.schemas.management import EntrantInfo
 
 _NAMING = "A username, a name on the board, a roster id, or id:N from `contest entrants`."
 

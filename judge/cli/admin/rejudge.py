@@ -10,7 +10,7 @@ from judge.cli.remote.parameters import Slug
 from judge.cli.remote.site_command import Call, site_command
 
 if TYPE_CHECKING:
-    from judge.schemas.organising import RejudgeInfo
+    from judge.schemas.management import RejudgeInfo
 
 Wait = Annotated[bool, typer.Option(help="Wait for the preview.")]
 

@@ -10,7 +10,7 @@ from judge.cli.terminal import count, facts, quoted, say, table, when
 
 if TYPE_CHECKING:
     from judge.schemas.accounts import Account
-    from judge.schemas.organising import ActInfo, EntrantInfo, Match, RejudgeInfo
+    from judge.schemas.management import ActInfo, EntrantInfo, Match, RejudgeInfo
     from judge.schemas.standings import Row
 
 

@@ -14,7 +14,7 @@ from judge.cli.terminal import warn
 from judge.client import Client
 from judge.client.organising import Organiser
 from judge.errors import BadInput, JudgeFailure
-from judge.schemas.organising import RejudgeInfo
+from judge.schemas.management import RejudgeInfo
 from judge.schemas.submissions import SubmissionInfo
 
 FIRST_PAUSE_SECONDS = 0.1

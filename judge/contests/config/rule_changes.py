@@ -7,7 +7,7 @@ from judge.contests.state import state_at
 from judge.games.settings import options_of
 from judge.schemas.contests import ContestState
 from judge.schemas.labels import label_of
-from judge.schemas.organising import RuleChange
+from judge.schemas.management import RuleChange
 from judge.schemas.terms import TermsVersion, committed_fields
 from judge.store.models import Contest, Scoring, utc_now
 

@@ -8,7 +8,7 @@ from judge.contests.leaderboard.snapshot import leaderboard
 from judge.contests.participants.entrants import all_entrants
 from judge.contests.participants.identities import describe_member
 from judge.contests.spreadsheets import as_csv
-from judge.schemas.organising import Grade, Grades
+from judge.schemas.management import Grade, Grades
 from judge.store.models import Entrant, Status, Submission
 
 _PERSON = ("roster_id", "roster_name", "username", "display_name", "entrant", "status", "submissions")

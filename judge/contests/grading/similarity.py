@@ -14,7 +14,7 @@ from judge.contests.participants.identities import describe_member
 from judge.games import get_game
 from judge.games.starters import all_starters
 from judge.scheduling.results import read_moves_digests
-from judge.schemas.organising import Flagged, Match
+from judge.schemas.management import Flagged, Match
 from judge.store.models import Contest, Entrant, Member, Status, Submission
 from submissions.intake import read_source
 from submissions.intake.fingerprint import fingerprint

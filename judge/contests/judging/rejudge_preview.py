@@ -7,7 +7,7 @@ from judge.contests.config.rule_changes import rule_changes
 from judge.contests.judging.rejudges import is_ready, latest_rejudge, scope_of
 from judge.contests.leaderboard.selection import View, rejudged_ids
 from judge.contests.leaderboard.snapshot import leaderboard
-from judge.schemas.organising import Change, RejudgeInfo
+from judge.schemas.management import Change, RejudgeInfo
 from judge.schemas.refusals import Conflict, NotFound
 from judge.schemas.standings import Leaderboard, Row
 from judge.schemas.terms import digest_of

@@ -21,7 +21,7 @@ from judge.games import CaseSet
 from judge.scheduling.completion import cancel_evaluations
 from judge.scheduling.enqueue import start_evaluation, start_judging
 from judge.scheduling.programs import make_live
-from judge.schemas.organising import RuleChange
+from judge.schemas.management import RuleChange
 from judge.schemas.refusals import Conflict, NotFound
 from judge.store.models import Contest, Entrant, Evaluation, Program, Rejudge, RejudgeState, Status, Submission, User
 

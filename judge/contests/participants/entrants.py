@@ -16,7 +16,7 @@ from judge.contests.request_time import request_time
 from judge.contests.state import deadline_of, is_over_for, written
 from judge.errors import BadInput
 from judge.schemas.fields import MAX_ID
-from judge.schemas.organising import EntrantInfo
+from judge.schemas.management import EntrantInfo
 from judge.schemas.refusals import Conflict, NotFound
 from judge.store.models import Contest, Entrant, Member, Submission, User, utc_now
 

@@ -9,7 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, joinedload
 
 from judge.schemas.entries import MemberInfo
-from judge.schemas.organising import SentSubmission
+from judge.schemas.management import SentSubmission
 from judge.schemas.submissions import SubmissionBrief
 from judge.store.models import Entrant, Member, Submission, User
 

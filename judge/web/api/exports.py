@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 
 from judge.contests import access
 from judge.contests.grading.grades import grades
-from judge.schemas.organising import Grades
+from judge.schemas.management import Grades
 from judge.web import downloads
 from judge.web.api.common import Live, Viewer, refusals
 from judge.web.api.organiser import TheManagedContest

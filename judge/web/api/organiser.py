@@ -17,7 +17,7 @@ from judge.contests.submissions import details
 from judge.schemas.contests import ContestInfo
 from judge.schemas.entries import AnnouncementInfo, NewAnswer, NewText, QuestionInfo
 from judge.schemas.fields import MAX_ID
-from judge.schemas.organising import (
+from judge.schemas.management import (
     ActList,
     EntrantInfo,
     EntrantList,

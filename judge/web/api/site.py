@@ -15,8 +15,8 @@ from judge.schemas.accounts import Account, AccountList, NewPassword, NewRole, S
 from judge.schemas.games import GameList
 from judge.schemas.health import Health
 from judge.schemas.languages import LanguageList
+from judge.schemas.management import ActList
 from judge.schemas.monitoring import SiteStatus
-from judge.schemas.organising import ActList
 from judge.store.models import Contest, Role
 from judge.web.api.common import Admin, Before, Caller, refusals
 from judge.web.backend import TheBackend

@@ -6,9 +6,9 @@ from datetime import datetime
 from fastapi import APIRouter, Response
 
 from judge.contests import access
+from judge.contests.extensions import Extension, running_extensions, seconds_until
 from judge.contests.games import installed_game
 from judge.contests.leaderboard.snapshot import Podium, podiums
-from judge.contests.phases import Extension, running_extensions, seconds_until
 from judge.contests.state import is_frozen, state_at
 from judge.games import Game
 from judge.schemas.contests import ContestState

@@ -12,7 +12,8 @@ from judge.contests.leaderboard import snapshot
 from judge.contests.leaderboard.selection import View
 from judge.contests.leaderboard.snapshot import build_snapshot, leaderboard, ready_rows, snapshot_of, store_snapshots
 from judge.games import CaseSet
-from judge.store.backups import back_up, restore
+from judge.store.backups.dump import back_up
+from judge.store.backups.restore import restore
 from judge.store.models import Contest, Entrant, Evaluation, Member, Role, Status, Submission, User, utc_now
 from judge.store.models.snapshots import ContestRevision, StoredSnapshot
 from tests.support.playing import play_all, play_batch, solved, statements

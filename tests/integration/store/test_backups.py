@@ -15,7 +15,8 @@ from judge.scheduling.completion import store_rejection
 from judge.scheduling.leases import lease_next, renew
 from judge.scheduling.workers import record_heartbeat
 from judge.settings import Settings
-from judge.store.backups import back_up, private_file, restore
+from judge.store.backups.dump import back_up, private_file
+from judge.store.backups.restore import restore
 from judge.store.backups.stream import TableHeader, read_stream
 from judge.store.database import Database
 from judge.store.migrate import revisions

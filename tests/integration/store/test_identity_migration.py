@@ -5,7 +5,7 @@ from contextlib import closing
 
 from sqlalchemy import select, text
 
-from judge.store.backups.loading import load
+from judge.store.backups.loader import load
 from judge.store.backups.stream import read_stream
 from judge.store.backups.tables import tables_at
 from judge.store.database import Database

@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from judge.outcomes import Verdict
 from judge.settings import Settings
-from judge.store.backups.loading import load
+from judge.store.backups.loader import load
 from judge.store.backups.stream import read_stream
 from judge.store.backups.tables import tables_at
 from judge.store.database import Database

@@ -9,9 +9,9 @@ from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy.orm import Session
 
 from judge.contests import access
+from judge.contests.extensions import extension_in, schedule_of
 from judge.contests.leaderboard.selection import View
 from judge.contests.leaderboard.snapshot import Snapshot, leaderboard_of, snapshot_of
-from judge.contests.phases import extension_in, schedule_of
 from judge.games import CaseSet
 from judge.schemas.standings import Leaderboard, Row
 from judge.store.models import Contest

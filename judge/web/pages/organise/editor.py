@@ -7,17 +7,17 @@ from fastapi import APIRouter, Depends, Response
 from fastapi.responses import HTMLResponse
 from sqlalchemy import select
 
-from judge.contests import access, attention
+from judge.contests import access, dashboard
 from judge.contests.config import creation, edits
 from judge.contests.config.descriptions import describe_contest
 from judge.contests.config.spec import suggest_slug
+from judge.contests.extensions import running_extensions
 from judge.contests.games import installed_game, require_game
 from judge.contests.judging import rejudges
-from judge.contests.phases import running_extensions
 from judge.errors import BadInput
 from judge.games import Game, Rules, all_games, get_game
 from judge.games.settings import options_of
-from judge.schemas.organising import Reason
+from judge.schemas.management import Reason
 from judge.schemas.refusals import Conflict
 from judge.store.models import Contest, User, utc_now
 from judge.web.forms import LongText, checked
@@ -53,8 +53,8 @@ OrganiserPage = Annotated[SignedInRequest, Depends(_organiser)]
 @router.get("/organise")
 def my_contests(page: OrganiserPage) -> Response:
     with page.backend.database.read() as session:
-        found = attention.contests_run_by(session, page.user)
-        counts = attention.counts_of(session, found)
+        found = dashboard.contests_run_by(session, page.user)
+        counts = dashboard.counts_of(session, found)
         running = running_extensions(session, found, None)
     extended = {contest.slug for contest in found if contest.id in running}
     contests = [(describe_contest(contest, page.user), installed_game(contest)) for contest in found]

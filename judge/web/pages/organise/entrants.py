@@ -13,7 +13,7 @@ from judge.contests.state import is_over_for
 from judge.contests.submissions import details
 from judge.errors import BadInput
 from judge.schemas.fields import MAX_ID
-from judge.schemas.organising import Extension, NewEntrant, Placement, Reason
+from judge.schemas.management import Extension, NewEntrant, Placement, Reason
 from judge.schemas.refusals import NotFound
 from judge.store.models import Entrant, utc_now
 from judge.web.deadline_retries import retried_near_deadline

@@ -2,11 +2,11 @@
 
 from fastapi import APIRouter, Response
 
-from judge.contests import attention
+from judge.contests import dashboard
 from judge.contests.config import edits
 from judge.errors import BadInput
 from judge.scheduling.workers import offered_languages
-from judge.schemas.organising import NewDeadline
+from judge.schemas.management import NewDeadline
 from judge.web.deadline_retries import retried_near_deadline
 from judge.web.forms import checked
 from judge.web.pages.organise.context import PREFIX, TheOrganiserRequest
@@ -23,8 +23,8 @@ def overview(managed: TheOrganiserRequest) -> Response:
             contest,
             "overview",
             time_fields("ends_at", contest.ends_at),
-            counts=attention.counts_of(session, [contest])[contest.slug],
-            attention=attention.attention_of(session, contest),
+            counts=dashboard.counts_of(session, [contest])[contest.slug],
+            attention=dashboard.attention_of(session, contest),
             has_workers=bool(offered_languages(session)),
             invitation=contest.invitation,
             unfrozen_at=contest.unfrozen_at,

@@ -4,7 +4,7 @@ from functools import partial
 
 from fastapi import APIRouter, Response
 
-from judge.contests import attention, messages
+from judge.contests import dashboard, messages
 from judge.schemas.entries import NewAnswer, NewText
 from judge.web.forms import checked
 from judge.web.pages.organise.context import PREFIX, OptionalId, OrganiserRequest, TheOrganiserRequest
@@ -23,11 +23,11 @@ def _page(managed: OrganiserRequest, before: int | None, answering: int | None) 
             session,
             contest,
             "questions",
-            waiting=attention.unanswered_questions(session, contest),
-            answered=attention.answered_questions(session, contest, before),
+            waiting=dashboard.unanswered_questions(session, contest),
+            answered=dashboard.answered_questions(session, contest, before),
             announcements=messages.announcements(session, contest),
             answering=answering,
-            size=attention.PAGE_SIZE,
+            size=dashboard.PAGE_SIZE,
             before=before,
         )
 

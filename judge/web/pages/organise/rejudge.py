@@ -9,7 +9,7 @@ from judge.contests.judging.rejudge_preview import describe_rejudge, require_pre
 from judge.contests.leaderboard.selection import View
 from judge.contests.leaderboard.snapshot import leaderboard
 from judge.errors import BadInput
-from judge.schemas.organising import NewRejudge, RejudgeInfo
+from judge.schemas.management import NewRejudge, RejudgeInfo
 from judge.schemas.refusals import Conflict
 from judge.store.models import Contest
 from judge.web import live

@@ -21,9 +21,9 @@ from sqlalchemy.orm import Session
 
 from judge.errors import BadInput, JudgeFailure
 from judge.settings import Settings, prepare_data_folder
-from judge.store.backups.loading import empty, load
-from judge.store.backups.present import CarriedOver, carry_over, read_previous_state
-from judge.store.backups.saving import allow_stalls, contents, private_file, save
+from judge.store.backups.carryover import CarriedOver, carry_over, read_previous_state
+from judge.store.backups.dump import allow_stalls, contents, private_file, save
+from judge.store.backups.loader import empty, load
 from judge.store.backups.stream import Row, TableHeader, read_stream, too_new
 from judge.store.backups.tables import portable, tables_at
 from judge.store.database import LOCK_SECONDS, Database
