@@ -9,12 +9,12 @@ from judge.games.chosen import with_secret
 from judge.outcomes import Outcome
 from judge.referee import Terms, build, play_batch, play_practice
 from judge.sandbox import Sandbox
-from judge.scheduling.completion import Played, prepare_result
+from judge.scheduling.completion import BatchResult, prepare_result
 from judge.scheduling.leases import Job
 from submissions.intake import Source
 
 
-def play(job: Job, source: Source, sandbox: Sandbox, cache: Path, on_outcome: Callable[[Outcome], None]) -> Played:
+def play(job: Job, source: Source, sandbox: Sandbox, cache: Path, on_outcome: Callable[[Outcome], None]) -> BatchResult:
     """Raises BotRejected if the bot does not compile or load. Any other exception is a failure of ours."""
     game = get_game(job.game)
     if game.version != job.game_version:

@@ -15,7 +15,7 @@ from judge.contests.leaderboard.snapshot import store_snapshots
 from judge.queue import Queue
 from judge.scheduling.metrics import merge_counts
 from judge.scheduling.sites import forget_dead_sites
-from judge.scheduling.sweep import expire_leases, fail_unserved, tidy
+from judge.scheduling.sweep import delete_expired, expire_leases, fail_unserved
 from judge.scheduling.workers import wake_workers
 from judge.settings import Settings
 from judge.store.database import Database
@@ -46,7 +46,7 @@ class Sweeper:
             self._next_tidy = time.monotonic() + TIDY_SECONDS
 
     def _tidy(self) -> None:
-        tidy(self._database)
+        delete_expired(self._database)
         merge_counts(self._database)
 
     def keep_snapshots_current(self) -> None:

@@ -3,7 +3,7 @@
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session, joinedload
 
-from judge.schemas.management import ActInfo
+from judge.schemas.management import AuditEventInfo
 from judge.store.models import AuditEvent, Contest, User
 
 PAGE_SIZE = 100
@@ -17,7 +17,7 @@ def record(
     session.add(AuditEvent(actor_id=actor.id, contest_id=contest_id, kind=kind, detail=detail, subject_id=subject_id))
 
 
-def read_log(session: Session, which: ColumnElement[bool], before: int | None = None) -> list[ActInfo]:
+def read_log(session: Session, which: ColumnElement[bool], before: int | None = None) -> list[AuditEventInfo]:
     """One page, newest first. `before` is the last id of the previous page."""
     query = (
         select(AuditEvent, Contest.slug)
@@ -27,7 +27,7 @@ def read_log(session: Session, which: ColumnElement[bool], before: int | None = 
     if before is not None:
         query = query.where(AuditEvent.id < before)
     return [
-        ActInfo(
+        AuditEventInfo(
             id=event.id,
             at=event.created_at,
             actor=event.actor.name,

@@ -8,8 +8,8 @@ from judge.client.connection import LONG_WAIT, Connection, Model, name_in_path, 
 from judge.schemas.contests import ContestInfo
 from judge.schemas.entries import AnnouncementInfo, QuestionInfo
 from judge.schemas.management import (
-    ActInfo,
-    ActList,
+    AuditEventInfo,
+    AuditEventList,
     EntrantInfo,
     EntrantList,
     Invitation,
@@ -103,8 +103,8 @@ class Organiser:
     def flags(self) -> MatchList:
         return self.site.call(MatchList, "GET", f"{self.path}/flags", timeout=LONG_WAIT)
 
-    def log(self, before: int | None) -> list[ActInfo]:
-        return self._get(ActList, "/log", before=before).acts
+    def log(self, before: int | None) -> list[AuditEventInfo]:
+        return self._get(AuditEventList, "/log", before=before).acts
 
     def export(self, name: str, file: IO[bytes], limit: int, *, live: bool) -> None:
         self.site.download(f"{self.path}/{name}", file, limit, live=live)

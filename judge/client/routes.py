@@ -8,7 +8,7 @@ from judge.client.organising import Organiser, as_body
 from judge.schemas.accounts import Account, AccountList, NewPassword, SiteInfo
 from judge.schemas.contests import ContestInfo, ContestList
 from judge.schemas.entries import AnnouncementInfo, AnnouncementList, EntryInfo, QuestionInfo, QuestionList
-from judge.schemas.management import ActInfo, ActList
+from judge.schemas.management import AuditEventInfo, AuditEventList
 from judge.schemas.specs import NewContest
 from judge.schemas.standings import ComparisonInfo, Leaderboard
 from judge.schemas.submissions import CaseList, SubmissionBrief, SubmissionInfo, SubmissionList
@@ -34,8 +34,8 @@ class Client(Connection):
     def set_signup(self, is_open: bool) -> SiteInfo:
         return self.send(SiteInfo, "PUT", "/site", {"signup_open": is_open})
 
-    def log(self, before: int | None) -> list[ActInfo]:
-        return self.get(ActList, "/log", before=before).acts
+    def log(self, before: int | None) -> list[AuditEventInfo]:
+        return self.get(AuditEventList, "/log", before=before).acts
 
     def contests(self) -> ContestList:
         return self.get(ContestList, "/contests")

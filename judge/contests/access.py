@@ -10,7 +10,7 @@ from judge.accounts.self_service import lock_account
 from judge.accounts.users import find_user, require_own_password, unknown_user
 from judge.contests.deleted_entries import is_owner_deleted
 from judge.contests.leaderboard.selection import View, counted_id
-from judge.contests.state import state_at, written
+from judge.contests.state import in_utc, state_at
 from judge.games import CaseSet
 from judge.schemas.contests import ContestState
 from judge.schemas.fields import MAX_ID, MAX_SLUG
@@ -88,7 +88,7 @@ def _is_foreign(contest: Contest, user: User) -> bool:
     return contest.organiser_id != user.made_by_id and (contest.organiser_id is not None or not is_public(contest))
 
 
-def is_pupil(user: User, contest: Contest, actor: User) -> bool:
+def is_roster_account(user: User, contest: Contest, actor: User) -> bool:
     """Whether the actor's or the organiser's roster made the account, so that a reset of the class covers it."""
     return (
         user.role is Role.ENTRANT
@@ -101,7 +101,7 @@ def _not_their_account() -> Forbidden:
     return Forbidden("not_your_account", "An organiser can reset only the accounts that their rosters made.")
 
 
-def contest_acts(contest: Contest) -> ColumnElement[bool]:
+def contest_audit_events(contest: Contest) -> ColumnElement[bool]:
     """A contest's log, with the resets of its members' passwords. Those by other organisers were for other contests."""
     members = select(Member.user_id).where(Member.contest_id == contest.id)
     staff = select(User.id).where((User.role == Role.ADMIN) | (User.id == contest.organiser_id))
@@ -111,7 +111,7 @@ def contest_acts(contest: Contest) -> ColumnElement[bool]:
     return (AuditEvent.contest_id == contest.id) | (resets & (AuditEvent.created_at >= contest.created_at))
 
 
-def visible_acts(viewer: User) -> ColumnElement[bool]:
+def visible_audit_events(viewer: User) -> ColumnElement[bool]:
     """The condition on `AuditEvent` for what the viewer sees of the whole site's audit log."""
     require_organiser(viewer)
     return true() if viewer.role is Role.ADMIN else AuditEvent.actor_id == viewer.id
@@ -192,7 +192,7 @@ def require_task(viewer: Viewer, contest: Contest) -> None:
 
 
 def not_yet_open(contest: Contest) -> Conflict:
-    return Conflict("contest_not_open", f"{contest.title} opens at {written(contest.starts_at)}.", "starts_at")
+    return Conflict("contest_not_open", f"{contest.title} opens at {in_utc(contest.starts_at)}.", "starts_at")
 
 
 def is_final(contest: Contest) -> bool:

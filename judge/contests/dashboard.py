@@ -24,7 +24,7 @@ class Counts:
 
 
 @dataclass(frozen=True)
-class Attention:
+class Alerts:
     flags: int
     """Without those that are only a starter sent twice."""
     failed: Sequence[Submission]
@@ -54,7 +54,7 @@ def counts_of(session: Session, contests: Sequence[Contest]) -> dict[str, Counts
     return {each.slug: Counts(*(found.get(each.id, 0) for found in (entrants, sent, unanswered))) for each in contests}
 
 
-def attention_of(session: Session, contest: Contest) -> Attention:
+def alerts_of(session: Session, contest: Contest) -> Alerts:
     lost = [number for number, tries in finals(session, View(contest)).items() if tries[-1].status is Status.FAILED]
     failed = select(Submission).join(Entrant).where(Entrant.contest_id == contest.id)
     failed = failed.where((Submission.status == Status.FAILED) | Submission.id.in_(lost))
@@ -62,7 +62,7 @@ def attention_of(session: Session, contest: Contest) -> Attention:
     latest, rejudge = rejudges.latest_rejudge(session, contest), None
     if latest and latest.state is RejudgeState.OPEN:
         rejudge = "ready" if rejudges.is_ready(session, latest) else "running"
-    return Attention(
+    return Alerts(
         flags=sum(not match.starter for match in flags(session, contest)),
         failed=session.scalars(failed.order_by(Submission.id.desc())).all(),
         rejudge=rejudge,

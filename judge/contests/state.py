@@ -6,8 +6,8 @@ from datetime import datetime
 from judge.schemas.contests import ContestState
 from judge.store.models import Contest, Entrant
 
-WRITTEN_TIME = re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d) UTC")
-"""What `written` gives. Pages show it in their reader's zone."""
+UTC_TIME = re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d) UTC")
+"""What `in_utc` gives. Pages show it in their reader's zone."""
 
 
 def state_at(contest: Contest, time: datetime) -> ContestState:
@@ -39,5 +39,5 @@ def is_over_for(contest: Contest, entrant: Entrant | None, time: datetime) -> bo
     return contest.decided_at is not None or (deadline is not None and time >= deadline)
 
 
-def written(time: datetime | None) -> str:
+def in_utc(time: datetime | None) -> str:
     return f"{time:%Y-%m-%d %H:%M:%S} UTC" if time else "never"

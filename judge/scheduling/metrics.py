@@ -21,7 +21,7 @@ RETRIES, FAILURES = "retries", "failures"
 
 
 @dataclass(frozen=True)
-class Reading:
+class WorkMetrics:
     verdicts: dict[Verdict, int]
     retries: int
     failures: int
@@ -36,14 +36,14 @@ def count_work(session: Session, amounts: Iterable[tuple[str, int]], at: datetim
     session.add_all(WorkCount(name=name, amount=amount, counted_at=at) for name, amount in totals.items())
 
 
-def read_counts(session: Session) -> Reading:
+def read_counts(session: Session) -> WorkMetrics:
     def sums(*conditions: ColumnElement[bool]) -> Counter[str]:
         query = select(WorkCount.name, func.sum(WorkCount.amount)).where(*conditions).group_by(WorkCount.name)
         return Counter({name: int(amount) for name, amount in session.execute(query)})
 
     totals, recent = sums(), sums(WorkCount.counted_at > database_now(session) - WINDOW)
     rate = sum(recent[verdict] for verdict in Verdict) / WINDOW.total_seconds()
-    return Reading({verdict: totals[verdict] for verdict in Verdict}, totals[RETRIES], totals[FAILURES], rate)
+    return WorkMetrics({verdict: totals[verdict] for verdict in Verdict}, totals[RETRIES], totals[FAILURES], rate)
 
 
 def merge_counts(database: Database) -> None:

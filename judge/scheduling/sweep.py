@@ -71,7 +71,7 @@ def fail_unserved(database: Database) -> None:
                 abort(session, batch.evaluation, Status.FAILED, unserved_message(batch.language, offered))
 
 
-def tidy(database: Database) -> None:
+def delete_expired(database: Database) -> None:
     """Delete expired tokens and form responses, long-gone workers, old trials, unused files and idle shares."""
     with database.write() as session:
         now = database_now(session)

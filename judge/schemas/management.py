@@ -97,7 +97,7 @@ class RejudgeInfo(BaseModel):
     preview: Leaderboard | None = Field(description="When `ready`: the board as it would be.")
 
 
-class ActInfo(BaseModel):
+class AuditEventInfo(BaseModel):
     id: int
     at: datetime
     actor: str
@@ -107,8 +107,8 @@ class ActInfo(BaseModel):
     detail: str
 
 
-class ActList(BaseModel):
-    acts: list[ActInfo] = Field(description="Newest first.")
+class AuditEventList(BaseModel):
+    acts: list[AuditEventInfo] = Field(description="Newest first.")
 
 
 class Flagged(BaseModel):

@@ -15,7 +15,7 @@ from fastapi import Depends, Request
 from sqlalchemy.orm import Session
 
 from judge.contests import access
-from judge.contests.config.omitted import completed
+from judge.contests.config.omitted import fill_omitted
 from judge.contests.config.spec import draft_contest
 from judge.queue import Queue
 from judge.scheduling.workers import wake_workers
@@ -86,10 +86,10 @@ class ManagedContest:
     def write_draft(self, wanted: NewContest) -> Iterator[tuple[Session, Contest, Contest]]:
         """`write`, with the draft of the contest as it is wanted. That can take seconds, so it is made first."""
         with self.read() as (_, contest):
-            complete = completed(wanted, contest)
+            complete = fill_omitted(wanted, contest)
         draft = draft_contest(complete)
         with self.write() as (session, contest):
-            if completed(wanted, contest) != complete:
+            if fill_omitted(wanted, contest) != complete:
                 raise Conflict("changed_meanwhile", "Someone else changed the contest at the same moment. Try again.")
             yield session, contest, draft
 

@@ -10,7 +10,7 @@ from judge.cli.terminal import count, facts, quoted, say, table, when
 
 if TYPE_CHECKING:
     from judge.schemas.accounts import Account
-    from judge.schemas.management import ActInfo, EntrantInfo, Match, RejudgeInfo
+    from judge.schemas.management import AuditEventInfo, EntrantInfo, Match, RejudgeInfo
     from judge.schemas.standings import Row
 
 
@@ -42,7 +42,7 @@ def show_flags(flags: Sequence[Match]) -> None:
             say(f"  submission {each.submission}{mark}: {identified(each.name, each.members)}")
 
 
-def show_log(acts: Sequence[ActInfo], *, with_contest: bool) -> None:
+def show_log(acts: Sequence[AuditEventInfo], *, with_contest: bool) -> None:
     if not acts:
         say("Nothing is logged yet.")
     for act in acts:

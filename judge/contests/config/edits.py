@@ -14,7 +14,7 @@ from judge.contests.config.spec import require_same_contest
 from judge.contests.judging.rejudges import requeue_submissions, require_no_open_rejudge
 from judge.contests.messages import post_announcement
 from judge.contests.request_time import request_time
-from judge.contests.state import is_frozen, is_over_for, state_at, written
+from judge.contests.state import in_utc, is_frozen, is_over_for, state_at
 from judge.errors import BadInput
 from judge.schemas.contests import ContestState
 from judge.schemas.refusals import Conflict
@@ -112,7 +112,7 @@ def _largest_team(session: Session, contest: Contest) -> int:
 def move_deadline(session: Session, actor: User, contest: Contest, ends_at: datetime | None, *, shorten: bool) -> None:
     if ends_at == contest.ends_at:
         return
-    now, old = request_time(), written(contest.ends_at)
+    now, old = request_time(), in_utc(contest.ends_at)
     if is_over_for(contest, None, now):
         raise Conflict("deadline_passed", f"ends_at: the deadline passed at {old}, and cannot be moved.", "ends_at")
     if ends_at and ends_at <= max(now, contest.starts_at or now):
@@ -124,9 +124,9 @@ def move_deadline(session: Session, actor: User, contest: Contest, ends_at: date
         message = f"ends_at: the deadline is {old}. To bring it forward, move the deadline itself, with `shorten`."
         raise Conflict("deadline_earlier", message, "ends_at")
     contest.ends_at = ends_at
-    record(session, actor, contest, "deadline_moved", f"From {old} to {written(ends_at)}.")
+    record(session, actor, contest, "deadline_moved", f"From {old} to {in_utc(ends_at)}.")
     if contest.starts_at is None or contest.starts_at <= now:
-        news = f"The deadline is now {written(ends_at)}." if ends_at else "There is no longer a deadline."
+        news = f"The deadline is now {in_utc(ends_at)}." if ends_at else "There is no longer a deadline."
         post_announcement(session, contest, news)
 
 

@@ -16,7 +16,7 @@ from judge.store.models import Contest
 _RESET = {"statement", "languages", "max_bytes", "quotas", "team_size", "open_sources"}
 
 
-def completed(wanted: NewContest, contest: Contest) -> NewContest:
+def fill_omitted(wanted: NewContest, contest: Contest) -> NewContest:
     given = wanted.model_dump(exclude_unset=True)
     if wanted.game != contest.game:
         return wanted  # It is refused for that, and not for a setting of the other game.

@@ -13,7 +13,7 @@ from judge.contests.participants.identities import describe_member
 from judge.contests.participants.membership import enrol, entrant_of, member_of
 from judge.contests.participants.search import matches, plain
 from judge.contests.request_time import request_time
-from judge.contests.state import deadline_of, is_over_for, written
+from judge.contests.state import deadline_of, in_utc, is_over_for
 from judge.errors import BadInput
 from judge.schemas.fields import MAX_ID
 from judge.schemas.management import EntrantInfo
@@ -91,13 +91,13 @@ def extend(session: Session, actor: User, contest: Contest, entrant: Entrant, en
     if contest.ends_at is None:
         raise Conflict("no_deadline", "ends_at: this contest has no deadline to extend.", "ends_at")
     if is_over_for(contest, entrant, request_time()):
-        message = f"ends_at: their deadline passed at {written(deadline_of(contest, entrant))}, and cannot be moved."
+        message = f"ends_at: their deadline passed at {in_utc(deadline_of(contest, entrant))}, and cannot be moved."
         raise Conflict("deadline_passed", message, "ends_at")
     if ends_at and ends_at <= max(contest.ends_at, request_time()):
-        message = f"ends_at: it must be in the future, and after the contest's deadline of {written(contest.ends_at)}."
+        message = f"ends_at: it must be in the future, and after the contest's deadline of {in_utc(contest.ends_at)}."
         raise BadInput("bad_field", message, "ends_at")
     _set_extension(entrant, ends_at)
-    _record(session, actor, entrant, "deadline_extended", f"To {written(ends_at)}." if ends_at else "Taken back.")
+    _record(session, actor, entrant, "deadline_extended", f"To {in_utc(ends_at)}." if ends_at else "Taken back.")
 
 
 def _set_extension(entrant: Entrant, ends_at: datetime | None) -> None:

@@ -10,7 +10,7 @@ from judge.accounts.self_service import lock_account
 from judge.contests import access
 from judge.contests.leaderboard.selection import View, counted_id
 from judge.contests.participants import names
-from judge.contests.state import deadline_of, is_over_for, written
+from judge.contests.state import deadline_of, in_utc, is_over_for
 from judge.contests.submissions.quotas import usage
 from judge.errors import BadInput
 from judge.schemas.entries import EntryInfo
@@ -74,7 +74,7 @@ def require_invitation(contest: Contest, code: str) -> None:
 def entry_refusal(contest: Contest, entrant: Entrant | None, time: datetime) -> BadInput | None:
     """Why the entrant could change nothing about their entry at that time, if they could not."""
     if is_over_for(contest, entrant, time):
-        message = f"{contest.title} closed at {written(deadline_of(contest, entrant))}."
+        message = f"{contest.title} closed at {in_utc(deadline_of(contest, entrant))}."
         return Conflict("contest_closed", message, "ends_at")
     return disqualification(entrant)
 

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import bindparam, or_, select
 from sqlalchemy.orm import Session
 
-from judge.contests.state import written
+from judge.contests.state import in_utc
 from judge.schemas.entries import Allowance
 from judge.schemas.refusals import TooMany
 from judge.store.models import Entrant, Quotas, Status, Submission
@@ -48,7 +48,7 @@ def usage(session: Session, quotas: Quotas, entrant: Entrant | None, now: dateti
     if waits and max(waits)[0] > now:
         time, name, rule = max(waits)
         next_at = (time + timedelta(microseconds=999_999)).replace(microsecond=0)  # As it is written, to the second.
-        refusal = TooMany("over_quota", f"{rule} The next is allowed at {written(next_at)}.", next_at, f"quotas.{name}")
+        refusal = TooMany("over_quota", f"{rule} The next is allowed at {in_utc(next_at)}.", next_at, f"quotas.{name}")
     elif pending >= quotas.pending:
         message = f"You have {_count(pending)} waiting. The next is allowed when one is judged, or is cancelled."
         refusal = TooMany("over_quota", message, None, "quotas.pending")

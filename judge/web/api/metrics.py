@@ -17,7 +17,7 @@ from judge import accounts
 from judge.contests import access
 from judge.errors import BadInput
 from judge.scheduling import monitoring
-from judge.scheduling.metrics import Reading, read_counts
+from judge.scheduling.metrics import WorkMetrics, read_counts
 from judge.schemas.monitoring import WorkerState
 from judge.schemas.refusals import NotSignedIn, Problem, Refusal, status_of
 from judge.store.database import database_now
@@ -83,7 +83,7 @@ def _workers(session: Session) -> Iterator[Metric]:
     yield GaugeMetricFamily("tenguess_unserved_languages", "Those with work waiting and no worker.", unserved)
 
 
-def _work(reading: Reading) -> Iterator[Metric]:
+def _work(reading: WorkMetrics) -> Iterator[Metric]:
     verdicts = CounterMetricFamily("tenguess_verdicts", "Cases played, by verdict.", labels=["verdict"])
     for verdict, cases in reading.verdicts.items():
         verdicts.add_metric([verdict.value], cases)

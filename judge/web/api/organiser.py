@@ -18,7 +18,7 @@ from judge.schemas.contests import ContestInfo
 from judge.schemas.entries import AnnouncementInfo, NewAnswer, NewText, QuestionInfo
 from judge.schemas.fields import MAX_ID
 from judge.schemas.management import (
-    ActList,
+    AuditEventList,
     EntrantInfo,
     EntrantList,
     Extension,
@@ -230,7 +230,7 @@ def list_flags(managed: TheManagedContest) -> MatchList:
 
 
 @router.get("/log")
-def get_log(managed: TheManagedContest, before: Before = None) -> ActList:
+def get_log(managed: TheManagedContest, before: Before = None) -> AuditEventList:
     """A page of what was done in this contest, newest first."""
     with managed.read() as (session, contest):
-        return ActList(acts=read_log(session, access.contest_acts(contest), before))
+        return AuditEventList(acts=read_log(session, access.contest_audit_events(contest), before))

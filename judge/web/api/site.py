@@ -15,7 +15,7 @@ from judge.schemas.accounts import Account, AccountList, NewPassword, NewRole, S
 from judge.schemas.games import GameList
 from judge.schemas.health import Health
 from judge.schemas.languages import LanguageList
-from judge.schemas.management import ActList
+from judge.schemas.management import AuditEventList
 from judge.schemas.monitoring import SiteStatus
 from judge.store.models import Contest, Role
 from judge.web.api.common import Admin, Before, Caller, refusals
@@ -97,7 +97,7 @@ def reset_password(name: str, caller: Caller, backend: TheBackend) -> NewPasswor
 
 
 @router.get("/log", responses=refusals(401, 403))
-def get_site_log(caller: Caller, backend: TheBackend, before: Before = None) -> ActList:
+def get_site_log(caller: Caller, backend: TheBackend, before: Before = None) -> AuditEventList:
     """Every logged act for an admin, and their own for an organiser."""
     with backend.database.read() as session:
-        return ActList(acts=audit.read_log(session, access.visible_acts(caller), before))
+        return AuditEventList(acts=audit.read_log(session, access.visible_audit_events(caller), before))

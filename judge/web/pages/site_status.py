@@ -41,6 +41,6 @@ def site_events(user: SignedIn, backend: TheBackend) -> Response:
 @router.get("/log")
 def log(page: UserPage, before: Before = None) -> Response:
     with page.backend.database.read() as session:
-        events = audit.read_log(session, access.visible_acts(page.user), before)
+        events = audit.read_log(session, access.visible_audit_events(page.user), before)
     older = events[-1].id if len(events) == audit.PAGE_SIZE else None
     return page.render("people/log.html", events=events, before=before, older=older)

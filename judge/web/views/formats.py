@@ -12,7 +12,7 @@ from markdown_it.rules_inline import StateInline, emphasis
 from markupsafe import Markup, escape
 
 from judge.contests.languages import language_names
-from judge.contests.state import WRITTEN_TIME
+from judge.contests.state import UTC_TIME
 from judge.games.rules import KIB, MIB
 from judge.schemas.specs import MAX_STATEMENT
 
@@ -23,7 +23,7 @@ MOST_CELLS = 5_000
 _RULE = re.compile(r"[ \t>|:-]+")
 _SPECIAL_NAME = re.compile(r"__[a-z]+(?:_[a-z]+){0,3}__")
 _OPERAND = re.compile(r"[A-Za-z0-9)\]]")
-_TAG_OR_TIME = re.compile(rf"""<(?>(?:[^>"]|"[^"]*")*)>|{WRITTEN_TIME.pattern}""")
+_TAG_OR_TIME = re.compile(rf"""<(?>(?:[^>"]|"[^"]*")*)>|{UTC_TIME.pattern}""")
 _SPANS = ((86_400, "day"), (3_600, "hour"), (60, "minute"), (1, "second"))
 
 

@@ -10,7 +10,7 @@ from judge.games import CaseSet
 from judge.scheduling.enqueue import start_evaluation, start_judging
 from judge.scheduling.leases import lease_next, preempt
 from judge.scheduling.shares import Priority, charge, open_share
-from judge.scheduling.sweep import tidy
+from judge.scheduling.sweep import delete_expired
 from judge.scheduling.workers import record_heartbeat, wanted_wakes
 from judge.store.database import Database
 from judge.store.models import Batch, BatchState, Entrant, Evaluation, Share, Status, Submission
@@ -103,7 +103,7 @@ def test_a_practice_set_waits_for_none_of_its_owners_hidden_sets(desk):
 
 def test_seconds_are_remembered_between_uploads_and_forgotten_in_an_hour(desk):
     serve(desk, {desk.submit("ada"): 100})
-    tidy(desk.database)
+    delete_expired(desk.database)
     again, other = desk.submit("ada"), desk.submit("bob")
     assert desk.serve() == [other] * 4 + [again] * 4
     pass_time(desk, 3600)
@@ -130,7 +130,7 @@ def test_only_idle_shares_are_deleted(desk):
     desk.serve()
     waiting = desk.submit("bob")
     pass_time(desk, 3600)
-    tidy(desk.database)
+    delete_expired(desk.database)
     with desk.database.read() as session:
         assert len(session.scalars(select(Share)).all()) == 1
     assert desk.serve() == [waiting] * 4

@@ -3,7 +3,7 @@ from datetime import timedelta
 from sqlalchemy import select
 
 from judge.scheduling.leases import retire_worker
-from judge.scheduling.sweep import tidy
+from judge.scheduling.sweep import delete_expired
 from judge.scheduling.workers import live_workers, offered_languages, record_heartbeat, wanted_wakes
 from judge.store.models import Token, TokenKind, Worker, utc_now
 
@@ -36,7 +36,7 @@ def test_a_language_stays_on_offer_for_a_day_after_its_worker_stops(desk):
     with desk.database.write() as session:
         session.get_one(Worker, "old").heartbeat_at -= timedelta(hours=25)
     assert desk.do(offered_languages) == {"python": ["3.13"]}
-    tidy(desk.database)
+    delete_expired(desk.database)
     with desk.database.read() as session:
         assert session.scalars(select(Worker.name)).all() == ["new"]
 
@@ -45,6 +45,6 @@ def test_only_expired_tokens_are_deleted(database):
     ends = {b"past": utc_now() - timedelta(minutes=1), b"future": utc_now() + timedelta(hours=1), b"never": None}
     with database.write() as session:
         session.add_all(Token(kind=TokenKind.SETUP, digest=digest, expires_at=end) for digest, end in ends.items())
-    tidy(database)
+    delete_expired(database)
     with database.read() as session:
         assert set(session.scalars(select(Token.digest))) == {b"future", b"never"}

@@ -10,7 +10,7 @@ from judge.outcomes import Verdict
 from judge.scheduling.completion import store_failure
 from judge.scheduling.leases import retire_worker
 from judge.scheduling.metrics import RETRIES, count_work, merge_counts, read_counts
-from judge.scheduling.sweep import expire_leases, tidy
+from judge.scheduling.sweep import delete_expired, expire_leases
 from judge.scheduling.workers import record_heartbeat
 from judge.store.models import Batch, Evaluation, Role, Submission, Trial, WorkCount, utc_now
 from judge.web import create_app
@@ -80,7 +80,7 @@ def test_the_figures_follow_the_work_and_outlive_tidying(cup, database):
         for table in (Submission, Evaluation, Batch):
             session.execute(update(table).values(finished_at=utc_now() - timedelta(hours=2)))
         session.execute(update(WorkCount).values(counted_at=utc_now() - timedelta(hours=2)))
-    tidy(database)
+    delete_expired(database)
     merge_counts(database)
     with database.read() as session:
         assert session.scalar(select(func.count()).select_from(Trial)) == 0

@@ -64,7 +64,7 @@ def reset_passwords(session: Session, actor: User, contest: Contest) -> list[Enr
     passwords = {}
     for member in sorted(members, key=lambda member: member.user_id):
         user = member.user
-        if access.is_pupil(user, contest, actor) and not access.reset_refusal(
+        if access.is_roster_account(user, contest, actor) and not access.reset_refusal(
             session, actor, lock_account(session, user)
         ):
             passwords[member] = administration.reset_password(session, actor, user).password

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
 
-from judge.contests.state import WRITTEN_TIME
+from judge.contests.state import UTC_TIME
 from judge.errors import BadInput
 from judge.schemas.labels import label_of
 from judge.web.pages.organise.times import zone_of
@@ -37,5 +37,5 @@ def in_form_terms(error: BadInput, typed: Mapping[str, str]) -> BadInput:
         message = label_of(field) + error.message.removeprefix(field)
         for theirs, ours in _PHRASES.items():
             message = message.replace(theirs, ours)
-        return type(error)(error.code, WRITTEN_TIME.sub(local, message), field)
+        return type(error)(error.code, UTC_TIME.sub(local, message), field)
     return error

@@ -24,7 +24,7 @@ def overview(managed: TheOrganiserRequest) -> Response:
             "overview",
             time_fields("ends_at", contest.ends_at),
             counts=dashboard.counts_of(session, [contest])[contest.slug],
-            attention=dashboard.attention_of(session, contest),
+            alerts=dashboard.alerts_of(session, contest),
             has_workers=bool(offered_languages(session)),
             invitation=contest.invitation,
             unfrozen_at=contest.unfrozen_at,

@@ -84,5 +84,5 @@ def export_sources(managed: TheOrganiserRequest, live: bool = False) -> Response
 @router.get("/log")
 def show_log(managed: TheOrganiserRequest, before: OptionalId = None) -> Response:
     with managed.read() as (session, contest):
-        events = audit.read_log(session, access.contest_acts(contest), before)
+        events = audit.read_log(session, access.contest_audit_events(contest), before)
         return managed.render(session, contest, "contest_log", events=events, size=audit.PAGE_SIZE, before=before)

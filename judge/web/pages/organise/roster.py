@@ -30,7 +30,7 @@ router = APIRouter(prefix=f"{PREFIX}/roster")
 def roster_form(managed: TheOrganiserRequest) -> Response:
     with managed.read() as (session, contest):
         members = (member for entrant in entrants.all_entrants(session, contest) for member in entrant.members)
-        pupils = sum(access.is_pupil(member.user, contest, managed.user) for member in members)
+        pupils = sum(access.is_roster_account(member.user, contest, managed.user) for member in members)
         limits = {"max_bytes": parser.MAX_BYTES, "max_rows": parser.MAX_ROWS}
         return managed.render(session, contest, "roster", None, pupils=pupils, **limits)
 

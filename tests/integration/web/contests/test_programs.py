@@ -12,7 +12,7 @@ from judge.games import CaseSet
 from judge.games.rules import MIB
 from judge.scheduling.completion import store_program
 from judge.scheduling.enqueue import start_evaluation
-from judge.scheduling.sweep import tidy
+from judge.scheduling.sweep import delete_expired
 from judge.store.models import File, Program, Submission
 from submissions.intake import Source
 from tests.support.cup import bot
@@ -78,7 +78,7 @@ def test_a_rejudge_prepares_again_and_changes_nothing_until_it_is_applied(cup, e
     assert (final_of(cup, number), cup.submission(number)["notes"]) == (made(3, "Old."), ["Old."])
     cup.do("POST", f"/rejudge/{ending}")
     assert (final_of(cup, number), cup.submission(number)["notes"]) == (kept, list(kept.notes))
-    tidy(cup.database)
+    delete_expired(cup.database)
     assert files(cup) == sorted(kept.files.values())
     cup.do("POST", "/rejudge", reason="Once more.")
     assert cup.lease().program is None

@@ -9,7 +9,7 @@ from judge.contests.submissions import trials
 from judge.games import PRACTICE_KEY
 from judge.scheduling.completion import store_result
 from judge.scheduling.leases import lease_next
-from judge.scheduling.sweep import TRIALS_KEPT, tidy
+from judge.scheduling.sweep import TRIALS_KEPT, delete_expired
 from judge.store.models import Batch, Contest, Entrant, Evaluation, Submission, Trial, utc_now
 from tests.support import bots
 from tests.support.playing import play_all, play_batch, prepared, solved
@@ -49,7 +49,7 @@ def test_a_trial_ends_after_practice_counts_nowhere_and_is_tidied_away(web, data
     fresh = send(web, bob).json()["id"]
     play_all(database, [solved(1)])
     age(database, TRIALS_KEPT + timedelta(minutes=1), number, real)
-    tidy(database)
+    delete_expired(database)
     with database.read() as session:
         assert set(session.scalars(select(Submission.id))) == {real, fresh}
         assert set(session.scalars(select(Evaluation.submission_id).join(Batch))) == {real, fresh}

@@ -9,7 +9,7 @@ import pytest
 from sqlalchemy import func, select, update
 
 from judge.contests import messages
-from judge.scheduling.sweep import tidy
+from judge.scheduling.sweep import delete_expired
 from judge.store.models import SentForm, utc_now
 from judge.web.forms.receipts import Receipt
 from judge.web.ratelimit.rates import Rate
@@ -105,8 +105,8 @@ def test_past_its_limit_a_user_is_served_and_nothing_more_is_stored(app, web, cu
 
 def test_a_response_is_deleted_once_it_has_expired(web, database, question):
     question.send(web)
-    tidy(database)
+    delete_expired(database)
     assert stored(database) == 1
     change_stored(database, expires_at=utc_now() - timedelta(seconds=1))
-    tidy(database)
+    delete_expired(database)
     assert stored(database) == 0
