@@ -8,7 +8,6 @@ from sqlalchemy.orm import Session, joinedload
 
 from judge.accounts.self_service import lock_account
 from judge.accounts.users import find_user, require_own_password, unknown_user
-from judge.contests.deleted_entries import is_owner_deleted
 from judge.contests.leaderboard.selection import View, counted_id
 from judge.contests.state import in_utc, state_at
 from judge.games import CaseSet
@@ -147,14 +146,9 @@ def is_public(contest: Contest) -> bool:
     return contest.invitation is None
 
 
-def is_shut_out(session: Session, viewer: Viewer, contest: Contest) -> bool:
-    """Whether they need its invitation."""
-    return not _may_see(session, viewer, contest)
-
-
 def visible_contest(session: Session, viewer: Viewer, slug: str, lock: Lock = None) -> Contest:
     contest = find_contest(session, slug, lock)
-    if _may_see(session, viewer, contest):
+    if may_see(session, viewer, contest):
         return contest
     if viewer is None:
         raise NotSignedIn("no_token", "This contest is by invitation. Sign in to see it.")
@@ -175,7 +169,7 @@ def _shown_to(viewer: Viewer) -> ColumnElement[bool]:
     return or_(Contest.invitation.is_(None), manages(viewer, Contest), Contest.id.in_(entered))
 
 
-def _may_see(session: Session, viewer: Viewer, contest: Contest) -> bool:
+def may_see(session: Session, viewer: Viewer, contest: Contest) -> bool:
     if is_public(contest):
         return True
     return session.scalar(select(Contest.id).where(Contest.id == contest.id, _shown_to(viewer))) is not None
@@ -254,7 +248,7 @@ class SubmissionAccess:
             raise Forbidden("hidden_cases", f"These {case_set} cases are hidden until the contest is final.")
 
     def require_source(self) -> None:
-        if is_owner_deleted(self.submission.entrant):
+        if self.submission.entrant.is_orphaned:
             raise Forbidden("hidden_source", "This source went when its owner deleted their account.")
         if not self.source:
             message = "This source is its owner's. It opens after the final only if the organiser said so beforehand."
@@ -269,7 +263,7 @@ def submission_access(session: Session, viewer: Viewer, submission_id: int) -> S
     contest = submission.entrant.contest
     member = viewer and session.scalar(_MEMBER, {"entrant": submission.entrant_id, "user": viewer.id})
     owner = member is not None
-    kept = not is_owner_deleted(submission.entrant)
+    kept = not submission.entrant.is_orphaned
     if runs(viewer, contest):
         return SubmissionAccess(submission, owner, True, kept, _EVERY_SET, _EVERY_SET, _EVERY_SET)
     final = is_final(contest)
@@ -277,7 +271,7 @@ def submission_access(session: Session, viewer: Viewer, submission_id: int) -> S
     if owner:
         opened = _EVERY_SET if final else _PRACTICE
         return SubmissionAccess(submission, True, True, True, totals, opened, opened)
-    if not (_may_see(session, viewer, contest) and _on_the_board(session, submission)):
+    if not (may_see(session, viewer, contest) and _on_the_board(session, submission)):
         raise _unknown_submission()
     open_baseline = submission.entrant.baseline is not None and sees_task(viewer, contest)
     moves = public_moves(viewer, contest, submission.entrant.baseline is not None)
@@ -310,7 +304,7 @@ def own_trial(session: Session, viewer: User, trial_id: int) -> Trial:
     """For its author alone: not for a teammate, an organiser or an admin."""
     own = select(Trial).join(Submission).where(Trial.submission_id == trial_id, Submission.user_id == viewer.id)
     trial = session.scalar(own) if 0 < trial_id <= MAX_ID else None
-    if trial is None or not _may_see(session, viewer, trial.contest):
+    if trial is None or not may_see(session, viewer, trial.contest):
         raise NotFound("unknown_trial", "You have no try with that id. A try is kept for an hour.")
     return trial
 

@@ -1,4 +1,4 @@
-"""The state of the workers and the queue."""
+"""The health check, and the state of the workers and the queue."""
 
 from datetime import datetime
 from typing import Literal
@@ -8,6 +8,10 @@ from pydantic import BaseModel, Field
 from judge.games import CaseSet
 
 WorkerState = Literal["busy", "idle", "draining", "dead", "stopped"]
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
 
 
 class WorkerInfo(BaseModel):

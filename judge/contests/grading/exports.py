@@ -13,7 +13,6 @@ from sqlalchemy.orm import Session, contains_eager
 from judge.archive.writing import Entry, write_archive
 from judge.contests import access
 from judge.contests.config.descriptions import terms_of
-from judge.contests.deleted_entries import is_owner_deleted, owner_deleted
 from judge.contests.leaderboard.selection import View, counted, final_results
 from judge.contests.leaderboard.snapshot import leaderboard
 from judge.contests.spreadsheets import as_csv
@@ -41,7 +40,7 @@ def write_sources(session: Session, view: View, file: IO[bytes]) -> None:
     """Every upload as it was sent, in a folder for each entrant, with an index."""
     counting = {row.submission for row in leaderboard(session, view).rows}
     entrant = contains_eager(Submission.entrant)
-    query = select(Submission).join(Entrant).where(view.submissions, Entrant.baseline.is_(None), ~owner_deleted())
+    query = select(Submission).join(Entrant).where(view.submissions, Entrant.baseline.is_(None), ~Entrant.is_orphaned)
     query = query.where(Entrant.removed_at.is_(None))
     query = query.options(
         entrant.joinedload(Entrant.user), entrant.selectinload(Entrant.members).joinedload(Member.user)
@@ -102,7 +101,7 @@ def open_contest_archive(session: Session, contest: Contest, folder: Path) -> IO
 
 def _entry(session: Session, contest: Contest, first: Evaluation, last: Evaluation | None) -> Entry:
     submission, evaluations = first.submission, filter(None, (last, first))
-    is_open = access.sources_are_open(contest) and not is_owner_deleted(submission.entrant)
+    is_open = access.sources_are_open(contest) and not submission.entrant.is_orphaned
     return Entry(
         submission=submission.id,
         outcomes={evaluation.case_set: read_outcomes(session, evaluation) for evaluation in evaluations},

@@ -10,7 +10,6 @@ from datetime import datetime, timedelta
 from sqlalchemy import Select, func, or_, select, update
 from sqlalchemy.orm import Session
 
-from judge.contests.deleted_entries import is_owner_deleted, owner_deleted
 from judge.contests.leaderboard.selection import View, counted, finals
 from judge.contests.submissions.quotas import PENDING
 from judge.games import CaseSet
@@ -39,7 +38,7 @@ def outstanding(session: Session, view: View, unsettled: frozenset[int] = frozen
     unplayed, playing = [], bool(unsettled)
     for evaluation in counted(session, view):
         tries = tried.get(evaluation.submission_id, [])
-        if evaluation.submission.entrant_id in unsettled or is_owner_deleted(evaluation.submission.entrant):
+        if evaluation.submission.entrant_id in unsettled or evaluation.submission.entrant.is_orphaned:
             continue
         if not tries or (tries[-1].status is Status.FAILED and len(tries) < TRIES):
             unplayed.append(evaluation.submission)
@@ -84,7 +83,9 @@ def _failed_after_deadline(contest: Contest) -> Select[Submission]:
     failed = (
         select(Submission).join(Entrant).where(Entrant.contest_id == contest.id, Submission.status == Status.FAILED)
     )
-    late = failed.where(Submission.finished_at >= contest.ends_at, tries.scalar_subquery() < TRIES, ~owner_deleted())
+    late = failed.where(
+        Submission.finished_at >= contest.ends_at, tries.scalar_subquery() < TRIES, ~Entrant.is_orphaned
+    )
     return late.order_by(Submission.id)
 
 

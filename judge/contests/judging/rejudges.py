@@ -12,7 +12,6 @@ from sqlalchemy.orm import Session
 from judge.accounts.audit import record
 from judge.contests.config.rule_changes import as_markdown, change_rules, rule_changes
 from judge.contests.config.spec import copy_scoring, require_same_contest
-from judge.contests.deleted_entries import owner_deleted
 from judge.contests.judging.finals import MAX_ENQUEUED, outstanding
 from judge.contests.leaderboard.selection import View, rejudged_ids
 from judge.contests.messages import post_announcement
@@ -63,7 +62,7 @@ def start_rejudge(
 
 def _of_contest(contest: Contest) -> Select[Submission]:
     own = select(Submission).join(Entrant).where(Entrant.contest_id == contest.id)
-    return own.where(Submission.status != Status.CANCELLED, ~owner_deleted())
+    return own.where(Submission.status != Status.CANCELLED, ~Entrant.is_orphaned)
 
 
 def scope_of(rejudge: Rejudge) -> Select[Submission]:
@@ -148,7 +147,7 @@ def requeue_submissions(session: Session, contest: Contest, after: int = 0) -> N
         _retire(session, Evaluation.submission_id == submission.id)
         start_judging(session, submission)
     # Those without a source cannot play again, and their old results cannot be ranked beside the new.
-    sourceless = select(Submission).join(Entrant).where(Entrant.contest_id == contest.id, owner_deleted())
+    sourceless = select(Submission).join(Entrant).where(Entrant.contest_id == contest.id, Entrant.is_orphaned)
     for submission in _lock(session, sourceless):
         _retire(session, Evaluation.submission_id == submission.id)
         submission.status = Status.CANCELLED

@@ -19,7 +19,7 @@ from judge.store.models import Contest, Entrant, Member, User, name_key
 
 
 def set_display_name(session: Session, user: User, name: str) -> User:
-    user = lock_for_renaming(session, user)
+    """`user` is what `lock_for_renaming` returned."""
     name = checked_display_name(name)
     if name == user.display_name:
         return user

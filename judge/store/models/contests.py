@@ -132,6 +132,16 @@ class Entrant(Base):
     def _is_listed(cls) -> ColumnElement[bool]:
         return cls.disqualified.is_(None) & cls.removed_at.is_(None)
 
+    @hybrid_property
+    def is_orphaned(self) -> bool:
+        """Whether its last member has deleted their account. It keeps its results, and has no source."""
+        return self.user is not None and self.user.deleted_at is not None
+
+    @is_orphaned.inplace.expression
+    @classmethod
+    def _is_orphaned(cls) -> ColumnElement[bool]:
+        return cls.user.has(User.deleted_at.is_not(None))
+
 
 class Member(Base):
     """A user's part in a contest."""

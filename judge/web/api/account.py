@@ -25,7 +25,8 @@ def get_account(caller: Caller) -> Account:
 def set_display_name(wanted: NewDisplayName, caller: Caller, backend: TheBackend) -> Account:
     """It cannot be a baseline's name, one that someone else signs in with, or that of a fellow entrant or team."""
     with backend.database.write() as session:
-        return administration.describe_account(names.set_display_name(session, caller, wanted.display_name))
+        user = names.lock_for_renaming(session, caller)
+        return administration.describe_account(names.set_display_name(session, user, wanted.display_name))
 
 
 @router.put("/password", responses=refusals(403, 413, 429))

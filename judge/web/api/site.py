@@ -13,10 +13,9 @@ from judge.contests.languages import describe_languages
 from judge.contests.site_status import site_status
 from judge.schemas.accounts import Account, AccountList, NewPassword, NewRole, SiteChange, SiteInfo
 from judge.schemas.games import GameList
-from judge.schemas.health import Health
 from judge.schemas.languages import LanguageList
 from judge.schemas.management import AuditEventList
-from judge.schemas.monitoring import SiteStatus
+from judge.schemas.monitoring import Health, SiteStatus
 from judge.store.models import Contest, Role
 from judge.web.api.common import Admin, Before, Caller, refusals
 from judge.web.backend import TheBackend

@@ -39,7 +39,7 @@ def join(slug: str, page: UserPage, code: Text = "") -> Response:
 def _join_page(page: PageRequest, slug: str, code: str | None) -> Response:
     with page.backend.database.read() as session:
         contest = access.find_contest(session, slug)
-        if not access.is_shut_out(session, page.user, contest):
+        if access.may_see(session, page.user, contest):
             return see_other(f"/contests/{contest.slug}")
         signup_open = is_signup_open(session)
     if code is not None:
