@@ -30,7 +30,7 @@ log = structlog.get_logger()
 def host_site(settings: Settings, *, upgrade: bool) -> None:
     """Run the site, the sweeper and, if the settings ask for any slots, a worker, until a signal ends them."""
     with loading():  # A worker that is started apart needs neither.
-        from judge.accounts import setup_token
+        from judge.accounts.setup import setup_token
         from judge.contests.config.creation import open_default_contests
         from judge.scheduling.sites import register_site, socket_name
 

@@ -11,7 +11,7 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from judge.accounts import MIN_PASSWORD
+from judge.accounts.users import MIN_PASSWORD
 from judge.contests.access import may_organise
 from judge.errors import BadInput
 from judge.schemas.refusals import TooMany, status_of

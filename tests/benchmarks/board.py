@@ -14,7 +14,7 @@ from statistics import median, quantiles
 
 from sqlalchemy import select
 
-from judge import accounts
+from judge.accounts.tokens import issue_token, start_session
 from judge.contests import access
 from judge.contests.leaderboard.selection import View
 from judge.contests.leaderboard.snapshot import build_snapshot, store_snapshots
@@ -57,8 +57,8 @@ def _sign_in(database):
     with database.write() as session:
         for entrant in session.scalars(select(Entrant).where(Entrant.user_id.is_not(None))).all():
             session.add(Member(contest_id=entrant.contest_id, user=entrant.user, entrant=entrant))
-            tokens.append(f"Authorization: Bearer {accounts.issue_token(session, entrant.user, '')}\r\n")
-            cookies.append(f"Cookie: {SESSION_COOKIE}={accounts.start_session(session, entrant.user)}\r\n")
+            tokens.append(f"Authorization: Bearer {issue_token(session, entrant.user, '')}\r\n")
+            cookies.append(f"Cookie: {SESSION_COOKIE}={start_session(session, entrant.user)}\r\n")
     return tokens, cookies
 
 

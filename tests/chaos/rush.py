@@ -20,7 +20,7 @@ from statistics import median
 import httpx
 from sqlalchemy import func, select
 
-from judge import accounts
+from judge.accounts.tokens import issue_token, start_session
 from judge.store.models import Batch, Contest, Submission, User, utc_now
 from judge.web.auth.sessions import SESSION_COOKIE
 from tests.chaos.faults import BOTH
@@ -74,9 +74,9 @@ class Rush:
             users = [User(name=f"pupil{n}", display_name=f"Pupil {n}") for n in range(self.wanted.entrants)]
             session.add_all(users)
             session.flush()
-            self.tokens = [accounts.issue_token(session, user, "rush") for user in users]
+            self.tokens = [issue_token(session, user, "rush") for user in users]
             self.cookies = [
-                {SESSION_COOKIE: accounts.start_session(session, users[n % len(users)])} if n % 2 else {}
+                {SESSION_COOKIE: start_session(session, users[n % len(users)])} if n % 2 else {}
                 for n in range(self.wanted.spectators)
             ]
 

@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from judge import accounts
+from judge.accounts.tokens import issue_token, start_session
+from judge.accounts.users import add_user
 from judge.store.models import Role
 from judge.web.auth.sessions import SESSION_COOKIE
 from tests.support.rows import FIRST_FIT, open_contest
@@ -40,9 +41,9 @@ class Stage:
 
     def person(self, stem="ada", role=Role.ENTRANT, display_name=None, password=None):
         with self.database.write() as session:
-            user = accounts.add_user(session, unique(stem), role=role, password=password)
+            user = add_user(session, unique(stem), role=role, password=password)
             user.display_name = display_name or user.name
-            return Person(user.name, accounts.issue_token(session, user, "test"), accounts.start_session(session, user))
+            return Person(user.name, issue_token(session, user, "test"), start_session(session, user))
 
     def api(self, person, method, path, **options):
         response = self.site.http.request(method, f"/api/v1{path}", headers=bearer(person.token), **options)

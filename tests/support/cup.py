@@ -5,7 +5,8 @@ from datetime import timedelta
 
 from sqlalchemy import select
 
-from judge import accounts
+from judge.accounts.tokens import issue_token
+from judge.accounts.users import add_user, find_user
 from judge.contests.access import find_contest
 from judge.contests.judging.advance import advance_contests
 from judge.games import CaseSet
@@ -42,8 +43,8 @@ class Cup:
         if name not in self._headers:
             with self.database.write() as session:
                 role = Role.ADMIN if name == "root" else role
-                user = accounts.find_user(session, name) or accounts.add_user(session, name, role=role)
-                self._headers[name] = bearer(accounts.issue_token(session, user, "test"))
+                user = find_user(session, name) or add_user(session, name, role=role)
+                self._headers[name] = bearer(issue_token(session, user, "test"))
         return self._headers[name]
 
     def send(self, method, path="", who="root", *, headers=None, files=None, **body):

@@ -14,7 +14,7 @@ from datetime import timedelta
 
 from sqlalchemy import update
 
-from judge import accounts
+from judge.accounts.users import add_user
 from judge.contests import access, messages
 from judge.contests.config.creation import create_contest
 from judge.contests.config.spec import draft_contest
@@ -106,9 +106,9 @@ def open_contest(database, organiser, entrants, skills, tries=1, **fields):
 
 def fill(database, cases=300):
     with database.write() as session:
-        admin = accounts.add_user(session, "admin", role=Role.ADMIN, password=PASSWORD)
-        teacher = accounts.add_user(session, "teacher", role=Role.ORGANISER)
-        users = [accounts.add_user(session, name) for name in HANDLES]
+        admin = add_user(session, "admin", role=Role.ADMIN, password=PASSWORD)
+        teacher = add_user(session, "teacher", role=Role.ORGANISER)
+        users = [add_user(session, name) for name in HANDLES]
         for user in (teacher, *users):
             user.password_hash = admin.password_hash
     now, day, skills = utc_now(), timedelta(days=1), {}

@@ -4,7 +4,8 @@ import html
 import re
 from html.parser import HTMLParser
 
-from judge import accounts
+from judge.accounts.tokens import start_session
+from judge.accounts.users import add_user, find_user
 from judge.web.auth.sessions import GUEST_COOKIE, SESSION_COOKIE, Visitor
 
 MARKUP = '</textarea><i x="y">'
@@ -15,8 +16,8 @@ def be(web, database, name):
     web.cookies.clear()
     if name:
         with database.write() as session:
-            user = accounts.find_user(session, name) or accounts.add_user(session, name)
-            web.cookies[SESSION_COOKIE] = accounts.start_session(session, user)
+            user = find_user(session, name) or add_user(session, name)
+            web.cookies[SESSION_COOKIE] = start_session(session, user)
 
 
 def post(web, path, headers=None, **fields):

@@ -18,8 +18,8 @@ from zipfile import ZipFile
 from fastapi.testclient import TestClient
 from sqlalchemy import select
 
-from judge import accounts
 from judge.accounts.tokens import start_session
+from judge.accounts.users import add_user, find_user
 from judge.contests.access import find_contest
 from judge.contests.leaderboard.snapshot import store_snapshots
 from judge.contests.submissions.drafts import save_draft
@@ -143,8 +143,8 @@ def leave_unfinished(cup):
         for name in ("busy", "draining", "stopped"):
             record_heartbeat(session, name, {"python": "3.11"}, 2, 20, draining=name == "draining")
         retire_worker(session, "stopped")
-        ada = accounts.find_user(session, "ada")
-        accounts.add_user(session, "pat", password=demo.PASSWORD)
+        ada = find_user(session, "ada")
+        add_user(session, "pat", password=demo.PASSWORD)
         start_session(session, ada)
         session.add(Token(kind=TokenKind.SETUP, digest=bytes(32)))
         session.add(SiteProcess(name="gone", handled_until=utc_now(), missing_since=utc_now()))

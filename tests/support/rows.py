@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 from sqlalchemy import select
 
-from judge import accounts
+from judge.accounts.users import find_user
 from judge.contests.config import creation
 from judge.contests.config.spec import draft_contest
 from judge.games import Sizes, get_game
@@ -49,7 +49,7 @@ def add_contest(database, slug="test", **fields):
 def open_contest(database, organiser=None, **fields):
     """Without baselines, which cost the worker more than all that most tests submit."""
     with patch.object(creation, "enter_baselines"), database.write() as session:
-        owner = organiser and accounts.find_user(session, organiser.name)
+        owner = organiser and find_user(session, organiser.name)
         return creation.create_contest(session, draft_contest(NewContest(**fields)), owner).slug
 
 

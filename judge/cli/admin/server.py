@@ -80,14 +80,15 @@ def add_user(
 ) -> None:
     """On the server: make an account, and print an API token for it as the last line."""
     with settings_for(data=data) as settings:
-        from judge import accounts
+        from judge.accounts import users
+        from judge.accounts.tokens import issue_token
         from judge.server.database import open_database
         from judge.store.models import Role
 
         role = Role.ADMIN if admin else Role.ORGANISER if organiser else Role.ENTRANT
         with open_database(settings) as database, database.write() as session:
-            user = accounts.add_user(session, name, role=role)
-            token = accounts.issue_token(session, user, "tenguess user add")
+            user = users.add_user(session, name, role=role)
+            token = issue_token(session, user, "tenguess user add")
         print(f"Added the {user.role} {user.name}. This API token is shown only once:\n{token}")
 
 

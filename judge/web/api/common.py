@@ -7,7 +7,7 @@ from fastapi import Depends, Form, Query
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy.orm import Session
 
-from judge import accounts
+from judge.accounts.tokens import user_for_token
 from judge.contests import access
 from judge.schemas.fields import MAX_ID, MAX_SLUG
 from judge.schemas.refusals import NotSignedIn, Refusal
@@ -39,7 +39,7 @@ def _caller(backend: TheBackend, given: Bearer) -> User:
     if given is None:
         raise NotSignedIn("no_token", "This route needs an API token, in the header `Authorization: Bearer TOKEN`.")
     with backend.database.read() as session:
-        return accounts.user_for_token(session, given.credentials)
+        return user_for_token(session, given.credentials)
 
 
 def viewer_in(session: Session, given: Bearer) -> User | None:
@@ -48,7 +48,7 @@ def viewer_in(session: Session, given: Bearer) -> User | None:
     A busy route calls this in its own session, which spares it the thread and the transaction of `Viewer`.
     """
     with suppress(NotSignedIn):
-        return accounts.user_for_token(session, given.credentials) if given else None
+        return user_for_token(session, given.credentials) if given else None
     return None
 
 

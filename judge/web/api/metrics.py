@@ -13,7 +13,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from sqlalchemy.orm import Session
 
-from judge import accounts
+from judge.accounts.tokens import user_for_token
 from judge.contests import access
 from judge.errors import BadInput
 from judge.scheduling import monitoring
@@ -59,7 +59,7 @@ def _require_scraper(backend: Backend, token: str | None) -> None:
     # A header's bytes come as Latin-1.
     if not own or not compare_digest(token.encode("latin-1"), own.encode(errors="surrogateescape")):
         with backend.database.read() as session:
-            access.require_admin(accounts.user_for_token(session, token))
+            access.require_admin(user_for_token(session, token))
 
 
 def _queue(session: Session) -> Iterator[Metric]:

@@ -9,8 +9,7 @@ from datetime import timedelta
 
 from fastapi import Request, Response
 
-from judge import accounts
-from judge.accounts.users import key_of
+from judge.accounts.users import check_password, find_user, key_of
 from judge.store.models import User
 from judge.web.auth.sessions import set_cookie
 from judge.web.backend import backend_of
@@ -24,7 +23,7 @@ KNOWN_LIFE = timedelta(days=365)
 def check_login(request: Request, name: str, password: str) -> User:
     backend, address = backend_of(request), address_of(request)
     with backend.database.read() as session:
-        user = accounts.find_user(session, name)
+        user = find_user(session, name)
     # A name without an account is counted like any other. A new password starts afresh, so a reset ends a lockout.
     account = key_of(name), user and user.password_hash
     wrong: list[Count] = [(Rate.WRONG_PASSWORDS_HERE, (account, "known"))]
@@ -36,7 +35,7 @@ def check_login(request: Request, name: str, password: str) -> User:
     backend.rates.require(*wrong, *tries, (Rate.SIGN_INS, account))
     backend.rates.spend(*tries)
     with backend.rates.failures(*wrong):
-        user = accounts.check_password(user, password)
+        user = check_password(user, password)
     backend.rates.add((Rate.SIGN_INS, account))
     return user
 

@@ -10,7 +10,7 @@ from fastapi import Depends, Request, Response
 from sqlalchemy.orm import Session
 from starlette.datastructures import FormData
 
-from judge import accounts
+from judge.accounts.tokens import SESSION_LIFE, end_session, start_session, user_for_session
 from judge.schemas.refusals import Forbidden, NotSignedIn
 from judge.store.models import User
 from judge.web.backend import backend_of
@@ -40,7 +40,7 @@ def guest(request: Request) -> Visitor:
 def visitor_in(session: Session, request: Request) -> Visitor:
     """A busy route calls this in its own session, which spares it the thread and the transaction of `TheVisitor`."""
     cookie = request.cookies.get(SESSION_COOKIE)
-    return Visitor(accounts.user_for_session(session, cookie), cookie) if cookie else guest(request)
+    return Visitor(user_for_session(session, cookie), cookie) if cookie else guest(request)
 
 
 def identify(request: Request) -> Visitor:
@@ -84,14 +84,14 @@ def remember_guest(request: Request, response: Response, visitor: Visitor) -> No
 
 def sign_in(request: Request, response: Response, user: User) -> None:
     with backend_of(request).database.write() as session:
-        accounts.end_session(session, request.cookies.get(SESSION_COOKIE, ""))
-        cookie = accounts.start_session(session, user)
-    set_cookie(request, response, SESSION_COOKIE, cookie, int(accounts.SESSION_LIFE.total_seconds()))
+        end_session(session, request.cookies.get(SESSION_COOKIE, ""))
+        cookie = start_session(session, user)
+    set_cookie(request, response, SESSION_COOKIE, cookie, int(SESSION_LIFE.total_seconds()))
 
 
 def sign_out(request: Request, response: Response) -> None:
     with backend_of(request).database.write() as session:
-        accounts.end_session(session, request.cookies.get(SESSION_COOKIE, ""))
+        end_session(session, request.cookies.get(SESSION_COOKIE, ""))
     set_cookie(request, response, SESSION_COOKIE, "", 0)
 
 

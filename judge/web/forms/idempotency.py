@@ -18,7 +18,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import FormData, Headers, UploadFile
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from judge import accounts
+from judge.accounts.tokens import user_for_session
 from judge.schemas.refusals import Conflict, TooMany
 from judge.store.models import utc_now
 from judge.web.auth.sessions import SESSION_COOKIE, identify, require_csrf_token, require_same_origin
@@ -110,7 +110,7 @@ def _is_same_session(request: Request, first: StoredResponse) -> bool:
     if request.cookies.get(SESSION_COOKIE, "") not in (first.session_before, first.session_after):
         return False
     with backend_of(request).database.read() as session:
-        return not first.session_after or accounts.user_for_session(session, first.session_after) is not None
+        return not first.session_after or user_for_session(session, first.session_after) is not None
 
 
 def _replay(first: StoredResponse, sent_at: datetime) -> Response:

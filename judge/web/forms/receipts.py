@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict
 from sqlalchemy import delete, update
 from sqlalchemy.exc import IntegrityError
 
-from judge.accounts import SESSION_LIFE
+from judge.accounts.tokens import SESSION_LIFE
 from judge.store.database import Database
 from judge.store.models import SentForm, utc_now
 

@@ -2,9 +2,9 @@
 
 from fastapi import APIRouter, Response
 
-from judge import accounts
-from judge.accounts import self_service
+from judge.accounts import self_service, tokens
 from judge.accounts.administration import is_last_admin
+from judge.accounts.tokens import api_tokens, issue_token
 from judge.contests.participants import names
 from judge.contests.privacy import deletion
 from judge.errors import BadInput
@@ -23,7 +23,7 @@ router = APIRouter(prefix="/account")
 def account(page: UserPage) -> Response:
     """`form` names the one that a refusal is about."""
     with page.backend.database.read() as session:
-        tokens = accounts.api_tokens(session, page.user)
+        tokens = api_tokens(session, page.user)
     return page.render(
         "account/account.html", tokens=tokens, new_token=None, form=None, label="", display_name=page.user.display_name
     )
@@ -56,7 +56,7 @@ def change_password(page: UserPage, old_password: Text = "", new_password: Text 
 def make_token(page: UserPage, label: Text = "") -> Response:
     try:
         with page.backend.database.write() as session:
-            token = accounts.issue_token(session, self_service.lock_account(session, page.user), label)
+            token = issue_token(session, self_service.lock_account(session, page.user), label)
     except BadInput as error:
         return account(page.showing(refusal=error, form="token", label=label))
     # No redirect: the token would have to travel in the URL.
@@ -66,7 +66,7 @@ def make_token(page: UserPage, label: Text = "") -> Response:
 @router.post("/tokens/{token_id}/revoke")
 def revoke_token(token_id: int, user: SignedIn, backend: TheBackend) -> Response:
     with backend.database.write() as session:
-        accounts.revoke_token(session, user, token_id)
+        tokens.revoke_token(session, user, token_id)
     return see_other("/account", "The token is revoked.")
 
 

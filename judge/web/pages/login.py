@@ -4,8 +4,9 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from judge import accounts
 from judge.accounts.administration import is_signup_open, require_signup_open
+from judge.accounts.setup import check_setup_token, claim_admin
+from judge.accounts.users import add_user
 from judge.contests.participants.names import require_unreserved
 from judge.errors import BadInput
 from judge.schemas.refusals import NotFound
@@ -36,7 +37,7 @@ def signup(page: Page, name: Text = "", password: Text = "") -> Response:
         page.backend.rates.require((Rate.SIGN_UPS, address))
         page.backend.rates.spend((Rate.PASSWORDS_FROM_ADDRESS, address))
         with page.backend.rates.successes((Rate.SIGN_UPS, address)), page.backend.database.write() as session:
-            user = accounts.add_user(session, name, password=password)
+            user = add_user(session, name, password=password)
     except BadInput as error:
         return _form_page(page, "signup", refusal=error, name=name)
     return _signed_in(page.request, user, _redirect_to_next(page.request))
@@ -67,7 +68,7 @@ def logout(request: Request) -> Response:
 @router.get("/setup/{token}")
 def setup_form(token: str, page: Page) -> Response:
     with page.backend.database.read() as session:
-        accounts.check_setup_token(session, token)
+        check_setup_token(session, token)
     return page.render("account/setup.html", name="")
 
 
@@ -75,10 +76,10 @@ def setup_form(token: str, page: Page) -> Response:
 @hashes_a_password
 def setup(token: str, page: Page, name: Text = "", password: Text = "") -> Response:
     with page.backend.database.read() as session:
-        accounts.check_setup_token(session, token)
+        check_setup_token(session, token)
     try:
         with page.backend.database.write() as session:
-            user = accounts.claim_admin(session, token, name, password)
+            user = claim_admin(session, token, name, password)
     except NotFound:
         raise
     except BadInput as error:

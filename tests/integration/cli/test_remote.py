@@ -16,7 +16,7 @@ from zipfile import ZipFile
 import httpx
 import pytest
 
-from judge.accounts import check_password, find_user
+from judge.accounts.users import check_password, find_user
 from judge.cli.admin import rosters
 from judge.cli.output import console
 from judge.cli.remote import polling

@@ -5,8 +5,9 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import delete, select, update
 
-from judge import accounts
 from judge.accounts.administration import is_signup_open, set_signup
+from judge.accounts.tokens import issue_token
+from judge.accounts.users import add_user, find_user
 from judge.contests.privacy.deletion import delete_account
 from judge.store.models import Contest, Entrant, Role, Submission, Token, User, utc_now
 from tests.support.commands import run
@@ -26,17 +27,17 @@ def command(settings, database, tmp_path):
 
 def test_revoked_tokens_old_passwords_and_lost_roles_stay_gone(database, command):
     with database.write() as session:
-        ada = accounts.add_user(session, "ada", password="the first one", role=Role.ADMIN)
-        bob = accounts.add_user(session, "bob")
-        accounts.add_user(session, "root", role=Role.ADMIN)
+        ada = add_user(session, "ada", password="the first one", role=Role.ADMIN)
+        bob = add_user(session, "bob")
+        add_user(session, "root", role=Role.ADMIN)
         for label in "kept", "revoked":
-            accounts.issue_token(session, ada, label)
+            issue_token(session, ada, label)
     command("backup")
     with database.write() as session:
         session.execute(delete(Token).where(Token.label == "revoked"))
         session.execute(update(User).where(User.id == ada.id).values(password_hash="new", role=Role.ORGANISER))
         session.execute(update(User).where(User.id == bob.id).values(role=Role.ADMIN))
-        accounts.issue_token(session, bob, "an intruder's")
+        issue_token(session, bob, "an intruder's")
     said = command("restore", "--replace")
     with database.read() as session:
         assert session.scalars(select(Token.label)).all() == ["kept"]
@@ -49,11 +50,11 @@ def test_a_deleted_account_is_deleted_again(database, command, tmp_path):
     submission = add_submission(database, add_entrant(database, add_contest(database), "ada"))
     command("backup")
     with database.read() as session:
-        ada = accounts.find_user(session, "ada")
+        ada = find_user(session, "ada")
     delete_account(database, ada, "", "ada", tmp_path)
     command("restore", "--replace")
     with database.read() as session:
-        assert accounts.find_user(session, "ada") is None
+        assert find_user(session, "ada") is None
         assert session.get_one(Submission, submission).source == b""
 
 
@@ -73,7 +74,7 @@ def test_a_contest_whose_key_is_out_does_not_open_again(database, command):
 
 def test_another_sites_backup_is_refused_while_this_site_runs(server_settings, database, command, tmp_path):
     with database.write() as session:
-        accounts.add_user(session, "stranger")
+        add_user(session, "stranger")
     command("backup")
     with database.write() as session:  # The same id is now another account.
         session.execute(update(User).values(name="ada", created_at=utc_now()))
@@ -91,11 +92,11 @@ def test_another_sites_backup_is_refused_while_this_site_runs(server_settings, d
 
 def test_a_site_whose_admin_has_changed_keeps_one(database, command):
     with database.write() as session:
-        accounts.add_user(session, "old", role=Role.ADMIN), accounts.add_user(session, "new")
+        add_user(session, "old", role=Role.ADMIN), add_user(session, "new")
     command("backup")
     with database.write() as session:
         for name, role in ("old", Role.ENTRANT), ("new", Role.ADMIN):
-            accounts.find_user(session, name).role = role
+            find_user(session, name).role = role
     assert "so check it: old, new." in command("restore", "--replace")
     with database.read() as session:
         assert session.scalars(select(User.name).where(User.role == Role.ADMIN)).all() == ["new"]
@@ -107,7 +108,7 @@ def test_what_was_closed_to_people_stays_closed(database, command):
     with database.write() as session:
         session.execute(update(Contest).values(invitation="code", open_sources=False))
         session.execute(update(Entrant).values(removed_at=utc_now()))
-        set_signup(session, accounts.find_user(session, "ada"), False)
+        set_signup(session, find_user(session, "ada"), False)
     command("restore", "--replace")
     with database.read() as session:
         contest = session.scalars(select(Contest)).one()

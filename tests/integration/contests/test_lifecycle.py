@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import select
 
-from judge import accounts
+from judge.accounts.users import add_user
 from judge.contests.access import visible_contests
 from judge.contests.config.creation import open_default_contests
 from judge.contests.state import state_at
@@ -40,7 +40,7 @@ def test_a_contest_is_open_from_its_start_until_just_before_its_end():
 def test_first_uploads_at_once_make_one_entrant(database, settings):
     add_contest(database)
     with database.write() as session:
-        user = accounts.add_user(session, "ada")
+        user = add_user(session, "ada")
     upload = Upload(FIRST_FIT, "bot.py")
     with closing(Queue(settings)) as queue, ThreadPoolExecutor(6) as pool:
         ids = set(pool.map(lambda _: submit(database, queue, user, "test", upload, utc_now()), range(6)))

@@ -5,7 +5,8 @@ import pytest
 from fastapi.testclient import TestClient
 from sqlalchemy import text
 
-from judge import accounts
+from judge.accounts.tokens import issue_token
+from judge.accounts.users import add_user
 from judge.games import Sizes
 from judge.queue import Queue
 from judge.settings import Settings
@@ -76,7 +77,7 @@ def web(app, settings, database):
 
 def authorization(database, name, role=Role.ENTRANT):
     with database.write() as session:
-        return bearer(accounts.issue_token(session, accounts.add_user(session, name, role=role), "test"))
+        return bearer(issue_token(session, add_user(session, name, role=role), "test"))
 
 
 @pytest.fixture

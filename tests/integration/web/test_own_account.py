@@ -7,8 +7,7 @@ from zipfile import ZipFile
 import pytest
 from sqlalchemy import select, update
 
-from judge import accounts
-from judge.accounts.users import issue_password
+from judge.accounts.users import add_user, check_password, find_user, issue_password
 from judge.contests.access import find_contest
 from judge.contests.participants import membership
 from judge.outcomes import Outcome, Verdict
@@ -72,7 +71,7 @@ def test_a_new_password_needs_the_old_one_and_ends_other_sessions(cup, web, data
     assert post(web, "/account/password", new_password="the first one").status_code == 303
     assert (web.get("/account").status_code, web.get("/account", headers=other).status_code) == (200, 303)
     with database.write() as session:
-        old = issue_password(accounts.check_password(accounts.find_user(session, "ada"), "the first one"))
+        old = issue_password(check_password(find_user(session, "ada"), "the first one"))
     change = "PUT", "//account/password", "ada"
     assert refused(cup.send(*change, new_password="the second")) == (403, "wrong_password", "old_password")
     assert refused(cup.send(*change, old_password=old, new_password="short")) == (422, "bad_password", "new_password")
@@ -136,7 +135,7 @@ def test_deletion_leaves_the_results_and_no_trace_of_the_person(cup, database):
     cup.do("POST", f"/entrants/{cup.entrant('zelda')}/restore")
     with database.write() as session:
         session.execute(update(Member).values(roster_name="Zelda Z", roster_id="zelda-1"))
-        stale = accounts.find_user(session, "zelda")
+        stale = find_user(session, "zelda")
     assert refused(cup.send("POST", "//account/delete", "zelda", name="link")) == (403, "wrong_name", "name")
     assert everything(database).count("zelda") > 20
 
@@ -153,7 +152,7 @@ def test_deletion_leaves_the_results_and_no_trace_of_the_person(cup, database):
     assert cup.send("POST", f"//users/deleted %23{stale.id}/reset-password").status_code == 404
     with database.write() as session:
         assert session.scalar(select(Trial)) is None
-        assert accounts.add_user(session, "zelda").id != stale.id
+        assert add_user(session, "zelda").id != stale.id
         with pytest.raises(NotSignedIn):  # A request that was let in just before.
             membership.enrol(session, find_contest(session, "test"), stale)
 

@@ -11,8 +11,8 @@ import httpx
 import pytest
 from argon2 import PasswordHasher
 
-from judge import accounts
 from judge.accounts import users
+from judge.accounts.users import add_user
 from judge.schemas.refusals import TooMany
 from judge.store.models import Quotas
 from judge.web.auth.passwords import KNOWN_COOKIE
@@ -48,7 +48,7 @@ def clock(monkeypatch):
 @pytest.fixture
 def pupil(web, database):
     with database.write() as session:
-        accounts.add_user(session, "ada", password=PASSWORD)
+        add_user(session, "ada", password=PASSWORD)
 
 
 class Browser:

@@ -7,8 +7,7 @@ from itertools import pairwise
 
 import pytest
 
-from judge import accounts
-from judge.accounts.users import new_password_hash
+from judge.accounts.users import find_user, new_password_hash
 from judge.web.views.reference import groups_of
 from tests.support.cup import soon
 from tests.support.rows import FIRST_FIT
@@ -43,7 +42,7 @@ def test_no_example_is_refused_for_what_it_sends(web, cup, database):
     cup.judged("bob")
     headers = cup.user("root")
     with database.write() as session:
-        accounts.find_user(session, "root").password_hash = new_password_hash(PASSWORD, "password")
+        find_user(session, "root").password_hash = new_password_hash(PASSWORD, "password")
     routes = [route for group in groups_of(web.get("/openapi.json").json()).values() for route in group]
     routes.sort(key=lambda route: LATE.get(route.title, 0))
     responses = {route.title: run_example(web, headers, route.curl) for route in routes}

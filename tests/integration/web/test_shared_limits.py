@@ -8,7 +8,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from judge import accounts
+from judge.accounts.tokens import issue_token
+from judge.accounts.users import add_user
 from judge.host import exclusive_lock
 from judge.schemas.refusals import TooMany
 from judge.settings import Settings
@@ -122,7 +123,7 @@ def waits_for_a_lock(pid):
 def test_uploads_are_accepted_while_redis_hangs(quiet, database, redis_server, tmp_path):
     add_contest(database)
     with database.write() as session:
-        token = accounts.issue_token(session, accounts.add_user(session, "ada"), "test")
+        token = issue_token(session, add_user(session, "ada"), "test")
     with Site(quiet.model_copy(update={"broker_url": redis_server.url}), tmp_path, "serve") as site:
         assert site.submit(token, FIRST_FIT, contest="test")
         with stopped(psutil.Process(redis_server.process.pid)):

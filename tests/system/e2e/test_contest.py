@@ -7,7 +7,8 @@ from zipfile import ZipFile
 
 import pytest
 
-from judge.accounts import add_user, issue_token
+from judge.accounts.tokens import issue_token
+from judge.accounts.users import add_user
 from judge.cli.admin.contest_file import read_contest_file
 from judge.contests.config.creation import create_contest
 from judge.contests.config.spec import draft_contest

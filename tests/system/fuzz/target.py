@@ -2,7 +2,8 @@
 
 from sqlalchemy import delete
 
-from judge import accounts
+from judge.accounts.tokens import issue_token, start_session
+from judge.accounts.users import find_user
 from judge.store.models import Role, Token
 from tests.support.cup import Cup, soon
 from tests.support.rows import FIRST_FIT
@@ -68,7 +69,7 @@ class Target:
         with self.database.write() as session:
             session.execute(delete(Token))
             for role in ("admin", "entrant"):
-                user = accounts.find_user(session, ROLES[role])
+                user = find_user(session, ROLES[role])
                 user.role = Role(role)
-                self.tokens[role] = accounts.issue_token(session, user, "fuzz")
-                self.sessions[role] = accounts.start_session(session, user)
+                self.tokens[role] = issue_token(session, user, "fuzz")
+                self.sessions[role] = start_session(session, user)

@@ -7,7 +7,8 @@ from itertools import cycle
 
 from sqlalchemy import select, update
 
-from judge import accounts
+from judge.accounts.tokens import issue_token, start_session
+from judge.accounts.users import add_user, find_user
 from judge.contests.access import find_contest
 from judge.contests.judging.advance import advance_contests
 from judge.scheduling.completion import store_result
@@ -81,7 +82,7 @@ class Story:
         self.do("organiser", "POST", "/api/v1/contests", json=SPEC)
         self.do("organiser", "POST", f"{CONTEST}/roster", file=("class.csv", ROSTER))
         with self.database.write() as session:  # With the password from its slip, it could not be given a role.
-            accounts.find_user(session, IDLE).password_hash = None
+            find_user(session, IDLE).password_hash = None
         for role in PUPILS:
             self.sign_in(role)
         entry = self.do("owner", "GET", f"{CONTEST}/entry")
@@ -95,9 +96,9 @@ class Story:
     def sign_in(self, role, new=None):
         name = f"login.{role}"
         with self.database.write() as session:
-            user = accounts.add_user(session, name, role=new) if new else accounts.find_user(session, name)
-            self.tokens[role] = accounts.issue_token(session, user, "test")
-            self.cookies[role] = accounts.start_session(session, user)
+            user = add_user(session, name, role=new) if new else find_user(session, name)
+            self.tokens[role] = issue_token(session, user, "test")
+            self.cookies[role] = start_session(session, user)
 
     def ask(self, role, method, url, json=None, form=None, file=None):
         """With a token for the API, and for a page with a cookie and the form's CSRF token."""

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pytest
 from sqlalchemy import text
 
-from judge.accounts import find_user
+from judge.accounts.users import find_user
 from judge.contests.access import find_contest
 from judge.contests.participants.membership import enrol
 from judge.scheduling.completion import prepare_result, store_result

@@ -7,8 +7,8 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select, update
 
-from judge import accounts
-from judge.accounts.users import new_password_hash
+from judge.accounts.setup import setup_token
+from judge.accounts.users import find_user, new_password_hash
 from judge.store.models import Base, Role, User, utc_now
 from tests.support.cup import soon
 from tests.support.forms import alert, be, form_of
@@ -40,13 +40,13 @@ class Use:
 
 def with_password(cup):
     with cup.database.write() as session:
-        accounts.find_user(session, "ada").password_hash = new_password_hash(PASSWORD, "password")
+        find_user(session, "ada").password_hash = new_password_hash(PASSWORD, "password")
 
 
 def without_admin(cup):
     with cup.database.write() as session:
         session.execute(update(User).values(role=Role.ENTRANT))
-        return {"token": accounts.setup_token(session)}
+        return {"token": setup_token(session)}
 
 
 def team_of(name):

@@ -6,7 +6,8 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select, update
 
-from judge import accounts
+from judge.accounts.tokens import start_session
+from judge.accounts.users import find_user
 from judge.contests import access
 from judge.contests.leaderboard import history, snapshot
 from judge.contests.leaderboard.selection import View
@@ -25,7 +26,7 @@ BOARD, COMPARE = "/contests/test/leaderboard", "/contests/test/compare"
 def sign_in(cup, name):
     cup.user(name)
     with cup.database.write() as session:
-        cup.web.cookies[SESSION_COOKIE] = accounts.start_session(session, accounts.find_user(session, name))
+        cup.web.cookies[SESSION_COOKIE] = start_session(session, find_user(session, name))
 
 
 def enter(database, contest, name, cost, **options):

@@ -6,7 +6,8 @@ from html import unescape
 
 import pytest
 
-from judge import accounts
+from judge.accounts.tokens import start_session
+from judge.accounts.users import find_user
 from judge.contests.access import find_contest
 from judge.errors import BadInput
 from judge.store.models import utc_now
@@ -26,7 +27,7 @@ def post(web, cup, database):
     """As the admin, who stays signed in."""
     cup.user("root")
     with database.write() as session:
-        cookie = accounts.start_session(session, accounts.find_user(session, "root"))
+        cookie = start_session(session, find_user(session, "root"))
     web.cookies.set(SESSION_COOKIE, cookie)
 
     def send(path, page=None, files=None, **fields):

@@ -5,7 +5,7 @@ import re
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from judge import accounts
+from judge.accounts.setup import setup_token
 from tests.support.forms import MARKUP, alert, be, post
 from tests.support.servers import bearer
 
@@ -87,7 +87,7 @@ def test_signing_in_leads_nowhere_but_here(web, database):
 
 def test_the_setup_link_survives_a_mistake_and_works_once(web, database):
     with database.write() as session:
-        link = f"/setup/{accounts.setup_token(session)}"
+        link = f"/setup/{setup_token(session)}"
     assert link not in web.get(link).text
     assert post(web, "/setup/guess", name="eve", password=PASSWORD).status_code == 404
     assert post(web, link, name="root", password="short").status_code == 422

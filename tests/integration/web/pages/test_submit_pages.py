@@ -9,7 +9,8 @@ import pytest
 from sqlalchemy import select, update
 
 import judge.web
-from judge import accounts
+from judge.accounts.tokens import start_session
+from judge.accounts.users import add_user
 from judge.contests.submissions.editor import language_of
 from judge.games import get_game
 from judge.games.starters import all_starters, starter
@@ -29,7 +30,7 @@ MARKUP = '</textarea><i x="y">'
 
 def sign_in(web, database, name="ada"):
     with database.write() as session:
-        web.cookies.set(SESSION_COOKIE, accounts.start_session(session, accounts.add_user(session, name)))
+        web.cookies.set(SESSION_COOKIE, start_session(session, add_user(session, name)))
 
 
 def post(web, path=PAGE, files=None, **fields):
