@@ -7,7 +7,7 @@ from hmac import compare_digest
 from typing import Annotated, get_args
 
 from fastapi import APIRouter, Depends, Response
-from fastapi.responses import JSONResponse, PlainTextResponse
+from fastapi.responses import PlainTextResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
@@ -15,11 +15,10 @@ from sqlalchemy.orm import Session
 
 from judge.accounts.tokens import user_for_token
 from judge.contests import access
-from judge.errors import BadInput
 from judge.scheduling import monitoring
 from judge.scheduling.metrics import WorkMetrics, read_counts
 from judge.schemas.monitoring import WorkerState
-from judge.schemas.refusals import NotSignedIn, Problem, Refusal, status_of
+from judge.schemas.refusals import NotSignedIn
 from judge.store.database import database_now
 from judge.web.api.common import refusals
 from judge.web.backend import Backend, TheBackend
@@ -42,11 +41,7 @@ def get_metrics(
     backend: TheBackend, given: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 ) -> Response:
     """For Prometheus: the queue, the workers and what they have done."""
-    try:
-        _require_scraper(backend, given.credentials if given else None)
-    except BadInput as error:  # Outside the API a refusal would lead to the sign-in page, which a scraper follows.
-        refusal = Refusal(error=Problem(code=error.code, message=error.message))
-        return JSONResponse(refusal.model_dump(exclude_none=True), status_of(error), {"WWW-Authenticate": "Bearer"})
+    _require_scraper(backend, given.credentials if given else None)
     with backend.database.read() as session:
         scrape = _Scrape([*_queue(session), *_workers(session), *_work(read_counts(session))])
     return Response(generate_latest(scrape), media_type=CONTENT_TYPE_PLAIN_0_0_4)
