@@ -14,7 +14,7 @@ GROUPS = {
     "team": ("remote.entry:team_app",),
     "contest": ("admin.contests:app", "admin.entrants:app", "admin.rejudge:group"),
     "user": ("admin.server:user_app", "admin.accounts:user_app"),
-    "site": ("admin.status:app", "admin.accounts:site_app"),
+    "site": ("admin.accounts:site_app",),
 }
 """The commands that have commands of their own, and where those are."""
 

@@ -65,8 +65,8 @@ class Connection:
 
     def send(self, model: type[Model], method: str, path: str, body: object) -> Model:
         # As ASCII, so that an argument which is not UTF-8 reaches the site, and is refused there by its field.
-        headers = {"Content-Type": "application/json"}
-        return self.call(model, method, path, content=json.dumps(body), headers=headers, timeout=LONG_WAIT)
+        content, headers = json.dumps(body) if body else None, {"Content-Type": "application/json"}
+        return self.call(model, method, path, content=content, headers=headers, timeout=LONG_WAIT)
 
     def call(self, model: type[Model], method: str, path: str, **options: Any) -> Model:
         body = BytesIO()

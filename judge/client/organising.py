@@ -34,7 +34,7 @@ class Organiser:
     path: str
 
     def spec(self) -> NewContest:
-        return self._get(NewContest, "/spec")
+        return self.site.get(NewContest, f"{self.path}/spec")
 
     def save(self, wanted: NewContest) -> ContestInfo:
         return self._send(ContestInfo, "PUT", "", **as_body(wanted))
@@ -55,25 +55,14 @@ class Organiser:
         return self._send(QuestionInfo, "PUT", f"/questions/{question}/answer", text=text, public=public)
 
     def entrants(self) -> EntrantList:
-        return self._get(EntrantList, "/entrants")
+        return self.site.get(EntrantList, f"{self.path}/entrants")
 
-    def add(self, username: str) -> EntrantInfo:
-        return self._send(EntrantInfo, "POST", "/entrants", username=username)
-
-    def extend(self, entrant: int, ends_at: str | None) -> EntrantInfo:
-        return self._send(EntrantInfo, "PUT", f"/entrants/{entrant}/deadline", ends_at=ends_at)
-
-    def disqualify(self, entrant: int, reason: str) -> EntrantInfo:
-        return self._send(EntrantInfo, "POST", f"/entrants/{entrant}/disqualify", reason=reason)
-
-    def restore(self, entrant: int) -> EntrantInfo:
-        return self._send(EntrantInfo, "POST", f"/entrants/{entrant}/restore")
+    def change_entrant(self, method: str, path: str, **body: object) -> EntrantInfo:
+        """For the routes under /entrants, which all respond with the entrant."""
+        return self._send(EntrantInfo, method, f"/entrants{path}", **body)
 
     def place(self, username: str, team: str | None) -> EntrantInfo:
         return self._send(EntrantInfo, "PUT", f"/members/{name_in_path(username)}/team", team=team)
-
-    def remove(self, entrant: int) -> EntrantInfo:
-        return self.site.call(EntrantInfo, "DELETE", f"{self.path}/entrants/{entrant}")
 
     def upload_roster(self, model: type[Model], filename: str, data: bytes, fields: Mapping[str, str]) -> Model:
         """Asking for a `RosterPlan` previews the import, and asking for a `RosterResult` makes it."""
@@ -85,14 +74,14 @@ class Organiser:
         return self._send(RosterResult, "POST", "/roster/reset-passwords")
 
     def submissions(self, entrant: int | None, before: int | None) -> list[SentSubmission]:
-        return self._get(SentSubmissionList, "/submissions", entrant=entrant, before=before).submissions
+        return self.site.get(SentSubmissionList, f"{self.path}/submissions", entrant=entrant, before=before).submissions
 
     def start_rejudge(self, reason: str, wanted: NewContest | None, submission: int | None) -> RejudgeInfo:
         rules = as_body(wanted) if wanted else None
         return self._send(RejudgeInfo, "POST", "/rejudge", reason=reason, contest=rules, submission=submission)
 
     def rejudge(self) -> RejudgeInfo:
-        return self._get(RejudgeInfo, "/rejudge")
+        return self.site.get(RejudgeInfo, f"{self.path}/rejudge")
 
     def apply_rejudge(self, preview_id: str) -> RejudgeInfo:
         return self.site.call(RejudgeInfo, "POST", f"{self.path}/rejudge/apply", params={"preview": preview_id})
@@ -104,13 +93,10 @@ class Organiser:
         return self.site.call(MatchList, "GET", f"{self.path}/flags", timeout=LONG_WAIT)
 
     def log(self, before: int | None) -> list[AuditEventInfo]:
-        return self._get(AuditEventList, "/log", before=before).acts
+        return self.site.get(AuditEventList, f"{self.path}/log", before=before).acts
 
     def export(self, name: str, file: IO[bytes], limit: int, *, live: bool) -> None:
         self.site.download(f"{self.path}/{name}", file, limit, live=live)
-
-    def _get(self, model: type[Model], path: str, **query: int | None) -> Model:
-        return self.site.get(model, self.path + path, **query)
 
     def _send(self, model: type[Model], method: str, path: str, /, **body: object) -> Model:
         return self.site.send(model, method, self.path + path, body)

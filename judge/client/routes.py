@@ -9,6 +9,7 @@ from judge.schemas.accounts import Account, AccountList, NewPassword, SiteInfo
 from judge.schemas.contests import ContestInfo, ContestList
 from judge.schemas.entries import AnnouncementInfo, AnnouncementList, EntryInfo, QuestionInfo, QuestionList
 from judge.schemas.management import AuditEventInfo, AuditEventList
+from judge.schemas.monitoring import SiteStatus
 from judge.schemas.specs import NewContest
 from judge.schemas.standings import ComparisonInfo, Leaderboard
 from judge.schemas.submissions import CaseList, SubmissionBrief, SubmissionInfo, SubmissionList
@@ -30,6 +31,9 @@ class Client(Connection):
 
     def site(self) -> SiteInfo:
         return self.get(SiteInfo, "/site")
+
+    def status(self) -> SiteStatus:
+        return self.get(SiteStatus, "/site/status")
 
     def set_signup(self, is_open: bool) -> SiteInfo:
         return self.send(SiteInfo, "PUT", "/site", {"signup_open": is_open})
@@ -71,20 +75,9 @@ class Client(Connection):
     def entry(self, contest: str) -> EntryInfo:
         return self.get(EntryInfo, f"{_at(contest)}/entry")
 
-    def join(self, contest: str, code: str) -> EntryInfo:
-        return self.send(EntryInfo, "POST", f"{_at(contest)}/join", {"code": code})
-
-    def pin(self, contest: str, submission_id: int | None) -> EntryInfo:
-        return self.send(EntryInfo, "PUT", f"{_at(contest)}/entry/pin", {"submission": submission_id})
-
-    def name_team(self, contest: str, name: str) -> EntryInfo:
-        return self.send(EntryInfo, "PUT", f"{_at(contest)}/entry/team", {"name": name})
-
-    def join_team(self, contest: str, code: str) -> EntryInfo:
-        return self.send(EntryInfo, "POST", f"{_at(contest)}/entry/team/join", {"code": code})
-
-    def leave_team(self, contest: str) -> EntryInfo:
-        return self.call(EntryInfo, "DELETE", f"{_at(contest)}/entry/team")
+    def change_entry(self, contest: str, method: str, path: str, **body: object) -> EntryInfo:
+        """For joining, pinning and teams, whose routes all respond with the caller's entry."""
+        return self.send(EntryInfo, method, _at(contest) + path, body)
 
     def submit(
         self, contest: str, filename: str, data: bytes, *, key: str, language: str | None, style: str | None

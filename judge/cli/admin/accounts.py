@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from judge.cli.admin.server import reset_password_here
-from judge.cli.admin.views import show_accounts, show_log
+from judge.cli.admin.views import show_accounts, show_log, show_status
 from judge.cli.remote.parameters import DEFAULT_LAST, MOST_LISTED, Last
 from judge.cli.remote.site_command import Call, newest, site_command
 from judge.cli.terminal import say
@@ -14,7 +14,7 @@ from judge.cli.terminal import say
 Name = Annotated[str, typer.Argument(help="The account's name.")]
 
 user_app = typer.Typer()
-site_app = typer.Typer(help="Manage a whole site.", no_args_is_help=True)
+site_app = typer.Typer()
 
 
 @site_command(user_app, "list")
@@ -49,6 +49,13 @@ def reset_password(
     new = reset_password_here(name, data) if data else call.client.reset_password(name)
     line = f"{new.name} is signed out everywhere, API tokens included. The new password is shown only once:"
     call.tell(new, lambda: say(f"{line}\n{new.password}"))
+
+
+@site_command(site_app)
+def status(call: Call) -> None:
+    """Show the workers, the queue, and what the judge failed on."""
+    found = call.client.status()
+    call.tell(found, lambda: show_status(found))
 
 
 @site_command(site_app, anonymous=True)

@@ -45,7 +45,7 @@ def extend(
     organiser = call.client.organise(contest)
     time = time and re.sub(" UTC$", "Z", time.strip())  # As these commands print a time.
     if entrant is not None and (time is None) == take_back:
-        one = organiser.extend(_find(call, contest, entrant), time)
+        one = organiser.change_entrant("PUT", f"/{_find(call, contest, entrant)}/deadline", ends_at=time)
         line = f"may submit until {when(one.ends_at)}. The final waits." if one.ends_at else "has no extension."
         call.tell(one, lambda: say(f"{identified(one.name, one.members)} {line}"))
     elif time is not None and not take_back:
@@ -65,13 +65,13 @@ def entrants(call: Call, contest: Slug) -> None:
 @site_command(app)
 def add(call: Call, contest: Slug, username: Username) -> None:
     """Enter an account that exists."""
-    _tell(call, call.client.organise(contest).add(username), "is entered.")
+    _change(call, contest, "is entered.", "POST", "", username=username)
 
 
 @site_command(app)
 def remove(call: Call, contest: Slug, entrant: Entrant) -> None:
     """Take an entrant out of the contest. Their work is kept, and `contest add` brings them back."""
-    _tell(call, call.client.organise(contest).remove(_find(call, contest, entrant)), "is removed.")
+    _change(call, contest, "is removed.", "DELETE", f"/{_find(call, contest, entrant)}")
 
 
 @site_command(app)
@@ -96,13 +96,13 @@ def disqualify(
     call: Call, contest: Slug, entrant: Entrant, reason: Annotated[str, typer.Option(help="The entrant is shown it.")]
 ) -> None:
     """Take an entrant off the board, and stop their uploads."""
-    _tell(call, call.client.organise(contest).disqualify(_find(call, contest, entrant), reason), "is disqualified.")
+    _change(call, contest, "is disqualified.", "POST", f"/{_find(call, contest, entrant)}/disqualify", reason=reason)
 
 
 @site_command(app)
 def restore(call: Call, contest: Slug, entrant: Entrant) -> None:
     """Undo a disqualification."""
-    _tell(call, call.client.organise(contest).restore(_find(call, contest, entrant)), "is in the contest.")
+    _change(call, contest, "is in the contest.", "POST", f"/{_find(call, contest, entrant)}/restore")
 
 
 @site_command(app)
@@ -155,7 +155,8 @@ def flags(call: Call, contest: Slug) -> None:
     call.tell(found, lambda: views.show_flags(found.flags))
 
 
-def _tell(call: Call, entrant: "EntrantInfo", news: str) -> None:
+def _change(call: Call, contest: str, news: str, method: str, path: str, **body: object) -> None:
+    entrant = call.client.organise(contest).change_entrant(method, path, **body)
     call.tell(entrant, lambda: say(f"{identified(entrant.name, entrant.members)} {news}"))
 
 

@@ -20,7 +20,8 @@ team_app = typer.Typer()
 @site_command(app)
 def join(call: Call, contest: Slug, code: Annotated[str, typer.Argument(help="The invitation code.")]) -> None:
     """Join a contest that is by invitation. A public one needs no joining."""
-    _tell(call, call.client.join(contest, code), f"You are in. Try: tenguess submit BOT --contest {contest}")
+    joined = call.client.change_entry(contest, "POST", "/join", code=code)
+    _tell(call, joined, f"You are in. Try: tenguess submit BOT --contest {contest}")
 
 
 @site_command(app)
@@ -33,13 +34,15 @@ def entry(call: Call, contest: Slug) -> None:
 def pin(call: Call, submission: SubmissionId) -> None:
     """Make a judged submission count in place of your latest."""
     contest = call.client.submission(submission).contest
-    _tell(call, call.client.pin(contest, submission), f"Submission {submission} counts until you unpin it.")
+    pinned = call.client.change_entry(contest, "PUT", "/entry/pin", submission=submission)
+    _tell(call, pinned, f"Submission {submission} counts until you unpin it.")
 
 
 @site_command(app)
 def unpin(call: Call, contest: Slug) -> None:
     """Let your latest judged submission count again."""
-    _tell(call, call.client.pin(contest, None), "Your latest judged submission counts.")
+    unpinned = call.client.change_entry(contest, "PUT", "/entry/pin", submission=None)
+    _tell(call, unpinned, "Your latest judged submission counts.")
 
 
 @site_command(app)
@@ -61,20 +64,20 @@ def news(call: Call, contest: Slug, last: Last = DEFAULT_LAST) -> None:
 @site_command(team_app, "name")
 def name_team(call: Call, contest: Slug, name: Annotated[str, typer.Argument(help="As the board shows it.")]) -> None:
     """Start a team with this name, or rename yours."""
-    named = call.client.name_team(contest, name)
+    named = call.client.change_entry(contest, "PUT", "/entry/team", name=name)
     _tell(call, named, f"Teammates join with: tenguess team join {contest} {named.team_code}")
 
 
 @site_command(team_app, "join")
 def join_team(call: Call, contest: Slug, code: Annotated[str, typer.Argument(help="The team's code.")]) -> None:
     """Join a team, before you have submitted."""
-    _tell(call, call.client.join_team(contest, code), "You are in the team.")
+    _tell(call, call.client.change_entry(contest, "POST", "/entry/team/join", code=code), "You are in the team.")
 
 
 @site_command(team_app, "leave")
 def leave_team(call: Call, contest: Slug) -> None:
     """Leave your team, before it has submitted."""
-    _tell(call, call.client.leave_team(contest), "You are on your own.")
+    _tell(call, call.client.change_entry(contest, "DELETE", "/entry/team"), "You are on your own.")
 
 
 def _tell(call: Call, own: "EntryInfo", heading: str) -> None:
