@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import typer
 
 _YOUNG_OBJECTS = 50_000
-"""Between two looks for garbage. Imports and outcomes make many objects, and next to none of it."""
+"""Allocations between two garbage collections. Imports and outcomes make many objects, but little garbage."""
 
 
 def app_for(first_argument: str) -> "typer.Typer":
@@ -38,7 +38,7 @@ def main() -> None:
         print(overview())
         sys.exit(0 if sys.argv[1:] else 2)
     gc.set_threshold(_YOUNG_OBJECTS)
-    atexit.register(gc.freeze)  # Or Python would look for garbage several times more as it exits.
+    atexit.register(gc.freeze)  # Or Python would collect garbage several times more as it exits.
     import json
 
     import typer

@@ -39,10 +39,10 @@ def table(
     empty: str,
     *,
     left: Iterable[str] = (),
-    spare: Iterable[str] = (),
+    optional: Iterable[str] = (),
     dim: Sequence[bool] = (),
 ) -> None:
-    """Rows map headings to cells. Columns are numbers unless `left`. `spare` ones, best first, show if they fit."""
+    """Rows map headings to cells. Columns are numbers unless `left`. `optional` ones, best first, show if they fit."""
     if not rows:
         say(empty)
         return
@@ -51,9 +51,9 @@ def table(
         for heading in rows[0]
         if any(row[heading] for row in rows)
     }
-    spare = [heading for heading in spare if heading in widths]
-    room = console.width + GAP - sum(width + GAP for heading, width in widths.items() if heading not in spare)
-    for heading in spare:
+    optional = [heading for heading in optional if heading in widths]
+    room = console.width + GAP - sum(width + GAP for heading, width in widths.items() if heading not in optional)
+    for heading in optional:
         if widths[heading] + GAP <= room:
             room -= widths[heading] + GAP
         else:
@@ -65,7 +65,7 @@ def table(
     for index, row in enumerate(rows):
         drawn.add_row(*(plain(row[heading]) for heading in widths), style="dim" if dim and dim[index] else None)
     console.print(drawn)
-    if hidden := [heading for heading in spare if heading not in widths]:
+    if hidden := [heading for heading in optional if heading not in widths]:
         say(f"Not shown at this width: {', '.join(hidden)}.", "dim")
 
 

@@ -20,7 +20,7 @@ from judge.schemas.refusals import Refusal, TooMany
 TIMEOUT_SECONDS = 30
 LONG_WAIT = httpx.Timeout(TIMEOUT_SECONDS, read=600)
 """For what a site works at before it sends the first byte, such as an archive."""
-LARGEST_ANSWER = 64 * MIB
+LARGEST_RESPONSE = 64 * MIB
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -39,7 +39,7 @@ def site_url(text: str) -> str:
 
 
 @cache
-def _trust() -> ssl.SSLContext:
+def _ssl_context() -> ssl.SSLContext:
     """Reading the certificates takes longer than a request."""
     return httpx.create_ssl_context()
 
@@ -53,7 +53,7 @@ class Connection:
         self.url = site_url(url)
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         self._http = httpx.Client(
-            base_url=f"{self.url}/api/v1", headers=headers, timeout=TIMEOUT_SECONDS, verify=_trust()
+            base_url=f"{self.url}/api/v1", headers=headers, timeout=TIMEOUT_SECONDS, verify=_ssl_context()
         )
 
     def close(self) -> None:
@@ -70,18 +70,18 @@ class Connection:
 
     def call(self, model: type[Model], method: str, path: str, **options: Any) -> Model:
         body = BytesIO()
-        response = self._receive(body, LARGEST_ANSWER, method, path, **options)
+        response = self._receive(body, LARGEST_RESPONSE, method, path, **options)
         return self._parsed(model, response, body)
 
     def download(self, path: str, file: IO[bytes], limit: int, **query: bool) -> None:
         self._receive(file, limit, "GET", path, params=query, timeout=LONG_WAIT)
 
     def _receive(self, file: IO[bytes], limit: int, method: str, path: str, **options: Any) -> httpx.Response:
-        """Writes the body of a success to `file`, and raises for any other answer."""
+        """Writes the body of a success to `file`, and raises for any other response."""
         refusal = BytesIO()
         try:
             with self._http.stream(method, path, **options) as response:
-                target, most = (file, limit) if response.is_success else (refusal, LARGEST_ANSWER)
+                target, most = (file, limit) if response.is_success else (refusal, LARGEST_RESPONSE)
                 size = 0
                 for chunk in response.iter_bytes():
                     size += len(chunk)

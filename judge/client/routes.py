@@ -3,7 +3,7 @@
 from io import BytesIO
 from typing import IO
 
-from judge.client.connection import LARGEST_ANSWER, Connection, checked_slug, name_in_path, utf8
+from judge.client.connection import LARGEST_RESPONSE, Connection, checked_slug, name_in_path, utf8
 from judge.client.organising import Organiser, as_body
 from judge.schemas.accounts import Account, AccountList, NewPassword, SiteInfo
 from judge.schemas.contests import ContestInfo, ContestList
@@ -104,7 +104,7 @@ class Client(Connection):
 
     def source(self, submission_id: int) -> str:
         body = BytesIO()
-        self.download(f"/submissions/{submission_id}/source", body, LARGEST_ANSWER)
+        self.download(f"/submissions/{submission_id}/source", body, LARGEST_RESPONSE)
         return body.getvalue().decode(errors="replace")
 
     def cases(self, submission_id: int, case_set: str, order: str, offset: int) -> CaseList:

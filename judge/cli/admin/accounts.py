@@ -26,14 +26,14 @@ def list_users(
     while page and len(users) < MOST_LISTED:
         page = call.client.users(search, users[-1].name)
         users += page
-    call.tell({"users": users}, lambda: show_accounts(users))
+    call.output({"users": users}, lambda: show_accounts(users))
 
 
 @site_command(user_app)
 def role(call: Call, name: Name, role: Literal["admin", "organiser", "entrant"]) -> None:
     """Give an account a role."""
     account = call.client.set_role(name, role)
-    call.tell(account, lambda: say(f"{account.name} is an {account.role}."))
+    call.output(account, lambda: say(f"{account.name} is an {account.role}."))
 
 
 @site_command(user_app)
@@ -48,14 +48,14 @@ def reset_password(
     """Give an account a new password, printed as the last line. Its sessions and API tokens end."""
     new = reset_password_here(name, data) if data else call.client.reset_password(name)
     line = f"{new.name} is signed out everywhere, API tokens included. The new password is shown only once:"
-    call.tell(new, lambda: say(f"{line}\n{new.password}"))
+    call.output(new, lambda: say(f"{line}\n{new.password}"))
 
 
 @site_command(site_app)
 def status(call: Call) -> None:
     """Show the workers, the queue, and what the judge failed on."""
     found = call.client.status()
-    call.tell(found, lambda: show_status(found))
+    call.output(found, lambda: show_status(found))
 
 
 @site_command(site_app, anonymous=True)
@@ -65,11 +65,11 @@ def signup(
 ) -> None:
     """Open or close sign-up, or show which it is."""
     site = call.client.site() if state is None else call.client.set_signup(state == "open")
-    call.tell(site, lambda: say(f"Sign-up is {'open' if site.signup_open else 'closed'}."))
+    call.output(site, lambda: say(f"Sign-up is {'open' if site.signup_open else 'closed'}."))
 
 
 @site_command(site_app)
 def log(call: Call, last: Last = DEFAULT_LAST) -> None:
-    """Show what admins and organisers have done. An organiser sees their own acts."""
-    acts = newest(call.client.log, last)
-    call.tell({"acts": acts}, lambda: show_log(acts, with_contest=True))
+    """Show what admins and organisers have done. An organiser sees their own actions."""
+    events = newest(call.client.log, last)
+    call.output({"acts": events}, lambda: show_log(events, with_contest=True))

@@ -37,7 +37,7 @@ def read_contest_file(path: Path) -> NewContest:
     """Raises BadInput. Whether the game exists and takes these settings and words is for the site to say."""
     try:
         given = parse(_text(path, MAX_BYTES, "the contest as a TOML file"))
-        _refuse_strays(given)
+        _refuse_misplaced_keys(given)
         _false_as_null(given)
         names = {field: str(given.get(f"{field}_file", field)) for field in ("words", "guesses")}
         for field in FILE_LIMITS:
@@ -143,7 +143,7 @@ def _with_columns_read(contest: NewContest, names: dict[str, str]) -> NewContest
     return contest.model_copy(update={field: list(getattr(rules, field)) for field in sheets})
 
 
-def _refuse_strays(given: dict[str, Any]) -> None:
+def _refuse_misplaced_keys(given: dict[str, Any]) -> None:
     """`settings` takes any key, so a deadline added at the file's end would otherwise pass for a game's setting."""
     for table in ("settings", "limits", "quotas"):
         for key in given[table] if isinstance(given.get(table), dict) else ():

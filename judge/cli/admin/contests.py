@@ -77,7 +77,7 @@ def save(
         say(heading, "green")
         views.show_contest(contest, call.client.url, code)
 
-    call.tell({**dict(contest), "created": created, "changed": changed, "invitation": code}, show)
+    call.output({**dict(contest), "created": created, "changed": changed, "invitation": code}, show)
 
 
 @site_command(app, anonymous=True)
@@ -91,7 +91,7 @@ def show(
         from judge.cli.admin.contest_file import as_toml
 
         spec = call.client.organise(contest).spec()
-        call.tell(spec, lambda: print(as_toml(spec), end=""))
+        call.output(spec, lambda: print(as_toml(spec), end=""))
         return
     found = call.client.contest(contest)
 
@@ -100,26 +100,26 @@ def show(
         if found.statement:
             say(f"\n{found.statement.rstrip()}")
 
-    call.tell(found, show)
+    call.output(found, show)
 
 
 def _code(call: Call, contest: "ContestInfo") -> str | None:
-    is_told = contest.manager and contest.access == "invitation"
-    return call.client.organise(contest.slug).invitation().code if is_told else None
+    may_see = contest.manager and contest.access == "invitation"
+    return call.client.organise(contest.slug).invitation().code if may_see else None
 
 
 @site_command(app, "list", anonymous=True)
 def list_contests(call: Call) -> None:
     """List the contests that you may see."""
     found = call.client.contests()
-    call.tell(found, lambda: views.show_contests(found.contests))
+    call.output(found, lambda: views.show_contests(found.contests))
 
 
 @site_command(app)
 def unfreeze(call: Call, contest: Slug) -> None:
     """Lift the freeze. If the final has been played, the contest becomes final."""
     found = call.client.organise(contest).unfreeze()
-    call.tell(found, lambda: say(f"The freeze is lifted. The contest is {found.state}."))
+    call.output(found, lambda: say(f"The freeze is lifted. The contest is {found.state}."))
 
 
 @site_command(app)
@@ -131,14 +131,14 @@ def invitation(
     """Show the invitation code."""
     found = call.client.organise(contest).invitation(renew=renew)
     line = f"Entrants run: tenguess join {contest} {found.code}" if found.code else "It is public, and needs no code."
-    call.tell(found, lambda: say(line))
+    call.output(found, lambda: say(line))
 
 
 @site_command(app)
 def announce(call: Call, contest: Slug, text: Message) -> None:
     """Post an announcement, in Markdown."""
     posted = call.client.organise(contest).announce(message_text(text))
-    call.tell(posted, lambda: views.show_news([posted], []))
+    call.output(posted, lambda: views.show_news([posted], []))
 
 
 @site_command(app)
@@ -151,14 +151,14 @@ def answer(
 ) -> None:
     """Answer a question, privately or to all."""
     answered = call.client.organise(contest).answer(question, message_text(text), public=public)
-    call.tell(answered, lambda: views.show_question(answered))
+    call.output(answered, lambda: views.show_question(answered))
 
 
 @site_command(app)
 def log(call: Call, contest: Slug, last: Last = DEFAULT_LAST) -> None:
     """Show what the organiser and admins have done in a contest."""
-    acts = newest(call.client.organise(contest).log, last)
-    call.tell({"acts": acts}, lambda: show_log(acts, with_contest=False))
+    events = newest(call.client.organise(contest).log, last)
+    call.output({"acts": events}, lambda: show_log(events, with_contest=False))
 
 
 @site_command(app, anonymous=True)
@@ -187,4 +187,4 @@ def export(
     note = " The board is frozen, so later submissions are left out. --live includes them." * frozen
     if kind in ("csv", "json") and found.state != "final":
         note = f" The contest is not final yet, so check the file's `set` before you give marks.{note}"
-    call.tell({"file": str(path), "bytes": size, "frozen": frozen}, lambda: say(f"Wrote {path}.{note}"))
+    call.output({"file": str(path), "bytes": size, "frozen": frozen}, lambda: say(f"Wrote {path}.{note}"))

@@ -47,10 +47,10 @@ def extend(
     if entrant is not None and (time is None) == take_back:
         one = organiser.change_entrant("PUT", f"/{_find(call, contest, entrant)}/deadline", ends_at=time)
         line = f"may submit until {when(one.ends_at)}. The final waits." if one.ends_at else "has no extension."
-        call.tell(one, lambda: say(f"{identified(one.name, one.members)} {line}"))
+        call.output(one, lambda: say(f"{identified(one.name, one.members)} {line}"))
     elif time is not None and not take_back:
         found = organiser.move_deadline(time, shorten=shorten)
-        call.tell(found, lambda: say(f"The deadline is now {found.ends_at and when(found.ends_at)}."))
+        call.output(found, lambda: say(f"The deadline is now {found.ends_at and when(found.ends_at)}."))
     else:
         raise BadInput("bad_usage", "Give either a time, or --take-back with --entrant.")
 
@@ -59,7 +59,7 @@ def extend(
 def entrants(call: Call, contest: Slug) -> None:
     """List the entrants, with their usernames and roster ids."""
     found = call.client.organise(contest).entrants()
-    call.tell(found, lambda: views.show_entrants(found.entrants))
+    call.output(found, lambda: views.show_entrants(found.entrants))
 
 
 @site_command(app)
@@ -88,7 +88,7 @@ def move(
     found = call.client.organise(contest).place(username, team)
     members = ", ".join(member.username for member in found.members)
     line = f"{found.name} now has: {members}." if found.team else f"{members} is on their own."
-    call.tell(found, lambda: say(line))
+    call.output(found, lambda: say(line))
 
 
 @site_command(app)
@@ -124,11 +124,11 @@ def roster(
     from judge.cli.admin import rosters
 
     given = {"same": same, "different": different, "skip": skip}
-    answers = {kind: ",".join(rows) for kind, rows in given.items() if rows}
+    choices = {kind: ",".join(rows) for kind, rows in given.items() if rows}
     if dry_run:
-        rosters.preview_roster(call, contest, path, answers)
+        rosters.preview_roster(call, contest, path, choices)
     else:
-        rosters.import_roster(call, contest, path, answers | {"plan": plan}, output)
+        rosters.import_roster(call, contest, path, choices | {"plan": plan}, output)
 
 
 @site_command(app)
@@ -145,19 +145,19 @@ def submissions(call: Call, contest: Slug, entrant: OneEntrant = None, last: Las
     only = None if entrant is None else _find(call, contest, entrant)
     found = newest(partial(call.client.organise(contest).submissions, only), last)
     named = [each.model_copy(update={"name": identified(each.name, each.people)}) for each in found]
-    call.tell({"submissions": found}, lambda: show_submissions(named, by_entrant=True))
+    call.output({"submissions": found}, lambda: show_submissions(named, by_entrant=True))
 
 
 @site_command(app)
 def flags(call: Call, contest: Slug) -> None:
     """List the entries whose source or moves match another's."""
     found = call.client.organise(contest).flags()
-    call.tell(found, lambda: views.show_flags(found.flags))
+    call.output(found, lambda: views.show_flags(found.flags))
 
 
 def _change(call: Call, contest: str, news: str, method: str, path: str, **body: object) -> None:
     entrant = call.client.organise(contest).change_entrant(method, path, **body)
-    call.tell(entrant, lambda: say(f"{identified(entrant.name, entrant.members)} {news}"))
+    call.output(entrant, lambda: say(f"{identified(entrant.name, entrant.members)} {news}"))
 
 
 def _find(call: Call, contest: str, name: str) -> int:

@@ -34,13 +34,13 @@ def start(
     from judge.cli.admin.contest_file import read_contest_file
 
     wanted = read_contest_file(path) if path else None
-    _tell(call, contest, call.client.organise(contest).start_rejudge(reason, wanted, submission), wait=wait)
+    _output(call, contest, call.client.organise(contest).start_rejudge(reason, wanted, submission), wait=wait)
 
 
 @site_command(app)
 def show(call: Call, contest: Slug, wait: Wait = False) -> None:
     """Show the latest rejudge, and what it would change."""
-    _tell(call, contest, call.client.organise(contest).rejudge(), wait=wait)
+    _output(call, contest, call.client.organise(contest).rejudge(), wait=wait)
 
 
 @site_command(app)
@@ -53,18 +53,18 @@ def apply(
     organiser = call.client.organise(contest)
     ready = organiser.rejudge()
     applied = organiser.apply_rejudge(preview or ready.preview_id or "")
-    call.tell(applied, lambda: show_rejudge(ready.model_copy(update={"state": applied.state}), contest))
+    call.output(applied, lambda: show_rejudge(ready.model_copy(update={"state": applied.state}), contest))
 
 
 @site_command(app)
 def drop(call: Call, contest: Slug) -> None:
     """Discard it. Nothing changes."""
-    _tell(call, contest, call.client.organise(contest).drop_rejudge())
+    _output(call, contest, call.client.organise(contest).drop_rejudge())
 
 
-def _tell(call: Call, contest: str, rejudge: "RejudgeInfo", *, wait: bool = False) -> None:
+def _output(call: Call, contest: str, rejudge: "RejudgeInfo", *, wait: bool = False) -> None:
     from judge.cli.remote.polling import watch_rejudge
 
     if wait:
         rejudge = watch_rejudge(call.client.organise(contest), rejudge)
-    call.tell(rejudge, lambda: show_rejudge(rejudge, contest))
+    call.output(rejudge, lambda: show_rejudge(rejudge, contest))

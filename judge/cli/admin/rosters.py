@@ -17,19 +17,19 @@ _HOW_TO_RESOLVE = (
 )
 
 
-def preview_roster(call: Call, contest: str, path: Path, answers: Mapping[str, str]) -> None:
-    plan = call.client.organise(contest).upload_roster(RosterPlan, path.name, read_upload(path), answers)
-    call.tell(plan, lambda: _show_plan(plan))
+def preview_roster(call: Call, contest: str, path: Path, choices: Mapping[str, str]) -> None:
+    plan = call.client.organise(contest).upload_roster(RosterPlan, path.name, read_upload(path), choices)
+    call.output(plan, lambda: _show_plan(plan))
 
 
-def import_roster(call: Call, contest: str, path: Path, answers: Mapping[str, str], output: Path | None) -> None:
+def import_roster(call: Call, contest: str, path: Path, choices: Mapping[str, str], output: Path | None) -> None:
     organiser, data = call.client.organise(contest), read_upload(path)
     try:
         _save_passwords(
             call,
             contest,
             output,
-            lambda: organiser.upload_roster(RosterResult, path.name, data, answers),
+            lambda: organiser.upload_roster(RosterResult, path.name, data, choices),
             lambda people, made: f"Imported {count(people, 'row')}, with {count(made, 'new account')}.",
         )
     except BadInput as error:
@@ -63,14 +63,14 @@ def _save_passwords(
             raise
         warn(f"{error.message} The passwords were made. Keep this output.", "red")
         people = result.members
-        call.tell({"members": people, "file": None}, lambda: _show_passwords(people))
+        call.output({"members": people, "file": None}, lambda: _show_passwords(people))
         return
     made = sum(person.password is not None for person in result.members)
     if not made:
         output.unlink()
     kept = f"The passwords are in {output}, and cannot be shown again." if made else "No password changed."
     line = f"{summary(len(result.members), made)} {kept}"
-    call.tell({"members": result.members, "file": str(output) if made else None}, lambda: say(line))
+    call.output({"members": result.members, "file": str(output) if made else None}, lambda: say(line))
 
 
 def _show_passwords(people: Sequence[Enrolled]) -> None:

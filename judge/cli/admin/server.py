@@ -108,7 +108,7 @@ def reset_password_here(name: str, data: Path) -> "NewPassword":
 
 @contextmanager
 def settings_for(**options: object) -> Iterator["Settings"]:
-    """The settings, for a block whose errors are told to the user."""
+    """The settings, for a block whose errors end the command with their message."""
     from judge.cli.output import fail
     from judge.server.redaction import scrub
     from judge.settings import load_settings

@@ -44,15 +44,15 @@ def show_flags(flags: Sequence[Match]) -> None:
             say(f"  submission {each.submission}{mark}: {identified(each.name, each.members)}")
 
 
-def show_log(acts: Sequence[AuditEventInfo], *, with_contest: bool) -> None:
-    if not acts:
+def show_log(events: Sequence[AuditEventInfo], *, with_contest: bool) -> None:
+    if not events:
         say("Nothing is logged yet.")
-    for act in acts:
-        subject = f" ({act.subject})" if act.subject else ""
-        place = f" in {act.contest}" if with_contest and act.contest else ""
-        say(f"{when(act.at)}  {act.actor}: {act.act.replace('_', ' ')}{subject}{place}")
-        if act.detail:
-            quoted(act.detail)
+    for event in events:
+        subject = f" ({event.subject})" if event.subject else ""
+        place = f" in {event.contest}" if with_contest and event.contest else ""
+        say(f"{when(event.at)}  {event.actor}: {event.act.replace('_', ' ')}{subject}{place}")
+        if event.detail:
+            quoted(event.detail)
 
 
 def show_accounts(accounts: Sequence[Account]) -> None:
@@ -65,7 +65,7 @@ def show_rejudge(rejudge: RejudgeInfo, contest: str) -> None:
     say(f"Rejudge of {scope}: {rejudge.state}", "bold")
     played = f"{rejudge.finished:,} of {count(rejudge.submissions, 'submission')}"
     rules = [f"{each.name} from {each.old} to {each.new}" for each in rejudge.rule_changes] or rejudge.changed_rules
-    facts({"Reason": rejudge.reason, "Rules changed": ", ".join(rules) or "none", "Played": played})
+    facts({"Reason": rejudge.reason, "Rules changed": ", ".join(rules) or "none", "RunResult": played})
     if rejudge.failed:
         say(f"The judge failed on {count(rejudge.failed, 'submission')}.", "red")
     if rejudge.state == "running":
@@ -104,7 +104,7 @@ def show_status(site: SiteStatus) -> None:
         }
         for worker in site.workers
     ]
-    table(workers, "No worker in the last day.", left=("Worker", "State", "Languages"), spare=("Languages",))
+    table(workers, "No worker in the last day.", left=("Worker", "State", "Languages"), optional=("Languages",))
     say("")
     queue = [
         {

@@ -165,7 +165,7 @@ def doctor(as_json: AsJson = False) -> None:
 
 @app.command()
 def verify(
-    place: Annotated[
+    url_or_path: Annotated[
         str, typer.Argument(metavar="URL_OR_ARCHIVE", help="The URL of the contest's page, or its archive.")
     ],
     key_sha256: Annotated[
@@ -181,7 +181,7 @@ def verify(
 
     with exit_on_error(as_json):
         try:
-            result = check_contest(place, key_sha256, terms_sha256)
+            result = check_contest(url_or_path, key_sha256, terms_sha256)
         except TenguessError:
             raise
         except Exception as error:  # Left alone, Python would exit with 1, which accuses the contest.

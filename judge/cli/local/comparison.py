@@ -62,18 +62,18 @@ def play_all(paths: Sequence[Path], plan: Plan, options: RunOptions) -> Compared
     names, penalty = _names(paths), plan.terms.rules.penalty
     sources, runs = [], []
     for name, path in zip(names, paths, strict=True):
-        with _blaming(name):
+        with _errors_naming(name):
             sources.append(read_bot(path, plan, options))
     sandbox = Unconfined() if options.no_sandbox else Sandbox.open()
     for name, (source, _) in zip(names, sources, strict=True):
-        with _blaming(name):
+        with _errors_naming(name):
             runs.append(Run(plan, build(source, plan.terms, sandbox, user_cache()), sandbox, log_budget=0))
 
     bots: list[Bot] = []
     entries, pairs = [], []
     with progress_bar(plan.games * len(runs)) as advance:
         for name, (source, size), run in zip(names, sources, runs, strict=True):
-            with _blaming(name):
+            with _errors_naming(name):
                 played = run.play(options.jobs or default_slots(), lambda done: advance(plan.games * len(bots) + done))
                 notes = (*source.notes, *run.notes(played))
             # Only the first bot's moves are kept whole, so memory does not grow with the number of bots.
@@ -95,7 +95,7 @@ def _names(paths: Sequence[Path]) -> list[str]:
 
 
 @contextmanager
-def _blaming(name: str) -> Iterator[None]:
+def _errors_naming(name: str) -> Iterator[None]:
     try:
         yield
     except ExplainedError as error:

@@ -18,13 +18,13 @@ _EXAMPLE = "http://127.0.0.1:8000/contests/spring-2030"
 _CONTEST_PATH = re.compile(r"/+(?:api/v1/)?contests/([^/]+)(?:/.*)?")
 
 
-def read_terms(place: str) -> ContestTerms:
+def read_terms(url_or_path: str) -> ContestTerms:
     """Checked terms. Raises BadInput, or JudgeFailure when the site fails or cannot be reached."""
-    if is_address(place):
-        with connect(place) as (client, slug):
+    if is_url(url_or_path):
+        with connect(url_or_path) as (client, slug):
             terms = client.terms(slug)
     else:
-        with open_archive(archive_path(place)) as archive:
+        with open_archive(archive_path(url_or_path)) as archive:
             if archive.duplicates:
                 raise BadInput("bad_archive", f"The archive holds {archive.duplicates[0][:200]!r} more than once.")
             terms = archive.terms()
@@ -32,24 +32,24 @@ def read_terms(place: str) -> ContestTerms:
     return terms
 
 
-def is_address(place: str) -> bool:
-    return re.match(r"\s*[A-Za-z][A-Za-z0-9+.-]*://", place) is not None
+def is_url(url_or_path: str) -> bool:
+    return re.match(r"\s*[A-Za-z][A-Za-z0-9+.-]*://", url_or_path) is not None
 
 
-def archive_path(place: str) -> Path:
-    if not os.path.lexists(place):
-        message = f"There is no file {place!r}. Give a contest's archive, or its whole URL, as in {_EXAMPLE}."
+def archive_path(url_or_path: str) -> Path:
+    if not os.path.lexists(url_or_path):
+        message = f"There is no file {url_or_path!r}. Give a contest's archive, or its whole URL, as in {_EXAMPLE}."
         raise BadInput("unreadable_file", message)
-    return Path(place)
+    return Path(url_or_path)
 
 
 @contextmanager
-def connect(address: str) -> Iterator[tuple[Client, str]]:
+def connect(url: str) -> Iterator[tuple[Client, str]]:
     """A client of the contest's site, and the contest's slug."""
-    site = site_url(address)
-    found = _CONTEST_PATH.fullmatch(urlsplit(address.strip()).path)
+    site = site_url(url)
+    found = _CONTEST_PATH.fullmatch(urlsplit(url.strip()).path)
     if not found:
-        raise BadInput("bad_url", f"{address!r} is not a contest's URL. Write it like {_EXAMPLE}.")
+        raise BadInput("bad_url", f"{url!r} is not a contest's URL. Write it like {_EXAMPLE}.")
     token = _token_for(site)
     with closing(Client(site, token)) as client:
         try:

@@ -26,7 +26,7 @@ _job: tuple[Play[Any], Any, Any]  # In a child: the player, each batch's shared 
 def in_processes(play: Play[Result], batches: Sequence[range], jobs: int, on_progress: Progress) -> list[Result]:
     context = multiprocessing.get_context("fork")
     done, stop = context.RawArray("i", len(batches)), context.RawValue("b", 0)
-    with ProcessPoolExecutor(jobs, context, initializer=_adopt, initargs=(play, done, stop)) as pool:
+    with ProcessPoolExecutor(jobs, context, initializer=_start_child, initargs=(play, done, stop)) as pool:
         try:
             futures = [pool.submit(_play, number, batch) for number, batch in enumerate(batches)]
             pending = set(futures)
@@ -43,7 +43,7 @@ def in_processes(play: Play[Result], batches: Sequence[range], jobs: int, on_pro
             pool.shutdown(cancel_futures=True)
 
 
-def _adopt(play: Play[Any], done: Any, stop: Any) -> None:
+def _start_child(play: Play[Any], done: Any, stop: Any) -> None:
     global _job
     _job = (play, done, stop)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent gets Ctrl-C too, and sets the stop flag.

@@ -75,12 +75,12 @@ def make_plan(options: RunOptions) -> Plan:
     return _for_secret(plan, secret, games or 1, words.name if words else "the game's list")
 
 
-def _contest_plan(place: str, options: RunOptions) -> Plan:
+def _contest_plan(url_or_path: str, options: RunOptions) -> Plan:
     """The cases, batches and limits that the contest's workers use."""
     from judge.cli.local.contest_source import read_terms  # It loads pydantic and httpx, which no other run needs.
 
     _refuse_own_settings(options)
-    contest = read_terms(place)
+    contest = read_terms(url_or_path)
     game, revealed = get_game(contest.game), bytes.fromhex(contest.key or "")
     if options.game is not None and get_game(options.game).name != game.name:
         raise BadInput("bad_usage", f"--game is {options.game}, but the contest plays {game.name}.")

@@ -22,7 +22,7 @@ class Result(NamedTuple):
     outcome: Outcome
 
 
-class Played(NamedTuple):
+class RunResult(NamedTuple):
     results: list[Result]
     cpu_seconds: float
 
@@ -35,7 +35,7 @@ class Run:
     log_budget: int
     """Characters of log to keep in all. The worst case of each batch keeps its log in any event."""
 
-    def play(self, jobs: int, on_progress: Callable[[int], None]) -> Played:
+    def play(self, jobs: int, on_progress: Callable[[int], None]) -> RunResult:
         """`on_progress` is given the number of cases done so far."""
         batches = self.plan.batches
         if min(jobs, len(batches)) == 1:
@@ -44,9 +44,9 @@ class Run:
             from judge.cli.local.parallel import in_processes  # Loading multiprocessing would slow a short run.
 
             parts = in_processes(self.batch, batches, min(jobs, len(batches)), on_progress)
-        return Played([result for part in parts for result in part.results], sum(part.cpu_seconds for part in parts))
+        return RunResult([result for part in parts for result in part.results], sum(part.cpu_seconds for part in parts))
 
-    def batch(self, indexes: range, on_progress: Callable[[int], None], attempts: int = ATTEMPTS) -> Played:
+    def batch(self, indexes: range, on_progress: Callable[[int], None], attempts: int = ATTEMPTS) -> RunResult:
         """After each case, `on_progress` is given the index that follows it."""
         cases = self.plan.cases(indexes)
         done = count(indexes.start + 1)
@@ -57,9 +57,9 @@ class Run:
                 raise
             return self.batch(indexes, on_progress, attempts - 1)
         pairs = zip(cases, _within(result.outcomes, self.log_budget * len(cases) // self.plan.games), strict=True)
-        return Played([Result(case.secret, outcome) for case, outcome in pairs], result.cpu_seconds)
+        return RunResult([Result(case.secret, outcome) for case, outcome in pairs], result.cpu_seconds)
 
-    def notes(self, played: Played) -> list[str]:
+    def notes(self, played: RunResult) -> list[str]:
         """What a contest's practice would tell the entrant. This plays the first few cases again."""
         first = [result.outcome for result in played.results[:_REPLAYED_CASES]]
         if any(outcome.verdict is Verdict.TIME_LIMIT for outcome in first):
@@ -71,13 +71,13 @@ class Run:
         return [note for note in (speed, repeat_note(first, again)) if note]
 
 
-def badness(outcome: Outcome) -> tuple[int, bool]:
+def severity(outcome: Outcome) -> tuple[int, bool]:
     """Of equally costly cases, one where the bot broke says the most."""
     return outcome.cost, outcome.verdict.is_fault
 
 
 def _within(outcomes: list[Outcome], room: int) -> Iterator[Outcome]:
-    worst = max(outcomes, key=badness)
+    worst = max(outcomes, key=severity)
     for outcome in outcomes:
         room -= len(outcome.log)
         keep = room >= 0 or not outcome.log or outcome is worst

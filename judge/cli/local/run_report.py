@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.text import Text
 
-from judge.cli.local.play import Played, Result, Run, badness
+from judge.cli.local.play import Result, Run, RunResult, severity
 from judge.cli.output import console, errors, plain
 from judge.cli.terminal import count, say, span
 from judge.games import Game, Mark
@@ -41,7 +41,7 @@ def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
         yield advance
 
 
-def as_json(run: Run, played: Played, notes: Sequence[str], size: int) -> dict[str, Any]:
+def as_json(run: Run, played: RunResult, notes: Sequence[str], size: int) -> dict[str, Any]:
     terms, tally = run.plan.terms, Tally.of(result.outcome for result in played.results)
     results = [{"secret": secret, **outcome_json(outcome), "log": outcome.log} for secret, outcome in played.results]
     bot = bot_json(run.program, size, notes, tally, terms.rules.penalty)
@@ -65,7 +65,7 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
     return {"verdict": outcome.verdict, "cost": outcome.cost, "moves": outcome.moves, "detail": outcome.detail}
 
 
-def show(run: Run, played: Played, notes: Sequence[str], size: int, seconds: float) -> None:
+def show(run: Run, played: RunResult, notes: Sequence[str], size: int, seconds: float) -> None:
     terms, program = run.plan.terms, run.program
     tally = Tally.of(result.outcome for result in played.results)
     facts = (
@@ -80,7 +80,7 @@ def show(run: Run, played: Played, notes: Sequence[str], size: int, seconds: flo
         console.print(f"Solved     {tally.solved:,} of {tally.games:,} ({tally.solved / tally.games:.1%})")
         console.print(f"CPU time   {1000 * played.cpu_seconds / tally.games:.2f} ms a case\n")
         _histogram(tally)
-    worst = max(played.results, key=lambda result: badness(result.outcome))
+    worst = max(played.results, key=lambda result: severity(result.outcome))
     _case(terms.game, worst, "Worst case" if tally.games > 1 else "Case")
 
 

@@ -10,7 +10,7 @@ from judge.archive.reading import open_archive
 from judge.archive.terms import is_digest
 from judge.archive.verification import Live, Verification, verify
 from judge.cli import terminal
-from judge.cli.local.contest_source import archive_path, connect, is_address
+from judge.cli.local.contest_source import archive_path, connect, is_url
 from judge.errors import BadInput, JudgeFailure
 
 
@@ -20,13 +20,13 @@ def _digest(text: str | None, option: str) -> str | None:
     return text
 
 
-def check_contest(place: str, key_sha256: str | None, terms_sha256: str | None) -> Verification:
+def check_contest(url_or_path: str, key_sha256: str | None, terms_sha256: str | None) -> Verification:
     key_sha256, terms_sha256 = _digest(key_sha256, "--key-sha256"), _digest(terms_sha256, "--terms-sha256")
-    if not is_address(place):
-        with open_archive(archive_path(place)) as archive:
+    if not is_url(url_or_path):
+        with open_archive(archive_path(url_or_path)) as archive:
             return verify(archive, key_sha256, None, terms_sha256)
     try:
-        with connect(place) as (client, slug), NamedTemporaryFile(prefix="tenguess-", suffix=".zip") as file:
+        with connect(url_or_path) as (client, slug), NamedTemporaryFile(prefix="tenguess-", suffix=".zip") as file:
             client.download_archive(slug, file, layout.LARGEST_ARCHIVE)
             file.flush()
             live = Live(slug, client.terms(slug), client.leaderboard(slug))

@@ -36,14 +36,14 @@ def login(
     from judge.client import Client
 
     with exit_on_error():
-        address = logins.choose_site(site or url)
-        token = (token or _ask_for_token(address)).strip()
+        origin = logins.choose_site(site or url)
+        token = (token or _ask_for_token(origin)).strip()
         if not token:
-            raise BadInput("no_token", f"No token was given. Make one at {address}/account.")
-        with closing(Client(address, token)) as client:
+            raise BadInput("no_token", f"No token was given. Make one at {origin}/account.")
+        with closing(Client(origin, token)) as client:
             account = client.account()
-        path = logins.save(address, token)
-    say(f"Signed in to {address} as {account.name}. The token is kept in {path}.")
+        path = logins.save(origin, token)
+    say(f"Signed in to {origin} as {account.name}. The token is kept in {path}.")
 
 
 @site_command(app)
@@ -89,13 +89,15 @@ def submissions(
 ) -> None:
     """List your submissions, and your teams'."""
     found = newest(partial(call.client.submissions, contest), last)
-    call.tell({"submissions": found}, lambda: views.show_submissions(found, by_entrant=False))
+    call.output({"submissions": found}, lambda: views.show_submissions(found, by_entrant=False))
 
 
 @site_command(app)
 def cancel(call: Call, submission: SubmissionId) -> None:
     """Take back a submission that is still queued. It then uses no quota."""
-    call.tell(call.client.cancel(submission), lambda: say(f"Submission {submission} is cancelled, and uses no quota."))
+    call.output(
+        call.client.cancel(submission), lambda: say(f"Submission {submission} is cancelled, and uses no quota.")
+    )
 
 
 @site_command(app, anonymous=True)
@@ -108,12 +110,12 @@ def leaderboard(
 ) -> None:
     """Show a contest's standings."""
     board = call.client.leaderboard(slug or contest, live=live, provisional=provisional)
-    call.tell(board, lambda: views.show_leaderboard(board))
+    call.output(board, lambda: views.show_leaderboard(board))
 
 
-def _ask_for_token(address: str) -> str:
+def _ask_for_token(origin: str) -> str:
     if sys.stdin.isatty():
-        return str(typer.prompt(f"API token (make one at {address}/account)", hide_input=True, err=True))
+        return str(typer.prompt(f"API token (make one at {origin}/account)", hide_input=True, err=True))
     return sys.stdin.buffer.readline(4096).decode(errors="replace")
 
 
@@ -122,5 +124,5 @@ def _report(call: Call, submission: "SubmissionInfo", *, wait: bool) -> None:
 
     if wait:
         submission = watch(call.client, submission)
-    call.tell(submission, lambda: views.show_submission(submission, call.client.url))
+    call.output(submission, lambda: views.show_submission(submission, call.client.url))
     raise typer.Exit(EXIT_STATUS.get(submission.status, 0))

@@ -29,7 +29,7 @@ def show_contests(contests: Sequence[ContestInfo]) -> None:
         }
         for contest in contests
     ]
-    table(rows, "There are no contests.", left=("Slug", "Title", "Game", "State"), spare=("Game",))
+    table(rows, "There are no contests.", left=("Slug", "Title", "Game", "State"), optional=("Game",))
 
 
 def show_contest(contest: ContestInfo, url: str, invitation: str | None) -> None:

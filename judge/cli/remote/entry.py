@@ -21,13 +21,13 @@ team_app = typer.Typer()
 def join(call: Call, contest: Slug, code: Annotated[str, typer.Argument(help="The invitation code.")]) -> None:
     """Join a contest that is by invitation. A public one needs no joining."""
     joined = call.client.change_entry(contest, "POST", "/join", code=code)
-    _tell(call, joined, f"You are in. Try: tenguess submit BOT --contest {contest}")
+    _output(call, joined, f"You are in. Try: tenguess submit BOT --contest {contest}")
 
 
 @site_command(app)
 def entry(call: Call, contest: Slug) -> None:
     """Show your team, deadline and quota in a contest, and which submission counts."""
-    _tell(call, call.client.entry(contest), f"Your entry in {contest}")
+    _output(call, call.client.entry(contest), f"Your entry in {contest}")
 
 
 @site_command(app)
@@ -35,21 +35,21 @@ def pin(call: Call, submission: SubmissionId) -> None:
     """Make a judged submission count in place of your latest."""
     contest = call.client.submission(submission).contest
     pinned = call.client.change_entry(contest, "PUT", "/entry/pin", submission=submission)
-    _tell(call, pinned, f"Submission {submission} counts until you unpin it.")
+    _output(call, pinned, f"Submission {submission} counts until you unpin it.")
 
 
 @site_command(app)
 def unpin(call: Call, contest: Slug) -> None:
     """Let your latest judged submission count again."""
     unpinned = call.client.change_entry(contest, "PUT", "/entry/pin", submission=None)
-    _tell(call, unpinned, "Your latest judged submission counts.")
+    _output(call, unpinned, "Your latest judged submission counts.")
 
 
 @site_command(app)
 def ask(call: Call, contest: Slug, text: Message) -> None:
     """Ask a contest's organiser a question."""
     asked = call.client.ask(contest, message_text(text))
-    call.tell(asked, lambda: say(f"Question {asked.id} is sent. Look for the answer with: tenguess news {contest}"))
+    call.output(asked, lambda: say(f"Question {asked.id} is sent. Look for the answer with: tenguess news {contest}"))
 
 
 @site_command(app, anonymous=True)
@@ -57,28 +57,28 @@ def news(call: Call, contest: Slug, last: Last = DEFAULT_LAST) -> None:
     """Show a contest's announcements, and the questions and answers that you may see."""
     announcements = newest(partial(call.client.announcements, contest), last)
     questions = newest(partial(call.client.questions, contest), last)
-    answer = {"announcements": announcements, "questions": questions}
-    call.tell(answer, lambda: views.show_news(announcements, questions))
+    found = {"announcements": announcements, "questions": questions}
+    call.output(found, lambda: views.show_news(announcements, questions))
 
 
 @site_command(team_app, "name")
 def name_team(call: Call, contest: Slug, name: Annotated[str, typer.Argument(help="As the board shows it.")]) -> None:
     """Start a team with this name, or rename yours."""
     named = call.client.change_entry(contest, "PUT", "/entry/team", name=name)
-    _tell(call, named, f"Teammates join with: tenguess team join {contest} {named.team_code}")
+    _output(call, named, f"Teammates join with: tenguess team join {contest} {named.team_code}")
 
 
 @site_command(team_app, "join")
 def join_team(call: Call, contest: Slug, code: Annotated[str, typer.Argument(help="The team's code.")]) -> None:
     """Join a team, before you have submitted."""
-    _tell(call, call.client.change_entry(contest, "POST", "/entry/team/join", code=code), "You are in the team.")
+    _output(call, call.client.change_entry(contest, "POST", "/entry/team/join", code=code), "You are in the team.")
 
 
 @site_command(team_app, "leave")
 def leave_team(call: Call, contest: Slug) -> None:
     """Leave your team, before it has submitted."""
-    _tell(call, call.client.change_entry(contest, "DELETE", "/entry/team"), "You are on your own.")
+    _output(call, call.client.change_entry(contest, "DELETE", "/entry/team"), "You are on your own.")
 
 
-def _tell(call: Call, own: "EntryInfo", heading: str) -> None:
-    call.tell(own, lambda: views.show_entry(heading, own))
+def _output(call: Call, own: "EntryInfo", heading: str) -> None:
+    call.output(own, lambda: views.show_entry(heading, own))

@@ -89,13 +89,13 @@ def _bar() -> Progress:
 
 
 def _polled(ask: Callable[[], Polled], advice: str) -> Iterator[Polled]:
-    pause, heard = FIRST_PAUSE_SECONDS, time.monotonic()
+    pause, responded_at = FIRST_PAUSE_SECONDS, time.monotonic()
     while True:
         time.sleep(pause)
         pause = min(pause * 1.2, LONGEST_PAUSE_SECONDS)
         try:
             yield ask()
-            heard = time.monotonic()
+            responded_at = time.monotonic()
         except JudgeFailure as error:
-            if time.monotonic() - heard > OUTAGE_SECONDS:
+            if time.monotonic() - responded_at > OUTAGE_SECONDS:
                 raise JudgeFailure(error.code, f"{error} {advice}") from error

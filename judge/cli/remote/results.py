@@ -29,9 +29,9 @@ def source(
     if output:
         with new_file(output) as file:
             file.write(text.encode())
-        call.tell({"file": str(output)}, lambda: say(f"Wrote {output}."))
+        call.output({"file": str(output)}, lambda: say(f"Wrote {output}."))
     else:
-        call.tell({"source": text}, lambda: _show_source(text.replace("\r\n", "\n")))
+        call.output({"source": text}, lambda: _show_source(text.replace("\r\n", "\n")))
 
 
 def _show_source(text: str) -> None:
@@ -59,7 +59,7 @@ def cases(
         page = call.client.cases(submission, case_set, order, offset + len(found.cases))
         found.cases += page.cases
     del found.cases[count:]
-    call.tell(found, lambda: show_cases(found))
+    call.output(found, lambda: show_cases(found))
 
 
 @site_command(app, anonymous=True)
@@ -73,4 +73,4 @@ def compare_submissions(
     from judge.cli.remote.result_views import show_comparison
 
     found = call.client.compare(first, second, case_set)
-    call.tell(found, lambda: show_comparison(found, call.client.contest(found.contest).game))
+    call.output(found, lambda: show_comparison(found, call.client.contest(found.contest).game))

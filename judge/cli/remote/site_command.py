@@ -34,21 +34,21 @@ class Call:
         from judge.cli.remote import logins
         from judge.client import Client
 
-        address = logins.choose_site(self.url)
-        token = (self.token or "").strip() or logins.token_for(address)
+        origin = logins.choose_site(self.url)
+        token = (self.token or "").strip() or logins.token_for(origin)
         if not token and not self.anonymous:
-            raise BadInput("no_token", f"You are not signed in to {address}. Run: tenguess login {address}")
-        client = self.cleanup.enter_context(closing(Client(address, token)))
+            raise BadInput("no_token", f"You are not signed in to {origin}. Run: tenguess login {origin}")
+        client = self.cleanup.enter_context(closing(Client(origin, token)))
         if token and self.anonymous:
             _check_token(client)
         return client
 
-    def tell(self, answer: object, show: Callable[[], None]) -> None:
-        """Prints `answer`, a model or a dictionary that holds models, or for people calls `show`."""
+    def output(self, result: object, show: Callable[[], None]) -> None:
+        """With --json, prints `result`: a model, or a dictionary that holds models. Otherwise calls `show`."""
         from pydantic_core import to_jsonable_python
 
         if self.as_json:
-            print(json.dumps(answer, default=to_jsonable_python))
+            print(json.dumps(result, default=to_jsonable_python))
         else:
             show()
 

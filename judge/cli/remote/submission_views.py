@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from judge.schemas.standings import Leaderboard, Row
     from judge.schemas.submissions import SubmissionBrief, SubmissionInfo, Summary
 
-_SPARE_COLUMNS = ("95% interval", "Solved", "Worst", "Bytes", "Language", "CPU/case", "Provisional")
+_OPTIONAL_COLUMNS = ("95% interval", "Solved", "Worst", "Bytes", "Language", "CPU/case", "Provisional")
 
 
 def show_submission(submission: SubmissionInfo, url: str) -> None:
@@ -75,7 +75,7 @@ def show_submissions(submissions: Sequence[SubmissionBrief], *, by_entrant: bool
         for each in submissions
     ]
     text = ("Entrant", "Contest", "File", "Status", "Sent by", "Language")
-    table(rows, "There are no submissions.", left=text, spare=("Language", "Bytes"))
+    table(rows, "There are no submissions.", left=text, optional=("Language", "Bytes"))
 
 
 def show_leaderboard(board: Leaderboard) -> None:
@@ -84,7 +84,7 @@ def show_leaderboard(board: Leaderboard) -> None:
     if board.frozen:
         say("Submissions made after the freeze are left out.", "yellow")
     rows, baselines = [_cells(row) for row in board.rows], [row.baseline for row in board.rows]
-    table(rows, "Nothing has been judged yet.", left=("Name", "Language"), spare=_SPARE_COLUMNS, dim=baselines)
+    table(rows, "Nothing has been judged yet.", left=("Name", "Language"), optional=_OPTIONAL_COLUMNS, dim=baselines)
     if games := max((row.games for row in board.rows), default=0):
         say(f"On {count(games, 'case')}. Range is the ranks that a row could hold, at 95% confidence.", "dim")
     if any(row.cost is None for row in board.rows):
