@@ -5,7 +5,7 @@ from pathlib import Path
 
 from judge.errors import JudgeFailure
 from judge.games import CaseSet, get_game, make_cases
-from judge.games.chosen import with_secret
+from judge.games.chosen_secret import with_secret
 from judge.outcomes import Outcome
 from judge.referee import Terms, build, play_batch, play_practice
 from judge.sandbox import Sandbox

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from judge.archive.findings import Findings, Where
 from judge.archive.layout import CaseRecord
-from judge.archive.reading import Archive
+from judge.archive.reader import Archive
 from judge.games import Case, CaseSet, Game, InvalidMove, Rules, make_cases
 from judge.games.rules import MOST_MOVES
 from judge.outcomes import Move, Verdict

@@ -7,7 +7,7 @@ from judge.archive import layout
 from judge.archive.boards import check_live, check_places, check_same_entries, check_totals
 from judge.archive.commitment import check_commitment
 from judge.archive.findings import Findings, Where
-from judge.archive.reading import Archive
+from judge.archive.reader import Archive
 from judge.archive.replay import replay_set
 from judge.archive.terms import check_terms, game_of
 from judge.errors import BadInput

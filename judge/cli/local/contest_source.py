@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from judge.archive.reading import open_archive
+from judge.archive.reader import open_archive
 from judge.archive.terms import check_terms, game_of
 from judge.cli.remote import logins
 from judge.client import Client, site_url

@@ -9,7 +9,7 @@ from judge.errors import BadInput
 from judge.games import PRACTICE_KEY, Case, CaseSet, batches, get_game, key_from_text, make_cases
 from judge.games.analysis.solvability import warn_if_unsolvable
 from judge.games.cases import set_and_batch_size, with_provisional
-from judge.games.chosen import rules_for_secret, with_secret
+from judge.games.chosen_secret import rules_for_secret, with_secret
 from judge.games.settings import GivenList, configure
 from judge.games.wordlists import LARGEST_FILE, read_case, read_secret
 from judge.referee import Terms

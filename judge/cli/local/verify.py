@@ -6,7 +6,7 @@ from tempfile import NamedTemporaryFile
 
 from judge.archive import layout
 from judge.archive.commitment import changes_of
-from judge.archive.reading import open_archive
+from judge.archive.reader import open_archive
 from judge.archive.terms import is_digest
 from judge.archive.verification import Live, Verification, verify
 from judge.cli import terminal

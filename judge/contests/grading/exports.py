@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from sqlalchemy import select
 from sqlalchemy.orm import Session, contains_eager
 
-from judge.archive.writing import Entry, write_archive
+from judge.archive.writer import Entry, write_archive
 from judge.contests import access
 from judge.contests.config.descriptions import terms_of
 from judge.contests.leaderboard.selection import View, counted, final_results

@@ -18,7 +18,7 @@ from judge.contests.submissions.details import describe_progress, summarise
 from judge.contests.submissions.enqueue import Upload, read_upload
 from judge.errors import BadInput
 from judge.games import PRACTICE_KEY, Case, CaseSet, Game, Rules, make_cases
-from judge.games.chosen import rules_for_secret, with_secret
+from judge.games.chosen_secret import rules_for_secret, with_secret
 from judge.games.settings import GivenList, configure
 from judge.games.wordlists import is_case, read_case, read_secret
 from judge.queue import Queue

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import submissions
-from judge.archive.reading import open_archive
+from judge.archive.reader import open_archive
 from judge.archive.verification import verify
 from judge.cli.admin.contest_file import example_file, read_contest_file
 from judge.contests.config.spec import draft_contest

@@ -8,7 +8,7 @@ from hashlib import sha256
 from types import SimpleNamespace
 from zipfile import ZIP_STORED, ZipFile
 
-from judge.archive.writing import Entry, write_archive
+from judge.archive.writer import Entry, write_archive
 from judge.games import CaseSet, Sizes, get_game, make_cases
 from judge.games.settings import GivenList, configure
 from judge.outcomes import Verdict

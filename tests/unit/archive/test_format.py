@@ -8,7 +8,7 @@ from zipfile import ZIP_BZIP2, ZIP_STORED
 import pytest
 
 from judge.archive import layout
-from judge.archive.reading import open_archive
+from judge.archive.reader import open_archive
 from judge.archive.verification import verify
 from judge.errors import BadInput
 from tests.unit.archive.contest import altered, finished, members, written, zipped

@@ -6,7 +6,7 @@ import pytest
 
 from judge.archive import layout, replay
 from judge.archive.findings import MOST_FAILURES, Where
-from judge.archive.reading import open_archive
+from judge.archive.reader import open_archive
 from judge.archive.verification import verify
 from judge.errors import BadInput
 from tests.support import ROOT

@@ -23,7 +23,7 @@ LONGEST_GUESS = 200
 MOST_LATE_GUESSES = 1_000
 PYTHON2 = "python2.json"
 """The dialect leaves this file for a bot that uses Python 2."""
-OUR_MODULES = ("seeds", "loading", "needs", "python2", "golfed2")
+OUR_MODULES = ("seeds", "loading", "reachability", "python2", "golfed2")
 
 
 class CaseOver(BaseException):

@@ -16,7 +16,7 @@ from types import FunctionType
 from typing import TYPE_CHECKING, Any, NoReturn
 
 if TYPE_CHECKING:
-    from needs import Needs
+    from reachability import Needs
 
 ENTRY_POINT = "findSecretWord"
 # LeetCode's implicit imports. The order decides which `pow` or `bisect` a bot gets.
@@ -119,19 +119,19 @@ class Loader:
 
     def forgives(self, number: int) -> bool:
         """Whether loading may go on after the error that statement `number` has just raised."""
-        import needs
+        import reachability
 
         error, body = sys.exc_info()[1], self._original.body
         statement = body[number]
-        self._needs = self._needs or needs.Needs(self._original)
+        self._needs = self._needs or reachability.Needs(self._original)
         if isinstance(statement, ast.Import | ast.ImportFrom) and isinstance(error, ImportError):
             self._import_the_rest(statement)
-            absent = needs.binds(statement) - self._names.keys()
+            absent = reachability.binds(statement) - self._names.keys()
             if absent & self._needs.names:
                 return False
             self._names.update(dict.fromkeys(absent, Missing(error)))
         else:
-            may_be_a_test = isinstance(error, ImportError) or any(map(needs.defines_entry_point, body[:number]))
+            may_be_a_test = isinstance(error, ImportError) or any(map(reachability.defines_entry_point, body[:number]))
             fatal = isinstance(statement, ast.Raise) or isinstance(error, MemoryError)
             if fatal or not may_be_a_test or self._needs.is_needed(statement):
                 return False

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from judge.archive.reading import open_archive
+from judge.archive.reader import open_archive
 from judge.archive.verification import Live, verify
 from judge.games import CaseSet, Sizes, get_game, make_cases
 from judge.scheduling.completion import prepare_result, store_result
