@@ -15,12 +15,12 @@ IDLE_SECONDS = 10
 """How long a worker that freezes or is cut off inside a transaction can keep others waiting for its rows."""
 
 
-class Order(IntEnum):
+class RunMode(IntEnum):
     WORK = 0
     DRAIN = 1
-    """Finish the batch in hand, and take no other."""
+    """Finish the current batch, and take no other."""
     STOP = 2
-    """Drop the batch in hand."""
+    """Drop the current batch."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class WorkerContext:
     name: str
     settings: Settings
     languages: dict[str, str]
-    order: ctypes.c_int = field(default_factory=lambda: RawValue(ctypes.c_int, Order.WORK))
+    mode: ctypes.c_int = field(default_factory=lambda: RawValue(ctypes.c_int, RunMode.WORK))
     """In shared memory."""
 
     def connect(self) -> Database:
@@ -36,4 +36,4 @@ class WorkerContext:
 
     def report(self, session: Session) -> None:
         slots, seconds = self.settings.workers, self.settings.lease_seconds
-        record_heartbeat(session, self.name, self.languages, slots, seconds, draining=self.order.value != Order.WORK)
+        record_heartbeat(session, self.name, self.languages, slots, seconds, draining=self.mode.value != RunMode.WORK)

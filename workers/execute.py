@@ -9,12 +9,14 @@ from judge.games.chosen_secret import with_secret
 from judge.outcomes import Outcome
 from judge.referee import Terms, build, play_batch, play_practice
 from judge.sandbox import Sandbox
-from judge.scheduling.completion import BatchResult, prepare_result
+from judge.scheduling.completion import PackedResult, prepare_result
 from judge.scheduling.leases import Job
 from submissions.intake import Source
 
 
-def play(job: Job, source: Source, sandbox: Sandbox, cache: Path, on_outcome: Callable[[Outcome], None]) -> BatchResult:
+def play(
+    job: Job, source: Source, sandbox: Sandbox, cache: Path, on_outcome: Callable[[Outcome], None]
+) -> PackedResult:
     """Raises BotRejected if the bot does not compile or load. Any other exception is a failure of ours."""
     game = get_game(job.game)
     if game.version != job.game_version:

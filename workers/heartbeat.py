@@ -17,7 +17,7 @@ from judge.scheduling.leases import Lease, preempt, renew
 from judge.scheduling.order import PREEMPT_AFTER
 from judge.scheduling.shares import charge
 from judge.store.database import Database
-from workers.context import Order, WorkerContext
+from workers.context import RunMode, WorkerContext
 
 HUNG_STATUS = 70
 
@@ -82,11 +82,11 @@ class Heartbeat:
             with self._database.write() as session:
                 held.lost = not renew(session, held.lease, settings.lease_seconds)
                 held.charge_share(session)
-        if context.order.value == Order.STOP:
+        if context.mode.value == RunMode.STOP:
             return
         with self._database.write() as session:
             context.report(session)
-            if not held or context.order.value != Order.WORK:
+            if not held or context.mode.value != RunMode.WORK:
                 return
             preempted = preempt(session, held.lease, context.name, context.languages, settings.max_attempts)
         if preempted:

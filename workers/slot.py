@@ -21,7 +21,7 @@ from judge.scheduling.workers import wake_workers
 from judge.store.database import is_passing
 from submissions.intake import Source
 from submissions.languages import get_language
-from workers.context import Order, WorkerContext
+from workers.context import RunMode, WorkerContext
 from workers.execute import play
 from workers.heartbeat import Heartbeat, HeldLease
 from workers.prepare import prepare
@@ -59,7 +59,7 @@ class Slot:
         """Play batches until none is waiting."""
         with self._working:
             try:
-                while self._context.order.value == Order.WORK and (job := self._lease()):
+                while self._context.mode.value == RunMode.WORK and (job := self._lease()):
                     hung_after = longest_step_seconds(job.limits, get_language(job.language).time_factor)
                     with self._heartbeat.holding(job.lease, hung_after) as held:
                         wake_workers(self._database, self._queue)  # The last result may have queued work for others.
@@ -72,7 +72,7 @@ class Slot:
 
     def finish(self) -> None:
         """For a process that is about to end. The pool does not know of a batch that no message announced."""
-        if self._context.order.value == Order.DRAIN:
+        if self._context.mode.value == RunMode.DRAIN:
             self._working.acquire()
 
     def _poll(self) -> None:
@@ -108,7 +108,7 @@ class Slot:
             pause = job.attempt * PAUSE_SHARE * self._settings.lease_seconds
             cause, event = f"{type(error).__name__}: {error}", ""
             store = partial(store_failure, error=cause, max_attempts=self._settings.max_attempts, pause_seconds=pause)
-        if self._context.order.value == Order.STOP:
+        if self._context.mode.value == RunMode.STOP:
             return  # The signal may have reached the sandbox too, and must not become the bot's crash.
         if not self._store(store, held):
             logger.warning("The lease was lost, so the result was not stored.")
@@ -124,7 +124,7 @@ class Slot:
         raise Abandoned
 
     def _raise_if_abandoned(self, held: HeldLease) -> None:
-        if held.lost or self._context.order.value == Order.STOP:
+        if held.lost or self._context.mode.value == RunMode.STOP:
             raise Abandoned
 
     def _store(self, store: Callable[[Session, Lease], Stored], held: HeldLease) -> Stored:
@@ -137,6 +137,6 @@ class Slot:
                     held.charge_share(session)
                 return stored
             except DBAPIError as error:
-                if not is_passing(error) or time.monotonic() > deadline or self._context.order.value == Order.STOP:
+                if not is_passing(error) or time.monotonic() > deadline or self._context.mode.value == RunMode.STOP:
                     raise
                 time.sleep(0.5)

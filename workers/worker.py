@@ -1,6 +1,6 @@
 """A worker: test the languages, then run a Celery pool. `tenguess up` and `tenguess worker` start this module.
 
-SIGTERM lets the batches in hand finish. SIGINT puts them back in the queue.
+SIGTERM lets the current batches finish. SIGINT puts them back in the queue.
 """
 
 import multiprocessing
@@ -24,7 +24,7 @@ from judge.scheduling.leases import retire_worker
 from judge.scheduling.workers import forget_predecessors, wake_workers
 from judge.settings import SPARE_SLOTS, Settings
 from submissions.languages import all_languages, get_language
-from workers.context import Order, WorkerContext
+from workers.context import RunMode, WorkerContext
 from workers.tasks import make_worker_app
 
 STOP_SECONDS = 3
@@ -50,8 +50,8 @@ def run(settings: Settings, proved: dict[str, SelfTest]) -> int:
         without_mingle=True,
         without_heartbeat=True,
     )
-    signal.signal(signal.SIGTERM, lambda *_: _give(context, Order.DRAIN))
-    signal.signal(signal.SIGINT, lambda *_: _give(context, Order.STOP))
+    signal.signal(signal.SIGTERM, lambda *_: _set_mode(context, RunMode.DRAIN))
+    signal.signal(signal.SIGINT, lambda *_: _set_mode(context, RunMode.STOP))
     try:
         _join(context)
         pool.start()
@@ -80,19 +80,19 @@ def _join(context: WorkerContext) -> None:
     log.info("The worker is ready.", worker=context.name, slots=context.settings.workers, languages=context.languages)
 
 
-def _give(context: WorkerContext, order: Order) -> None:
-    if order <= context.order.value:
+def _set_mode(context: WorkerContext, mode: RunMode) -> None:
+    if mode <= context.mode.value:
         return
-    context.order.value = order
+    context.mode.value = mode
     state.should_stop = 0  # type: ignore[assignment]  # The exit status, which Celery's loop looks for.
-    if order is Order.STOP:
+    if mode is RunMode.STOP:
         deadline = threading.Timer(STOP_SECONDS, _quit, [context])
         deadline.daemon = True
         deadline.start()
 
 
 def _quit(context: WorkerContext) -> None:
-    """For a slot that is slow to notice the order. The pool and its sandboxes die with us."""
+    """For a slot that is slow to notice the stop. The pool and its sandboxes die with us."""
     _retire(context)
     os._exit(0)
 

@@ -7,7 +7,7 @@ from judge.archive.findings import Findings, Where
 from judge.archive.replay import Score
 from judge.games import CaseSet
 from judge.ranking import Tally
-from judge.ranking.standings import Entry, rank
+from judge.ranking.standings import Competitor, rank
 from judge.schemas.standings import Leaderboard, Row
 from judge.schemas.terms import ContestTerms
 
@@ -38,7 +38,7 @@ def check_places(
     """Returns each submission's true rank. A row that is not in `scores` has no score."""
     entered = sorted(rows, key=_submission_order)
     entries = [
-        Entry(
+        Competitor(
             scores[row.submission].costs if row.submission in scores else None,
             row.baseline,
             row.bytes if terms.tie_break == "bytes" else 0,

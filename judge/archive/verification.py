@@ -18,7 +18,7 @@ from judge.schemas.terms import ContestTerms, flattened
 
 
 @dataclass(frozen=True)
-class Live:
+class LiveSite:
     """What a site shows its visitors, which its archive must agree with."""
 
     slug: str
@@ -35,7 +35,7 @@ class Verification:
 
 
 def verify(
-    archive: Archive, key_sha256: str | None = None, live: Live | None = None, terms_sha256: str | None = None
+    archive: Archive, key_sha256: str | None = None, live: LiveSite | None = None, terms_sha256: str | None = None
 ) -> Verification:
     """The hashes are those that were published at the start. Raises BadInput for what cannot be checked at all."""
     findings = Findings()

@@ -21,7 +21,7 @@ _compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 @dataclass(frozen=True)
-class Entry:
+class ArchiveEntry:
     submission: int
     outcomes: Mapping[CaseSet, Sequence[Outcome]]
     """A row with no score has no final outcomes."""
@@ -32,7 +32,7 @@ class Entry:
 
 
 def write_archive(
-    file: IO[bytes], terms: ContestTerms, boards: Sequence[Leaderboard], entries: Iterable[Entry]
+    file: IO[bytes], terms: ContestTerms, boards: Sequence[Leaderboard], entries: Iterable[ArchiveEntry]
 ) -> None:
     """`boards` are the final and the provisional one, and `entries` has one for each row. One is held at a time."""
     by_set = {board.set: board for board in boards}
@@ -45,7 +45,7 @@ def write_archive(
             _add_entry(archive, entry)
 
 
-def _add_entry(archive: ZipFile, entry: Entry) -> None:
+def _add_entry(archive: ZipFile, entry: ArchiveEntry) -> None:
     source = None
     if entry.source is not None:
         # The entrant chose the file's name, so only a plain extension of it goes into a path.

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from zlib import crc32
 
 from judge.errors import BadInput
-from judge.games.analysis.review import MOST_MOVES, Prospect, candidates, good_move, narrowed, prospect
+from judge.games.analysis.review import MOST_MOVES, GuessEstimate, candidates, estimate, good_move, narrowed
 from judge.games.base import Case, Game, InvalidMove, Lists, quote
 from judge.games.cases import CaseSet, key_from_text, make_cases
 from judge.games.rules import case_end
@@ -24,7 +24,7 @@ SEEDS = 2**32
 
 
 @dataclass(frozen=True)
-class Hand:
+class ManualCase:
     game: Game
     seed: int
     """Decides the lists and the clue."""
@@ -57,28 +57,28 @@ class Hand:
         """The case to reveal once it is over. It is the same each time that it is asked for."""
         return self.fitting[crc32(self.state.encode()) % len(self.fitting)]
 
-    def hint(self) -> Prospect:
-        return prospect(self.game, self.fitting, self.moves, self._advice())
+    def hint(self) -> GuessEstimate:
+        return estimate(self.game, self.fitting, self.moves, self._advice())
 
     def _advice(self) -> str:
         return good_move(self.game, self.fitting, self.moves, self.cost, self.game.rules.limit)
 
-    def guess(self, typed: str) -> "Hand":
+    def guess(self, typed: str) -> "ManualCase":
         """Raises BadInput for a guess that could only be a slip."""
         return self._against(secrets.choice(self.fitting), self._checked(typed))
 
-    def by_advice(self) -> "Hand":
+    def by_advice(self) -> "ManualCase":
         """The same case, played to its end by following every hint."""
-        case, hand = self.ending(), deal(self.game, self.seed)
-        while not hand.over:
-            hand = hand._against(case, hand._advice())
-        return hand
+        case, played = self.ending(), deal(self.game, self.seed)
+        while not played.over:
+            played = played._against(case, played._advice())
+        return played
 
-    def _against(self, case: Case, guess: str) -> "Hand":
+    def _against(self, case: Case, guess: str) -> "ManualCase":
         answer = self.game.answer(case, self.moves, guess)
         return self._after(Move(guess, answer.reply), answer.hit)
 
-    def _after(self, move: Move, hit: bool) -> "Hand":
+    def _after(self, move: Move, hit: bool) -> "ManualCase":
         fitting = narrowed(self.game, self.fitting, self.moves, move, hit)
         if not fitting:
             raise ValueError("no secret gives these replies")
@@ -105,14 +105,14 @@ class Hand:
         return guess
 
 
-def deal(game: Game, seed: int | None = None) -> Hand:
+def deal(game: Game, seed: int | None = None) -> ManualCase:
     seed = secrets.randbelow(SEEDS) if seed is None else seed
     dealt = next(make_cases(game, game.rules, key_from_text(f"by hand {seed}"), CaseSet.PRACTICE, [0]))
     fitting = candidates(game, dealt.lists, dealt.clue)
-    return Hand(game, seed, fitting, (len(fitting),))
+    return ManualCase(game, seed, fitting, (len(fitting),))
 
 
-def resume(game: Game, state: str) -> Hand:
+def resume(game: Game, state: str) -> ManualCase:
     """Raises BadInput unless `state` is that of a case which could have been played."""
     try:
         if len(state) > LONGEST_STATE:
@@ -120,11 +120,11 @@ def resume(game: Game, state: str) -> Hand:
         seed, moves, solved = json.loads(urlsafe_b64decode(state + "=="))
         if type(seed) is not int:
             raise ValueError("no seed")
-        hand = deal(game, seed)
+        played = deal(game, seed)
         for number, (guess, reply) in enumerate(moves, 1):
             if not isinstance(guess, str) or type(reply) is not game.reply_type:
                 raise ValueError("no move")
-            hand = hand._after(Move(hand._checked(guess), reply), solved == 1 and number == len(moves))
+            played = played._after(Move(played._checked(guess), reply), solved == 1 and number == len(moves))
     except (ValueError, TypeError, RecursionError, BadInput):
         raise BadInput("bad_state", "That URL holds no case of this game, so here is a new one.") from None
-    return hand
+    return played

@@ -15,7 +15,7 @@ _Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
-class Entry:
+class Competitor:
     costs: Costs | None
     """None for an entry with no score."""
     baseline: bool
@@ -33,7 +33,7 @@ class Place:
     """The indexes of the baselines that it beats with confidence."""
 
 
-def rank(entries: Sequence[Entry], penalty: int) -> list[Place]:
+def rank(entries: Sequence[Competitor], penalty: int) -> list[Place]:
     """The place of each entry, best first. Give them in order of submission: of equals, the earlier is listed first."""
     scored = {index: np.asarray(entry.costs) for index, entry in enumerate(entries) if entry.costs is not None}
     scores = {index: (int(costs.sum(dtype=np.int64)), entries[index].tie_break) for index, costs in scored.items()}

@@ -21,16 +21,16 @@ class ArgsSession(BotSession):
     def move(self, moves: list[Move]) -> str:
         case, game = self._case, self._terms.game
         seed = (case.seed + len(moves) * 1_000_003) % SEED_BOUND  # Or every move would draw the same numbers.
-        self.link.send(f"run {seed} {' '.join(game.arguments(case, moves))}\n".encode())
+        self.pipe.send(f"run {seed} {' '.join(game.arguments(case, moves))}\n".encode())
         line = self._line()
         if not (report := _REPORT.fullmatch(line)):
             raise self._unexpected(line, "a report")
         code, printed = int(report[1]), as_text(bytes.fromhex(report[2] or "")).lstrip("\ufeff").strip()
         if code:
-            self.link.drain_log()
-            self.link.clock.check_memory()
+            self.pipe.drain_log()
+            self.pipe.clock.check_memory()
             if code == KILLED:
-                self.link.meter.explain_kill()
+                self.pipe.meter.explain_kill()
             # Golfers save bytes by ending in an error. A move that was printed came first, so it stands.
             if game.spelling(printed) not in case.lists.legal:
                 fault = self._exited(code)

@@ -122,14 +122,14 @@ class _Batch:
         bot = (ArgsSession if self._program.style == "args" else BotSession)(process, self._program, self._terms)
         self._loads += 1
         free = self._loads == 1 or self._terms.isolated
-        bot.link.clock.start(self._load_time if free else self._load_time.within(self._bank))
+        bot.pipe.clock.start(self._load_time if free else self._load_time.within(self._bank))
         try:
             bot.greet()
         except Fault as fault:
-            self._bank = self._bank.minus(bot.link.clock.stop())
-            bot.link.drain_log()
-            return self._failed_load(fault, bot.link.log.take())
-        used = bot.link.clock.stop()
+            self._bank = self._bank.minus(bot.pipe.clock.stop())
+            bot.pipe.drain_log()
+            return self._failed_load(fault, bot.pipe.log.take())
+        used = bot.pipe.clock.stop()
         if not free:
             self._bank = self._bank.minus(used)
         # Stopping a bot that is slow to load would cost it more than waiting for it does.
@@ -154,7 +154,7 @@ class _Batch:
         """Ends the bot. Raises JudgeFailure if the host has killed one of its processes since the last tick."""
         if self._bot:
             with suppress(Fault):
-                self._bot.link.clock.check_memory()
+                self._bot.pipe.clock.check_memory()
         self.close()
 
     def close(self) -> None:

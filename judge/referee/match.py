@@ -28,7 +28,7 @@ class _Ending(NamedTuple):
 
 
 def play_case(bot: BotSession, case: Case, terms: Terms, allowed: Time, grace: Time) -> CaseResult:
-    clock, log = bot.link.clock, bot.link.log
+    clock, log = bot.pipe.clock, bot.pipe.log
     moves: list[Move] = []
     ending = None
     survived = False
@@ -44,14 +44,14 @@ def play_case(bot: BotSession, case: Case, terms: Terms, allowed: Time, grace: T
         elif not ending.detail and fault.verdict is not Verdict.GAVE_UP:
             ending = ending._replace(detail=_afterwards(fault, bot.stdio))
     if log.size or not survived:
-        bot.link.drain_log()
+        bot.pipe.drain_log()
     marks = log.marks(len(moves))
     outcome = Outcome(ending.verdict, ending.cost, tuple(moves), ending.detail, log.take(), marks)
     return CaseResult(outcome, clock.stop(), survived)
 
 
 def _play(bot: BotSession, case: Case, terms: Terms, moves: list[Move]) -> _Ending:
-    game, penalty, log = terms.game, terms.rules.penalty, bot.link.log
+    game, penalty, log = terms.game, terms.rules.penalty, bot.pipe.log
     cost, remark = 0, ""
     bot.begin(case)
     while True:

@@ -35,7 +35,7 @@ class BotSession:
     """Every method that waits for the bot raises Fault when the bot cannot go on."""
 
     def __init__(self, process: Process, program: Program, terms: Terms) -> None:
-        self.link = BotPipe(process, terms.limits.memory_bytes)
+        self.pipe = BotPipe(process, terms.limits.memory_bytes)
         self._program = program
         self._terms = terms
         self.stdio = program.style == "stdio"
@@ -45,7 +45,7 @@ class BotSession:
 
     def greet(self) -> None:
         """Returns when the bot has loaded."""
-        self.link.send(f"tenguess {PROTOCOL_VERSION} {self._terms.game.name} {self._terms.reply_type}\n".encode())
+        self.pipe.send(f"tenguess {PROTOCOL_VERSION} {self._terms.game.name} {self._terms.reply_type}\n".encode())
         if (line := self._line()) != "ready":
             raise self._unexpected(line, "`ready`")
 
@@ -57,7 +57,7 @@ class BotSession:
             if lists.allowed != lists.words:
                 message += f"allowed {' '.join(lists.allowed)}\n"
         clue = f" {case.clue}" if case.clue else ""
-        self.link.send(f"{message}case {case.seed} {self._terms.rules.limit}{clue}\n".encode())
+        self.pipe.send(f"{message}case {case.seed} {self._terms.rules.limit}{clue}\n".encode())
 
     def move(self, moves: list[Move]) -> str:
         """The bot's guess after `moves`. Raises Forfeit if it has none."""
@@ -72,11 +72,11 @@ class BotSession:
         raise self._unexpected(line, "`guess WORD` or `pass`")
 
     def reply(self, reply: Reply) -> None:
-        self.link.send(f"reply {reply}\n".encode())
+        self.pipe.send(f"reply {reply}\n".encode())
 
     def end(self, verdict: Verdict, reply: Reply | None) -> None:
         """Returns when the bot is ready for another case. Moves that it still makes get no reply."""
-        self.link.send((f"end {verdict}\n" if reply is None else f"end {verdict} {reply}\n").encode())
+        self.pipe.send((f"end {verdict}\n" if reply is None else f"end {verdict} {reply}\n").encode())
         if (line := self._line()) != "ready":
             raise self._unexpected(line, "`ready`")
 
@@ -101,21 +101,21 @@ class BotSession:
     def _skip_log(self) -> None:
         if self._in_log_line:
             rest_of_line, newline, self._buffer = self._buffer.partition(b"\n")
-            self.link.log.add(rest_of_line + newline)
+            self.pipe.log.add(rest_of_line + newline)
             self._in_log_line = not newline
         skipped = _SKIPPED.match(self._buffer)
         assert skipped  # The pattern matches the empty string.
         if b"#" in skipped[0]:
-            self.link.log.add(skipped[0].lstrip())
+            self.pipe.log.add(skipped[0].lstrip())
         self._buffer = self._buffer[skipped.end() :]
         if self._buffer.lstrip(b" \t\r").startswith(b"#"):
             # A log line may be of any length, so it is not held back until its end.
-            self.link.log.add(self._buffer)
+            self.pipe.log.add(self._buffer)
             self._buffer, self._in_log_line = b"", True
 
     def _receive(self) -> bytes:
         try:
-            return self.link.receive()
+            return self.pipe.receive()
         except Ended as ended:
             if self._buffer:
                 return b"\n"  # The last line before an exit counts, even without its line end.
@@ -129,9 +129,9 @@ class BotSession:
         if code == 0:
             return Fault(Verdict.GAVE_UP, "The bot exited.")
         # The exit is a fact from outside. The log only picks between two names for it, which cost the same.
-        log_tail = self.link.log.text()[-3000:]
+        log_tail = self.pipe.log.text()[-3000:]
         if any(re.search(pattern, log_tail) for pattern in self._program.language.out_of_memory):
-            return Fault(Verdict.MEMORY_LIMIT, self.link.clock.out_of_memory)
+            return Fault(Verdict.MEMORY_LIMIT, self.pipe.clock.out_of_memory)
         if 128 < code < 160:
             return Fault(Verdict.CRASHED, f"The bot was killed by {signal.Signals(code - 128).name}.")
         errors = _ERROR_LINE.findall(log_tail)

@@ -29,7 +29,7 @@ FAILED_MESSAGE = (
 
 
 @dataclass(frozen=True)
-class BatchResult:
+class PackedResult:
     """A batch's result, ready to store."""
 
     packed: Packed
@@ -49,12 +49,12 @@ def prepare_result(
     runtime: str,
     notes: tuple[str, ...] = (),
     rejection: str | None = None,
-) -> BatchResult:
+) -> PackedResult:
     """The slow half of storing, done before any lock is taken."""
     if len(outcomes) != len(job.indexes):
         raise ValueError(f"{len(outcomes)} outcomes for {len(job.indexes)} cases")
     kept = outcomes if job.case_set is CaseSet.PRACTICE else keep_worst_logs(outcomes)
-    return BatchResult(
+    return PackedResult(
         pack(kept), moves_digest(kept), Tally.of(outcomes), cpu_seconds, job.game_version, runtime, notes, rejection
     )
 
@@ -67,7 +67,7 @@ def store_program(session: Session, lease: Lease, source: Source, fingerprint: b
     return read_program(session, batch.evaluation) if batch else None
 
 
-def store_result(session: Session, lease: Lease, played: BatchResult) -> bool:
+def store_result(session: Session, lease: Lease, played: PackedResult) -> bool:
     batch = lock_leased(session, lease)
     if batch is None:
         return False

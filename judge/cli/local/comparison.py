@@ -14,7 +14,7 @@ from judge.host import default_slots, user_cache
 from judge.outcomes import Outcome
 from judge.ranking import Tally
 from judge.ranking.paired import Comparison, compare, most_different
-from judge.ranking.standings import Entry, Place, rank
+from judge.ranking.standings import Competitor, Place, rank
 from judge.referee import Program, build
 from judge.sandbox import Sandbox, Unconfined
 from submissions.errors import ExplainedError
@@ -82,7 +82,7 @@ def play_all(paths: Sequence[Path], plan: Plan, options: RunOptions) -> Compared
             else:
                 pairs.append(_pair(names[0], first, name, played.results, penalty))
             bots.append(Bot(name, run.program, size, notes, Tally.of(result.outcome for result in played.results)))
-            entries.append(Entry(_costs(played.results), baseline=False))
+            entries.append(Competitor(_costs(played.results), baseline=False))
     notes = (*plan.notes, *([Unconfined.GIVES_UP] if options.no_sandbox else []))
     return Compared(plan, notes, bots, rank(entries, penalty), pairs)
 

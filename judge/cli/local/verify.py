@@ -8,7 +8,7 @@ from judge.archive import layout
 from judge.archive.commitment import changes_of
 from judge.archive.reader import open_archive
 from judge.archive.terms import is_digest
-from judge.archive.verification import Live, Verification, verify
+from judge.archive.verification import LiveSite, Verification, verify
 from judge.cli import terminal
 from judge.cli.local.contest_source import archive_path, connect, is_url
 from judge.errors import BadInput, JudgeFailure
@@ -29,7 +29,7 @@ def check_contest(url_or_path: str, key_sha256: str | None, terms_sha256: str | 
         with connect(url_or_path) as (client, slug), NamedTemporaryFile(prefix="tenguess-", suffix=".zip") as file:
             client.download_archive(slug, file, layout.LARGEST_ARCHIVE)
             file.flush()
-            live = Live(slug, client.terms(slug), client.leaderboard(slug))
+            live = LiveSite(slug, client.terms(slug), client.leaderboard(slug))
             with open_archive(Path(file.name)) as archive:
                 return verify(archive, key_sha256, live, terms_sha256)
     except OSError as error:

@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from sqlalchemy import select
 from sqlalchemy.orm import Session, contains_eager
 
-from judge.archive.writer import Entry, write_archive
+from judge.archive.writer import ArchiveEntry, write_archive
 from judge.contests import access
 from judge.contests.config.descriptions import terms_of
 from judge.contests.leaderboard.selection import View, counted, final_results
@@ -99,10 +99,10 @@ def open_contest_archive(session: Session, contest: Contest, folder: Path) -> IO
         return path.open("rb")
 
 
-def _entry(session: Session, contest: Contest, first: Evaluation, last: Evaluation | None) -> Entry:
+def _entry(session: Session, contest: Contest, first: Evaluation, last: Evaluation | None) -> ArchiveEntry:
     submission, evaluations = first.submission, filter(None, (last, first))
     is_open = access.sources_are_open(contest) and not submission.entrant.is_orphaned
-    return Entry(
+    return ArchiveEntry(
         submission=submission.id,
         outcomes={evaluation.case_set: read_outcomes(session, evaluation) for evaluation in evaluations},
         filename=submission.filename if is_open else "",

@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from judge.contests.leaderboard.selection import View, final_results, select_counted
 from judge.games import CaseSet
 from judge.ranking.paired import Costs
-from judge.ranking.standings import Entry, Place, rank
+from judge.ranking.standings import Competitor, Place, rank
 from judge.scheduling.results import read_costs, read_evaluations
 from judge.schemas.standings import Row
 from judge.store.models import Entrant, Evaluation, Member, Scoring, Submission, TieBreak, User
@@ -80,7 +80,7 @@ def _ranked(
     """An entry holds the fields of `Row` that come from the submission and its entrant."""
     scores, by_size = _read_scores(session, keys), scoring.tie_break is TieBreak.BYTES
     ranked = [
-        Entry(score.costs, entry["baseline"], entry["bytes"] * by_size)
+        Competitor(score.costs, entry["baseline"], entry["bytes"] * by_size)
         for entry, score in zip(entries, scores, strict=True)
     ]
     return [
@@ -100,7 +100,7 @@ def _ranked(
     key=lambda keys, entries, _: (*keys, *((entry.baseline, entry.tie_break) for entry in entries)),
     lock=threading.Lock(),
 )
-def _places(keys: Sequence[_ScoreKey | None], entries: Sequence[Entry], penalty: int) -> list[Place]:
+def _places(keys: Sequence[_ScoreKey | None], entries: Sequence[Competitor], penalty: int) -> list[Place]:
     """Cached, because comparing every pair is most of the work, and a rename or a freeze changes no pair."""
     return rank(entries, penalty)
 

@@ -37,7 +37,7 @@ class Flaw(StrEnum):
 
 
 @dataclass(frozen=True)
-class Prospect:
+class GuessEstimate:
     """What a guess promises, over the secrets that fit before it."""
 
     guess: str
@@ -47,7 +47,7 @@ class Prospect:
     """The chance that it adds to the cost."""
     can_hit: bool
 
-    def is_much_worse_than(self, other: "Prospect", slack: float = 0) -> bool:
+    def is_much_worse_than(self, other: "GuessEstimate", slack: float = 0) -> bool:
         if min(self.risk, other.risk) < 1:  # Where some moves are free, avoiding the cost comes first.
             return self.risk > other.risk + WEAK_RISK
         return self.left > max(other.left * WEAK_RATIO, other.left + slack)
@@ -70,8 +70,8 @@ class Step:
     """Of the case so far, this move included."""
     fitting: Fitting | None = None
     """After the move."""
-    own: Prospect | None = None
-    advice: Prospect | None = None
+    own: GuessEstimate | None = None
+    advice: GuessEstimate | None = None
     flaw: Flaw | None = None
     probe: bool = False
     """The guess was one of the secrets that had been ruled out."""
@@ -82,7 +82,7 @@ class Review:
     clue: str
     start: Fitting
     steps: tuple[Step, ...]
-    next_advice: Prospect | None
+    next_advice: GuessEstimate | None
     """A good move, if the case ended before the rules ended it."""
 
 
@@ -106,13 +106,13 @@ def narrowed(game: Game, cases: Sequence[Case], before: Sequence[Move], move: Mo
     return [case for case in cases if game.answer(case, before, move.guess)[:2] == told]
 
 
-def prospect(game: Game, cases: Sequence[Case], moves: Sequence[Move], guess: str) -> Prospect:
+def estimate(game: Game, cases: Sequence[Case], moves: Sequence[Move], guess: str) -> GuessEstimate:
     answers = [game.answer(case, moves, guess) for case in spread(cases, ESTIMATE_SAMPLE)]
     groups = Counter(answer.reply for answer in answers if not answer.hit)
     left = sum(size * size for size in groups.values()) * len(cases) / len(answers) ** 2
     risk = sum(answer.cost > 0 for answer in answers) / len(answers)
     can_hit = groups.total() < len(answers) or any(case.secret == guess for case in cases)
-    return Prospect(guess, left, risk, can_hit)
+    return GuessEstimate(guess, left, risk, can_hit)
 
 
 def good_move(game: Game, cases: Sequence[Case], moves: Sequence[Move], cost: int, limit: int) -> str:
@@ -130,18 +130,18 @@ def review(game: Game, limit: int, case: Case, moves: Sequence[Move]) -> Review:
     steps: list[Step] = []
     cost, over = 0, False
 
-    def advice_after(before: Sequence[Move]) -> Prospect | None:
+    def advice_after(before: Sequence[Move]) -> GuessEstimate | None:
         work = min(len(cases), SAMPLE) * SAMPLE * 3 // 2 + 2 * min(len(cases), ESTIMATE_SAMPLE)
         if not (cases and advising.spend(work)):
             return None
-        return prospect(game, cases, before, good_move(game, cases, before, cost, limit))
+        return estimate(game, cases, before, good_move(game, cases, before, cost, limit))
 
     for number, move in enumerate(moves[:MOST_MOVES]):
         before = moves[:number]
         if (answer := _confirmed(game, case, before, move)) is None:
             break
         advice = advice_after(before)
-        own = prospect(game, cases, before, move.guess) if advice else None
+        own = estimate(game, cases, before, move.guess) if advice else None
         probe = bool(cases) and move.guess in secrets and all(each.secret != move.guess for each in cases)
         over = bool(case_end(limit, hit=answer.hit, cost=cost + answer.cost, moves=number + 1))
         flaw = _obvious_flaw(case, before, move, answer, len(cases))
@@ -174,7 +174,9 @@ def _obvious_flaw(case: Case, before: Sequence[Move], move: Move, answer: Answer
     return Flaw.KNEW if fitted == 1 else None
 
 
-def _flaw_against_advice(own: Prospect, advice: Prospect, fitted: int, probe: bool, last: bool) -> Flaw | None:
+def _flaw_against_advice(
+    own: GuessEstimate, advice: GuessEstimate, fitted: int, probe: bool, last: bool
+) -> Flaw | None:
     # A word that is ruled out can be the best guess, for what its reply tells. So it is a flaw only if it tells little.
     if probe and (last or own.is_much_worse_than(advice)):
         return Flaw.RULED_OUT

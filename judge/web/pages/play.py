@@ -57,7 +57,7 @@ def _game(name: str) -> Game:
         raise NotFound("unknown_game", f"There is no game called {name[:64]!r}.") from None
 
 
-def _play_page(page: PageRequest, hand: by_hand.Hand, help: Help = "") -> Response:
+def _play_page(page: PageRequest, hand: by_hand.ManualCase, help: Help = "") -> Response:
     game = hand.game
     secret = hand.ending().secret if hand.over else None
     rival = hand.by_advice() if hand.over else None

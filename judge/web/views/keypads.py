@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from judge.games import Cell, Entry, Mark
 from judge.games.base import spread
-from judge.games.by_hand import Hand
+from judge.games.by_hand import ManualCase
 
 MOST_WORDS = 120
 SOME_WORDS = 24
@@ -23,7 +23,7 @@ class Keypad(NamedTuple):
     """Whether `words` are all the legal guesses. If not, they are some that still fit."""
 
 
-def keypad(hand: Hand) -> Keypad:
+def keypad(hand: ManualCase) -> Keypad:
     game, allowed = hand.game, hand.lists.allowed
     width = max(map(len, allowed))
     if game.entry is Entry.LIST:

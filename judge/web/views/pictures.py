@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from judge.games import Cell, Game, Scene
-from judge.games.by_hand import Hand, deal
+from judge.games.by_hand import ManualCase, deal
 from judge.outcomes import Move, Reply
 
 LONGEST_GUESS = 48
@@ -50,6 +50,6 @@ def picture(game: Game | None, secret: str | None, moves: Sequence[tuple[str, Re
 
 
 @cache
-def sample(game: Game) -> Hand:
+def sample(game: Game) -> ManualCase:
     """A case that was played by the game's own advice, to show what the game looks like."""
     return deal(game, seed=1).by_advice()

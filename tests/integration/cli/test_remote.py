@@ -346,7 +346,7 @@ def test_pins_results_a_freeze_a_rejudge_and_exports(site, bot):
 def test_copies_are_flagged(site, bot):
     for name in ("tom", "tim"):
         sign_up(site, name)("submit", bot, "--contest", "small", "--no-wait")
-    flags = site.wait_for(lambda: "tim" in (told := site.admin("contest", "flags", "small")) and told)
+    flags = site.wait_for(lambda: "tim" in (told := site.admin("contest", "flags", "small")) and "tom" in told and told)
     assert ("The same source" in flags, ": tom" in flags) == (True, True)
 
 

@@ -8,7 +8,7 @@ from hashlib import sha256
 from types import SimpleNamespace
 from zipfile import ZIP_STORED, ZipFile
 
-from judge.archive.writer import Entry, write_archive
+from judge.archive.writer import ArchiveEntry, write_archive
 from judge.games import CaseSet, Sizes, get_game, make_cases
 from judge.games.settings import GivenList, configure
 from judge.outcomes import Verdict
@@ -60,10 +60,10 @@ def played(terms, game, case, strategy):
         return None
 
     clock = SimpleNamespace(start=nothing, allow_only=nothing, stop=nothing)
-    link = SimpleNamespace(clock=clock, log=Log(), drain_log=nothing)
-    link.log.add(b"a private log")
+    pipe = SimpleNamespace(clock=clock, log=Log(), drain_log=nothing)
+    pipe.log.add(b"a private log")
     bot = SimpleNamespace(
-        link=link, begin=nothing, reply=nothing, end=nothing, move=lambda moves: strategy(game, case, moves)
+        pipe=pipe, begin=nothing, reply=nothing, end=nothing, move=lambda moves: strategy(game, case, moves)
     )
     return play_case(bot, case, Terms(game, terms.rules, terms.limits), None, None).outcome
 
@@ -72,7 +72,7 @@ def board(terms, case_set, outcomes, earlier):
     ids = list(ENTRIES)
     sizes = {key: len(source or b"closed source") for key, (_, _, source) in ENTRIES.items()}
     entries = [
-        standings.Entry(
+        standings.Competitor(
             [outcome.cost for outcome in outcomes[key].get(case_set, [])] or None,
             key == 1,
             sizes[key] if terms.tie_break == "bytes" else 0,
@@ -135,7 +135,9 @@ def finished(name="guess-the-word", every_secret=False, tie_break="none"):
     del outcomes[5][CaseSet.FINAL]
     provisional = board(terms, CaseSet.PROVISIONAL, outcomes, {})
     final = board(terms, CaseSet.FINAL, outcomes, {row.submission: row.rank for row in provisional.rows})
-    entries = [Entry(key, outcomes[key], "bot.py", "function", source) for key, (_, _, source) in ENTRIES.items()]
+    entries = [
+        ArchiveEntry(key, outcomes[key], "bot.py", "function", source) for key, (_, _, source) in ENTRIES.items()
+    ]
     return terms, [final, provisional], entries
 
 

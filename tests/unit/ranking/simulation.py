@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 
 from judge.ranking.paired import compare
-from judge.ranking.standings import Entry, rank
+from judge.ranking.standings import Competitor, rank
 
 PENALTY = 20
 TRIALS = 1_000
@@ -59,7 +59,7 @@ FIELDS = {
 
 def ranges(costs):
     """The rank range of each row of `costs`."""
-    places = rank([Entry(row, baseline=False) for row in costs], PENALTY)
+    places = rank([Competitor(row, baseline=False) for row in costs], PENALTY)
     return [place.rank_range for place in sorted(places, key=lambda place: place.index)]
 
 

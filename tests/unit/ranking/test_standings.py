@@ -8,15 +8,15 @@ import numpy as np
 import pytest
 
 from judge.ranking import standings
-from judge.ranking.standings import Entry, Place, rank
+from judge.ranking.standings import Competitor, Place, rank
 
 
 def entrant(cost, tie_break=0):
-    return Entry(None if cost is None else [cost] * 200, False, tie_break)
+    return Competitor(None if cost is None else [cost] * 200, False, tie_break)
 
 
 def baseline(cost):
-    return Entry(None if cost is None else [cost] * 200, True)
+    return Competitor(None if cost is None else [cost] * 200, True)
 
 
 def test_ties_baselines_and_entries_with_no_score():
@@ -45,14 +45,17 @@ def test_the_smallest_contests():
     assert rank([], 20) == []
     assert rank([entrant(None)], 20) == [Place(0, 1, (1, 1), ())]
     assert rank([baseline(5)], 20) == [Place(0, None, None, ())]
-    assert rank([Entry([3], False)], 20) == [Place(0, 1, (1, 1), ())]
-    assert rank([Entry([1], False), Entry([0], False)], 1) == [Place(1, 1, (1, 2), ()), Place(0, 2, (1, 2), ())]
+    assert rank([Competitor([3], False)], 20) == [Place(0, 1, (1, 1), ())]
+    assert rank([Competitor([1], False), Competitor([0], False)], 1) == [
+        Place(1, 1, (1, 2), ()),
+        Place(0, 2, (1, 2), ()),
+    ]
 
 
 @pytest.mark.parametrize("costs", [[[1], [1, 2]], [[]]])
 def test_other_cases_cannot_be_ranked(costs):
     with pytest.raises(ValueError, match="the same cases"):
-        rank([Entry(row, False) for row in costs], 20)
+        rank([Competitor(row, False) for row in costs], 20)
 
 
 def naive(entries, penalty):
@@ -85,7 +88,7 @@ def test_it_agrees_with_a_naive_ranking(monkeypatch):
         cases, penalty = generator.randint(1, 60), generator.choice([1, 5, 20, 1_000])
         bots = [[generator.randint(0, top) for _ in range(cases)] for top in generator.choices(range(penalty + 1), k=6)]
         entries = [
-            Entry(generator.choice([*bots, None]), generator.random() < 0.3, generator.randint(0, 1))
+            Competitor(generator.choice([*bots, None]), generator.random() < 0.3, generator.randint(0, 1))
             for _ in range(generator.randint(0, 9))
         ]
         places = rank(entries, penalty)
@@ -100,7 +103,7 @@ def test_a_large_contest_is_exact_and_fits_in_memory():
     costs = np.random.default_rng(1).integers(0, 1_001, (1_000, 10_000), np.uint16)
     tracemalloc.start()
     try:
-        places = rank([Entry(row, False) for row in costs], 1_000)
+        places = rank([Competitor(row, False) for row in costs], 1_000)
         assert tracemalloc.get_traced_memory()[1] < 200 * 2**20
     finally:
         tracemalloc.stop()

@@ -2,7 +2,7 @@ import random
 
 from judge.outcomes import Outcome, Verdict
 from judge.ranking import Tally
-from judge.ranking.standings import Entry, rank
+from judge.ranking.standings import Competitor, rank
 
 
 def tally(*costs):
@@ -28,5 +28,5 @@ def test_the_interval_stays_on_the_scale():
 
 
 def test_ties_share_a_rank():
-    places = rank([Entry(costs, baseline=False) for costs in ([5, 6], [7, 7], [6, 5])], 20)
+    places = rank([Competitor(costs, baseline=False) for costs in ([5, 6], [7, 7], [6, 5])], 20)
     assert {place.index: place.rank for place in places} == {0: 1, 1: 3, 2: 1}

@@ -62,7 +62,7 @@ class Master(Interface):
         self._over = False
         self._late_guesses = 0
         self._replies: dict[str, object] = {}
-        self._paid_for: dict[str, object] = {}
+        self._known_replies: dict[str, object] = {}
         """The replies from before the case was begun again. Asking for one of them once more is not a move."""
 
     def guess(self, word: object) -> object:
@@ -73,8 +73,8 @@ class Master(Interface):
             raise CaseOver
         if not isinstance(word, str):
             self._channel.say(f"invalid {one_line(repr(word))} ({type(word).__name__})")
-        elif word in self._paid_for:
-            return self._paid_for.pop(word)
+        elif word in self._known_replies:
+            return self._known_replies.pop(word)
         else:
             self._channel.say("guess " + (word if len(word) <= LONGEST_GUESS and word.isalnum() else one_line(word)))
         kind, rest = self._channel.read()
@@ -159,7 +159,7 @@ class FunctionBot:
             if master._over or not self._turns_to_python2(error):
                 raise
         self._load()
-        master._paid_for = master._replies.copy()
+        master._known_replies = master._replies.copy()
         self.play(seed, words, master)
 
     def _load(self) -> None:

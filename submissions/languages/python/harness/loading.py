@@ -16,7 +16,7 @@ from types import FunctionType
 from typing import TYPE_CHECKING, Any, NoReturn
 
 if TYPE_CHECKING:
-    from reachability import Needs
+    from reachability import Reachability
 
 ENTRY_POINT = "findSecretWord"
 # LeetCode's implicit imports. The order decides which `pow` or `bisect` a bot gets.
@@ -25,11 +25,11 @@ IMPLICIT_MODULES = (
     "builtins"
 )
 # These two take a sixth of a load, so a bot gets them only if its text holds a part of one of their names.
-SIGNS_OF_USE = {
+USAGE_HINTS = {
     "statistics": "statistics Statistics Normal correlation kde linear_reg mean median mode quantiles stdev variance",
     "json": "json JSON dump load",
 }
-_SIGNS_OF_HIDDEN_NAMES = "exec eval compile marshal globals locals vars getattr __dict__"  # A packed bot gets both.
+_DYNAMIC_ACCESS = "exec eval compile marshal globals locals vars getattr __dict__"  # A packed bot gets both.
 _LOADER = "_loader"
 
 
@@ -45,8 +45,8 @@ def implicit_names(source: str) -> dict[str, Any]:
 
 
 def _may_use(module: str, source: str) -> bool:
-    signs = SIGNS_OF_USE.get(module)
-    return signs is None or any(sign in source for sign in f"{signs} {_SIGNS_OF_HIDDEN_NAMES}".split())
+    hints = USAGE_HINTS.get(module)
+    return hints is None or any(hint in source for hint in f"{hints} {_DYNAMIC_ACCESS}".split())
 
 
 def _let_sample_take_sets() -> None:
@@ -95,7 +95,7 @@ class Loader:
     def __init__(self, tree: ast.Module, names: dict[str, Any]) -> None:
         self._original = ast.Module(tree.body, [])
         self._names = names
-        self._needs: Needs | None = None
+        self._reachability: Reachability | None = None
         self._solutions: list[type] = []
         names[_LOADER] = self
         names["time"] = _meaning_of_time(tree)
@@ -117,23 +117,23 @@ class Loader:
         if isinstance(solution := self._names.get("Solution"), type) and solution not in self._solutions[-1:]:
             self._solutions.append(solution)
 
-    def forgives(self, number: int) -> bool:
+    def may_skip(self, number: int) -> bool:
         """Whether loading may go on after the error that statement `number` has just raised."""
         import reachability
 
         error, body = sys.exc_info()[1], self._original.body
         statement = body[number]
-        self._needs = self._needs or reachability.Needs(self._original)
+        self._reachability = self._reachability or reachability.Reachability(self._original)
         if isinstance(statement, ast.Import | ast.ImportFrom) and isinstance(error, ImportError):
             self._import_the_rest(statement)
             absent = reachability.binds(statement) - self._names.keys()
-            if absent & self._needs.names:
+            if absent & self._reachability.names:
                 return False
             self._names.update(dict.fromkeys(absent, Missing(error)))
         else:
             may_be_a_test = isinstance(error, ImportError) or any(map(reachability.defines_entry_point, body[:number]))
             fatal = isinstance(statement, ast.Raise) or isinstance(error, MemoryError)
-            if fatal or not may_be_a_test or self._needs.is_needed(statement):
+            if fatal or not may_be_a_test or self._reachability.is_needed(statement):
                 return False
         reason = f"{type(error).__name__}: {error}"[:200]
         print(f"Line {statement.lineno} failed, but the bot does not need it ({reason}).", file=sys.__stderr__)
@@ -211,7 +211,7 @@ def _required_parameters(constructor: object) -> tuple[str, ...]:
 
 
 def _guarded(number: int, statement: ast.stmt) -> ast.stmt:
-    template = f"try: pass\nexcept:\n if not {_LOADER}.forgives({number}): raise\nelse: {_LOADER}.ran()"
+    template = f"try: pass\nexcept:\n if not {_LOADER}.may_skip({number}): raise\nelse: {_LOADER}.ran()"
     guard: Any = _placed(ast.parse(template).body[0], statement)
     guard.body = [statement]
     return guard  # type: ignore[no-any-return]

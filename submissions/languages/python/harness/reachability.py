@@ -12,7 +12,7 @@ ENTRY_POINT = "findSecretWord"
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
-class Needs:
+class Reachability:
     def __init__(self, tree: ast.Module) -> None:
         self._top: dict[str, list[ast.stmt]] = {}
         for statement in tree.body:

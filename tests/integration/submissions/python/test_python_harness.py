@@ -7,7 +7,7 @@ from judge.errors import BotRejected
 from judge.referee import play_batch
 from judge.sandbox import Unconfined
 from submissions.languages.bytecode import bytecode
-from submissions.languages.python.harness.loading import SIGNS_OF_USE
+from submissions.languages.python.harness.loading import USAGE_HINTS
 from tests.support.bots import built, case, play, sandbox, solution, terms
 
 
@@ -21,10 +21,10 @@ def test_leetcodes_implicit_imports():
     assert play(solution(body))[0].log == "[('a', 2)] 0 inf ab 3 3\nrandom deque([1]) 1 [1]\n"
 
 
-@pytest.mark.parametrize("module", SIGNS_OF_USE)
+@pytest.mark.parametrize("module", USAGE_HINTS)
 def test_no_name_of_a_module_that_is_imported_on_demand_lacks_a_sign(module):
     names = [module, *import_module(module).__all__]
-    assert [name for name in names if not any(sign in name for sign in SIGNS_OF_USE[module].split())] == []
+    assert [name for name in names if not any(sign in name for sign in USAGE_HINTS[module].split())] == []
 
 
 @pytest.mark.parametrize(

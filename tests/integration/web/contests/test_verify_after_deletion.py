@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from judge.archive.reader import open_archive
-from judge.archive.verification import Live, verify
+from judge.archive.verification import LiveSite, verify
 from judge.games import CaseSet, Sizes, get_game, make_cases
 from judge.scheduling.completion import prepare_result, store_result
 from judge.schemas.standings import Leaderboard
@@ -37,7 +37,7 @@ def leave(cup, who):
 def test_the_archive_verifies_after_each_deletion_and_after_a_rejudge(cup, tmp_path):
     def verified():
         (tmp_path / "archive.zip").write_bytes(cup.send("GET", "/archive.zip", None).content)
-        live = Live("test", ContestTerms(**cup.get("/terms", None)), Leaderboard(**cup.get("/leaderboard", None)))
+        live = LiveSite("test", ContestTerms(**cup.get("/terms", None)), Leaderboard(**cup.get("/leaderboard", None)))
         with open_archive(tmp_path / "archive.zip") as archive:
             result = verify(archive, live=live)
         assert result.findings.failures == []
