@@ -133,10 +133,7 @@ class Process:
                             return True
         return False
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         with self._cleanup:
             try:
                 self.meter.kill()
@@ -145,6 +142,12 @@ class Process:
                     with suppress(ProcessLookupError, PermissionError):
                         os.killpg(self._child.pid, signal.SIGKILL)
                     self._child.wait()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
 
 class Launcher(Protocol):
