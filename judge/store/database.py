@@ -43,6 +43,8 @@ class Database:
         """A session that sees one snapshot, waits for no writer, and cannot write."""
         with Session(self._reader, expire_on_commit=False) as session:
             yield session
+            session.expunge_all()
+            session.commit()  # At a rollback psycopg drops its prepared statements, and each is planned again.
 
     @contextmanager
     def write(self) -> Iterator[Session]:
