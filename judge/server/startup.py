@@ -23,6 +23,7 @@ with loading():
 
 SETUP_LINK_FILE = "setup-link"
 BACKLOG = 2048
+DEFER_SECONDS = 5
 
 log = structlog.get_logger()
 
@@ -114,6 +115,10 @@ def _listen(host: str, port: int) -> socket.socket:
             raise BadInput("port_in_use", message) from None
         cause = os.strerror(error.errno or 0)
         raise BadInput("cannot_listen", f"Cannot listen on {host}, port {port}: {cause}.") from None
+    if sys.platform == "linux":
+        # A connection goes to the process that is free when its first request comes. Otherwise one that is quick to
+        # wake takes all of a burst, and keeps them for as long as they are kept alive.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_DEFER_ACCEPT, DEFER_SECONDS)
     return listener
 
 
