@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 from functools import cache
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Select, func, or_, select, tuple_
+from sqlalchemy import ColumnElement, Select, bindparam, func, or_, select, tuple_
 from sqlalchemy.orm import Session, aliased
 
 from judge.scheduling.shares import LEASE_CHARGE, Priority, clear_at, is_users_share, recent_seconds
@@ -132,20 +132,27 @@ def has_work(session: Session, language: str, load: Load) -> bool:
     return session.scalar(_candidates([language], load)[0].limit(1)) is not None
 
 
+# Built once: every upload and every poll runs these, and building one takes longer than running it.
+_IS_WAITING, _OWN = Batch.state == BatchState.WAITING, bindparam("share", type_=Batch.share.type)
+_OWN_EARLIER = select(func.count(), func.count(Batch.evaluation_id.distinct())).where(
+    _IS_WAITING, Batch.share == _OWN, tuple_(Batch.turn, Batch.id) < tuple_(bindparam("turn"), bindparam("id"))
+)
+_OTHERS = (
+    select(Share.name, Share.clear_at, func.count())
+    .join(Batch, Batch.share == Share.name)
+    .where(_IS_WAITING, Share.name != _OWN, Share.clear_at < bindparam("before"))
+    .group_by(Share.name, Share.clear_at, Batch.turn, Batch.evaluation_id)
+    .order_by(Batch.turn, Batch.evaluation_id)
+)
+
+
 def evaluations_ahead(session: Session, batch: Batch) -> int:
     """How many would begin a batch before this one, if each batch cost its share the least that one can."""
     now, own = database_now(session), session.get_one(Share, batch.share)
-    is_waiting = Batch.state == BatchState.WAITING
-    earlier = is_waiting, Batch.share == own.name, tuple_(Batch.turn, Batch.id) < (batch.turn, batch.id)
-    batches, ahead = session.execute(
-        select(func.count(), func.count(Batch.evaluation_id.distinct())).where(*earlier)
-    ).one()
+    batches, ahead = session.execute(_OWN_EARLIER, {"share": own.name, "turn": batch.turn, "id": batch.id}).one()
     due = recent_seconds(own.clear_at, now) + batches * LEASE_CHARGE
-    others = select(Share.name, Share.clear_at, func.count()).join(Batch, Batch.share == Share.name)
-    others = others.where(is_waiting, Share.name != own.name, Share.clear_at < clear_at(due, now))
-    others = others.group_by(Share.name, Share.clear_at, Batch.turn, Batch.evaluation_id)
     seconds: dict[str, float] = {}
-    for name, at, count in session.execute(others.order_by(Batch.turn, Batch.evaluation_id)):
+    for name, at, count in session.execute(_OTHERS, {"share": own.name, "before": clear_at(due, now)}):
         ahead += seconds.setdefault(name, recent_seconds(at, now)) < due
         seconds[name] += count * LEASE_CHARGE
     return int(ahead)

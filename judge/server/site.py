@@ -11,7 +11,7 @@ from judge.settings import Settings
 from judge.web import create_app
 from judge.web.backend import Backend
 from judge.web.middleware.arrival import OpenRequests, TimestampingProtocol
-from judge.web.middleware.progress import ProgressReporter, take_in_connections
+from judge.web.middleware.progress import ProgressReporter, drain_accept_queue
 
 YOUNG_OBJECTS = 2_000
 """Between two collections of garbage. The command's larger number makes each one stall all requests for 50 ms."""
@@ -33,7 +33,7 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._reporting.cancel()
-        await take_in_connections(0.05)
+        await drain_accept_queue(0.05)
         self._backend.hub.close()
         await super().shutdown(sockets)
 

@@ -115,6 +115,8 @@ def _listen(host: str, port: int) -> socket.socket:
             raise BadInput("port_in_use", message) from None
         cause = os.strerror(error.errno or 0)
         raise BadInput("cannot_listen", f"Cannot listen on {host}, port {port}: {cause}.") from None
+    # Connections inherit this. Without it a response's body waits 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if sys.platform == "linux":
         # A connection goes to the process that is free when its first request comes. Otherwise one that is quick to
         # wake takes all of a burst, and keeps them for as long as they are kept alive.

@@ -1,6 +1,8 @@
 """Connections and transactions."""
 
 import sqlite3
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -19,6 +21,11 @@ from judge.store.revisions import WriteSession, raise_revisions
 SQLITE_FILE = "tenguess.db"
 LOCK_SECONDS = 30
 CONNECT_SECONDS = 5
+POLL_MILLISECONDS = 8
+
+# Parameters hold keys and hashes, so they are hidden from errors and logs. No connection is closed after a burst, since
+# opening them would slow a rush further, and the one that was used last has its statements prepared.
+_ENGINE: dict[str, Any] = {"hide_parameters": True, "max_overflow": 0, "pool_use_lifo": True}
 
 
 class Database:
@@ -34,8 +41,8 @@ class Database:
             self.engine = _sqlite_engine(self.url)
             self._reader = self.engine.execution_options(read_only=True)
         else:
-            overflow = 15 if settings.processes == 1 else 5  # Beyond the pool's 5. The server's default limit is 100.
-            self.engine = _postgresql_engine(self.url, idle_seconds, lock_seconds, overflow)
+            connections = 20 if settings.processes == 1 else 10  # The server's default limit is 100.
+            self.engine = _postgresql_engine(self.url, idle_seconds, lock_seconds, connections)
             self._reader = self.engine.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
 
     @contextmanager
@@ -94,7 +101,7 @@ def is_lock_timeout(error: DBAPIError) -> bool:
     return getattr(error.orig, "sqlstate", None) == "55P03"
 
 
-def is_passing(error: DBAPIError) -> bool:
+def is_transient(error: DBAPIError) -> bool:
     """Whether the same transaction may succeed later."""
     return isinstance(error, OperationalError) or error.connection_invalidated
 
@@ -109,8 +116,8 @@ def _url(settings: Settings) -> URL:
 
 
 def _sqlite_engine(url: URL) -> Engine:
-    # Parameters are hidden from errors, and so from logs, because they hold keys and hashes.
-    engine = create_engine(url, connect_args={"timeout": LOCK_SECONDS}, max_overflow=-1, hide_parameters=True)
+    engine = create_engine(url, connect_args={"timeout": LOCK_SECONDS}, pool_size=0, **_ENGINE)
+    polling = threading.Lock()
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: Any) -> None:
@@ -129,16 +136,33 @@ def _sqlite_engine(url: URL) -> Engine:
             driver.execute("BEGIN")  # It touches no file, so there is no error for SQLAlchemy to translate.
         else:
             # A transaction that reads first and asks for the lock later fails at once if another wrote in between.
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            _begin_writing(connection, driver, polling)
 
     return engine
 
 
-def _postgresql_engine(url: URL, idle_seconds: int, lock_seconds: float, overflow: int) -> Engine:
+def _begin_writing(connection: Connection, driver: sqlite3.Connection, polling: "threading.Lock") -> None:
+    """Threads wait in order, and the first polls often. SQLite's own waiting slows to 100 ms, so newcomers overtake."""
+    deadline = time.monotonic() + LOCK_SECONDS
+    with polling:
+        driver.execute(f"PRAGMA busy_timeout = {POLL_MILLISECONDS}")
+        try:
+            while True:
+                try:
+                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+                    return
+                except OperationalError as error:
+                    if "is locked" not in str(error.orig) or time.monotonic() > deadline:
+                        raise
+        finally:
+            driver.execute(f"PRAGMA busy_timeout = {1000 * LOCK_SECONDS}")
+
+
+def _postgresql_engine(url: URL, idle_seconds: int, lock_seconds: float, connections: int) -> Engine:
     # Without these, a connection whose other end has vanished would hang for many minutes.
     patience = {"connect_timeout": CONNECT_SECONDS, "keepalives_idle": 10, "tcp_user_timeout": 20_000}
     options = {name: value for name, value in patience.items() if name not in url.query}
-    engine = create_engine(url, connect_args=options, pool_pre_ping=True, max_overflow=overflow, hide_parameters=True)
+    engine = create_engine(url, connect_args=options, pool_pre_ping=True, pool_size=connections, **_ENGINE)
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: Any) -> None:
