@@ -35,6 +35,11 @@ def usable_memory() -> int:
     return min(limits)
 
 
+def cpu_weight() -> float:
+    """What Linux gives this process of a busy core, against one of ordinary priority."""
+    return min(1.0, 1.25 ** -os.nice(0))
+
+
 def default_slots(spare: int = 0) -> int:
     """How many batches to play at once: one a core, or as many as fit in memory beside `spare` more."""
     return max(1, min(usable_cores(), (usable_memory() - RESERVED_BYTES) // SLOT_BYTES - spare))

@@ -18,7 +18,7 @@ from judge.sandbox import Sandbox
 from judge.scheduling.completion import store_failure, store_program, store_rejection, store_result
 from judge.scheduling.leases import Job, Lease, lease_next
 from judge.scheduling.workers import wake_workers
-from judge.store.database import is_passing
+from judge.store.database import is_transient
 from submissions.intake import Source
 from submissions.languages import get_language
 from workers.context import RunMode, WorkerContext
@@ -137,6 +137,6 @@ class Slot:
                     held.charge_share(session)
                 return stored
             except DBAPIError as error:
-                if not is_passing(error) or time.monotonic() > deadline or self._context.mode.value == RunMode.STOP:
+                if not is_transient(error) or time.monotonic() > deadline or self._context.mode.value == RunMode.STOP:
                     raise
                 time.sleep(0.5)

@@ -10,7 +10,8 @@ import signal
 import socket
 import tempfile
 import threading
-from contextlib import closing
+from contextlib import closing, suppress
+from pathlib import Path
 
 import structlog
 from celery.worker import state
@@ -28,6 +29,7 @@ from workers.context import RunMode, WorkerContext
 from workers.tasks import make_worker_app
 
 STOP_SECONDS = 3
+NICENESS = 10
 HOST_PREFIX = f"{socket.gethostname()}:"
 
 log = structlog.get_logger()
@@ -37,6 +39,7 @@ def run(settings: Settings, proved: dict[str, SelfTest]) -> int:
     """`proved` has the languages that were proved a moment ago."""
     # The pool's shared memory is in files that it unlinks at once. Their own folder would outlive a killed worker.
     multiprocessing.current_process()._config["tempdir"] = tempfile.gettempdir()  # type: ignore[attr-defined]
+    _lower_priority()
     os.chdir("/")  # Celery looks for modules in the working folder, where a user's file could stand in for one.
     languages = _working_languages(settings, proved)
     if not languages:
@@ -58,6 +61,14 @@ def run(settings: Settings, proved: dict[str, SelfTest]) -> int:
     finally:
         _retire(context)
     return int(pool.exitcode or 0)
+
+
+def _lower_priority() -> None:
+    """So that a site on the same host stays quick in a rush. Limits are in CPU time, so no verdict changes."""
+    os.nice(NICENESS)
+    if os.getsid(0) == os.getpid():  # Where Linux shares the CPU out by session, only the session's niceness counts.
+        with suppress(OSError):
+            Path("/proc/self/autogroup").write_text(str(NICENESS))
 
 
 def _working_languages(settings: Settings, proved: dict[str, SelfTest]) -> dict[str, str]:

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
+from judge.host import cpu_weight
 from judge.outcomes import Verdict
 from judge.sandbox import Process
 
@@ -96,7 +97,7 @@ class Clock:
         if elapsed > TICK / 2 and worked < elapsed / 2 and self._process.wants_cpu():
             # Our own work counts, or a flood of output could keep us busy for far longer than it keeps the program.
             draining = own_cpu - self._own_cpu if self._own_cpu else 0.0
-            elapsed = max(worked, draining, elapsed * RATE_WHILE_STARVED)
+            elapsed = max(worked, draining, elapsed * RATE_WHILE_STARVED * cpu_weight())
         self._wall += elapsed
         self._last_tick, self._cpu_at_tick, self._own_cpu = now, cpu, own_cpu
         self.next_tick = now + TICK

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from judge.errors import JudgeFailure
+from judge.host import cpu_weight
 from judge.sandbox.process import Quota
 from judge.sandbox.remedies import host_out_of_memory
 
@@ -38,10 +39,12 @@ class Hierarchy:
     memory: Path
     pids: Path
     cpu: Path
+    weight: Path | None = None
+    """v1's `cpu` controller, for a judge that runs at a low priority. Niceness counts only within one of its groups."""
 
     @property
     def parents(self) -> list[Path]:
-        return list(dict.fromkeys((self.memory, self.pids, self.cpu)))
+        return list(dict.fromkeys((self.memory, self.pids, self.cpu, self.weight or self.cpu)))
 
 
 class Cgroup:
@@ -55,6 +58,8 @@ class Cgroup:
         self._memory, self._pids = hierarchy.memory / name, hierarchy.pids / name
         try:
             self._limit(quota)
+            if hierarchy.weight:
+                (hierarchy.weight / name / "cpu.shares").write_text(f"{1024 * cpu_weight():.0f}")
             self._usage = self._keep_open(hierarchy.cpu / name / ("cpu.stat" if self._v2 else "cpuacct.usage"))
             self._events = self._keep_open(self._memory / ("memory.events" if self._v2 else "memory.oom_control"))
         except OSError:
@@ -185,7 +190,9 @@ def find_hierarchy() -> Hierarchy | None:
     """Where this process can make groups, proved by making one."""
     own, roots = _own_groups()
     if all(controller in own for controller in _V1_CONTROLLERS):
-        candidates = [Hierarchy(1, *(own[controller] for controller in _V1_CONTROLLERS))]
+        memory, pids, cpu = (own[controller] for controller in _V1_CONTROLLERS)
+        weights = (own.get("cpu"), None) if cpu_weight() < 1 else (None,)
+        candidates = [Hierarchy(1, memory, pids, cpu, weight) for weight in weights]
     elif "" in own:
         candidates = [Hierarchy(2, *[parent] * 3) for parent in (_enable_controllers(own[""], roots[""]), roots[""])]
     else:

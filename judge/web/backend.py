@@ -25,7 +25,7 @@ from judge.settings import Settings, prepare_data_folder
 from judge.store.database import Database
 from judge.store.models import Contest, User
 from judge.web.live import Hub
-from judge.web.ratelimit.concurrency import Turns
+from judge.web.ratelimit.concurrency import ConcurrencyLimiter
 from judge.web.ratelimit.rates import Rates
 
 
@@ -34,7 +34,7 @@ class Backend:
     settings: Settings
     database: Database
     queue: Queue
-    turns: Turns = field(default_factory=Turns)
+    concurrency: ConcurrencyLimiter = field(default_factory=ConcurrencyLimiter)
     rates: Rates = field(init=False)
 
     def __post_init__(self) -> None:

@@ -12,7 +12,7 @@ from sqlalchemy.exc import DBAPIError
 
 from judge.contests.request_time import request_time
 from judge.contests.submissions.uploads import LONGEST_WAIT, TIME_TO_RESEND
-from judge.store.database import Database, is_passing
+from judge.store.database import Database, is_transient
 from judge.store.models import Contest, Entrant, utc_now
 from judge.web.backend import backend_of
 
@@ -26,7 +26,7 @@ def retry_near_deadline(database: Database, action: Callable[[], Result]) -> Res
         try:
             return action()
         except DBAPIError as error:
-            if not is_passing(error) or utc_now() > received + LONGEST_WAIT or not _may_be_near_deadline(database):
+            if not is_transient(error) or utc_now() > received + LONGEST_WAIT or not _may_be_near_deadline(database):
                 raise
             time.sleep(1)
 

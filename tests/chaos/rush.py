@@ -1,6 +1,6 @@
 """The end of a contest: everyone uploads in its last seconds, from one IP address, while a crowd watches the board.
 
-It prints what it measured, and exits 1 unless all were accepted and judged, and the final followed.
+It prints what it measured, and exits 1 unless all were accepted promptly and judged, and the final followed.
 """
 
 import argparse
@@ -15,7 +15,7 @@ from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from random import Random
-from statistics import median
+from statistics import median, quantiles
 
 import httpx
 from sqlalchemy import func, select
@@ -35,6 +35,7 @@ BOARD = f"/contests/{SLUG}/leaderboard"
 PATIENCE = 3_600
 LAST_SECONDS = 10
 LAST_MOMENT = 0.25
+UPLOAD_SECONDS = 2
 
 TYPICAL = (Path(__file__).parents[1] / "benchmarks/bots/fewest_zeros.py").read_text()
 
@@ -148,12 +149,17 @@ class Rush:
         self.problems["a judged bot has no final score"] = len(judged ^ ranked)
         self.problems["the board is not final"] = (board["state"], board["set"]) != ("final", "final")
         last = max(each.finished_at for each in stored)
+        slow = quantiles(self.uploads, n=20)[-1]
+        if not self.wanted.short:
+            self.problems[f"uploads took over {UPLOAD_SECONDS} s at the 95th percentile"] = slow > UPLOAD_SECONDS
         return {
             "Accepted": len(stored),
             "Judged": len(judged),
             "Rejected": sum(each.status == "rejected" for each in stored),
             "Batches replayed": replayed,
-            "Upload, median and slowest (s)": f"{median(self.uploads):.2f}, {max(self.uploads):.2f}",
+            "Upload, median, 95th percentile and slowest (s)": (
+                f"{median(self.uploads):.2f}, {slow:.2f}, {max(self.uploads):.2f}"
+            ),
             "Page, median and slowest (s)": f"{median(self.pages):.2f}, {max(self.pages):.2f}",
             "Deadline to the last result (s)": f"{(last - self.deadline).total_seconds():.0f}",
             "Deadline to the final (s)": f"{(decided - self.deadline).total_seconds():.0f}",

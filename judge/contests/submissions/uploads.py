@@ -25,7 +25,7 @@ from judge.scheduling.enqueue import start_judging
 from judge.scheduling.leases import lock_submission
 from judge.scheduling.workers import look_for_wakes
 from judge.schemas.refusals import Conflict
-from judge.store.database import Database, is_passing
+from judge.store.database import Database, is_transient
 from judge.store.models import Contest, Entrant, Evaluation, Status, Submission, User, utc_now
 
 # Built once: building it takes longer than running it.
@@ -64,7 +64,9 @@ def submit(database: Database, queue: Queue, user: User, slug: str, upload: Uplo
         try:
             return _store(database, queue, user, slug, upload, submission)
         except DBAPIError as error:
-            if not (is_passing(error) and deadline and deadline - TIME_TO_RESEND < utc_now() < received + LONGEST_WAIT):
+            if not (
+                is_transient(error) and deadline and deadline - TIME_TO_RESEND < utc_now() < received + LONGEST_WAIT
+            ):
                 raise
             time.sleep(1)
             submission = read_upload(contest, upload, received, contest.limits.source_bytes)  # The last one has an id.

@@ -9,7 +9,7 @@ from judge.schemas.accounts import Account, Consent, IssuedToken, NewDisplayName
 from judge.web import downloads
 from judge.web.api.common import Bearer, Caller, refusals
 from judge.web.backend import TheBackend
-from judge.web.ratelimit.decorators import costly, hashes_a_password
+from judge.web.ratelimit.decorators import costly, limit_password_hashes
 from judge.web.ratelimit.rates import Rate
 
 router = APIRouter(prefix="/account", tags=["Account"], responses=refusals(401))
@@ -30,7 +30,7 @@ def set_display_name(wanted: NewDisplayName, caller: Caller, backend: TheBackend
 
 
 @router.put("/password", responses=refusals(403, 413, 429))
-@hashes_a_password
+@limit_password_hashes
 def change_password(wanted: PasswordChange, caller: Caller, given: Bearer, backend: TheBackend) -> Account:
     """Every browser is signed out. API tokens go on working, unless the old password was handed out."""
     backend.rates.spend((Rate.OWN_PASSWORD, caller.id))
@@ -71,7 +71,7 @@ def download_own_data(caller: Caller, backend: TheBackend) -> Response:
 
 
 @router.post("/delete", status_code=204, responses=refusals(403, 409, 413, 429))
-@hashes_a_password
+@limit_password_hashes
 def delete_account(given: Consent, caller: Caller, backend: TheBackend) -> None:
     """For good. Results stay in their contests, without the name. The page `/account/delete` lists all that goes."""
     backend.rates.spend((Rate.OWN_PASSWORD, caller.id))

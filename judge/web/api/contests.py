@@ -19,7 +19,7 @@ from judge.schemas.standings import History, Leaderboard
 from judge.schemas.terms import ContestTerms
 from judge.web.api.common import PREFIX, Bearer, Before, Live, Organiser, Viewer, refusals, viewer_in
 from judge.web.backend import TheBackend
-from judge.web.ratelimit.decorators import read_by_crowds
+from judge.web.ratelimit.decorators import limit_readers
 
 router = APIRouter(prefix="/contests", tags=["Contests"], responses=refusals(401, 403, 404))
 
@@ -68,7 +68,7 @@ def get_list(slug: str, name: str, viewer: Viewer, backend: TheBackend) -> Respo
 
 
 @router.get("/{slug}/leaderboard", response_model=Leaderboard)
-@read_by_crowds
+@limit_readers
 def get_leaderboard(
     slug: str,
     given: Bearer,

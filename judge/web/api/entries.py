@@ -9,7 +9,7 @@ from judge.schemas.entries import Code, EntryInfo, NewTeam, NewText, Pin, Questi
 from judge.web.api.common import Before, Caller, Viewer, refusals
 from judge.web.backend import TheBackend
 from judge.web.deadline_retries import retried_near_deadline
-from judge.web.ratelimit.decorators import trying_a_code
+from judge.web.ratelimit.decorators import limit_code_attempts
 
 router = APIRouter(prefix="/contests/{slug}", tags=["Taking part"], responses=refusals(401, 403, 404, 409, 413))
 
@@ -24,7 +24,7 @@ def get_entry(slug: str, caller: Caller, backend: TheBackend) -> EntryInfo:
 @router.post("/join", responses=refusals(429))
 def join_contest(slug: str, given: Code, request: Request, caller: Caller, backend: TheBackend) -> EntryInfo:
     """With an invitation code. A public contest needs no joining."""
-    with trying_a_code(request, caller), backend.database.write() as session:
+    with limit_code_attempts(request, caller), backend.database.write() as session:
         membership.join(session, caller, slug, given.code)
     return get_entry(slug, caller, backend)
 
@@ -51,7 +51,7 @@ def name_team(slug: str, wanted: NewTeam, caller: Caller, backend: TheBackend) -
 @retried_near_deadline
 def join_team(slug: str, given: Code, request: Request, caller: Caller, backend: TheBackend) -> EntryInfo:
     """With the team's code. Someone who is alone brings their submissions and their used quota."""
-    with trying_a_code(request, caller), backend.database.write() as session:
+    with limit_code_attempts(request, caller), backend.database.write() as session:
         teams.join_team(session, caller, access.visible_contest(session, caller, slug, "exclusive"), given.code)
     return get_entry(slug, caller, backend)
 

@@ -19,13 +19,13 @@ from judge.web.api.common import PREFIX, Before, Caller, Language, Style, Viewer
 from judge.web.backend import TheBackend
 from judge.web.deadline_retries import retried_near_deadline
 from judge.web.middleware.http import Received
-from judge.web.ratelimit.decorators import costly, takes_a_source
+from judge.web.ratelimit.decorators import costly, limit_uploads
 
 router = APIRouter(tags=["Submissions"], responses=refusals(401, 403, 404))
 
 
 @router.post("/contests/{slug}/submissions", status_code=202, responses=refusals(409, 413, 429))
-@takes_a_source
+@limit_uploads
 def create_submission(
     slug: str,
     file: UploadFile,

@@ -13,7 +13,7 @@ from judge.accounts.users import check_password, find_user, key_of
 from judge.store.models import User
 from judge.web.auth.sessions import set_cookie
 from judge.web.backend import backend_of
-from judge.web.ratelimit.decorators import address_of
+from judge.web.ratelimit.decorators import client_ip
 from judge.web.ratelimit.rates import Count, Rate
 
 KNOWN_COOKIE = "tenguess_known"
@@ -21,7 +21,7 @@ KNOWN_LIFE = timedelta(days=365)
 
 
 def check_login(request: Request, name: str, password: str) -> User:
-    backend, address = backend_of(request), address_of(request)
+    backend, address = backend_of(request), client_ip(request)
     with backend.database.read() as session:
         user = find_user(session, name)
     # A name without an account is counted like any other. A new password starts afresh, so a reset ends a lockout.
@@ -30,7 +30,7 @@ def check_login(request: Request, name: str, password: str) -> User:
     tries: list[Count] = []
     if not _is_known(request, user):
         wrong = [(Rate.WRONG_PASSWORDS_HERE, (account, address)), (Rate.WRONG_PASSWORDS_ANYWHERE, account)]
-        tries = [(Rate.PASSWORDS_FROM_ADDRESS, address)]
+        tries = [(Rate.PASSWORDS_FROM_IP, address)]
     # All are asked before any is spent: a try that is refused costs no hash, and must not count against the others.
     backend.rates.require(*wrong, *tries, (Rate.SIGN_INS, account))
     backend.rates.spend(*tries)

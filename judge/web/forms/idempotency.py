@@ -25,7 +25,7 @@ from judge.web.auth.sessions import SESSION_COOKIE, identify, require_csrf_token
 from judge.web.backend import backend_of
 from judge.web.deadline_retries import retry_near_deadline
 from judge.web.forms.receipts import Receipt, StoredResponse
-from judge.web.ratelimit.decorators import address_of
+from judge.web.ratelimit.decorators import client_ip
 from judge.web.ratelimit.rates import Count, Rate
 from judge.web.views import formats
 
@@ -95,7 +95,7 @@ def _may_run(request: Request, form: FormData, receipt: Receipt) -> bool:
 
 def _claim(request: Request, receipt: Receipt) -> bool:
     user, rates = identify(request).user, backend_of(request).rates
-    count = (Rate.USER_FORMS, user.id) if user else (Rate.GUEST_FORMS, address_of(request))
+    count = (Rate.USER_FORMS, user.id) if user else (Rate.GUEST_FORMS, client_ip(request))
     try:
         rates.spend(count)
     except TooMany:

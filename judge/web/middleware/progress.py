@@ -23,7 +23,7 @@ _LOOP_TURNS = 10
 log = structlog.get_logger()
 
 
-async def take_in_connections(seconds: float) -> None:
+async def drain_accept_queue(seconds: float) -> None:
     """Sleeps at least until the connections that are queued now have been accepted and read."""
     for _ in range(_LOOP_TURNS):  # A stall could swallow a single sleep.
         await asyncio.sleep(seconds / _LOOP_TURNS)
@@ -39,7 +39,7 @@ class ProgressReporter:
     async def run(self) -> None:
         while True:
             began = utc_now()
-            await take_in_connections(PERIOD_SECONDS)
+            await drain_accept_queue(PERIOD_SECONDS)
             await asyncio.to_thread(self.report, min([began, *self._requests.earliest_ends()]))
 
     def report(self, handled_until: datetime | None) -> None:

@@ -12,7 +12,7 @@ from judge.web import downloads
 from judge.web.auth.sessions import SignedIn, sign_out
 from judge.web.backend import TheBackend
 from judge.web.forms import Text, require_unchanged
-from judge.web.ratelimit.decorators import costly, hashes_a_password
+from judge.web.ratelimit.decorators import costly, limit_password_hashes
 from judge.web.ratelimit.rates import Rate
 from judge.web.rendering import UserPage, see_other
 
@@ -42,7 +42,7 @@ def set_name(page: UserPage, display_name: Text = "", seen: Text = "") -> Respon
 
 
 @router.post("/password")
-@hashes_a_password
+@limit_password_hashes
 def change_password(page: UserPage, old_password: Text = "", new_password: Text = "") -> Response:
     try:
         page.backend.rates.spend((Rate.OWN_PASSWORD, page.user.id))
@@ -83,7 +83,7 @@ def deletion_form(page: UserPage) -> Response:
 
 
 @router.post("/delete")
-@hashes_a_password
+@limit_password_hashes
 def delete(page: UserPage, password: Text = "", name: Text = "") -> Response:
     try:
         page.backend.rates.spend((Rate.OWN_PASSWORD, page.user.id))

@@ -27,7 +27,7 @@ from judge.web import live, upload_limits
 from judge.web.api.contests import get_list
 from judge.web.forms import LongText, Text
 from judge.web.middleware.http import Received
-from judge.web.ratelimit.decorators import costly, takes_a_source, work
+from judge.web.ratelimit.decorators import costly, limit_uploads, work
 from judge.web.rendering import Page, PageRequest, UserPage, see_other
 from judge.web.views.layout import entry_values, layout_state, layout_values
 from submissions.languages import STYLES, Language
@@ -74,7 +74,7 @@ def contest_events(
 
 
 @router.post("/contests/{slug}")
-@takes_a_source
+@limit_uploads
 def upload(slug: str, page: Page, received: Received, draft: TheDraft, own: TheCase) -> Response:
     try:
         user, sent = _sender(page), editor.upload_of(draft)
@@ -85,7 +85,7 @@ def upload(slug: str, page: Page, received: Received, draft: TheDraft, own: TheC
 
 
 @router.post("/contests/{slug}/try")
-@takes_a_source
+@limit_uploads
 def try_out(slug: str, page: Page, received: Received, draft: TheDraft, own: TheCase) -> Response:
     backend = page.backend
     try:

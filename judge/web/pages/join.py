@@ -7,7 +7,7 @@ from judge.contests import access
 from judge.contests.participants import membership
 from judge.schemas.refusals import Conflict, Forbidden, TooMany
 from judge.web.forms import Text
-from judge.web.ratelimit.decorators import trying_a_code
+from judge.web.ratelimit.decorators import limit_code_attempts
 from judge.web.rendering import Page, PageRequest, UserPage, see_other
 
 router = APIRouter(prefix="/contests/{slug}/join")
@@ -27,7 +27,7 @@ def invitation(slug: str, code: str, page: Page) -> Response:
 @router.post("")
 def join(slug: str, page: UserPage, code: Text = "") -> Response:
     try:
-        with trying_a_code(page.request, page.user), page.backend.database.write() as session:
+        with limit_code_attempts(page.request, page.user), page.backend.database.write() as session:
             # The whole link may have been pasted.
             contest = membership.join(session, page.user, slug, code.rstrip("/ ").rpartition("/")[2])
     except (Conflict, Forbidden, TooMany) as error:
@@ -44,7 +44,7 @@ def _join_page(page: PageRequest, slug: str, code: str | None) -> Response:
         signup_open = is_signup_open(session)
     if code is not None:
         try:
-            with trying_a_code(page.request, page.user):
+            with limit_code_attempts(page.request, page.user):
                 membership.require_invitation(contest, code)
             page = page.showing(title=contest.title)
         except (Forbidden, TooMany) as error:

@@ -14,7 +14,7 @@ from judge.store.models import User
 from judge.web.auth.passwords import check_login, remember_browser
 from judge.web.auth.sessions import own_path, sign_in, sign_out
 from judge.web.forms import Text
-from judge.web.ratelimit.decorators import address_of, hashes_a_password
+from judge.web.ratelimit.decorators import client_ip, limit_password_hashes
 from judge.web.ratelimit.rates import Rate
 from judge.web.rendering import Page, PageRequest, see_other
 
@@ -27,15 +27,15 @@ def signup_form(page: Page) -> Response:
 
 
 @router.post("/signup")
-@hashes_a_password
+@limit_password_hashes
 def signup(page: Page, name: Text = "", password: Text = "") -> Response:
     try:
         with page.backend.database.read() as session:
             require_signup_open(session)
             require_unreserved(session, name, "name")  # It is their name on the board too.
-        address = address_of(page.request)
+        address = client_ip(page.request)
         page.backend.rates.require((Rate.SIGN_UPS, address))
-        page.backend.rates.spend((Rate.PASSWORDS_FROM_ADDRESS, address))
+        page.backend.rates.spend((Rate.PASSWORDS_FROM_IP, address))
         with page.backend.rates.successes((Rate.SIGN_UPS, address)), page.backend.database.write() as session:
             user = add_user(session, name, password=password)
     except BadInput as error:
@@ -49,7 +49,7 @@ def login_form(page: Page) -> Response:
 
 
 @router.post("/login")
-@hashes_a_password
+@limit_password_hashes
 def login(page: Page, name: Text = "", password: Text = "") -> Response:
     try:
         user = check_login(page.request, name, password)
@@ -73,7 +73,7 @@ def setup_form(token: str, page: Page) -> Response:
 
 
 @router.post("/setup/{token}")
-@hashes_a_password
+@limit_password_hashes
 def setup(token: str, page: Page, name: Text = "", password: Text = "") -> Response:
     with page.backend.database.read() as session:
         check_setup_token(session, token)

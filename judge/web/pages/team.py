@@ -13,7 +13,7 @@ from judge.store.models import Contest, utc_now
 from judge.web.deadline_retries import retried_near_deadline
 from judge.web.forms import Text, require_unchanged
 from judge.web.forms.idempotency import EarlyResponse
-from judge.web.ratelimit.decorators import trying_a_code
+from judge.web.ratelimit.decorators import limit_code_attempts
 from judge.web.rendering import SignedInRequest, UserPage, see_other
 from judge.web.views.layout import entry_values, layout_values
 
@@ -45,7 +45,7 @@ def name_team(slug: str, page: UserPage, name: Text = "", seen: Text = "") -> Re
 @router.post("/join")
 @retried_near_deadline
 def join_team(slug: str, page: UserPage, code: Text = "", seen: Text = "") -> Response:
-    with _change(page, slug, seen, code=code) as (session, contest), trying_a_code(page.request, page.user):
+    with _change(page, slug, seen, code=code) as (session, contest), limit_code_attempts(page.request, page.user):
         teams.join_team(session, page.user, contest, code)
     return see_other(f"/contests/{slug}/team", "You are in the team.")
 

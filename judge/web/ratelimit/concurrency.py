@@ -1,4 +1,4 @@
-"""Costly requests wait for their turn without a thread. A process has 40, and an upload must always find one."""
+"""Queues for costly requests, which wait without a thread. A process has 40, and an upload must always find one."""
 
 import asyncio
 from collections.abc import AsyncIterator, Hashable
@@ -12,7 +12,7 @@ from judge.web.ratelimit.rates import too_fast
 
 AT_ONCE = 2
 MOST_FOR_A_USER = 50
-MOST_FOR_AN_ADDRESS = 500
+MOST_FOR_AN_IP = 500
 RETRY_SECONDS = 5
 
 _hash_slots = cycle(range(AT_ONCE))
@@ -25,27 +25,27 @@ def hash_slot(settings: Settings) -> AbstractContextManager[None]:
 
 
 @dataclass
-class _Line:
-    places: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(AT_ONCE))
+class _Queue:
+    slots: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(AT_ONCE))
     length: int = 0
 
 
-class Turns:
+class ConcurrencyLimiter:
     """Not thread-safe: use it only on the event loop."""
 
     def __init__(self) -> None:
-        self._lines: dict[Hashable, _Line] = {}
+        self._queues: dict[Hashable, _Queue] = {}
 
     @asynccontextmanager
-    async def take(self, name: Hashable, longest: int) -> AsyncIterator[None]:
-        line = self._lines.setdefault(name, _Line())
-        if line.length >= longest:
+    async def slot(self, name: Hashable, longest: int) -> AsyncIterator[None]:
+        queue = self._queues.setdefault(name, _Queue())
+        if queue.length >= longest:
             raise too_fast("Too many requests like this one are waiting.", RETRY_SECONDS)
-        line.length += 1
+        queue.length += 1
         try:
-            async with line.places:
+            async with queue.slots:
                 yield
         finally:
-            line.length -= 1
-            if not line.length:
-                del self._lines[name]
+            queue.length -= 1
+            if not queue.length:
+                del self._queues[name]

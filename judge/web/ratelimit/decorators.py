@@ -13,17 +13,17 @@ from starlette.concurrency import run_in_threadpool
 from judge.store.models import User
 from judge.web.auth.sessions import Visitor
 from judge.web.backend import backend_of
-from judge.web.ratelimit.concurrency import MOST_FOR_A_USER, MOST_FOR_AN_ADDRESS, hash_slot
+from judge.web.ratelimit.concurrency import MOST_FOR_A_USER, MOST_FOR_AN_IP, hash_slot
 from judge.web.ratelimit.rates import Rate
 
 MOST_PASSWORDS_WAITING = 2_000
 MOST_READERS_WAITING = 10_000
 
 Route = Callable[..., Any]
-Line = tuple[object, int]
+Queue = tuple[object, int]
 
 
-def address_of(request: Request) -> str:
+def client_ip(request: Request) -> str:
     """The client's IP address, which uvicorn takes from a trusted proxy's header. One IPv6 customer has a whole /64."""
     try:
         address = ip_address(request.client.host if request.client else "")
@@ -35,41 +35,41 @@ def address_of(request: Request) -> str:
 
 
 def work(request: Request, user: User | None) -> AbstractContextManager[None]:
-    count = (Rate.USER_WORK, user.id) if user else (Rate.GUEST_WORK, address_of(request))
+    count = (Rate.USER_WORK, user.id) if user else (Rate.GUEST_WORK, client_ip(request))
     return backend_of(request).rates.cpu(count)
 
 
-def trying_a_code(request: Request, user: User | None) -> AbstractContextManager[None]:
-    count = (Rate.USER_CODES, user.id) if user else (Rate.GUEST_CODES, address_of(request))
+def limit_code_attempts(request: Request, user: User | None) -> AbstractContextManager[None]:
+    count = (Rate.USER_CODES, user.id) if user else (Rate.GUEST_CODES, client_ip(request))
     return backend_of(request).rates.failures(count)
 
 
 def costly(route: Route) -> Route:
-    """The route runs in its caller's turn, and its CPU time is counted as their `work`."""
-    return _in_lines(route, lambda request, user: [_own_line("work", request, user)], work)
+    """The route waits in its caller's queue, and its CPU time is counted as their `work`."""
+    return _queued(route, lambda request, user: [_own_queue("work", request, user)], work)
 
 
-def takes_a_source(route: Route) -> Route:
-    """The route runs in its caller's turn. It counts for itself, so that its refusal can hand the source back."""
-    return _in_lines(route, lambda request, user: [_own_line("source", request, user)])
+def limit_uploads(route: Route) -> Route:
+    """The route waits in its caller's queue. It counts for itself, so that its refusal can hand the source back."""
+    return _queued(route, lambda request, user: [_own_queue("source", request, user)])
 
 
-def read_by_crowds(route: Route) -> Route:
-    """All its readers wait in one line. More threads would only contend for the GIL, and leave none for uploads."""
-    return _in_lines(route, lambda *_: [("crowd", MOST_READERS_WAITING)])
+def limit_readers(route: Route) -> Route:
+    """All its readers wait in one queue. More threads would only contend for the GIL, and leave none for uploads."""
+    return _queued(route, lambda *_: [("crowd", MOST_READERS_WAITING)])
 
 
-def hashes_a_password(route: Route) -> Route:
-    """A hash takes 64 MiB, so all wait in one line. Each caller has a line before it, and cannot fill it."""
-    return _in_lines(
+def limit_password_hashes(route: Route) -> Route:
+    """A hash takes 64 MiB, so all wait in one queue. Each caller has a queue before it, and cannot fill it."""
+    return _queued(
         route,
-        lambda request, user: [_own_line("password", request, user), ("password", MOST_PASSWORDS_WAITING)],
+        lambda request, user: [_own_queue("password", request, user), ("password", MOST_PASSWORDS_WAITING)],
         lambda request, _: hash_slot(backend_of(request).settings),
     )
 
 
-def _own_line(kind: str, request: Request, user: User | None) -> Line:
-    return ((kind, user.id), MOST_FOR_A_USER) if user else ((kind, address_of(request)), MOST_FOR_AN_ADDRESS)
+def _own_queue(kind: str, request: Request, user: User | None) -> Queue:
+    return ((kind, user.id), MOST_FOR_A_USER) if user else ((kind, client_ip(request)), MOST_FOR_AN_IP)
 
 
 def _user_among(arguments: Iterable[object]) -> User | None:
@@ -77,9 +77,9 @@ def _user_among(arguments: Iterable[object]) -> User | None:
     return next((each for each in found if isinstance(each, User)), None)
 
 
-def _in_lines(
+def _queued(
     route: Route,
-    lines: Callable[[Request, User | None], list[Line]],
+    queues: Callable[[Request, User | None], list[Queue]],
     around: Callable[[Request, User | None], AbstractContextManager[None]] = lambda *_: nullcontext(),
 ) -> Callable[..., Awaitable[Response]]:
     signature = inspect.signature(route)
@@ -93,9 +93,9 @@ def _in_lines(
             with around(request, user):
                 return route(**arguments)
 
-        async with AsyncExitStack() as turns:
-            for name, longest in lines(request, user):
-                await turns.enter_async_context(backend_of(request).turns.take(name, longest))
+        async with AsyncExitStack() as slots:
+            for name, longest in queues(request, user):
+                await slots.enter_async_context(backend_of(request).concurrency.slot(name, longest))
             return await run_in_threadpool(run)
 
     added = [] if has_request else [inspect.Parameter("request", inspect.Parameter.KEYWORD_ONLY, annotation=Request)]

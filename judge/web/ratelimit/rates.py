@@ -20,7 +20,7 @@ class Rate(Enum):
     WRONG_PASSWORDS_HERE = 10, 15, "There have been too many wrong passwords for this name."
     WRONG_PASSWORDS_ANYWHERE = 100, 15, "There have been too many wrong passwords for this name, from many places."
     SIGN_INS = 60, 15, "This account has signed in too often."
-    PASSWORDS_FROM_ADDRESS = 1_500, 15, "There have been too many tries to sign in or up from your network."
+    PASSWORDS_FROM_IP = 1_500, 15, "There have been too many tries to sign in or up from your network."
     SIGN_UPS = 400, 60, "Too many accounts have been made from your network."
     OWN_PASSWORD = 10, 15, "You have given your password, or changed it, too often."
     USER_CODES = 20, 15, "You have tried too many wrong codes."

@@ -18,7 +18,7 @@ from judge.store.models import Quotas
 from judge.web.auth.passwords import KNOWN_COOKIE
 from judge.web.auth.sessions import GUEST_COOKIE, SESSION_COOKIE, Visitor
 from judge.web.ratelimit import concurrency, counters, decorators, rates
-from judge.web.ratelimit.decorators import address_of
+from judge.web.ratelimit.decorators import client_ip
 from judge.web.ratelimit.rates import Rate
 from tests.support.cup import bot, refused
 from tests.support.forms import MARKUP, alert, be, post
@@ -104,7 +104,7 @@ def test_one_address_cannot_try_every_name_or_make_accounts_without_end(app, web
     use_up(web, Rate.SIGN_UPS, SCHOOL, leaving=1)
     tries = [Browser(app).post("/signup", name=name, password=PASSWORD) for name in ("ada", "bob", "cy")]
     assert [asyncio.run(each).status_code for each in tries] == [409, 303, 429]
-    use_up(web, Rate.PASSWORDS_FROM_ADDRESS, SCHOOL, leaving=3)
+    use_up(web, Rate.PASSWORDS_FROM_IP, SCHOOL, leaving=3)
     assert [Browser(app).login("wrong", name).status_code for name in "xy"] == [401, 429]
 
 
@@ -119,7 +119,7 @@ def test_a_class_of_200_behind_one_address_signs_up_signs_in_and_uploads_at_once
     pupils, hashing, most = 200 if LONG else 10, [], []
     for rate in Rate:
         use_up(web, rate, SCHOOL, leaving=rate.most * pupils // 200)
-    monkeypatch.setattr(decorators, "MOST_FOR_AN_ADDRESS", concurrency.MOST_FOR_AN_ADDRESS * pupils // 200)
+    monkeypatch.setattr(decorators, "MOST_FOR_AN_IP", concurrency.MOST_FOR_AN_IP * pupils // 200)
 
     def watched(password, hash=users._hash):
         hashing.append(password)
@@ -223,16 +223,16 @@ def test_a_stolen_session_cannot_guess_the_password(pupil, cup, web, database):
 
 def test_addresses_are_grouped():
     hosts = ["2001:db8::1", "2001:db8::ffff:0:0:2", "2001:db8:0:1::1", "::ffff:192.0.2.1", "192.0.2.1", "a name"]
-    found = [address_of(SimpleNamespace(client=SimpleNamespace(host=host))) for host in hosts]
+    found = [client_ip(SimpleNamespace(client=SimpleNamespace(host=host))) for host in hosts]
     assert found == ["2001:db8::/64", "2001:db8::/64", "2001:db8:0:1::/64", SCHOOL, SCHOOL, "unknown"]
 
 
 def test_a_full_line_refuses_and_holds_up_no_other():
     async def story():
-        lines, inside, go = concurrency.Turns(), [], asyncio.Event()
+        lines, inside, go = concurrency.ConcurrencyLimiter(), [], asyncio.Event()
 
         async def request(name):
-            async with lines.take(name, 3):
+            async with lines.slot(name, 3):
                 inside.append(name)
                 await go.wait()
 
@@ -240,6 +240,6 @@ def test_a_full_line_refuses_and_holds_up_no_other():
         await asyncio.sleep(0)
         assert inside == ["a", "a", "b"]
         go.set()
-        return [type(each) for each in await asyncio.gather(*tasks, return_exceptions=True)], lines._lines
+        return [type(each) for each in await asyncio.gather(*tasks, return_exceptions=True)], lines._queues
 
     assert asyncio.run(story()) == ([type(None)] * 3 + [TooMany, type(None)], {})

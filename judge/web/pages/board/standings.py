@@ -23,7 +23,7 @@ from judge.web.pages.board.cache import CachedBoard, cached_board
 from judge.web.pages.board.pagination import MAX_SEARCH, paginate
 from judge.web.pages.board.rows import Reader, render_rows
 from judge.web.pages.board.timeline import timeline
-from judge.web.ratelimit.decorators import costly, read_by_crowds
+from judge.web.ratelimit.decorators import costly, limit_readers
 from judge.web.rendering import Page, PageRequest
 from judge.web.views.layout import layout_values
 
@@ -36,7 +36,7 @@ Earlier = Annotated[Literal["provisional"] | None, Query(alias="set")]
 
 
 @router.get("/leaderboard")
-@read_by_crowds
+@limit_readers
 def standings(
     slug: str,
     request: Request,
