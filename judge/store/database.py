@@ -50,8 +50,9 @@ class Database:
         """A session that sees one snapshot, waits for no writer, and cannot write."""
         with Session(self._reader, expire_on_commit=False) as session:
             yield session
-            session.expunge_all()
-            session.commit()  # At a rollback psycopg drops its prepared statements, and each is planned again.
+            if session.is_active:  # At a rollback psycopg drops its prepared statements, and each is planned again.
+                session.expunge_all()
+                session.commit()
 
     @contextmanager
     def write(self) -> Iterator[Session]:

@@ -64,9 +64,8 @@ def submit(database: Database, queue: Queue, user: User, slug: str, upload: Uplo
         try:
             return _store(database, queue, user, slug, upload, submission)
         except DBAPIError as error:
-            if not (
-                is_transient(error) and deadline and deadline - TIME_TO_RESEND < utc_now() < received + LONGEST_WAIT
-            ):
+            is_urgent = deadline and deadline - TIME_TO_RESEND < utc_now() < received + LONGEST_WAIT
+            if not (is_urgent and is_transient(error)):
                 raise
             time.sleep(1)
             submission = read_upload(contest, upload, received, contest.limits.source_bytes)  # The last one has an id.
