@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 Reply = int | str
 
+SCORE_UNIT = 100
+"""A case's score is a whole number of hundredths of a unit of cost."""
+
 
 class Verdict(StrEnum):
     SOLVED = "solved"
@@ -61,3 +64,10 @@ class Outcome:
     log: str = ""
     log_marks: tuple[int, ...] = ()
     """For each move, how many characters of `log` came before it. Empty without a log, and as hidden as the log."""
+    luck: int = 0
+    """What the replies' luck added to the cost, in hundredths. It is 0 where scores are raw."""
+
+    @property
+    def score(self) -> int:
+        """In hundredths."""
+        return SCORE_UNIT * self.cost - self.luck

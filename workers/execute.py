@@ -22,7 +22,7 @@ def play(
     if game.version != job.game_version:
         message = f"The contest plays version {job.game_version} of {game.name}, and this worker has {game.version}."
         raise JudgeFailure("other_game_version", message)
-    terms = Terms(game, job.rules, job.limits, isolated=job.isolated)
+    terms = Terms(game, job.rules, job.limits, isolated=job.isolated, luck_adjusted=job.luck_adjusted)
     program = build(source, terms, sandbox, cache)
     drawn = make_cases(game, job.rules, job.key, job.case_set, job.indexes, every_secret=job.every_secret)
     cases = with_secret(game, drawn, job.secret)

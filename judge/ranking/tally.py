@@ -2,10 +2,10 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from judge.outcomes import Outcome, Verdict
+from judge.outcomes import SCORE_UNIT, Outcome, Verdict
 
 Z_95 = 1.959964
 
@@ -15,13 +15,21 @@ class Tally:
     """How many cases ended with each (verdict, cost). Tallies add up, and name no case, so they can be public."""
 
     counts: Counter[tuple[Verdict, int]] = field(default_factory=Counter)
+    luck: int = 0
+    """The sum of the cases' luck."""
+    luck_squares: int = 0
+    """What taking the luck out adds to the sum of squares: see `score_squares`."""
 
     @classmethod
-    def of(cls, outcomes: Iterable[Outcome]) -> "Tally":
-        return cls(Counter((outcome.verdict, outcome.cost) for outcome in outcomes))
+    def of(cls, outcomes: Collection[Outcome]) -> "Tally":
+        return cls(
+            Counter((outcome.verdict, outcome.cost) for outcome in outcomes),
+            sum(outcome.luck for outcome in outcomes),
+            sum(outcome.luck * (outcome.luck - 2 * SCORE_UNIT * outcome.cost) for outcome in outcomes),
+        )
 
     def __add__(self, other: "Tally") -> "Tally":
-        return Tally(self.counts + other.counts)
+        return Tally(self.counts + other.counts, self.luck + other.luck, self.luck_squares + other.luck_squares)
 
     @property
     def games(self) -> int:
@@ -35,6 +43,21 @@ class Tally:
     def cost(self) -> float:
         """The mean cost. An empty tally has none, and raises ZeroDivisionError."""
         return sum(cost * count for (_, cost), count in self.counts.items()) / self.games
+
+    @property
+    def score_total(self) -> int:
+        """In hundredths."""
+        return SCORE_UNIT * sum(cost * count for (_, cost), count in self.counts.items()) - self.luck
+
+    @property
+    def score_squares(self) -> int:
+        """The sum of the squares of the cases' scores in hundredths."""
+        return sum((SCORE_UNIT * cost) ** 2 * count for (_, cost), count in self.counts.items()) + self.luck_squares
+
+    @property
+    def score(self) -> float:
+        """The mean score."""
+        return self.score_total / (SCORE_UNIT * self.games)
 
     @property
     def verdicts(self) -> dict[Verdict, int]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from judge.errors import BotRejected
 from judge.games import Case, Limits
+from judge.games.luck.model import luck_model
 from judge.outcomes import Outcome, Verdict
 from judge.referee.args import ArgsSession
 from judge.referee.build import Program
@@ -47,7 +48,15 @@ def play_batch(
             if on_outcome:
                 on_outcome(outcomes[-1])
         batch.stop_bot()
-        return BatchResult(outcomes, batch.cpu_seconds)
+    return BatchResult(_with_luck(terms, cases, outcomes) if terms.luck_adjusted else outcomes, batch.cpu_seconds)
+
+
+def _with_luck(terms: Terms, cases: Sequence[Case], outcomes: list[Outcome]) -> list[Outcome]:
+    model = luck_model(terms.game, terms.rules)
+    if model is None:
+        return outcomes
+    luck = model.luck(cases, [[move.guess for move in outcome.moves] for outcome in outcomes])
+    return [replace(outcome, luck=own) for outcome, own in zip(outcomes, luck, strict=True)]
 
 
 def longest_seconds(limits: Limits, factor: float, cases: int, isolated: bool) -> float:

@@ -12,6 +12,8 @@ class Terms:
     limits: Limits
     isolated: bool = False
     """One sandbox a case, so that the bot can remember nothing."""
+    luck_adjusted: bool = False
+    """Whether outcomes get their `luck`. That is right only for secrets that are drawn, or for all of them."""
 
     @property
     def reply_type(self) -> str:

@@ -52,6 +52,7 @@ class Job:
     limits: Limits
     isolated: bool
     every_secret: bool
+    luck_adjusted: bool
     key: bytes = field(repr=False)
     case_set: CaseSet
     indexes: range
@@ -97,6 +98,7 @@ def lease_next(
         limits=scoring.limits,
         isolated=scoring.isolated,
         every_secret=scoring.every_secret and hidden,
+        luck_adjusted=scoring.luck_adjusted,
         key=contest.key if hidden else PRACTICE_KEY,
         case_set=evaluation.case_set,
         indexes=range(batch.first_case, batch.first_case + batch.cases),

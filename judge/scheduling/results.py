@@ -1,20 +1,23 @@
 """Reading how far a submission is, and what came of it. Nothing here asks who may see it."""
 
-from array import array
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import starmap, takewhile
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from judge.games import CaseSet
-from judge.outcomes import Outcome
+from judge.outcomes import SCORE_UNIT, Outcome
 from judge.scheduling.order import evaluations_ahead
 from judge.scheduling.workers import live_workers
 from judge.store.models import Batch, BatchState, Evaluation, Submission
-from judge.store.packing import Packed, unpack, unpack_costs
+from judge.store.packing import Packed, unpack, unpack_numbers
 
 _CHUNK_SIZE = 10_000
 
@@ -87,13 +90,23 @@ def read_evaluations(session: Session, ids: Sequence[int]) -> list[Evaluation]:
     ]
 
 
-def read_costs(session: Session, evaluations: Sequence[Evaluation]) -> list[Sequence[int]]:
-    """For each evaluation, the costs of `read_outcomes`, without reading the moves."""
-    found = {evaluation.id: array("i") for evaluation in evaluations}
-    for evaluation_id, first, format, costs in _columns(session, evaluations, Batch.format, Batch.costs):
-        if costs is not None and first == len(found[evaluation_id]):
-            found[evaluation_id] += unpack_costs(format, costs)
-    return [found[evaluation.id] for evaluation in evaluations]
+def read_scores(session: Session, evaluations: Sequence[Evaluation]) -> list[NDArray[np.int32]]:
+    """For each judged evaluation, its cases' scores in hundredths. It reads no moves."""
+    return [SCORE_UNIT * costs - luck for costs, luck in _read_numbers(session, evaluations)]
+
+
+def read_costs(session: Session, evaluations: Sequence[Evaluation]) -> list[NDArray[np.int32]]:
+    """For each evaluation, the costs of `read_outcomes`. It reads no moves."""
+    return [costs for costs, _ in _read_numbers(session, evaluations)]
+
+
+def _read_numbers(session: Session, evaluations: Sequence[Evaluation]) -> Iterator[NDArray[np.int32]]:
+    batches = defaultdict(list)
+    for evaluation_id, _, *packed in _columns(session, evaluations, Batch.format, Batch.costs):
+        batches[evaluation_id].append(packed)
+    for evaluation in evaluations:
+        played = takewhile(lambda packed: None not in packed, batches[evaluation.id])
+        yield np.hstack([np.zeros((2, 0), np.int32), *starmap(unpack_numbers, played)])
 
 
 def read_moves_digests(session: Session, evaluations: Sequence[Evaluation]) -> list[bytes]:

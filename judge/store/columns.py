@@ -84,16 +84,23 @@ def _adapter(shape: type) -> TypeAdapter[Any]:
     return TypeAdapter(shape)
 
 
+_LUCK = "luck"
+
+
 class Counts(TypeDecorator[Tally]):
-    """A tally stored as JSON rows of verdict, cost and count."""
+    """A tally stored as JSON rows of verdict, cost and count. One with luck has its two sums in a last row."""
 
     impl = JSON
     cache_ok = True
 
     def process_bind_param(self, value: Tally | None, dialect: Dialect) -> Any:
-        return None if value is None else sorted([*key, count] for key, count in value.counts.items())
+        if value is None:
+            return None
+        luck = [[_LUCK, value.luck, value.luck_squares]] if value.luck or value.luck_squares else []
+        return sorted([*key, count] for key, count in value.counts.items()) + luck
 
     def process_result_value(self, value: Any, dialect: Dialect) -> Tally | None:
         if value is None:
             return None
-        return Tally(Counter({(Verdict(verdict), cost): count for verdict, cost, count in value}))
+        counts = Counter({(Verdict(verdict), cost): count for verdict, cost, count in value if verdict != _LUCK})
+        return Tally(counts, *next((sums for name, *sums in value if name == _LUCK), ()))

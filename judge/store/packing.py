@@ -1,10 +1,7 @@
 """A batch's outcomes as bytes. Stored data is read for ever: a change needs a new FORMAT, beside this one."""
 
 import json
-import struct
-import sys
 import zlib
-from array import array
 from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import sha256
@@ -12,17 +9,21 @@ from heapq import nlargest
 from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from judge.errors import JudgeFailure
 from judge.outcomes import Move, Outcome, Verdict
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 has no luck after the costs."""
 HIDDEN_LOGS = 3
 
 
 class Packed(NamedTuple):
     format: int
     costs: bytes
-    """Apart from the rest, so that statistics need not read moves."""
+    """The costs and then the luck, apart from the rest, so that statistics need not read moves."""
     outcomes: bytes
 
 
@@ -39,28 +40,27 @@ def pack(outcomes: Sequence[Outcome]) -> Packed:
     if any(outcome.log_marks for outcome in outcomes):
         columns["log_marks"] = [outcome.log_marks for outcome in outcomes]
     text = json.dumps(columns, separators=(",", ":"), ensure_ascii=False).encode(errors="surrogatepass")
-    costs = struct.pack(f"<{len(outcomes)}i", *(outcome.cost for outcome in outcomes))
-    return Packed(FORMAT, zlib.compress(costs), zlib.compress(text))
+    numbers = np.array([[outcome.cost for outcome in outcomes], [outcome.luck for outcome in outcomes]], "<i4")
+    return Packed(FORMAT, zlib.compress(numbers.tobytes()), zlib.compress(text))
 
 
-def unpack_costs(format: int, costs: bytes) -> "array[int]":
-    if format != FORMAT:
+def unpack_numbers(format: int, costs: bytes) -> NDArray[np.int32]:
+    """Two rows: each case's cost, and its luck."""
+    if format not in (1, FORMAT):
         raise JudgeFailure("unknown_format", f"These outcomes are in format {format}, which needs a newer Tenguess.")
-    found = array("i", zlib.decompress(costs))
-    if sys.byteorder == "big":
-        found.byteswap()
-    return found
+    data = zlib.decompress(costs)
+    return np.frombuffer(data + bytes(len(data)) if format == 1 else data, "<i4").reshape(2, -1)
 
 
 def unpack(packed: Packed) -> list[Outcome]:
-    costs = unpack_costs(packed.format, packed.costs)
+    costs, luck = unpack_numbers(packed.format, packed.costs).tolist()
     columns = json.loads(zlib.decompress(packed.outcomes))
     moves = map(Move, columns["guesses"], columns["replies"])
     marks = columns.get("log_marks") or [()] * len(costs)
-    rows = zip(columns["verdicts"], costs, columns["lengths"], columns["details"], columns["logs"], marks, strict=True)
+    texts = columns["verdicts"], columns["lengths"], columns["details"], columns["logs"]
     return [
-        Outcome(Verdict(verdict), cost, tuple(islice(moves, length)), detail, log, tuple(own_marks))
-        for verdict, cost, length, detail, log, own_marks in rows
+        Outcome(Verdict(verdict), cost, tuple(islice(moves, length)), detail, log, tuple(own_marks), own_luck)
+        for verdict, length, detail, log, own_marks, cost, own_luck in zip(*texts, marks, costs, luck, strict=True)
     ]
 
 

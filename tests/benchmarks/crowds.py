@@ -38,7 +38,7 @@ def add_crowd(database, contest_id, entrants):
             rows = [
                 same
                 | {"evaluation_id": evaluation.id, "first_case": span.start, "cases": len(span)}
-                | {"costs": zlib.compress(costs[span.start : span.stop].tobytes())}
+                | {"costs": zlib.compress(costs[span.start : span.stop].tobytes() + bytes(4 * len(span)))}
                 for span in batches(len(costs), sizes.batch)
             ]
             session.execute(insert(Batch), rows)

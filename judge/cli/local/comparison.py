@@ -81,7 +81,7 @@ def play_all(paths: Sequence[Path], plan: Plan, options: RunOptions) -> Compared
                 first = played.results
             else:
                 pairs.append(_pair(names[0], first, name, played.results, penalty))
-            bots.append(Bot(name, run.program, size, notes, Tally.of(result.outcome for result in played.results)))
+            bots.append(Bot(name, run.program, size, notes, Tally.of([result.outcome for result in played.results])))
             entries.append(Competitor(_costs(played.results), baseline=False))
     notes = (*plan.notes, *([Unconfined.GIVES_UP] if options.no_sandbox else []))
     return Compared(plan, notes, bots, rank(entries, penalty), pairs)

@@ -42,7 +42,7 @@ def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
 
 
 def as_json(run: Run, played: RunResult, notes: Sequence[str], size: int) -> dict[str, Any]:
-    terms, tally = run.plan.terms, Tally.of(result.outcome for result in played.results)
+    terms, tally = run.plan.terms, Tally.of([result.outcome for result in played.results])
     results = [{"secret": secret, **outcome_json(outcome), "log": outcome.log} for secret, outcome in played.results]
     bot = bot_json(run.program, size, notes, tally, terms.rules.penalty)
     return {"game": terms.game.name, **bot, "results": results}
@@ -67,7 +67,7 @@ def outcome_json(outcome: Outcome) -> dict[str, Any]:
 
 def show(run: Run, played: RunResult, notes: Sequence[str], size: int, seconds: float) -> None:
     terms, program = run.plan.terms, run.program
-    tally = Tally.of(result.outcome for result in played.results)
+    tally = Tally.of([result.outcome for result in played.results])
     facts = (
         f": {count(tally.games, 'case')} in {seconds:.1f} s, {program.runtime}, {program.style} style, {size:,} bytes"
     )

@@ -166,6 +166,7 @@ def copy_scoring(source: Scoring, target: Scoring, source_bytes: int) -> None:
     target.rules, target.sizes, target.warnings = source.rules, source.sizes, source.warnings
     target.limits = replace(source.limits, source_bytes=source_bytes)
     target.isolated, target.every_secret, target.tie_break = source.isolated, source.every_secret, source.tie_break
+    target.luck_adjusted = source.luck_adjusted
 
 
 def require_same_contest(contest: Contest, draft: Contest) -> None:

@@ -118,7 +118,7 @@ def _read_scores(session: Session, keys: Sequence[_ScoreKey | None]) -> list[_Sc
     return [known[key] if key else _NO_SCORE for key in keys]
 
 
-def _score(evaluation: Evaluation, costs: Sequence[int], penalty: int) -> _Score:
+def _score(evaluation: Evaluation, costs: Costs, penalty: int) -> _Score:
     tally = evaluation.tally
     worst = max(cost for _, cost in tally.counts)
     fields = {

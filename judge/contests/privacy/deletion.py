@@ -153,5 +153,5 @@ def _erase_logs(session: Session, submission_id: int) -> None:
         if batch.state is BatchState.DONE:
             outcomes = unpack(Packed._make((batch.format, batch.costs, batch.outcomes)))
             if any(each.log or each.detail for each in outcomes):
-                silent = [Outcome(each.verdict, each.cost, each.moves) for each in outcomes]
+                silent = [Outcome(each.verdict, each.cost, each.moves, luck=each.luck) for each in outcomes]
                 batch.format, batch.costs, batch.outcomes = pack(silent)

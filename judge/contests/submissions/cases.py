@@ -54,7 +54,7 @@ def worst_first(session: Session, evaluation: Evaluation) -> Sequence[int]:
     if len({verdict.is_fault for verdict in evaluation.tally.verdicts}) > 1:
         badness = [(outcome.cost, outcome.verdict.is_fault) for outcome in read_outcomes(session, evaluation)]
     else:
-        badness = read_costs(session, [evaluation])[0]
+        badness = read_costs(session, [evaluation])[0].tolist()
     return sorted(range(evaluation.cases), key=badness.__getitem__, reverse=True)
 
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import JSON, ColumnElement, ForeignKey, UniqueConstraint
+from sqlalchemy import JSON, ColumnElement, ForeignKey, UniqueConstraint, false
 from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 
@@ -37,6 +37,7 @@ class Scoring:
     sizes: Mapped[Sizes] = mapped_column(Record(Sizes))
     isolated: Mapped[bool] = mapped_column(default=False)
     every_secret: Mapped[bool] = mapped_column(default=False)
+    luck_adjusted: Mapped[bool] = mapped_column(default=False, server_default=false())
     tie_break: Mapped[TieBreak] = mapped_column(Choice(TieBreak), default=TieBreak.NONE)
     warnings: Mapped[list[str]] = mapped_column(JSON, default=list)
 

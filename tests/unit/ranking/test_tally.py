@@ -6,7 +6,7 @@ from judge.ranking.standings import Competitor, rank
 
 
 def tally(*costs):
-    return Tally.of(Outcome(Verdict.CRASHED if cost == 20 else Verdict.SOLVED, cost) for cost in costs)
+    return Tally.of([Outcome(Verdict.CRASHED if cost == 20 else Verdict.SOLVED, cost) for cost in costs])
 
 
 def test_totals():

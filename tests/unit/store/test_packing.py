@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from judge.errors import JudgeFailure
 from judge.games import CaseSet, get_game, make_cases
 from judge.outcomes import Move, Outcome, Verdict
-from judge.store.packing import FORMAT, Packed, keep_worst_logs, pack, unpack, unpack_costs
+from judge.store.packing import FORMAT, Packed, keep_worst_logs, pack, unpack, unpack_numbers
 from tests.support.rows import KEY, first_fit_moves
 
 texts = st.text(st.characters(exclude_categories=()), max_size=8)
@@ -18,7 +18,7 @@ outcomes = st.builds(Outcome, st.sampled_from(Verdict), st.integers(0, 2**31 - 1
 def test_outcomes_come_back_as_they_were(played):
     packed = pack(played)
     assert unpack(packed) == played
-    assert list(unpack_costs(packed.format, packed.costs)) == [outcome.cost for outcome in played]
+    assert list(unpack_numbers(packed.format, packed.costs)[0]) == [outcome.cost for outcome in played]
 
 
 def test_format_1_stays_readable():
