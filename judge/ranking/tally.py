@@ -1,13 +1,11 @@
 """Totals over many outcomes."""
 
-import math
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from judge.outcomes import SCORE_UNIT, Outcome, Verdict
-
-Z_95 = 1.959964
+from judge.ranking.confidence import critical_value, margin, reach_of
 
 
 @dataclass(frozen=True)
@@ -19,6 +17,8 @@ class Tally:
     """The sum of the cases' luck."""
     luck_squares: int = 0
     """What taking the luck out adds to the sum of squares: see `score_squares`."""
+    exact: bool = False
+    """Whether every secret was played once, by one decision tree. Adding loses it."""
 
     @classmethod
     def of(cls, outcomes: Collection[Outcome]) -> "Tally":
@@ -40,14 +40,18 @@ class Tally:
         return self.verdicts.get(Verdict.SOLVED, 0)
 
     @property
+    def total(self) -> int:
+        return sum(cost * count for (_, cost), count in self.counts.items())
+
+    @property
     def cost(self) -> float:
         """The mean cost. An empty tally has none, and raises ZeroDivisionError."""
-        return sum(cost * count for (_, cost), count in self.counts.items()) / self.games
+        return self.total / self.games
 
     @property
     def score_total(self) -> int:
         """In hundredths."""
-        return SCORE_UNIT * sum(cost * count for (_, cost), count in self.counts.items()) - self.luck
+        return SCORE_UNIT * self.total - self.luck
 
     @property
     def score_squares(self) -> int:
@@ -75,14 +79,12 @@ class Tally:
         return {cost: self.counts[Verdict.SOLVED, cost] for cost in span}
 
     def interval(self, penalty: int) -> tuple[float, float]:
-        """A 95% interval for the bot's true mean cost.
+        """A 95% interval for the bot's true mean cost, from its costs alone."""
+        return Tally(self.counts, exact=self.exact).score_interval(penalty)
 
-        A sample that happens to hold no lost case looks more certain than it is, so the sum of squares is given one
-        case at the far end of the scale.
-        """
-        mean = self.cost
-        squares = sum((cost - mean) ** 2 * count for (_, cost), count in self.counts.items())
-        squares += max(penalty - mean, mean) ** 2
-        margin = Z_95 * math.sqrt(squares) / self.games
-        worst = max(penalty, *(cost for _, cost in self.counts))
-        return max(0.0, mean - margin), min(float(worst), mean + margin)
+    def score_interval(self, penalty: int) -> tuple[float, float]:
+        """A 95% interval for the same true mean, from the scores. An exact score is both of its ends."""
+        mean, total, squares = self.score, self.score_total / SCORE_UNIT, self.score_squares / SCORE_UNIT**2
+        half_width = 0 if self.exact else margin(self.games, total, squares, reach_of(mean, penalty), critical_value())
+        worst = max(float(penalty), mean, *(cost for _, cost in self.counts))
+        return max(min(0.0, mean), mean - half_width), min(float(worst), mean + half_width)

@@ -13,6 +13,7 @@ from judge.games import CaseSet
 from judge.outcomes import Outcome
 from judge.ranking import Tally
 from judge.scheduling.enqueue import start_evaluation
+from judge.scheduling.exact import confirm_or_isolate
 from judge.scheduling.leases import Job, Lease, end_lease, lock_leased
 from judge.scheduling.metrics import FAILURES, count_work
 from judge.scheduling.programs import add_notes, add_program, program_of, read_program
@@ -83,6 +84,8 @@ def store_result(session: Session, lease: Lease, played: PackedResult) -> bool:
     count_work(session, ((verdict, cases) for (verdict, _), cases in played.tally.counts.items()), now)
     add_notes(session, evaluation, played.notes)
     if evaluation.tally.games < evaluation.cases:
+        return True
+    if evaluation.plays_every_secret and not confirm_or_isolate(session, evaluation):
         return True
     evaluation.status, evaluation.finished_at = Status.JUDGED, now
     if played.rejection is not None:

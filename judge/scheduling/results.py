@@ -8,12 +8,12 @@ from itertools import starmap, takewhile
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from judge.games import CaseSet
 from judge.outcomes import SCORE_UNIT, Outcome
+from judge.ranking.paired import Sample
 from judge.scheduling.order import evaluations_ahead
 from judge.scheduling.workers import live_workers
 from judge.store.models import Batch, BatchState, Evaluation, Submission
@@ -90,23 +90,15 @@ def read_evaluations(session: Session, ids: Sequence[int]) -> list[Evaluation]:
     ]
 
 
-def read_scores(session: Session, evaluations: Sequence[Evaluation]) -> list[NDArray[np.int32]]:
-    """For each judged evaluation, its cases' scores in hundredths. It reads no moves."""
-    return [SCORE_UNIT * costs - luck for costs, luck in _read_numbers(session, evaluations)]
-
-
-def read_costs(session: Session, evaluations: Sequence[Evaluation]) -> list[NDArray[np.int32]]:
-    """For each evaluation, the costs of `read_outcomes`. It reads no moves."""
-    return [costs for costs, _ in _read_numbers(session, evaluations)]
-
-
-def _read_numbers(session: Session, evaluations: Sequence[Evaluation]) -> Iterator[NDArray[np.int32]]:
+def read_samples(session: Session, evaluations: Sequence[Evaluation]) -> Iterator[Sample]:
+    """For each evaluation, the costs and scores of `read_outcomes`. It reads no moves."""
     batches = defaultdict(list)
     for evaluation_id, _, *packed in _columns(session, evaluations, Batch.format, Batch.costs):
         batches[evaluation_id].append(packed)
     for evaluation in evaluations:
         played = takewhile(lambda packed: None not in packed, batches[evaluation.id])
-        yield np.hstack([np.zeros((2, 0), np.int32), *starmap(unpack_numbers, played)])
+        costs, luck = np.hstack([np.zeros((2, 0), np.int32), *starmap(unpack_numbers, played)])
+        yield Sample(costs, SCORE_UNIT * costs - luck, evaluation.tally.exact)
 
 
 def read_moves_digests(session: Session, evaluations: Sequence[Evaluation]) -> list[bytes]:

@@ -84,11 +84,8 @@ def _adapter(shape: type) -> TypeAdapter[Any]:
     return TypeAdapter(shape)
 
 
-_LUCK = "luck"
-
-
 class Counts(TypeDecorator[Tally]):
-    """A tally stored as JSON rows of verdict, cost and count. One with luck has its two sums in a last row."""
+    """A tally stored as JSON rows of verdict, cost and count. Any other fields that are set follow as an object."""
 
     impl = JSON
     cache_ok = True
@@ -96,11 +93,11 @@ class Counts(TypeDecorator[Tally]):
     def process_bind_param(self, value: Tally | None, dialect: Dialect) -> Any:
         if value is None:
             return None
-        luck = [[_LUCK, value.luck, value.luck_squares]] if value.luck or value.luck_squares else []
-        return sorted([*key, count] for key, count in value.counts.items()) + luck
+        others = {name: field for name, field in vars(value).items() if field and name != "counts"}
+        return sorted([*key, count] for key, count in value.counts.items()) + [others] * bool(others)
 
     def process_result_value(self, value: Any, dialect: Dialect) -> Tally | None:
         if value is None:
             return None
-        counts = Counter({(Verdict(verdict), cost): count for verdict, cost, count in value if verdict != _LUCK})
-        return Tally(counts, *next((sums for name, *sums in value if name == _LUCK), ()))
+        *rows, others = value if value and isinstance(value[-1], dict) else (*value, {})
+        return Tally(Counter({(Verdict(verdict), cost): count for verdict, cost, count in rows}), **others)

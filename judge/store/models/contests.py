@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from typing import Any
+from typing import Any, Literal
 
 from sqlalchemy import JSON, ColumnElement, ForeignKey, UniqueConstraint, false
 from sqlalchemy.ext.hybrid import hybrid_property
@@ -40,6 +40,10 @@ class Scoring:
     luck_adjusted: Mapped[bool] = mapped_column(default=False, server_default=false())
     tie_break: Mapped[TieBreak] = mapped_column(Choice(TieBreak), default=TieBreak.NONE)
     warnings: Mapped[list[str]] = mapped_column(JSON, default=list)
+
+    @property
+    def score_kind(self) -> Literal["luck_adjusted", "raw"]:
+        return "luck_adjusted" if self.luck_adjusted else "raw"
 
 
 class Contest(Scoring, Base):

@@ -95,6 +95,8 @@ class Evaluation(Base):
     """False while its rejudge is not applied, and once another evaluation has replaced it."""
     case_set: Mapped[CaseSet] = mapped_column(Choice(CaseSet))
     cases: Mapped[int]
+    isolated: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """Set when it has to be played again: see `judge.scheduling.exact`."""
     status: Mapped[Status] = mapped_column(Choice(Status), default=Status.RUNNING)
     """`running` from the start, until it is settled."""
     message: Mapped[str | None]
@@ -112,6 +114,14 @@ class Evaluation(Base):
     def scoring(self) -> Scoring:
         owner = self.submission.owner
         return owner if isinstance(owner, Trial) else self.rejudge or owner.contest
+
+    @property
+    def is_isolated(self) -> bool:
+        return self.isolated or self.scoring.isolated
+
+    @property
+    def plays_every_secret(self) -> bool:
+        return self.scoring.every_secret and self.case_set is not CaseSet.PRACTICE
 
 
 class Batch(Base):

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from judge.games import CaseSet
 from judge.scheduling.enqueue import start_evaluation
-from judge.scheduling.results import latest_evaluation, read_costs
+from judge.scheduling.results import latest_evaluation, read_samples
 from judge.scheduling.workers import record_heartbeat
 from judge.store.models import Status, Submission
 from tests.support.rows import get_batches, get_submission
@@ -54,7 +54,10 @@ def test_workers_at_once_play_each_batch_once(desk):
         assert [batch.attempts for batch in get_batches(desk.database, submission_id)] == [1] * 4
         with desk.database.read() as session:
             evaluation = latest_evaluation(session, submission, CaseSet.PROVISIONAL)
-            assert (evaluation.tally.games, list(read_costs(session, [evaluation])[0])) == (10, list(range(1, 11)))
+            assert (evaluation.tally.games, list(next(read_samples(session, [evaluation])).costs)) == (
+                10,
+                list(range(1, 11)),
+            )
 
 
 def test_the_spare_slot_is_for_an_entrant_who_has_nothing_in_play(desk):

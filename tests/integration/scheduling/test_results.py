@@ -2,7 +2,7 @@ import pytest
 
 from judge.games import PRACTICE_KEY, CaseSet
 from judge.scheduling.completion import prepare_result, store_rejection
-from judge.scheduling.results import Progress, latest_evaluation, progress, read_costs, read_outcomes
+from judge.scheduling.results import Progress, latest_evaluation, progress, read_outcomes, read_samples
 from judge.scheduling.workers import record_heartbeat
 from judge.store.models import BatchState, Status
 from tests.support.rows import KEY, get_batches, get_submission
@@ -27,9 +27,9 @@ def test_a_submission_plays_practice_then_the_hidden_set(desk):
     desk.finish(third)
     desk.finish(first)
     assert get_submission(desk.database, submission).status is Status.RUNNING
-    assert stored(desk, submission, CaseSet.PROVISIONAL, lambda session, one: list(read_costs(session, [one])[0]))[
-        1
-    ] == [1, 2, 3, 4]
+    assert stored(
+        desk, submission, CaseSet.PROVISIONAL, lambda session, one: list(next(read_samples(session, [one])).costs)
+    )[1] == [1, 2, 3, 4]
     desk.finish(second)
 
     judged = get_submission(desk.database, submission)
