@@ -8,9 +8,10 @@ from judge.contests.access import SubmissionAccess
 from judge.contests.games import require_game
 from judge.contests.submissions.cases import case_result, contest_cases, judged_evaluation, worst_first
 from judge.contests.submissions.trials import trial_cases
-from judge.games import Case, CaseSet, Game
+from judge.games import Case, CaseSet, Game, Rules
 from judge.games.analysis.diagnosis import diagnose
 from judge.games.analysis.review import review
+from judge.games.analysis.skill import decisions
 from judge.scheduling.results import latest_evaluation, read_some_outcomes
 from judge.schemas.refusals import NotFound
 from judge.schemas.replays import Replay
@@ -23,13 +24,13 @@ def replay_case(session: Session, allowed: SubmissionAccess, case_set: CaseSet, 
     evaluation = _played(judged_evaluation(session, allowed, case_set), case_set, index)
     contest = allowed.submission.entrant.contest
     [case], logs = contest_cases(contest, case_set, [index]), case_set in allowed.logs
-    return _replay(session, require_game(contest), contest.rules.limit, evaluation, index, case, logs=logs)
+    return _replay(session, require_game(contest), contest.rules, evaluation, index, case, logs=logs)
 
 
 def replay_trial(session: Session, trial: Trial, index: int) -> Replay:
     evaluation = _played(latest_evaluation(session, trial.submission, CaseSet.PRACTICE), CaseSet.PRACTICE, index)
     [case] = trial_cases(trial, [index])
-    return _replay(session, require_game(trial.contest), trial.rules.limit, evaluation, index, case, logs=True)
+    return _replay(session, require_game(trial.contest), trial.rules, evaluation, index, case, logs=True)
 
 
 def _played(evaluation: Evaluation | None, case_set: CaseSet, index: int) -> Evaluation:
@@ -41,16 +42,18 @@ def _played(evaluation: Evaluation | None, case_set: CaseSet, index: int) -> Eva
 
 
 def _replay(
-    session: Session, game: Game, limit: int, evaluation: Evaluation, index: int, case: Case, *, logs: bool
+    session: Session, game: Game, rules: Rules, evaluation: Evaluation, index: int, case: Case, *, logs: bool
 ) -> Replay:
     [outcome] = read_some_outcomes(session, evaluation, [index])
-    reviewed = review(game, limit, case, outcome.moves)
+    [decided] = decisions(game, rules, [case], [outcome.moves])
+    reviewed = review(game, rules.limit, case, outcome.moves, [decision.best for decision in decided])
     order = worst_first(session, evaluation)
     place = order.index(index)
     return Replay(
         set=evaluation.case_set,
         case=case_result(index, case, outcome, logs=logs),
         review=reviewed,
+        decisions=decided,
         diagnosis=diagnose(outcome.verdict, reviewed),
         place=place + 1,
         total=len(order),

@@ -96,8 +96,8 @@ class _WorkBudget:
         return self._left >= 0 and time.thread_time() < self._deadline
 
 
-def candidates(game: Game, lists: Lists, clue: str) -> list[Case]:
-    return [Case(lists, word, clue, 0) for word in lists.words if game.clue(word) == clue]
+def candidates(game: Game, lists: Lists, clue: str, seed: int = 0) -> list[Case]:
+    return [Case(lists, word, clue, seed) for word in lists.words if game.clue(word) == clue]
 
 
 def narrowed(game: Game, cases: Sequence[Case], before: Sequence[Move], move: Move, hit: bool) -> list[Case]:
@@ -123,9 +123,10 @@ def good_move(game: Game, cases: Sequence[Case], moves: Sequence[Move], cost: in
     return secrets[0] if last_chance and guess not in secrets and secrets[0] in lists.legal else guess
 
 
-def review(game: Game, limit: int, case: Case, moves: Sequence[Move]) -> Review:
+def review(game: Game, limit: int, case: Case, moves: Sequence[Move], best: Sequence[str] = ()) -> Review:
+    """`best` has the best move known before each of the first moves. After those, the game's advice stands in."""
     counting, advising = _WorkBudget(COUNTING_WORK, case), _WorkBudget(ADVISING_WORK, case)
-    cases = candidates(game, case.lists, case.clue)
+    cases = candidates(game, case.lists, case.clue, case.seed)
     start, secrets = _shown(cases, cases, case), frozenset(case.lists.words)
     steps: list[Step] = []
     cost, over = 0, False
@@ -134,11 +135,12 @@ def review(game: Game, limit: int, case: Case, moves: Sequence[Move]) -> Review:
         work = min(len(cases), SAMPLE) * SAMPLE * 3 // 2 + 2 * min(len(cases), ESTIMATE_SAMPLE)
         if not (cases and advising.spend(work)):
             return None
-        return estimate(game, cases, before, good_move(game, cases, before, cost, limit))
+        guess = best[len(before)] if len(before) < len(best) else good_move(game, cases, before, cost, limit)
+        return estimate(game, cases, before, guess)
 
     for number, move in enumerate(moves[:MOST_MOVES]):
         before = moves[:number]
-        if (answer := _confirmed(game, case, before, move)) is None:
+        if (answer := confirmed(game, case, before, move)) is None:
             break
         advice = advice_after(before)
         own = estimate(game, cases, before, move.guess) if advice else None
@@ -155,7 +157,7 @@ def review(game: Game, limit: int, case: Case, moves: Sequence[Move]) -> Review:
     return Review(case.clue, start, (*steps, *[Step()] * (len(moves) - len(steps))), next_advice)
 
 
-def _confirmed(game: Game, case: Case, before: Sequence[Move], move: Move) -> Answer | None:
+def confirmed(game: Game, case: Case, before: Sequence[Move], move: Move) -> Answer | None:
     """None if today's rules would not have given the stored reply, as after a change of the game's version."""
     try:
         answer = game.answer(case, before, move.guess)

@@ -29,7 +29,7 @@ def why_unadjusted(game: Game, rules: Rules) -> str | None:
     secrets = len(next(make_cases(game, rules, PRACTICE_KEY, CaseSet.PRACTICE, [0])).lists.words)
     most = MOST_SECRETS if is_vectorised(game) else MOST_PLUG_IN_SECRETS
     if secrets > most:
-        return f"Luck is not taken out of a list of over {most:,} secrets, and this one has {secrets:,}."
+        return f"Scores are plain costs: the list has {secrets:,} secrets, and luck is worked out for up to {most:,}."
     return None
 
 
@@ -104,10 +104,10 @@ class LuckModel:
         found = [ReplyLuck(int(step.expected[0]), int(step.luck[0])) for step in self._steps([case], [guesses])]
         return (found[0], found[1:]) if self._has_clue else (None, found)
 
-    def expected(self, case: Case, before: Sequence[str], guesses: Sequence[str]) -> list[int]:
-        """`ReplyLuck.expected` for each of these legal guesses as the next move, after fewer than MOST_MOVES."""
-        found = np.zeros(len(guesses), np.int64)
-        for step in self._steps([case] * len(guesses), [[*before, guess] for guess in guesses]):
+    def expected(self, cases: Sequence[Case], guesses: Sequence[Sequence[str]]) -> list[int]:
+        """`ReplyLuck.expected` at each case's last guess, which need not be one that was played."""
+        found = np.zeros(len(cases), np.int64)
+        for step in self._steps(cases, guesses):
             found[step.cases] = step.expected
         return list(found.tolist())
 

@@ -97,6 +97,14 @@ def _choose(
         yield guesses[:, best], weights[best] < _USELESS
 
 
+def rank_guesses(candidates: Candidates, guesses: Sequence[str]) -> list[str]:
+    """Those that tell some of the candidates apart, the most promising first."""
+    count = candidates.words.shape[1]
+    copies = candidates.take(np.tile(np.arange(count), len(guesses)))
+    weights = _weigh(copies, candidates.encode(guesses), np.full(len(guesses), count))
+    return [guesses[index] for index in weights.argsort(kind="stable") if weights[index] < _USELESS]
+
+
 def _weigh(candidates: Candidates, guesses: Array, sizes: Array) -> Array:
     """For each guess, the cost and the uncertainty that it leaves, summed over its run of candidates."""
     replies = candidates.ask(guesses.repeat(sizes, axis=1))

@@ -14,6 +14,7 @@ from judge.contests.leaderboard.snapshot import ready_rows
 from judge.contests.participants.identities import senders
 from judge.contests.state import state_at
 from judge.contests.submissions import cases, details, uploads
+from judge.contests.submissions.losses import practice_losses
 from judge.contests.submissions.scorecards import baseline_summaries, baselines_waiting, scorecards
 from judge.games import CaseSet
 from judge.scheduling.results import progress
@@ -52,6 +53,7 @@ def submission(submission_id: int, page: Page) -> Response:
         cards = scorecards(session, allowed)
         own = details.own_submissions(session, page.user, contest) if page.user and allowed.owner else []
         practice = info.practice if info else _public_practice(session, allowed)
+        losses = practice_losses(session, allowed) if cards else None
         # A live page asks only for the parts that change.
         source = details.source_text(allowed) if allowed.source and "hx-request" not in page.request.headers else None
     baselines = cards[-1].baselines if cards else {}
@@ -66,6 +68,8 @@ def submission(submission_id: int, page: Page) -> Response:
         history=charts.history(own, baselines),
         previous=next((each for each in own if each.id < submission_id and each.summary), None),
         practice=practice,
+        losses=losses,
+        best_known=min(cards[0].rivals if cards else (), key=lambda row: row.score or 0, default=None),
         worst=sorted(practice, key=lambda case: (case.verdict.is_fault, case.cost), reverse=True)[:WORST_SHOWN],
         source=source and highlighted(source, found.language),
     )

@@ -121,7 +121,7 @@ def test_a_cases_luck_does_not_depend_on_its_batch_and_is_the_sum_of_its_replies
         assert outcome.luck == sum(each.luck for each in (clue, *replies) if each)
         assert (clue is not None, len(replies)) == (game is HANGMAN, len(guesses))
         assert replies[-1].expected + replies[-1].luck == 100 * outcome.cost
-        assert model.expected(case, guesses[:-1], [guesses[0], guesses[-1]])[1] == replies[-1].expected
+        assert model.expected([case, case], [guesses[:1], guesses]) == [replies[0].expected, replies[-1].expected]
 
 
 @pytest.mark.parametrize(
