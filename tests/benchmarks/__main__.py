@@ -5,12 +5,13 @@ import os
 import sys
 import tempfile
 
-from tests.benchmarks import board, engine, fairness, judging, scheduling, shares
+from tests.benchmarks import board, engine, fairness, judging, luck, scheduling, shares
 from tests.chaos.machine import enter_namespaces
 
 PARTS = {
     part.__name__.replace("_", "-"): part
     for part in (
+        *(luck.close_pair, luck.luck_share),
         *(engine.python, engine.twins, engine.typical, engine.start, shares.shares),
         *(judging.uploads, judging.latency, board.board, judging.more_cases, scheduling.more_entrants),
         fairness.sleepers,
