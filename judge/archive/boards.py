@@ -3,51 +3,51 @@
 from collections.abc import Mapping, Sequence
 from datetime import UTC
 
+from judge.archive import format1
 from judge.archive.findings import Findings, Where
 from judge.archive.replay import Score
 from judge.games import CaseSet
-from judge.ranking import Tally
-from judge.ranking.standings import Competitor, rank
+from judge.ranking.confidence import variance_guard
+from judge.ranking.standings import Competitor, rank, row_totals
 from judge.schemas.standings import Leaderboard, Row
 from judge.schemas.terms import ContestTerms
 
-_NO_SCORE = {"games": 0, "solved": 0, "solved_share": None, "cost": None, "interval": None, "worst": None}
+_SCORE_FIELDS = ("score", "score_interval", "exact")
 _SUBMISSION_FIELDS = ("name", "baseline", "language", "bytes", "entrant", "submitted_at")
 
 
-def check_totals(where: Where, row: Row, score: Score | None, penalty: int, findings: Findings) -> None:
-    for name, value in (_totals(score, penalty) if score else _NO_SCORE).items():
+def check_totals(where: Where, row: Row, score: Score | None, penalty: int, format: int, findings: Findings) -> None:
+    totals = row_totals(score.tally if score else None, penalty)
+    if format == 1:
+        totals = {name: value for name, value in totals.items() if name not in _SCORE_FIELDS}
+        totals["interval"] = format1.interval(score.tally, penalty) if score else None
+    for name, value in totals.items():
         findings.expect(where, name, getattr(row, name), value)
 
 
-def _totals(score: Score, penalty: int) -> Mapping[str, object]:
-    tally = Tally(score.counts)
-    return {
-        "games": tally.games,
-        "solved": tally.solved,
-        "solved_share": tally.solved / tally.games,
-        "cost": tally.cost,
-        "interval": tally.interval(penalty),
-        "worst": max(score.costs),
-    }
-
-
 def check_places(
-    terms: ContestTerms, case_set: CaseSet, rows: Sequence[Row], scores: Mapping[int, Score], findings: Findings
+    terms: ContestTerms,
+    case_set: CaseSet,
+    rows: Sequence[Row],
+    scores: Mapping[int, Score],
+    format: int,
+    findings: Findings,
 ) -> dict[int, int | None]:
     """Returns each submission's true rank. A row that is not in `scores` has no score."""
     entered = sorted(rows, key=_submission_order)
     entries = [
         Competitor(
-            scores[row.submission].costs if row.submission in scores else None,
+            scores[row.submission].scores if row.submission in scores else None,
             row.baseline,
             row.bytes if terms.tie_break == "bytes" else 0,
+            row.submission in scores and scores[row.submission].tally.exact,
         )
         for row in entered
     ]
     listed = {row.submission: position for position, row in enumerate(rows, 1)}
-    ranks = {}
-    for position, place in enumerate(rank(entries, terms.rules.penalty), 1):
+    ranks, penalty = {}, terms.rules.penalty
+    guard = format1.guard(penalty) if format == 1 else variance_guard
+    for position, place in enumerate(rank(entries, penalty, guard), 1):
         row = entered[place.index]
         where = Where.of(row, case_set)
         findings.expect(where, "position", listed[row.submission], position)

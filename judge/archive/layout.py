@@ -10,7 +10,8 @@ from judge.games import CaseSet
 from judge.games.rules import MIB
 from judge.outcomes import Reply, Verdict
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 has no scores, and the statistics of `format1`."""
 MANIFEST = "tenguess-archive.json"
 TERMS = "terms.json"
 SUBMISSIONS = "submissions/"
@@ -41,6 +42,7 @@ class CaseRecord(BaseModel):
     case: int
     verdict: Verdict
     cost: int
+    score: float | None = None
     moves: list[tuple[str, Reply]]
 
 

@@ -40,10 +40,10 @@ class Archive:
         self.members = dict(members)
         self.duplicates = [name for name, times in Counter(name for name, _ in members).items() if times > 1]
         _limit("Unpacked, the archive", sum(info.file_size for _, info in members), layout.LARGEST_UNPACKED)
-        found = self._document(layout.MANIFEST, layout.Manifest).format
-        if found != layout.FORMAT:
+        self.format = found = self._document(layout.MANIFEST, layout.Manifest).format
+        if not 1 <= found <= layout.FORMAT:
             advice = " Upgrade Tenguess." if found > layout.FORMAT else ""
-            message = f"The archive has format {found}, and this Tenguess reads format {layout.FORMAT}.{advice}"
+            message = f"The archive has format {found}, and this Tenguess reads formats 1 to {layout.FORMAT}.{advice}"
             raise BadInput("unknown_format", message)
 
     def terms(self) -> ContestTerms:

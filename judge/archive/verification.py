@@ -131,12 +131,12 @@ def _check_set(
     for row in rows:
         where, name = Where.of(row, case_set), layout.outcomes_name(row.submission, case_set)
         if row.submission in scores:
-            check_totals(where, row, scores[row.submission], terms.rules.penalty, findings)
+            check_totals(where, row, scores[row.submission], terms.rules.penalty, archive.format, findings)
         elif name in archive.members:
             continue  # The replay has said what is wrong with them.
         elif case_set is CaseSet.FINAL and row.games == 0:
-            check_totals(where, row, None, terms.rules.penalty, findings)
+            check_totals(where, row, None, terms.rules.penalty, archive.format, findings)
         else:
             findings.fail(where, "outcomes", f"the row has no outcomes: the archive has no {name}.")
             complete = False
-    return check_places(terms, case_set, rows, scores, findings) if complete else {}
+    return check_places(terms, case_set, rows, scores, archive.format, findings) if complete else {}

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from judge.archive import layout
 from judge.games import CaseSet
-from judge.outcomes import Outcome
+from judge.outcomes import SCORE_UNIT, Outcome
 from judge.schemas.standings import Leaderboard
 from judge.schemas.terms import ContestTerms
 
@@ -62,7 +62,8 @@ def _add_entry(archive: ZipFile, entry: ArchiveEntry) -> None:
 
 def _line(index: int, outcome: Outcome) -> bytes:
     """Never `detail` or `log`: they can quote a source that stays closed."""
-    record = {"case": index, "verdict": outcome.verdict, "cost": outcome.cost, "moves": outcome.moves}
+    numbers = {"cost": outcome.cost, "score": outcome.score / SCORE_UNIT}
+    record = {"case": index, "verdict": outcome.verdict, **numbers, "moves": outcome.moves}
     return f"{_compact(record)}\n".encode()
 
 

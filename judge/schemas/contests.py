@@ -5,6 +5,8 @@ from enum import StrEnum
 
 from pydantic import BaseModel, Field
 
+from judge.schemas.terms import ScoreKind
+
 
 class ContestState(StrEnum):
     UPCOMING = "upcoming"
@@ -47,6 +49,7 @@ class ContestInfo(BaseModel):
     final_games: int
     every_secret: bool
     isolated: bool
+    scoring: ScoreKind = Field(description="With `raw`, a score is the plain mean cost.")
     settings: dict[str, int | str]
     lists: dict[str, str] = Field(description="The path of each list that all cases share: `words`, `allowed`.")
     limits: LimitsInfo

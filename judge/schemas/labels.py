@@ -18,6 +18,7 @@ LABELS = {
     "final_games": "Final cases",
     "every_secret": "Play every secret",
     "isolated": "Restart for each case",
+    "scoring": "Scores",
     "tie_break": "Ties",
     "words": "Word list",
     "guesses": "Further legal guesses",

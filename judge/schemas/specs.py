@@ -21,6 +21,7 @@ from judge.schemas.fields import (
     Time,
     few_keys,
 )
+from judge.schemas.terms import ScoreKind
 
 MAX_CASES = 1_000_000
 MAX_PRACTICE_CASES = 100
@@ -95,8 +96,9 @@ class NewContest(RequestBody):
     practice_games: int | None = Field(default=None, strict=True, ge=1, le=MAX_PRACTICE_CASES)
     provisional_games: CaseCount | None = Field(default=None, description="The default is the game's.")
     final_games: CaseCount | None = Field(default=None, description="The default is the game's.")
-    every_secret: Flag = Field(default=False, description="Each hidden set plays every secret once, isolated.")
+    every_secret: Flag = Field(default=False, description="Each hidden set plays every secret once.")
     isolated: Flag = Field(default=False, description="A new sandbox for each case.")
+    scoring: ScoreKind = Field(default="luck_adjusted", description="With `raw`, a score is the plain mean cost.")
     tie_break: Literal["none", "bytes"] = Field(
         default="none", description="With `bytes`, the smaller upload wins a tie."
     )

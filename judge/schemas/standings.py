@@ -18,6 +18,9 @@ class Row(BaseModel):
     games: int = Field(description="0 for an entry with no score, whose final could not be played.")
     solved: int = Field(description="A count of cases.")
     solved_share: float | None
+    score: float | None = Field(default=None, description="The mean that ranks. Null for an entry with no score.")
+    score_interval: tuple[float, float] | None = Field(default=None, description="A 95% interval for the score.")
+    exact: bool = Field(default=False, description="Whether one decision tree played every secret.")
     cost: float | None = Field(description="The mean cost. Lower is better. Null for an entry with no score.")
     interval: tuple[float, float] | None = Field(description="A 95% interval for the mean cost.")
     rank_range: tuple[int, int] | None = Field(description="The best and worst rank at 95%. Null for a baseline.")
@@ -43,7 +46,8 @@ class Leaderboard(BaseModel):
 
 class Score(BaseModel):
     submitted_at: datetime
-    cost: float = Field(description="The mean cost on the provisional set.")
+    score: float = Field(description="On the provisional set.")
+    cost: float = Field(description="The mean cost there.")
 
 
 class Trail(BaseModel):
@@ -60,6 +64,7 @@ class History(BaseModel):
 class Side(BaseModel):
     submission: int
     name: str
+    score: float
     cost: float
 
 
@@ -74,12 +79,13 @@ class ComparisonInfo(BaseModel):
     first: Side
     second: Side
     games: int
-    difference: float = Field(description="The first's mean cost minus the second's. Below 0 the first is better.")
+    difference: float = Field(description="The first's score minus the second's. Below 0 the first is better.")
     interval: tuple[float, float]
+    exact: bool = Field(description="Whether both scores are. Only then can the verdict be `equal`.")
     wins: int = Field(description="Cases that cost the first less.")
     ties: int
     losses: int
-    verdict: Literal["better", "worse", "too_close"]
+    verdict: Literal["better", "worse", "equal", "too_close"]
     cases_needed: int | None = Field(description="When too close, about how many cases would tell.")
     sentence: str
     differences: list[Difference] = Field(description="The cases where they differ most, if any may be shown.")

@@ -16,6 +16,9 @@ class Summary(BaseModel):
 
     games: int
     solved: int = Field(description="A count of cases.")
+    score: float = Field(description="The mean that ranks: the cost, less any luck that is taken out. Lower is better.")
+    score_interval: tuple[float, float] = Field(description="A 95% interval for the score.")
+    exact: bool = Field(description="Whether one decision tree played every secret. Then no interval has any width.")
     cost: float = Field(description="The mean cost. Lower is better.")
     interval: tuple[float, float] = Field(description="A 95% interval for the mean cost.")
     verdicts: dict[Verdict, int] = Field(description="The count of each verdict that occurred.")
@@ -29,6 +32,7 @@ class CaseResult(BaseModel):
     secret: str
     verdict: Verdict
     cost: int
+    score: float = Field(description="The cost, less any luck that is taken out.")
     moves: list[tuple[str, Reply]]
     detail: str
     log: str

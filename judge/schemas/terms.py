@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from judge.games import Limits, Rules, Sizes
 
 Fields = dict[str, bool | int | float | str | None]
+ScoreKind = Literal["luck_adjusted", "raw"]
 
 
 class TermsVersion(BaseModel):
@@ -29,6 +30,7 @@ class ContestTerms(BaseModel):
     sizes: Sizes
     isolated: bool
     every_secret: bool = Field(description="Whether the secret of hidden case i is word i of the list.")
+    scoring: ScoreKind = "raw"
     tie_break: Literal["none", "bytes"]
     key_sha256: str
     key: str | None = Field(description="In hex. Null until the state is `final`.")
@@ -48,6 +50,8 @@ def committed_fields(terms: ContestTerms) -> Fields:
     """All but the title and the size of an upload, which can change without a rejudge, and what follows from them."""
     fields = flattened(terms.model_dump(exclude={"title", "key", "terms_sha256", "history"}))
     del fields["limits.source_bytes"]
+    if terms.scoring == "raw":
+        del fields["scoring"]  # The commitments of stored contests have no such field.
     return {name: digest_of(value) if isinstance(value, tuple) else value for name, value in fields.items()}
 
 

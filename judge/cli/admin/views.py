@@ -85,7 +85,7 @@ def show_rejudge(rejudge: RejudgeInfo, contest: str) -> None:
 def _standing(row: Row | None) -> str:
     if row is None:
         return "not on the board"
-    cost = "no score" if row.cost is None else f"{row.cost:.3f}"
+    cost = "no score" if row.score is None else f"{row.score:.3f}"
     return f"{cost}, {f'rank {row.rank}' if row.rank else 'baseline'}, ID {row.submission}"
 
 

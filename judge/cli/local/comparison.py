@@ -13,7 +13,7 @@ from judge.cli.local.run_report import progress_bar
 from judge.host import default_slots, user_cache
 from judge.outcomes import Outcome
 from judge.ranking import Tally
-from judge.ranking.paired import Comparison, compare, most_different
+from judge.ranking.paired import Comparison, Sample, compare, most_different
 from judge.ranking.standings import Competitor, Place, rank
 from judge.referee import Program, build
 from judge.sandbox import Sandbox, Unconfined
@@ -82,7 +82,7 @@ def play_all(paths: Sequence[Path], plan: Plan, options: RunOptions) -> Compared
             else:
                 pairs.append(_pair(names[0], first, name, played.results, penalty))
             bots.append(Bot(name, run.program, size, notes, Tally.of([result.outcome for result in played.results])))
-            entries.append(Competitor(_costs(played.results), baseline=False))
+            entries.append(Competitor(_sample(played.results).scores, baseline=False))
     notes = (*plan.notes, *([Unconfined.GIVES_UP] if options.no_sandbox else []))
     return Compared(plan, notes, bots, rank(entries, penalty), pairs)
 
@@ -104,11 +104,12 @@ def _errors_naming(name: str) -> Iterator[None]:
         raise
 
 
-def _costs(results: Sequence[Result]) -> list[int]:
-    return [result.outcome.cost for result in results]
+def _sample(results: Sequence[Result]) -> Sample:
+    return Sample([result.outcome.cost for result in results], [result.outcome.score for result in results])
 
 
 def _pair(name: str, results: Sequence[Result], other_name: str, others: Sequence[Result], penalty: int) -> Pair:
-    costs = _costs(results), _costs(others)
-    cases = [Difference(case, *results[case], others[case].outcome) for case in most_different(*costs, CASES_SHOWN)]
-    return Pair(name, other_name, compare(*costs, penalty), cases)
+    one, other = _sample(results), _sample(others)
+    widest = most_different(one.costs, other.costs, CASES_SHOWN)
+    cases = [Difference(case, *results[case], others[case].outcome) for case in widest]
+    return Pair(name, other_name, compare(one, other, penalty), cases)

@@ -37,6 +37,7 @@ def show_contest(contest: ContestInfo, url: str, invitation: str | None) -> None
     settings = ", ".join(f"{name} {value}" for name, value in contest.settings.items())
     sizes = contest.practice_games, contest.provisional_games, contest.final_games
     ways = ", every secret once" * contest.every_secret + ", isolated" * contest.isolated
+    ways += ", raw scores" * (contest.scoring == "raw")
     worst = f"at worst {duration(contest.final_worst_seconds)} of one worker slot for each entry"
     facts(
         {

@@ -33,7 +33,7 @@ def show_comparison(found: ComparisonInfo, game_name: str) -> None:
 
     say(f"Two submissions on the same {count(found.games, f'{found.set} case')}", "bold")
     for side in (found.first, found.second):
-        say(f"  {side.name}: submission {side.submission}, mean cost {side.cost:.3f}")
+        say(f"  {side.name}: submission {side.submission}, score {side.score:.3f}, mean cost {side.cost:.3f}")
     try:
         game = get_game(game_name)
     except TenguessError:

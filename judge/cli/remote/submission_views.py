@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from judge.schemas.standings import Leaderboard, Row
     from judge.schemas.submissions import SubmissionBrief, SubmissionInfo, Summary
 
-_OPTIONAL_COLUMNS = ("95% interval", "Solved", "Worst", "Bytes", "Language", "CPU/case", "Provisional")
+_OPTIONAL_COLUMNS = ("95% interval", "Solved", "Mean cost", "Worst", "Bytes", "Language", "CPU/case", "Provisional")
 
 
 def show_submission(submission: SubmissionInfo, url: str) -> None:
@@ -41,7 +41,8 @@ def no_worker(submission: SubmissionInfo) -> str:
 
 def _show_summary(label: str, summary: Summary) -> None:
     cases = count(summary.games, "hidden case")
-    say(f"{label}: mean cost {summary.cost:.3f} (95% interval {span(summary.interval)}) over {cases}")
+    sure = "exact" if summary.exact else f"95% interval {span(summary.score_interval)}"
+    say(f"{label}: score {summary.score:.3f} ({sure}), mean cost {summary.cost:.3f} over {cases}")
     for verdict, number in summary.verdicts.items():
         say(f"  {verdict.label:<14} {number:>7,}  {verdict.help}")
 
@@ -65,8 +66,8 @@ def show_submissions(submissions: Sequence[SubmissionBrief], *, by_entrant: bool
             **({"Entrant": each.name} if by_entrant else {"Contest": each.contest}),
             "File": each.filename,
             "Status": each.status,
-            "Provisional": f"{each.summary.cost:.3f}" if each.summary else "",
-            "Final": f"{each.final.cost:.3f}" if each.final else "",
+            "Provisional": f"{each.summary.score:.3f}" if each.summary else "",
+            "Final": f"{each.final.score:.3f}" if each.final else "",
             "Sent by": each.sender if each.sender and each.sender != each.name else "",
             "Language": each.language,
             "Bytes": f"{each.bytes:,}",
@@ -96,8 +97,9 @@ def _cells(row: Row) -> dict[str, str]:
         "Rank": str(row.rank or "-"),
         "Range": places(row.rank_range).replace(" to ", "-") if row.rank_range else "",
         "Name": f"{row.name} (baseline)" if row.baseline else row.name + " (organiser)" * row.organiser,
-        "Mean cost": "no score" if row.cost is None else f"{row.cost:.3f}",
-        "95% interval": span(row.interval) if row.interval else "",
+        "Score": "no score" if row.score is None else f"{row.score:.3f}",
+        "95% interval": "exact" if row.exact else span(row.score_interval) if row.score_interval else "",
+        "Mean cost": "" if row.cost is None else f"{row.cost:.3f}",
         "Solved": _share(row.solved, row.games) if row.games else "",
         "Worst": "" if row.worst is None else str(row.worst),
         "CPU/case": f"{1000 * row.cpu_seconds / row.games:,.1f} ms" if row.games else "",

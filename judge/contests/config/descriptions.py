@@ -40,6 +40,7 @@ def describe_contest(contest: Contest, viewer: access.Viewer) -> ContestInfo:
         final_games=contest.sizes.final,
         every_secret=contest.every_secret,
         isolated=contest.isolated,
+        scoring=contest.score_kind,
         settings=describe(game, contest.rules) if game else {},
         lists={name: f"/api/v1/contests/{contest.slug}/lists/{name}.txt" for name in lists},
         limits=limits_info(contest.limits),
@@ -60,7 +61,8 @@ def final_worst_seconds(contest: Contest) -> int:
     allowed = [language for language in all_languages() if language.id in (contest.languages or [language.id])]
     factor = max((language.time_factor for language in allowed), default=1)
     spans = batches(contest.sizes.final, contest.sizes.final_batch)
-    playing = sum(longest_seconds(contest.limits, factor, len(span), contest.isolated) for span in spans)
+    plays = {contest.isolated, contest.isolated or contest.every_secret}  # Moves that form no tree are played again.
+    playing = sum(longest_seconds(contest.limits, factor, len(span), isolated) for span in spans for isolated in plays)
     return math.ceil(contest.limits.compile_seconds + playing)
 
 
@@ -75,6 +77,7 @@ def terms_of(contest: Contest) -> ContestTerms:
         sizes=contest.sizes,
         isolated=contest.isolated,
         every_secret=contest.every_secret,
+        scoring=contest.score_kind,
         tie_break=contest.tie_break.value,
         key_sha256=sha256(contest.key).hexdigest(),
         key=access.visible_key(contest),

@@ -79,6 +79,7 @@ def _fields(scoring: Scoring, defaults: dict[str, int | str]) -> dict[str, objec
         "final_games": sizes.final,
         "every_secret": scoring.every_secret,
         "isolated": scoring.isolated,
+        "scoring": scoring.score_kind,
         "tie_break": scoring.tie_break,
     }
 
@@ -93,6 +94,8 @@ def _format_value(name: str, value: object, previous: object = None) -> str:
             return f"{value:,}".removesuffix(".0") + _UNITS.get(name.rpartition("_")[2], "")
         case tuple():
             return f"{'another' if previous else 'a'} list of {len(value):,}"
+        case _ if name == "scoring":
+            return "plain costs" if value == "raw" else "with the luck taken out"
         case _ if name == "tie_break":
             return "won by the shorter bot" if value == "bytes" else "shared"
     return str(value)

@@ -16,6 +16,7 @@ from judge.errors import BadInput
 from judge.games import KEY_BYTES, Game, Limits, Rules, Sizes, get_game
 from judge.games.analysis.solvability import warn_if_unsolvable
 from judge.games.cases import with_provisional
+from judge.games.luck.model import why_unadjusted
 from judge.games.rules import MIB
 from judge.games.settings import GivenList, configure
 from judge.schemas.contests import LimitsInfo
@@ -34,6 +35,7 @@ def draft_contest(wanted: NewContest) -> Contest:
     with _errors_in_field("languages"):
         languages = wanted.languages and sorted({get_language(name).id for name in wanted.languages})
     rules, notes = _rules(game, wanted)
+    unadjusted = why_unadjusted(game, rules) if wanted.scoring == "luck_adjusted" else None
     return Contest(
         slug=wanted.slug,
         title=wanted.title,
@@ -44,11 +46,11 @@ def draft_contest(wanted: NewContest) -> Contest:
         rules=rules,
         limits=_limits(game, wanted),
         sizes=_sizes(game, rules, wanted),
-        # Where no secret comes twice, a bot that remembers the earlier ones would gain by it.
-        isolated=wanted.isolated or wanted.every_secret,
+        isolated=wanted.isolated,
         every_secret=wanted.every_secret,
+        luck_adjusted=wanted.scoring == "luck_adjusted" and not unadjusted,
         tie_break=TieBreak(wanted.tie_break),
-        warnings=[*notes, *filter(None, [warn_if_unsolvable(game, rules)])],
+        warnings=[*notes, *filter(None, [warn_if_unsolvable(game, rules), unadjusted])],
         languages=languages,
         quotas=_quotas(wanted.quotas),
         invitation=new_code() if wanted.access == "invitation" else None,
@@ -152,7 +154,8 @@ def spec_of(contest: Contest) -> NewContest:
         provisional_games=None if contest.every_secret else sizes.provisional,
         final_games=None if contest.every_secret else sizes.final,
         every_secret=contest.every_secret,
-        isolated=contest.isolated and not contest.every_secret,
+        isolated=contest.isolated,
+        scoring=contest.score_kind,
         tie_break=contest.tie_break.value,
         words=list(rules.words) if rules.words else None,
         guesses=list(rules.guesses) if rules.guesses else None,

@@ -57,5 +57,6 @@ def grades_csv(grades: Grades) -> bytes:
             line += [getattr(row, name) for name in _SCORE]
             line += [*(row.rank_range or (None, None)), *(row.interval or (None, None))]
             line += [f"{row.submitted_at:%Y-%m-%dT%H:%M:%SZ}", *(name in row.beats for name in grades.baselines)]
-        lines.append([*line, *[None] * (len(header) - len(line)), str(grades.set), grades.frozen])
-    return as_csv([*header, "set", "frozen"], lines)
+        score = (row.score, *(row.score_interval or (None, None)), row.exact) if row else (None,) * 4
+        lines.append([*line, *[None] * (len(header) - len(line)), str(grades.set), grades.frozen, *score])
+    return as_csv([*header, "set", "frozen", "score", "score_low", "score_high", "exact"], lines)

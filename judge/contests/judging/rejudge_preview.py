@@ -54,12 +54,12 @@ def require_preview(session: Session, contest: Contest, preview_id: str) -> None
 
 
 def _id_of(rejudge_id: int, preview: Leaderboard) -> str:
-    return digest_of([rejudge_id, *((row.submission, row.rank, row.cost) for row in preview.rows)])[:12]
+    return digest_of([rejudge_id, *((row.submission, row.rank, row.score) for row in preview.rows)])[:12]
 
 
 def _changes(live: Leaderboard, preview: Leaderboard) -> list[Change]:
     def score(row: Row | None) -> object:
-        return row and (row.rank, row.cost, row.solved, row.games, row.submission)
+        return row and (row.rank, row.score, row.cost, row.solved, row.games, row.submission)
 
     before, after = ({row.entrant: row for row in board.rows} for board in (live, preview))
     return [

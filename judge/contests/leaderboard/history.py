@@ -40,5 +40,5 @@ def _sample(session: Session, judged: Select[Evaluation]) -> dict[int, list[Scor
     query = query.join(placed, placed.c.id == Evaluation.id).where(or_(placed.c.place == 1, ends_run))
     scores = defaultdict(list)
     for entrant, submitted_at, tally in session.execute(query.order_by(placed.c.place)):
-        scores[entrant].append(Score(submitted_at=submitted_at, cost=tally.cost))
+        scores[entrant].append(Score(submitted_at=submitted_at, score=tally.score, cost=tally.cost))
     return scores

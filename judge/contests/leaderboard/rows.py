@@ -12,14 +12,14 @@ from sqlalchemy.orm import Session
 
 from judge.contests.leaderboard.selection import View, final_results, select_counted
 from judge.games import CaseSet
-from judge.ranking.paired import Costs
-from judge.ranking.standings import Competitor, Place, rank
-from judge.scheduling.results import read_costs, read_evaluations
+from judge.ranking.paired import Numbers, Sample
+from judge.ranking.standings import Competitor, Place, rank, row_totals
+from judge.scheduling.results import read_evaluations, read_samples
 from judge.schemas.standings import Row
 from judge.store.models import Entrant, Evaluation, Member, Scoring, Submission, TieBreak, User
 from judge.store.models.contests import manages, name_sources
 
-CACHED_CASES = 100_000_000
+CACHED_CASES = 50_000_000
 
 
 class _ScoreKey(NamedTuple):
@@ -32,14 +32,12 @@ class _ScoreKey(NamedTuple):
 
 
 class _Score(NamedTuple):
-    costs: Costs | None
+    scores: Numbers | None
     fields: dict[str, Any]
     """Those of `Row` that come from the evaluation."""
 
 
-_NO_SCORE = _Score(
-    None, dict.fromkeys(("solved_share", "cost", "interval", "worst")) | {"games": 0, "solved": 0, "cpu_seconds": 0}
-)
+_NO_SCORE = _Score(None, row_totals(None, 0) | {"cpu_seconds": 0})
 _scores: LRUCache[_ScoreKey, _Score] = LRUCache(CACHED_CASES, lambda score: 1_000 + score.fields["games"])
 _scores_lock = threading.Lock()
 
@@ -80,7 +78,7 @@ def _ranked(
     """An entry holds the fields of `Row` that come from the submission and its entrant."""
     scores, by_size = _read_scores(session, keys), scoring.tie_break is TieBreak.BYTES
     ranked = [
-        Competitor(score.costs, entry["baseline"], entry["bytes"] * by_size)
+        Competitor(score.scores, entry["baseline"], entry["bytes"] * by_size, score.fields["exact"])
         for entry, score in zip(entries, scores, strict=True)
     ]
     return [
@@ -110,24 +108,15 @@ def _read_scores(session: Session, keys: Sequence[_ScoreKey | None]) -> list[_Sc
         known = {key: _scores[key] for key in keys if key and key in _scores}
     missing = {key.evaluation: key for key in keys if key and key not in known}
     evaluations = read_evaluations(session, list(missing))
-    for evaluation, costs in zip(evaluations, read_costs(session, evaluations), strict=True):
+    for evaluation, sample in zip(evaluations, read_samples(session, evaluations), strict=True):
         key = missing[evaluation.id]
-        known[key] = _score(evaluation, costs, key.penalty)
+        known[key] = _score(evaluation, sample, key.penalty)
         with _scores_lock:
             _scores[key] = known[key]
     return [known[key] if key else _NO_SCORE for key in keys]
 
 
-def _score(evaluation: Evaluation, costs: Costs, penalty: int) -> _Score:
-    tally = evaluation.tally
-    worst = max(cost for _, cost in tally.counts)
-    fields = {
-        "games": tally.games,
-        "solved": tally.solved,
-        "solved_share": tally.solved / tally.games,
-        "cost": tally.cost,
-        "interval": tally.interval(penalty),
-        "worst": worst,
-        "cpu_seconds": round(evaluation.cpu_seconds, 3),
-    }
-    return _Score(np.asarray(costs).astype(np.min_scalar_type(worst)), fields)
+def _score(evaluation: Evaluation, sample: Sample, penalty: int) -> _Score:
+    fields = row_totals(evaluation.tally, penalty) | {"cpu_seconds": round(evaluation.cpu_seconds, 3)}
+    smallest = np.min_scalar_type(-1 - np.abs(sample.scores).max())
+    return _Score(np.asarray(sample.scores, smallest), fields)

@@ -28,7 +28,7 @@ from judge.store.models import Contest, utc_now
 from judge.store.models.snapshots import ContestRevision, StoredSnapshot
 from judge.store.revisions import WriteSession
 
-FORMAT = 1
+FORMAT = 2
 """Raise it when `Snapshot`, `Row` or the ranking changes. Stored snapshots are then built again."""
 MAX_AWAITED_ROWS = 300
 """A page waits for a board of up to this many rows to be built. Of a longer one it shows the last that was stored."""

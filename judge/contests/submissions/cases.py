@@ -10,9 +10,9 @@ from judge.contests.access import SubmissionAccess, is_final
 from judge.contests.games import installed_game, require_game
 from judge.errors import BadInput
 from judge.games import PRACTICE_KEY, Case, CaseSet, make_cases
-from judge.outcomes import Outcome
+from judge.outcomes import SCORE_UNIT, Outcome
 from judge.ranking.paired import compare, most_different
-from judge.scheduling.results import latest_evaluation, read_costs, read_outcomes, read_some_outcomes
+from judge.scheduling.results import latest_evaluation, read_outcomes, read_samples, read_some_outcomes
 from judge.schemas.refusals import Conflict, Forbidden
 from judge.schemas.standings import ComparisonInfo, Difference, Side
 from judge.schemas.submissions import CaseList, CaseResult
@@ -54,7 +54,7 @@ def worst_first(session: Session, evaluation: Evaluation) -> Sequence[int]:
     if len({verdict.is_fault for verdict in evaluation.tally.verdicts}) > 1:
         badness = [(outcome.cost, outcome.verdict.is_fault) for outcome in read_outcomes(session, evaluation)]
     else:
-        badness = read_costs(session, [evaluation])[0].tolist()
+        badness = list(map(int, next(read_samples(session, [evaluation])).costs))
     return sorted(range(evaluation.cases), key=badness.__getitem__, reverse=True)
 
 
@@ -79,6 +79,7 @@ def case_result(index: int, case: Case, outcome: Outcome, *, logs: bool) -> Case
         secret=case.secret,
         verdict=outcome.verdict,
         cost=outcome.cost,
+        score=outcome.score / SCORE_UNIT,
         moves=list(outcome.moves),
         detail=outcome.detail if logs else "",
         log=outcome.log if logs else "",
@@ -101,7 +102,7 @@ def compare_submissions(
     pair = _pair(session, first, second, case_set)
     if pair is None:
         raise Conflict("not_judged", f"Both submissions must have played the whole {case_set} set.")
-    one, other = read_costs(session, pair)
+    one, other = read_samples(session, pair)
     comparison = compare(one, other, contest.rules.penalty)
     names = [allowed.submission.entrant.name for allowed in (first, second)]
     if names[0] == names[1]:
@@ -110,13 +111,18 @@ def compare_submissions(
     return ComparisonInfo(
         contest=contest.slug,
         set=case_set,
-        first=Side(submission=first.submission.id, name=names[0], cost=pair[0].tally.cost),
-        second=Side(submission=second.submission.id, name=names[1], cost=pair[1].tally.cost),
+        first=_side(pair[0], names[0]),
+        second=_side(pair[1], names[1]),
         **asdict(comparison),
         sentence=comparison.sentence(*names),
         differences=_differences(session, first, second, shown) if shown and installed_game(contest) else [],
         differences_set=shown,
     )
+
+
+def _side(evaluation: Evaluation, name: str) -> Side:
+    tally = evaluation.tally
+    return Side(submission=evaluation.submission_id, name=name, score=tally.score, cost=tally.cost)
 
 
 def _pair(
@@ -132,7 +138,7 @@ def _differences(
     pair = _pair(session, first, second, case_set)
     if pair is None:
         return []
-    one, other = read_costs(session, pair)
-    indexes = most_different(one, other, DIFFERENCES)
+    one, other = read_samples(session, pair)
+    indexes = most_different(one.costs, other.costs, DIFFERENCES)
     sides = results(session, first, pair[0], indexes), results(session, second, pair[1], indexes)
     return [Difference(first=left, second=right) for left, right in zip(*sides, strict=True)]

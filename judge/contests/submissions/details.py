@@ -126,6 +126,9 @@ def summarise(evaluation: Evaluation | None, contest: Contest) -> Summary | None
     return Summary(
         games=tally.games,
         solved=tally.solved,
+        score=tally.score,
+        score_interval=tally.score_interval(contest.rules.penalty),
+        exact=tally.exact,
         cost=tally.cost,
         interval=tally.interval(contest.rules.penalty),
         verdicts=tally.verdicts,

@@ -39,8 +39,8 @@ def scorecards(session: Session, allowed: SubmissionAccess) -> list[Scorecard]:
             continue
         rows = ready_rows(session, View.public(contest), case_set)
         row = next((each for each in rows if each.submission == submission.id), None)
-        scored = [each for each in rows if each.cost is not None and each is not row]
-        ahead = [each for each in scored if not each.baseline and (each.cost or 0) <= summary.cost]
+        scored = [each for each in rows if each.score is not None and each is not row]
+        ahead = [each for each in scored if not each.baseline and (each.score or 0) <= summary.score]
         rivals = [*ahead[:1], *ahead[1:][-1:], *(each for each in scored if each.baseline)]
         baselines = baseline_summaries(session, contest, case_set)
         baselines.pop(submission.entrant.baseline or "", None)
@@ -57,7 +57,7 @@ def baseline_summaries(session: Session, contest: Contest, case_set: CaseSet) ->
         for evaluation in session.scalars(played)
         if (summary := summarise(evaluation, contest))
     }
-    return dict(sorted(found.items(), key=lambda pair: pair[1].cost))
+    return dict(sorted(found.items(), key=lambda pair: pair[1].score))
 
 
 def baselines_waiting(session: Session, contest: Contest) -> int:

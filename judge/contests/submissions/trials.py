@@ -102,6 +102,7 @@ def _draft(contest: Contest, own: OwnCase, submission: Submission) -> Trial:
         limits=contest.limits,
         sizes=sizes,
         isolated=contest.isolated,
+        luck_adjusted=contest.luck_adjusted and not secret,
     )
 
 

@@ -82,20 +82,20 @@ def history(submissions: Sequence[SubmissionBrief], baselines: Mapping[str, Summ
     scored = [(each, each.summary) for each in sorted(submissions, key=lambda each: each.id) if each.summary]
     if len(scored) < 2:
         return None
-    best = min(baselines.items(), key=lambda pair: pair[1].cost, default=None)
-    values = [end for _, summary in scored for end in summary.interval] + ([best[1].cost] if best else [])
+    best = min(baselines.items(), key=lambda pair: pair[1].score, default=None)
+    values = [end for _, summary in scored for end in summary.score_interval] + ([best[1].score] if best else [])
     marks, every = _round_marks(min(values), max(values)), math.ceil(2 * len(scored) / MOST_LABELS)
     points = [
         Point(
             submission,
             labelled=(len(scored) - 1 - index) % every == 0,
             x=round(100 * (index + 0.5) / len(scored), 2),
-            y=_height(summary.cost, marks),
-            interval=(_height(summary.interval[0], marks), _height(summary.interval[1], marks)),
+            y=_height(summary.score, marks),
+            interval=(_height(summary.score_interval[0], marks), _height(summary.score_interval[1], marks)),
         )
         for index, (submission, summary) in enumerate(scored)
     ]
-    line = Tick(_height(best[1].cost, marks), best[0]) if best else None
+    line = Tick(_height(best[1].score, marks), best[0]) if best else None
     return History(points, [Tick(_height(mark, marks), f"{mark:g}") for mark in marks], line)
 
 

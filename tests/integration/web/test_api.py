@@ -72,6 +72,7 @@ def test_a_new_contest_has_its_own_key_and_its_baselines(web, database, admin):
         "languages": None,
         "every_secret": False,
         "isolated": False,
+        "scoring": "raw",
         "limits": {
             "average_seconds": 0.2,
             "case_seconds": 2,

@@ -2,6 +2,7 @@
 
 import io
 import json
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from hashlib import sha256
@@ -10,6 +11,8 @@ from zipfile import ZIP_STORED, ZipFile
 
 from judge.archive.writer import ArchiveEntry, write_archive
 from judge.games import CaseSet, Sizes, get_game, make_cases
+from judge.games.analysis.tree import is_one_tree
+from judge.games.luck.model import luck_model
 from judge.games.settings import GivenList, configure
 from judge.outcomes import Verdict
 from judge.ranking import Tally, standings
@@ -68,33 +71,47 @@ def played(terms, game, case, strategy):
     return play_case(bot, case, Terms(game, terms.rules, terms.limits), None, None).outcome
 
 
+def cases_of(terms, case_set):
+    game, indexes = get_game(terms.game), range(getattr(terms.sizes, case_set))
+    return list(make_cases(game, terms.rules, KEY, case_set, indexes, every_secret=terms.every_secret))
+
+
+def tally_of(terms, case_set, outcomes):
+    exact = outcomes and terms.every_secret and is_one_tree(get_game(terms.game), cases_of(terms, case_set), outcomes)
+    return outcomes and replace(Tally.of(outcomes), exact=exact)
+
+
+def with_luck(terms, cases, outcomes):
+    if terms.scoring == "raw":
+        return outcomes
+    guesses = [[move.guess for move in outcome.moves] for outcome in outcomes]
+    luck = luck_model(get_game(terms.game), terms.rules).luck(cases, guesses)
+    return [replace(outcome, luck=own) for outcome, own in zip(outcomes, luck, strict=True)]
+
+
 def board(terms, case_set, outcomes, earlier):
     ids = list(ENTRIES)
     sizes = {key: len(source or b"closed source") for key, (_, _, source) in ENTRIES.items()}
+    tallies = {key: tally_of(terms, case_set, outcomes[key].get(case_set)) for key in ids}
     entries = [
         standings.Competitor(
-            [outcome.cost for outcome in outcomes[key].get(case_set, [])] or None,
+            [outcome.score for outcome in outcomes[key].get(case_set, [])] or None,
             key == 1,
             sizes[key] if terms.tie_break == "bytes" else 0,
+            bool(tallies[key] and tallies[key].exact),
         )
         for key in ids
     ]
     rows = []
     for place in standings.rank(entries, terms.rules.penalty):
-        key, costs = ids[place.index], entries[place.index].costs
-        tally = Tally.of(outcomes[key].get(case_set, []))
+        key = ids[place.index]
         row = Row(
             rank=place.rank,
             name=ENTRIES[key][0],
             baseline=key == 1,
-            games=tally.games,
-            solved=tally.solved,
-            solved_share=costs and tally.solved / tally.games,
-            cost=costs and tally.cost,
-            interval=costs and tally.interval(terms.rules.penalty),
+            **standings.row_totals(tallies[key], terms.rules.penalty),
             rank_range=place.rank_range,
             beats=[ENTRIES[ids[index]][0] for index in place.beats],
-            worst=costs and max(costs),
             cpu_seconds=0.5,
             language="python",
             bytes=sizes[key],
@@ -108,7 +125,7 @@ def board(terms, case_set, outcomes, earlier):
 
 
 @cache
-def finished(name="guess-the-word", every_secret=False, tie_break="none"):
+def finished(name="guess-the-word", every_secret=False, tie_break="none", scoring="luck_adjusted"):
     """The arguments of `write_archive`, after the file."""
     game = get_game(name)
     lists = {} if name in SETTINGS else {"words": GivenList(WORDS, "words")}
@@ -120,7 +137,8 @@ def finished(name="guess-the-word", every_secret=False, tie_break="none"):
         rules=configure(game, SETTINGS.get(name, {}), lists).rules,
         limits=game.limits,
         sizes=Sizes(provisional=8, final=8 if every_secret else 20),
-        isolated=every_secret,
+        isolated=False,
+        scoring=scoring,
         every_secret=every_secret,
         tie_break=tie_break,
         key_sha256=KEY_SHA256,
@@ -128,10 +146,9 @@ def finished(name="guess-the-word", every_secret=False, tie_break="none"):
     )
     outcomes = {key: {} for key in ENTRIES}
     for case_set in SETS:
-        indexes = range(getattr(terms.sizes, case_set))
-        cases = list(make_cases(game, terms.rules, KEY, case_set, indexes, every_secret=every_secret))
+        cases = cases_of(terms, case_set)
         for key, (_, strategy, _) in ENTRIES.items():
-            outcomes[key][case_set] = [played(terms, game, case, strategy) for case in cases]
+            outcomes[key][case_set] = with_luck(terms, cases, [played(terms, game, case, strategy) for case in cases])
     del outcomes[5][CaseSet.FINAL]
     provisional = board(terms, CaseSet.PROVISIONAL, outcomes, {})
     final = board(terms, CaseSet.FINAL, outcomes, {row.submission: row.rank for row in provisional.rows})

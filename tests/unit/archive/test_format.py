@@ -73,7 +73,7 @@ def test_json_that_an_editor_saved_again_verifies(failures):
         (lambda: zipped((top + name, data) for top in ("a/", "b/") for name, data in members().items()), "2 archives"),
         (lambda: zipped(members().items(), ZIP_BZIP2), "another method"),
         (lambda: zipped(members().items(), ZIP_STORED).replace(b"Spring", b"Sprung"), "terms.json .* damaged"),
-        (lambda: altered(layout.MANIFEST, lambda manifest: manifest.update(format=2)), "format 2.*Upgrade"),
+        (lambda: altered(layout.MANIFEST, lambda manifest: manifest.update(format=3)), "format 3.*Upgrade"),
         (lambda: altered(layout.TERMS, lambda terms: terms.pop("rules")), "terms.json, field 'rules'"),
         (
             lambda: altered("submissions/2/final.jsonl", lambda lines: lines[4].update(cost=True)),

@@ -10,7 +10,7 @@ from judge.archive.reader import open_archive
 from judge.archive.verification import verify
 from judge.errors import BadInput
 from tests.support import ROOT
-from tests.unit.archive.contest import KEY_SHA256, altered, finished, members, written, zipped
+from tests.unit.archive.contest import ENTRIES, KEY_SHA256, altered, finished, members, written, zipped
 
 ADA = "submissions/2/final.jsonl"
 FINAL, PROVISIONAL = "leaderboard-final.json", "leaderboard-provisional.json"
@@ -32,7 +32,10 @@ def found(findings):
 
 @pytest.mark.parametrize(
     "kind",
-    [("guess-the-word", False, "bytes"), ("hangman",), ("wordle",), ("mastermind",), ("wordle", True)],
+    [
+        *(("guess-the-word", False, "bytes"), ("guess-the-word", False, "none", "raw")),
+        *(("hangman",), ("wordle",), ("mastermind",), ("wordle", True)),
+    ],
     ids=str,
 )
 def test_what_the_referee_played_verifies(check, kind):
@@ -76,6 +79,8 @@ def test_an_altered_reply_is_placed(check):
     ("name", "change", "field", "case"),
     [
         (ADA, lambda lines: lines[0].update(cost=1), "cost", 0),
+        (ADA, lambda lines: lines[3].update(score=lines[3]["score"] - 0.01), "score", 3),
+        (ADA, lambda lines: lines[3].pop("score"), "score", 3),
         (ADA, lambda lines: lines[0].update(verdict="crashed"), "verdict", 0),
         (ADA, lambda lines: lines[0]["moves"].append(["warobd", 0]), "move", 0),
         (ADA, lambda lines: lines[0]["moves"].pop(), "verdict", 0),
@@ -110,6 +115,9 @@ def test_a_guess_that_the_game_refuses_has_no_reply(check):
         ("solved_share", 0.5),
         ("cost", 4.4500001),
         ("cost", None),
+        ("score", 4.4500001),
+        ("score_interval", [1.0, 2.0]),
+        ("exact", True),
         ("interval", [1.0, 2.0]),
         ("worst", 1),
         ("rank_range", [1, 1]),
@@ -120,6 +128,22 @@ def test_a_guess_that_the_game_refuses_has_no_reply(check):
 )
 def test_an_altered_field_of_a_row_is_found(check, board, field, value):
     assert found(check(altered(board, lambda board: board["rows"][0].update({field: value})))) == [(2, field)]
+
+
+def test_only_a_decision_tree_may_be_called_exact(check):
+    terms, boards, entries = finished("wordle", True)
+    assert {row.name: row.exact for row in boards[1].rows} == {name: name != "Bob" for name, *_ in ENTRIES.values()}
+
+    def change(board):
+        next(row for row in board["rows"] if row["name"] == "Bob")["exact"] = True
+
+    assert found(check(altered(PROVISIONAL, change, written(terms, boards, entries)))) == [(4, "exact")]
+
+
+def test_an_archive_of_format_1_is_held_to_its_own_intervals(check):
+    released = (ROOT / "tests/populated/format-1.zip").read_bytes()
+    data = altered(FINAL, lambda board: board["rows"][0]["interval"].__setitem__(1, 19.0), released)
+    assert found(check(data)) == [(2, "interval")]
 
 
 def test_of_equals_the_earlier_is_listed_first(check):

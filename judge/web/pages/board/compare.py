@@ -64,7 +64,7 @@ def _compared(
     match = cases.compare_submissions(session, first, second, case_set)
     evaluations = (cases.judged_evaluation(session, allowed, match.set) for allowed in (first, second))
     tallies = [evaluation.tally for evaluation in evaluations if evaluation]
-    reach = max(map(abs, match.interval))
+    reach = max(map(abs, match.interval)) or 1
     return {"match": match, "tallies": tallies, "bins": bins(*tallies), "scale": Scale.around([-reach, reach])}
 
 

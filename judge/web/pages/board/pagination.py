@@ -69,7 +69,7 @@ def overview_of(rows: Sequence[Row]) -> Overview:
     entrants = [row for row in rows if not row.baseline]
     return Overview(
         entrants=len(entrants),
-        leader=next((row for row in entrants if row.interval), None),
+        leader=next((row for row in entrants if row.score_interval), None),
         baselines=[row for row in rows if row.baseline],
         indexes={row.entrant: index for index, row in enumerate(rows)},
     )
@@ -86,6 +86,6 @@ def paginate(rows: Sequence[Row], search: str, number: int, own_index: int | Non
     number = min(max(1, number), pages)
     shown = found[(number - 1) * size : number * size]
     own = None if own_index is None or any(row is rows[own_index] for row in shown) else rows[own_index]
-    intervals = [row.interval for row in shown or filter(None, [own]) if row.interval]
+    intervals = [row.score_interval for row in shown or filter(None, [own]) if row.score_interval]
     scale = Scale.of_intervals(intervals) if intervals else None
     return BoardPage(shown, len(found), number, pages, own, (own_index or 0) // size + 1, scale)

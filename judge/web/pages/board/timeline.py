@@ -43,7 +43,7 @@ def timeline(history: History, baselines: Sequence[Row]) -> Timeline | None:
     if len(scores) < 2:
         return None
     first, last = min(score.submitted_at for score in scores), max(score.submitted_at for score in scores)
-    costs, latest = [score.cost for score in scores], [trail.scores[-1].cost for trail in history.leaders]
+    costs, latest = [score.score for score in scores], [trail.scores[-1].score for trail in history.leaders]
     reach = median_high(costs) + 4 * (median_high(costs) - min(costs))  # A first try can be far behind.
     scale = Scale.around([*latest, *(cost for cost in costs if cost <= reach)])
 
@@ -52,12 +52,12 @@ def timeline(history: History, baselines: Sequence[Row]) -> Timeline | None:
 
     labels = _spaced_out([scale.at(cost) for cost in latest])
     lines = [
-        Line(trail, [(across(score.submitted_at), scale.at(score.cost)) for score in trail.scores], label)
+        Line(trail, [(across(score.submitted_at), scale.at(score.score)) for score in trail.scores], label)
         for trail, label in zip(history.leaders, labels, strict=True)
     ]
     marks: list[tuple[float, str]] = []
     for row in baselines:
-        at = 0 if row.cost is None else scale.at(row.cost)
+        at = 0 if row.score is None else scale.at(row.score)
         if 0 < at < 100 and (not marks or at - marks[-1][0] >= _LABEL_GAP):
             marks.append((at, row.name))
     return Timeline(lines, scale, marks, first, last, cut=max(costs) > scale.high)

@@ -37,6 +37,7 @@ def fields_of(contest: Contest, game: Game) -> dict[str, str]:
     spec, rules = spec_of(contest), contest.rules
     typed = {name: getattr(spec, name) for name in ("title", "statement", "access")}
     typed |= {"tie_break": "bytes"} if spec.tie_break == "bytes" else {}
+    typed |= {"scoring": "raw"} if spec.scoring == "raw" else {}
     for name in TIMES:
         typed |= time_fields(name, getattr(spec, name))
     typed |= {name: "on" for name in _SWITCHES if getattr(spec, name)}
@@ -58,7 +59,7 @@ def draft_of(typed: dict[str, str], game: Game, stored: Rules | None) -> Contest
     """`stored` are the rules of the contest that is being edited."""
     fields: dict[str, Any] = {"game": game.name, "limits": {}, "quotas": {}, "settings": {}}
     fields |= {name: typed.get(name, "") for name in ("title", "statement")}
-    fields |= {name: typed[name].strip() for name in ("slug", "access", "tie_break") if name in typed}
+    fields |= {name: typed[name].strip() for name in ("slug", "access", "scoring", "tie_break") if name in typed}
     fields |= {name: read_time(typed, name) for name in TIMES}
     fields |= {name: bool(typed.get(name)) for name in _SWITCHES}
     fields |= {kind: list(words) for kind in KINDS if (words := list_of(typed, kind, stored))}

@@ -22,6 +22,7 @@ def saved(cup, **fields):
         {"settings": {"limit": 6, "penalty": 50, "list_size": 20}, "limits": {"memory_mib": 256}},
         {"practice_games": 3, "provisional_games": 7, "final_games": 9, "isolated": True, "tie_break": "bytes"},
         {"words": WORDS, "every_secret": True},
+        {"scoring": "luck_adjusted"},
     ],
     ids=lambda fields: next(iter(fields)),
 )
@@ -40,7 +41,7 @@ def test_settings_and_limits_stay_one_by_one_and_null_asks_for_the_default(cup):
 def test_what_follows_from_another_field_goes_on_following_it(cup):
     assert saved(cup, settings={"limit": 30})["settings"]["penalty"] == 31
     saved(cup, words=WORDS, every_secret=True)
-    assert [cup.get()[name] for name in ("provisional_games", "isolated")] == [4, True]
+    assert [cup.get()[name] for name in ("provisional_games", "isolated")] == [4, False]
     cup.edit(every_secret=False)
     assert [cup.get()[name] for name in ("provisional_games", "isolated")] == [1000, False]
 
