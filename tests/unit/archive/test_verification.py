@@ -121,7 +121,7 @@ def test_a_guess_that_the_game_refuses_has_no_reply(check):
         ("interval", [1.0, 2.0]),
         ("worst", 1),
         ("rank_range", [1, 1]),
-        ("beats", []),
+        ("beats", ["Bob"]),
         ("provisional_rank", 2),
         ("language", "java"),
     ],
@@ -132,12 +132,14 @@ def test_an_altered_field_of_a_row_is_found(check, board, field, value):
 
 def test_only_a_decision_tree_may_be_called_exact(check):
     terms, boards, entries = finished("wordle", True)
-    assert {row.name: row.exact for row in boards[1].rows} == {name: name != "Bob" for name, *_ in ENTRIES.values()}
+    assert {row.name: row.exact for row in boards[0].rows} == {
+        name: name not in ("Bob", "Eve") for name, *_ in ENTRIES.values()
+    }
 
     def change(board):
         next(row for row in board["rows"] if row["name"] == "Bob")["exact"] = True
 
-    assert found(check(altered(PROVISIONAL, change, written(terms, boards, entries)))) == [(4, "exact")]
+    assert found(check(altered(FINAL, change, written(terms, boards, entries)))) == [(4, "exact")]
 
 
 def test_an_archive_of_format_1_is_held_to_its_own_intervals(check):

@@ -167,7 +167,7 @@ def test_only_so_many_moves_of_a_case_are_weighed():
 
 def test_a_huge_list_keeps_its_costs_and_says_why():
     huge, long = Rules(options={"pegs": 6, "colours": 7}), Rules(options={"pegs": 5, "colours": 6})
-    assert "over 50,000 secrets, and this one has 117,649" in why_unadjusted(MASTERMIND, huge)
+    assert "117,649 secrets, and luck is worked out for up to 50,000" in why_unadjusted(MASTERMIND, huge)
     assert luck_model(MASTERMIND, huge) is None
     assert why_unadjusted(MASTERMIND, long) is None
     assert "over 5,000 secrets" in why_unadjusted(Plain(), long)

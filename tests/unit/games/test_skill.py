@@ -24,9 +24,9 @@ def lost_by(game, name, count=20):
 
 
 def test_a_move_that_is_wasted_on_a_known_secret_gives_away_one_guess():
-    first, wasted, last = decided("abbbbb", "aaabbb", "cccccc", "abbbbb")
-    assert (first.given_away, first.best, first.phase) == (0, "aaabbb", Phase.OPENING)
-    assert (wasted.given_away, wasted.best, wasted.luck, wasted.phase) == (1, "abbbbb", 0, Phase.END)
+    first, wasted, last = decided("bbbbbb", "abbbbb", "cccccc", "bbbbbb")
+    assert (first.given_away, first.best, first.phase) == (0, "abbbbb", Phase.OPENING)
+    assert (wasted.given_away, wasted.best, wasted.luck, wasted.phase) == (1, "bbbbbb", 0, Phase.END)
     assert (last.given_away, last.luck) == (0, 0)
 
 
@@ -54,8 +54,10 @@ def test_the_weakest_baseline_loses_more_than_the_strongest(game):
 
 
 def test_one_opening_is_listed_once():
-    listed = [decision for _, decision in lost_by(get_game("mastermind"), "lowest").costliest]
-    assert [(each.move, each.guess) for each in listed].count((1, "1111")) == 1
+    cases = [Case(Lists(WORDS, WORDS), secret, "", 0) for secret in WORDS[:4]]
+    moves = [[Move("cccccc", 0), Move(case.secret, 6)] for case in cases]
+    listed = [(each.move, each.guess) for _, each in losses(GAME, GAME.rules, cases, moves).costliest]
+    assert listed.count((1, "cccccc")) == 1
 
 
 def test_a_plug_in_is_weighed_with_each_cases_seed():

@@ -25,7 +25,7 @@ def test_a_fixed_strategy_is_a_tree():
 
 
 def test_a_random_one_is_not():
-    assert not verdict(lambda words, master: LOWEST(random.sample(words, len(words)), master))
+    assert not verdict(lambda words, master: list(map(master.guess, random.sample(words, len(words)))))
 
 
 def test_nor_is_one_that_remembers_which_secrets_have_come():
