@@ -87,5 +87,9 @@ def span(interval: tuple[float, float]) -> str:
     return f"{interval[0]:.2f} to {interval[1]:.2f}"
 
 
+def signed_span(interval: tuple[float, float]) -> str:
+    return f"{interval[0]:+.3f} to {interval[1]:+.3f}"
+
+
 def places(rank_range: tuple[int, int]) -> str:
     return " to ".join(map(str, sorted(set(rank_range))))

@@ -45,7 +45,7 @@ class Comparison:
     losses: int
     verdict: PairVerdict
     cases_needed: int | None
-    """About how many cases would tell, if the verdict is `too_close` and the means differ."""
+    """About how many cases would tell, if the verdict is `too_close`, the means differ and there are more."""
 
     def sentence(self, first: str, second: str) -> str:
         gap = f"{abs(self.difference):.3f}" if abs(self.difference) >= 0.001 else "less than 0.001"
@@ -56,17 +56,18 @@ class Comparison:
             return f"{first} is {self.verdict} than {second}, by exactly {total:,} over all secrets, or {gap} a case."
         if self.verdict != "too_close":
             return f"{first} is {self.verdict} than {second}, by {gap} a case."
-        if self.cases_needed is None:
+        if not self.difference:
             why = "they cost the same in every case" if self.ties == self.games else "their scores are equal"
             return f"{first} and {second} are too close to tell: {why}."
-        return (
-            f"{first} and {second} are too close to tell. {first if self.difference < 0 else second} leads by {gap} "
-            f"a case; if that is real, about {self.cases_needed:,} cases would tell."
-        )
+        more = f"; if that is real, about {self.cases_needed:,} cases would tell" if self.cases_needed else ""
+        leader = first if self.difference < 0 else second
+        return f"{first} and {second} are too close to tell. {leader} leads by {gap} a case{more}."
 
 
-def compare(first: Sample, second: Sample, penalty: int, comparisons: float = 1) -> Comparison:
-    """The test's risk of a wrong verdict is 5%, divided by `comparisons`."""
+def compare(
+    first: Sample, second: Sample, penalty: int, comparisons: float = 1, *, every_secret: bool = False
+) -> Comparison:
+    """The risk of a wrong verdict is 5%, divided by `comparisons`. After `every_secret` no more cases are asked for."""
     differences, costs = _differences(first.scores, second.scores), _differences(first.costs, second.costs)
     games, exact, z = len(differences), first.exact and second.exact, critical_value(comparisons)
     total, squares = int(differences.sum()) / SCORE_UNIT, int(differences @ differences) / SCORE_UNIT**2
@@ -76,6 +77,7 @@ def compare(first: Sample, second: Sample, penalty: int, comparisons: float = 1)
     verdict: PairVerdict = "equal" if exact else "too_close"
     if total and (exact or is_significant(total, squares, guard, z)):
         verdict = "better" if total < 0 else "worse"
+    more_would_tell = verdict == "too_close" and total and not every_secret
     return Comparison(
         games=games,
         difference=mean,
@@ -85,7 +87,7 @@ def compare(first: Sample, second: Sample, penalty: int, comparisons: float = 1)
         ties=int((costs == 0).sum()),
         losses=int((costs > 0).sum()),
         verdict=verdict,
-        cases_needed=_cases_needed(mean, squares / games, guard, z) if verdict == "too_close" and total else None,
+        cases_needed=_cases_needed(mean, squares / games, guard, z) if more_would_tell else None,
     )
 
 

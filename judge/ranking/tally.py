@@ -78,13 +78,17 @@ class Tally:
         span = range(min(costs), max(costs) + 1) if costs else ()
         return {cost: self.counts[Verdict.SOLVED, cost] for cost in span}
 
-    def interval(self, penalty: int) -> tuple[float, float]:
+    def interval(self, penalty: int, looks: int = 1) -> tuple[float, float]:
         """A 95% interval for the bot's true mean cost, from its costs alone."""
-        return Tally(self.counts, exact=self.exact).score_interval(penalty)
+        return Tally(self.counts, exact=self.exact).score_interval(penalty, looks)
 
-    def score_interval(self, penalty: int) -> tuple[float, float]:
-        """A 95% interval for the same true mean, from the scores. An exact score is both of its ends."""
+    def score_interval(self, penalty: int, looks: int = 1) -> tuple[float, float]:
+        """A 95% interval for the same true mean, from the scores. An exact score is both of its ends.
+
+        `looks` is the number of sizes at which the playing could have stopped.
+        """
         mean, total, squares = self.score, self.score_total / SCORE_UNIT, self.score_squares / SCORE_UNIT**2
-        half_width = 0 if self.exact else margin(self.games, total, squares, reach_of(mean, penalty), critical_value())
+        reach, z = reach_of(mean, penalty), critical_value(looks)
+        half_width = 0 if self.exact else margin(self.games, total, squares, reach, z)
         worst = max(float(penalty), mean, *(cost for _, cost in self.counts))
         return max(min(0.0, mean), mean - half_width), min(float(worst), mean + half_width)

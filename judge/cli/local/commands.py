@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +13,18 @@ from typing import Annotated
 import typer
 from rich.text import Text
 
-from judge.cli.local.options import DEFAULT_GAME, AsJson, GameName, NoSandbox, RunOptions, Style, spread_options
+from judge.cli.local.options import (
+    BASELINE,
+    DEFAULT_GAME,
+    DEFAULT_WITHIN,
+    MOST_GAMES,
+    AsJson,
+    GameName,
+    NoSandbox,
+    RunOptions,
+    Style,
+    spread_options,
+)
 from judge.cli.output import console, discard_output, exit_on_error, fail, plain
 from judge.cli.remote.files import new_file
 from judge.cli.terminal import say
@@ -22,6 +34,7 @@ from judge.host import default_slots, user_cache
 app = typer.Typer()
 
 MOST_BOTS = 16
+MOST_WORST = 100
 LOG_BUDGET = 256 * 2**20
 
 
@@ -43,27 +56,41 @@ def _writing() -> Iterator[None]:
         fail("unwritable_output", f"The result could not be written: {error.strerror}.", 3)
 
 
+def _keep_numpy_to_one_thread() -> None:
+    """A run forks, so numpy must start no thread as it loads."""
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+
 @app.command()
 @spread_options
 def run(
-    options: RunOptions, bot: Annotated[Path, typer.Argument(metavar="BOT", help="The bot's source file.")]
+    options: RunOptions,
+    bot: Annotated[str, typer.Argument(metavar="BOT", help=f"The bot's source file, or {BASELINE}NAME.")],
+    worst: Annotated[
+        int, typer.Option(min=0, max=MOST_WORST, metavar="N", help="How many of the costliest cases to show.")
+    ] = 1,
 ) -> None:
     """Judge a bot on this machine."""
+    _keep_numpy_to_one_thread()
     from judge.cli.local import run_report
-    from judge.cli.local.plan import make_plan, read_bot
+    from judge.cli.local.bots import read_bot
+    from judge.cli.local.every_secret import settle
+    from judge.cli.local.plan import make_plan
     from judge.cli.local.play import Run
     from judge.referee import build
     from judge.sandbox import Sandbox, Unconfined
 
-    started = time.monotonic()
+    started, jobs = time.monotonic(), options.jobs or default_slots()
     with _exit_codes(options.as_json):
         plan = make_plan(options)
-        source, size = read_bot(bot, plan, options)
+        source, size = read_bot(bot, plan.terms, options)
         sandbox = Unconfined() if options.no_sandbox else Sandbox.open()
         program = build(source, plan.terms, sandbox, user_cache())
-        judging = Run(plan, program, sandbox, LOG_BUDGET if options.as_json else 0)
+        judging = Run(plan, program, sandbox, LOG_BUDGET if options.as_json else 0, worst)
         with run_report.progress_bar(plan.games) as advance:
-            played = judging.play(options.jobs or default_slots(), advance)
+            played = judging.play(plan.batches, jobs, advance)
+            if plan.every_secret:
+                judging, played = settle(judging, played, jobs, advance)
         notes = [*source.notes, *plan.notes, *judging.notes(played)]
         notes += [Unconfined.GIVES_UP] if options.no_sandbox else []
     with _writing():
@@ -77,22 +104,47 @@ def run(
 @spread_options
 def compare(
     options: RunOptions,
-    bots: Annotated[list[Path], typer.Argument(metavar="BOT", help=f"From 2 to {MOST_BOTS} source files.")],
+    bots: Annotated[
+        list[str], typer.Argument(metavar="BOT", help=f"From 2 to {MOST_BOTS} source files, or {BASELINE}NAME.")
+    ],
+    until_decided: Annotated[
+        bool,
+        typer.Option(
+            "--until-decided",
+            help=f"Play two bots until one is better or they are --within, on at most --games ({MOST_GAMES:,}) cases.",
+        ),
+    ] = False,
+    within: Annotated[
+        float | None,
+        typer.Option(metavar="X", help=f"A difference that is too small to matter ({DEFAULT_WITHIN} by default)."),
+    ] = None,
 ) -> None:
     """Judge several bots on the same cases, and say whether the first is better than each of the others."""
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # The run forks, so numpy must start no thread as it loads.
-    from judge.cli.local import comparison, comparison_report
+    _keep_numpy_to_one_thread()
+    from judge.cli.local import comparison_report
+    from judge.cli.local.comparison import Match
     from judge.cli.local.plan import make_plan
+    from judge.cli.local.until_decided import INTERRUPTED, play_until_decided
 
     with _exit_codes(options.as_json):
         if not 2 <= len(bots) <= MOST_BOTS:
             raise BadInput("bad_usage", f"compare takes from 2 to {MOST_BOTS} bots, not {len(bots)}.")
-        compared = comparison.play_all(bots, make_plan(options), options)
+        if until_decided:
+            compared = play_until_decided(bots, options, within)
+        elif within is not None:
+            raise BadInput("bad_usage", "--within needs --until-decided, since it says when to stop playing.")
+        else:
+            plan = make_plan(options)
+            match = Match(bots, plan, options)
+            match.play_to(plan.games)
+            compared = match.result()
     with _writing():
         if options.as_json:
             print(json.dumps(comparison_report.as_json(compared)), flush=True)
         else:
             comparison_report.show(compared)
+    if compared.stopped == INTERRUPTED:
+        raise typer.Exit(128 + signal.SIGINT)
 
 
 @app.command()

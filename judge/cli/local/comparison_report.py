@@ -9,9 +9,9 @@ from rich.table import Table
 from rich.text import Text
 
 from judge.cli.local.comparison import Compared, Difference, Pair
-from judge.cli.local.run_report import bot_json, draw_moves, outcome_json, show_notes
+from judge.cli.local.run_report import bot_json, draw_moves, outcome_json, show_notes, terms_json
 from judge.cli.output import console, plain
-from judge.cli.terminal import places, say, span
+from judge.cli.terminal import places, say, signed_span, span
 from judge.games import Game
 
 
@@ -19,12 +19,13 @@ def as_json(compared: Compared) -> dict[str, Any]:
     terms = compared.plan.terms
     in_given_order = sorted(compared.places, key=lambda place: place.index)
     return {
-        "game": terms.game.name,
+        **terms_json(terms),
         "notes": compared.notes,
+        "stopped": compared.stopped,
         "bots": [
             {
                 "name": bot.name,
-                **bot_json(bot.program, bot.size, bot.notes, bot.tally, terms.rules.penalty),
+                **bot_json(bot.program, bot.size, bot.notes, bot.tally, terms.rules.penalty, compared.looks),
                 "rank": place.rank,
                 "rank_range": place.rank_range,
             }
@@ -35,7 +36,7 @@ def as_json(compared: Compared) -> dict[str, Any]:
                 "first": pair.first,
                 "second": pair.second,
                 **asdict(pair.comparison),
-                "sentence": pair.comparison.sentence(pair.first, pair.second),
+                "sentence": pair.sentence,
                 "most_different": [
                     {"case": case, "secret": secret, "first": outcome_json(first), "second": outcome_json(second)}
                     for case, secret, first, second in pair.most_different
@@ -47,7 +48,7 @@ def as_json(compared: Compared) -> dict[str, Any]:
 
 
 def show(compared: Compared) -> None:
-    game, games = compared.plan.terms.game, compared.plan.games
+    game, games = compared.plan.terms.game, compared.bots[0].tally.games
     cases = f"{games:,} cases" if games > 1 else "case"
     console.print(Text.assemble(plain(game.title, "bold"), f": {len(compared.bots)} bots on the same {cases}"))
     show_notes([*compared.notes, *(f"{bot.name}: {note}" for bot in compared.bots for note in bot.notes)])
@@ -58,26 +59,34 @@ def show(compared: Compared) -> None:
 
 
 def _standings(compared: Compared) -> Table:
-    with_ranks = len(compared.bots) > 2
+    terms, with_ranks = compared.plan.terms, len(compared.bots) > 2
+    rows = []
+    for place in compared.places:
+        tally = compared.bots[place.index].tally
+        row = {"Score" if terms.luck_adjusted else "Mean cost": f"{tally.score:.3f}"}
+        interval = span(tally.score_interval(terms.rules.penalty, compared.looks))
+        if all(bot.tally.exact for bot in compared.bots):
+            row["Exact total"] = f"{tally.total:,}"
+        else:
+            row["95% interval"] = "exact" if tally.exact else interval
+        row |= {"Mean cost": f"{tally.cost:.3f}", "Solved": f"{tally.solved / tally.games:.1%}"}
+        if with_ranks and place.rank_range:
+            row |= {"Rank": str(place.rank), "Rank range": places(place.rank_range)}
+        rows.append(row)
     table = Table(box=None, pad_edge=False)
     table.add_column("Bot", overflow="fold")
-    for heading in ("Mean cost", "95% interval", "Solved", *(("Rank", "Rank range") if with_ranks else ())):
+    for heading in rows[0]:
         table.add_column(heading, justify="right", no_wrap=True)
-    for place in compared.places:
-        bot = compared.bots[place.index]
-        interval = span(bot.tally.interval(compared.plan.terms.rules.penalty))
-        cells = [f"{bot.tally.cost:.3f}", interval, f"{bot.tally.solved / bot.tally.games:.1%}"]
-        if with_ranks and place.rank_range:
-            cells += [str(place.rank), places(place.rank_range)]
-        table.add_row(plain(bot.name), *cells)
+    for place, row in zip(compared.places, rows, strict=True):
+        table.add_row(plain(compared.bots[place.index].name), *row.values())
     return table
 
 
 def show_pair(game: Game, pair: Pair) -> None:
     result = pair.comparison
-    low, high = result.interval
-    console.print(Text.assemble("\n", plain(result.sentence(pair.first, pair.second), "bold")), soft_wrap=True)
-    console.print(f"Difference  {result.difference:+.3f}  (95% interval {low:+.3f} to {high:+.3f})")
+    how = "exact" if result.exact else f"95% interval {signed_span(result.interval)}"
+    console.print(Text.assemble("\n", plain(pair.sentence, "bold")), soft_wrap=True)
+    console.print(f"Difference  {result.difference:+.3f}  ({how})")
     say(f"Cases       {pair.first} wins {result.wins:,}, ties {result.ties:,} and loses {result.losses:,}")
     if pair.most_different:
         console.print("\nWhere they differ most:")

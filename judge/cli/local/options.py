@@ -9,6 +9,8 @@ from typing import Annotated, Any, Literal
 import typer
 
 DEFAULT_GAME = "guess-the-word"
+DEFAULT_WITHIN = 0.005
+BASELINE = "baseline:"
 MOST_GAMES = 1_000_000
 MOST_JOBS = 256
 

@@ -60,9 +60,9 @@ def _play(number: int, indexes: range) -> Any:
     play, done, stop = _job
 
     def on_progress(reached: int) -> None:
-        done[number] = reached - indexes.start
+        done[number] = reached
         if stop.value:
             raise _Stopped
 
-    on_progress(indexes.start)
+    on_progress(0)
     return play(indexes, on_progress)

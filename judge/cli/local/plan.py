@@ -1,7 +1,6 @@
 """From the options of `run` to the cases that will be played."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from judge.cli.local.options import DEFAULT_GAME, RunOptions
 from judge.cli.remote.files import read_file
@@ -13,7 +12,6 @@ from judge.games.chosen_secret import rules_for_secret, with_secret
 from judge.games.settings import GivenList, configure
 from judge.games.wordlists import LARGEST_FILE, read_case, read_secret
 from judge.referee import Terms
-from submissions.intake import Source, read_source
 
 DEFAULT_GAMES = 1_000
 DEFAULT_SEED = "tenguess"
@@ -29,10 +27,20 @@ class Plan:
     every_secret: bool = False
     notes: tuple[str, ...] = ()
     case_set: CaseSet = CaseSet.PROVISIONAL
+    in_contest: bool = False
+
+    @property
+    def covers_list(self) -> bool:
+        """Whether each secret of the list is played, and only once."""
+        shared = self.terms.game.shared_lists(self.terms.rules) if self.every_secret else None
+        return shared is not None and self.games == len(shared.words)
 
     @property
     def batches(self) -> list[range]:
-        return batches(self.games, self.batch_size)
+        return self.batches_of(range(self.games))
+
+    def batches_of(self, indexes: range) -> list[range]:
+        return [indexes[batch.start : batch.stop] for batch in batches(len(indexes), self.batch_size)]
 
     def cases(self, indexes: range) -> list[Case]:
         game = self.terms.game
@@ -40,9 +48,27 @@ class Plan:
         return with_secret(game, cases, self.secret)
 
 
-def make_plan(options: RunOptions) -> Plan:
-    if options.contest is not None:
-        return _contest_plan(options.contest, options)
+def make_plan(options: RunOptions, open_ended: int | None = None) -> Plan:
+    """`open_ended` is for a run that may stop early: the most cases that it plays, unless --games is given."""
+    if open_ended:
+        options = replace(options, games=options.games or open_ended)
+    plan = _own_plan(options) if options.contest is None else _contest_plan(options.contest, options, bool(open_ended))
+    if plan.terms.luck_adjusted and (why := _why_raw(plan)):
+        return replace(plan, terms=replace(plan.terms, luck_adjusted=False), notes=(*plan.notes, why))
+    return plan
+
+
+def _why_raw(plan: Plan) -> str | None:
+    if plan.secret is not None:
+        return "Scores are plain costs: luck cannot be taken out when the secret is chosen."
+    if plan.every_secret and not plan.covers_list:
+        return "Scores are plain costs: luck cannot be taken out when the secrets are only the first of the list."
+    from judge.games.luck.model import why_unadjusted  # It loads numpy.
+
+    return why_unadjusted(plan.terms.game, plan.terms.rules)
+
+
+def _own_plan(options: RunOptions) -> Plan:
     if options.case_set is not None:
         raise BadInput("bad_usage", "--set needs --contest, since it names one of a contest's case sets.")
     games, words, case, every_secret = options.games, options.words, options.case, options.every_secret
@@ -67,7 +93,7 @@ def make_plan(options: RunOptions) -> Plan:
                 "bad_usage", f"--all needs --words, because each case of {game.title} has a list of its own."
             )
         games = len(shared.words)
-    terms = Terms(game, rules, game.limits, options.isolated)
+    terms = Terms(game, rules, game.limits, options.isolated, luck_adjusted=True)
     sizes = with_provisional(game.sizes, games or DEFAULT_GAMES)
     plan = Plan(terms, _seed_key(options), sizes.provisional, sizes.batch, None, every_secret, notes)
     if secret is None:
@@ -75,7 +101,7 @@ def make_plan(options: RunOptions) -> Plan:
     return _for_secret(plan, secret, games or 1, words.name if words else "the game's list")
 
 
-def _contest_plan(url_or_path: str, options: RunOptions) -> Plan:
+def _contest_plan(url_or_path: str, options: RunOptions, open_ended: bool) -> Plan:
     """The cases, batches and limits that the contest's workers use."""
     from judge.cli.local.contest_source import read_terms  # It loads pydantic and httpx, which no other run needs.
 
@@ -90,8 +116,12 @@ def _contest_plan(url_or_path: str, options: RunOptions) -> Plan:
         raise BadInput("bad_usage", f"--seed cannot be used here: the key of the contest's {case_set} set is public.")
     size, batch_size = set_and_batch_size(contest.sizes, case_set)
     every_secret = contest.every_secret and case_set is not CaseSet.PRACTICE
-    terms = Terms(game, contest.rules, contest.limits, contest.isolated or options.isolated)
-    plan = Plan(terms, key or _seed_key(options), options.games or size, batch_size, case_set=case_set)
+    if every_secret and open_ended:
+        message = "--until-decided draws new secrets, but the contest plays each secret once. Leave the option out."
+        raise BadInput("bad_usage", message)
+    isolated, luck_adjusted = contest.isolated or options.isolated, contest.scoring == "luck_adjusted"
+    terms = Terms(game, contest.rules, contest.limits, isolated, luck_adjusted)
+    plan = Plan(terms, key or _seed_key(options), options.games or size, batch_size, case_set=case_set, in_contest=True)
 
     notes = []
     if options.secret is not None:
@@ -100,7 +130,8 @@ def _contest_plan(url_or_path: str, options: RunOptions) -> Plan:
     elif not key:
         notes.append("These are not the contest's own cases: its key is not public yet, so they come from --seed.")
     elif plan.games > size:
-        notes.append(f"Only the first {size:,} of these cases are in the contest's {case_set} set.")
+        which = "Any cases after the first {:,} are not" if open_ended else "Only the first {:,} of these cases are"
+        notes.append(f"{which.format(size)} in the contest's {case_set} set.")
     if terms.isolated and not contest.isolated:
         notes.append("The contest does not isolate cases, so a bot that remembers may play differently there.")
     if every_secret and options.secret is None:
@@ -144,13 +175,3 @@ def _refuse_together(options: dict[str, bool]) -> None:
     given = [option for option, present in options.items() if present]
     if len(given) > 1:
         raise BadInput("bad_usage", f"{' and '.join(given)} cannot be used together.")
-
-
-def read_bot(path: Path, plan: Plan, options: RunOptions) -> tuple[Source, int]:
-    """The source, and the size of its file."""
-    limit, args_style = plan.terms.limits.source_bytes, plan.terms.game.has_args_style
-    data = read_file(path, limit)
-    source = read_source(
-        data, path.name, language=options.language, style=options.style, args_style=args_style, max_bytes=limit
-    )
-    return source, len(data)

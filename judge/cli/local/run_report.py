@@ -1,18 +1,19 @@
 """What `run` prints: JSON for programs, or a summary and the worst case for people."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import heapq
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from rich.text import Text
 
-from judge.cli.local.play import Result, Run, RunResult, severity
+from judge.cli.local.play import Progress, Result, Run, RunResult, severity
 from judge.cli.output import console, errors, plain
 from judge.cli.terminal import count, say, span
 from judge.games import Game, Mark
-from judge.outcomes import Move, Outcome, Verdict
+from judge.outcomes import SCORE_UNIT, Move, Outcome, Verdict
 from judge.ranking import Tally
-from judge.referee import Program
+from judge.referee import Program, Terms
 
 _BAR_WIDTH = 40
 _LOG_LINES = 30
@@ -20,15 +21,15 @@ _COLOURS = {Mark.PLAIN: "", Mark.HIT: "bold black on green", Mark.NEAR: "bold bl
 
 
 @contextmanager
-def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
+def progress_bar(total: int) -> Iterator[Progress]:
     """Yields the function that moves the bar. It draws without a thread, because the run forks."""
     if not errors.is_terminal:
         yield lambda _: None
         return
-    from rich.progress import MofNCompleteColumn, Progress
+    from rich import progress as bars
 
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=errors, transient=True, auto_refresh=False) as progress:
+    columns = (*bars.Progress.get_default_columns(), bars.MofNCompleteColumn())
+    with bars.Progress(*columns, console=errors, transient=True, auto_refresh=False) as progress:
         task = progress.add_task("Playing", total=total)
         drawn = 0.0
 
@@ -42,46 +43,76 @@ def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
 
 
 def as_json(run: Run, played: RunResult, notes: Sequence[str], size: int) -> dict[str, Any]:
-    terms, tally = run.plan.terms, Tally.of([result.outcome for result in played.results])
+    terms = run.plan.terms
     results = [{"secret": secret, **outcome_json(outcome), "log": outcome.log} for secret, outcome in played.results]
-    bot = bot_json(run.program, size, notes, tally, terms.rules.penalty)
-    return {"game": terms.game.name, **bot, "results": results}
+    bot = bot_json(run.program, size, notes, played.tally, terms.rules.penalty)
+    return {**terms_json(terms), **bot, "results": results}
 
 
-def bot_json(program: Program, size: int, notes: Sequence[str], tally: Tally, penalty: int) -> dict[str, Any]:
+def terms_json(terms: Terms) -> dict[str, Any]:
+    return {"game": terms.game.name, "scoring": "luck_adjusted" if terms.luck_adjusted else "raw"}
+
+
+def bot_json(
+    program: Program, size: int, notes: Sequence[str], tally: Tally, penalty: int, looks: int = 1
+) -> dict[str, Any]:
     return {
         "language": program.language.id,
         "style": program.style,
         "runtime": program.runtime,
         "bytes": size,
         "notes": notes,
-        "summary": {"games": tally.games, "solved": tally.solved, "cost": tally.cost},
-        "interval": tally.interval(penalty),
+        "summary": {
+            "games": tally.games,
+            "solved": tally.solved,
+            "cost": tally.cost,
+            "score": tally.score,
+            "score_interval": tally.score_interval(penalty, looks),
+            "exact": tally.exact,
+        },
+        "interval": tally.interval(penalty, looks),
         "verdicts": tally.verdicts,
     }
 
 
 def outcome_json(outcome: Outcome) -> dict[str, Any]:
-    return {"verdict": outcome.verdict, "cost": outcome.cost, "moves": outcome.moves, "detail": outcome.detail}
+    return {
+        "verdict": outcome.verdict,
+        "cost": outcome.cost,
+        "score": outcome.score / SCORE_UNIT,
+        "moves": outcome.moves,
+        "detail": outcome.detail,
+    }
 
 
 def show(run: Run, played: RunResult, notes: Sequence[str], size: int, seconds: float) -> None:
-    terms, program = run.plan.terms, run.program
-    tally = Tally.of([result.outcome for result in played.results])
+    terms, program, tally = run.plan.terms, run.program, played.tally
     facts = (
         f": {count(tally.games, 'case')} in {seconds:.1f} s, {program.runtime}, {program.style} style, {size:,} bytes"
     )
     console.print(Text.assemble(plain(terms.game.title, "bold"), facts), soft_wrap=True)
     show_notes(notes)
     if tally.games > 1:
-        console.print(
-            f"\nMean cost  [bold]{tally.cost:.3f}[/]  (95% interval {span(tally.interval(terms.rules.penalty))})"
-        )
+        _means(terms, tally)
         console.print(f"Solved     {tally.solved:,} of {tally.games:,} ({tally.solved / tally.games:.1%})")
         console.print(f"CPU time   {1000 * played.cpu_seconds / tally.games:.2f} ms a case\n")
         _histogram(tally)
-    worst = max(played.results, key=lambda result: severity(result.outcome))
-    _case(terms.game, worst, "Worst case" if tally.games > 1 else "Case")
+    worst = heapq.nlargest(run.worst, played.results, key=lambda result: severity(result.outcome))
+    for number, result in enumerate(worst, 1):
+        heading = "Case" if tally.games == 1 else f"Worst case {number}" if len(worst) > 1 else "Worst case"
+        _case(terms, result, heading)
+
+
+def _means(terms: Terms, tally: Tally) -> None:
+    penalty = terms.rules.penalty
+    if tally.exact:
+        how = f"exact: a total of {tally.total:,} over all {tally.games:,} secrets"
+    else:
+        how = f"95% interval {span(tally.score_interval(penalty))}"
+    console.print(f"\n{'Score    ' if terms.luck_adjusted else 'Mean cost'}  [bold]{tally.score:.3f}[/]  ({how})")
+    if terms.luck_adjusted:
+        how = "" if tally.exact else f"  (95% interval {span(tally.interval(penalty))}), with the luck left in"
+        console.print(f"Mean cost  {tally.cost:.3f}{how}")
 
 
 def show_notes(notes: Iterable[str]) -> None:
@@ -106,11 +137,12 @@ def draw_moves(game: Game, secret: str, moves: Sequence[Move]) -> Iterator[Text]
         yield Text.assemble(*(plain(cell.text, _COLOURS[cell.mark]) for cell in cells), "  ", plain(str(move.reply)))
 
 
-def _case(game: Game, result: Result, heading: str) -> None:
+def _case(terms: Terms, result: Result, heading: str) -> None:
     secret, outcome = result
     verdict = f", {outcome.verdict.label.lower()}, cost {outcome.cost}"
+    verdict += f", score {outcome.score / SCORE_UNIT:.2f}" if terms.luck_adjusted else ""
     console.print(Text.assemble("\n", (heading, "bold"), ": secret ", plain(secret, "bold"), verdict))
-    for number, move in enumerate(draw_moves(game, secret, outcome.moves), 1):
+    for number, move in enumerate(draw_moves(terms.game, secret, outcome.moves), 1):
         console.print(Text.assemble(f"  {number:>2}  ", move), soft_wrap=True)
     if explanation := outcome.detail or (outcome.verdict is not Verdict.SOLVED and outcome.verdict.help):
         say(explanation)
