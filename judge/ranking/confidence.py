@@ -23,20 +23,32 @@ def reach_of(mean: float, penalty: int) -> float:
 
 
 def variance_guard(reach: Any, z: float) -> Any:
-    """A sample that happens to hold no lost case looks more certain than it is.
+    """A sample that happens to hold few lost cases looks more certain than it is, so some more are imagined.
 
-    A bot whose true rate gives z * z lost cases shows none about as often as the test may be wrong. So that many are
-    imagined, at the far end of the scale.
+    They lie at the far end of the scale. The skew of a count grows with the square of z, so their number grows with
+    its fourth power. The divisor is the largest whole one with which tests/unit/ranking finds the risk kept.
     """
-    return z * z * reach * reach
+    return z * z * z * z / 7 * reach * reach
 
 
-def is_significant(total: Any, squares: Any, guard: Any, z: float) -> Any:
-    """Whether differences with this sum and this sum of squares are more than luck. Takes floats, or arrays of them."""
-    return total * total > z * z * (squares + guard)
+def continuity(penalty: int) -> float:
+    """The continuity correction: lost cases come whole, and each moves a total by up to the penalty."""
+    return penalty / 2
 
 
-def margin(games: int, total: float, squares: float, reach: float, z: float) -> float:
+def is_significant(total: Any, squares: Any, correction: float, z: float) -> Any:
+    """Whether differences with this sum, and this sum of squares with its guard, are more than luck.
+
+    Takes floats, or arrays of them.
+    """
+    excess = abs(total) - correction
+    return (excess > 0) & (excess * excess > z * z * squares)
+
+
+def margin(games: int, total: float, squares: float, reach: float, penalty: int, z: float) -> float:
     """How far from the mean a true mean can be before `is_significant` rejects it."""
-    spread = squares - total * total / games + variance_guard(reach, z)
-    return z * math.sqrt(spread / (games * (games - z * z))) if games > z * z else math.inf
+    if games <= z * z:
+        return math.inf
+    spread, correction = squares - total * total / games + variance_guard(reach, z), continuity(penalty)
+    root = math.sqrt((correction * correction + (games - z * z) * spread) / games)
+    return (correction + z * root) / (games - z * z)

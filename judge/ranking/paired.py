@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge.outcomes import SCORE_UNIT
-from judge.ranking.confidence import critical_value, is_significant, margin, reach_of, variance_guard
+from judge.ranking.confidence import continuity, critical_value, is_significant, margin, reach_of, variance_guard
 
 Numbers = Sequence[int] | NDArray[np.integer[Any]]
 """One for each case."""
@@ -18,6 +18,8 @@ Numbers = Sequence[int] | NDArray[np.integer[Any]]
 PairVerdict = Literal["better", "worse", "equal", "too_close"]
 
 _POWER = 0.8
+_ITERATIONS = 30
+"""Each at least halves the logarithm of the error in the number of cases needed."""
 
 
 class Sample(NamedTuple):
@@ -72,10 +74,10 @@ def compare(
     games, exact, z = len(differences), first.exact and second.exact, critical_value(comparisons)
     total, squares = int(differences.sum()) / SCORE_UNIT, int(differences @ differences) / SCORE_UNIT**2
     reach = max(reach_of(mean_score(each.scores), penalty) for each in (first, second))
-    mean, half_width = total / games, 0 if exact else margin(games, total, squares, reach, z)
+    mean, half_width = total / games, 0 if exact else margin(games, total, squares, reach, penalty, z)
     guard, widest = variance_guard(reach, z), max(float(penalty), abs(mean))
     verdict: PairVerdict = "equal" if exact else "too_close"
-    if total and (exact or is_significant(total, squares, guard, z)):
+    if total and (exact or is_significant(total, squares + guard, continuity(penalty), z)):
         verdict = "better" if total < 0 else "worse"
     more_would_tell = verdict == "too_close" and total and not every_secret
     return Comparison(
@@ -87,7 +89,7 @@ def compare(
         ties=int((costs == 0).sum()),
         losses=int((costs > 0).sum()),
         verdict=verdict,
-        cases_needed=_cases_needed(mean, squares / games, guard, z) if more_would_tell else None,
+        cases_needed=_cases_needed(mean, squares / games, guard, continuity(penalty), z) if more_would_tell else None,
     )
 
 
@@ -107,10 +109,11 @@ def _differences(first: Numbers, second: Numbers) -> NDArray[np.int64]:
     return np.asarray(first, np.int64) - np.asarray(second, np.int64)
 
 
-def _cases_needed(mean: float, mean_square: float, guard: float, z: float) -> int:
+def _cases_needed(mean: float, mean_square: float, guard: float, correction: float, z: float) -> int:
     """Solves `is_significant` for the number of cases, with room for bad luck, and rounds up to two digits."""
-    spread = (z + NormalDist().inv_cdf(_POWER)) ** 2 * mean_square
-    half = spread / (2 * mean * mean)
-    cases = half + math.sqrt(half * half + z * z * guard / (mean * mean))
+    room, cases = NormalDist().inv_cdf(_POWER), 1.0
+    for _ in range(_ITERATIONS):
+        squares = cases * mean_square
+        cases = (correction + z * math.sqrt(squares + guard) + room * math.sqrt(squares)) / abs(mean)
     step: int = 10 ** max(0, len(str(int(cases))) - 2)
     return math.ceil(cases / step) * step

@@ -89,6 +89,6 @@ class Tally:
         """
         mean, total, squares = self.score, self.score_total / SCORE_UNIT, self.score_squares / SCORE_UNIT**2
         reach, z = reach_of(mean, penalty), critical_value(looks)
-        half_width = 0 if self.exact else margin(self.games, total, squares, reach, z)
+        half_width = 0 if self.exact else margin(self.games, total, squares, reach, penalty, z)
         worst = max(float(penalty), mean, *(cost for _, cost in self.counts))
         return max(min(0.0, mean), mean - half_width), min(float(worst), mean + half_width)

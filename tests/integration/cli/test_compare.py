@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
+from judge.cli.local import comparison
 from judge.cli.local.commands import app
 from tests.support.bots import WORDS, solution
 from tests.support.in_process import json_of, output_of
@@ -25,8 +26,9 @@ def folder(tmp_path, monkeypatch):
 
 def test_it_has_the_options_of_run():
     run, compare = (get_command(app).commands[name].params[1:] for name in ("run", "compare"))
-    assert [option.opts for option in compare] == [option.opts for option in run]
-    assert {"--games", "--contest", "--set", "--json"} <= {option.opts[0] for option in compare}
+    run, compare = ({option.opts[0] for option in options} for options in (run, compare))
+    assert (run - compare, compare - run) == ({"--worst"}, {"--until-decided", "--within"})
+    assert {"--games", "--contest", "--set", "--json"} <= compare
 
 
 def test_the_bots_play_the_cases_that_run_plays():
@@ -43,7 +45,7 @@ def test_the_bots_play_the_cases_that_run_plays():
     clear, close = result["comparisons"]
     solved = alone["summary"]["solved"]
     assert (clear["verdict"], clear["wins"], clear["ties"], clear["losses"]) == ("better", 300 - solved, solved, 0)
-    assert clear["difference"] == pytest.approx(result["bots"][0]["summary"]["cost"] - alone["summary"]["cost"])
+    assert clear["difference"] == pytest.approx(result["bots"][0]["summary"]["score"] - alone["summary"]["score"])
     assert (close["second"], close["verdict"], close["ties"]) == ("backward.py", "too_close", 0)
     assert len(clear["most_different"]) == 3
     for case in clear["most_different"]:
@@ -54,13 +56,28 @@ def test_the_bots_play_the_cases_that_run_plays():
 
 def test_the_report_for_people():
     output = re.sub(" +", " ", output_of("compare", "quits.py", "forward.py", "backward.py", *LIST, "--all"))
-    assert "\nforward.py 2.500 0.00 to 11.14 100.0% 1 1 to 3\nbackward.py 2.500" in output
-    assert "quits.py and forward.py are too close to tell. forward.py leads by 12.750 a case" in output
-    assert "Difference +12.750 (95% interval -20.000 to +20.000)" in output
+    assert "Bot Score Exact total Mean cost Solved Rank Rank range" in output
+    assert "\nforward.py 2.500 10 2.500 100.0% 1 1 to 2\nbackward.py 2.500" in output
+    assert "quits.py is worse than forward.py, by exactly 51 over all secrets, or 12.750 a case." in output
+    assert "Difference +12.750 (exact)" in output
     assert "quits.py wins 0, ties 1 and loses 3" in output
     assert (
         "Secret ccbazz\n quits.py forward.py \n 1 acckzz 3 acckzz 3 \n 2 ccbazz 6 \n gave up, cost 20 solved" in output
     )
+
+
+def test_a_sample_of_a_short_list_points_to_the_exact_way():
+    output = re.sub(" +", " ", output_of("compare", "quits.py", "forward.py", *LIST, "--games", 3))
+    assert "Bot Score 95% interval Mean cost Solved" in output
+    assert "(95% interval -20.000 to +20.000)" in output
+    assert "The list has only 4 secrets. For bots that use no randomness, --all is exact." in output
+
+
+def test_playing_some_cases_at_a_time_changes_nothing(monkeypatch):
+    arguments = ("compare", "forward.py", "backward.py", *LIST, "--games", 600, "--setting", "limit=3")
+    whole = json_of(*arguments)
+    monkeypatch.setattr(comparison, "_CASES_AT_ONCE", 1)
+    assert json_of(*arguments) == whole
 
 
 def test_files_of_one_name_are_told_apart_and_names_stay_text():

@@ -1,9 +1,11 @@
 import json
 import os
+import re
 import signal
 import subprocess
 from functools import partial
 from pathlib import Path
+from statistics import fmean, variance
 
 import psutil
 import pytest
@@ -37,11 +39,13 @@ def folder(tmp_path, monkeypatch):
 def test_the_json_of_the_contract():
     Path("bot.py").write_text(solution("master.guess('abcczz')\nmaster.guess('acckzz')"))
     result = run_json("bot.py", "--words", "words.txt", "--secret", "acckzz")
-    assert (result["game"], result["language"], result["notes"]) == ("guess-the-word", "python", [])
-    assert result["summary"] == {"games": 1, "solved": 1, "cost": 2.0}
+    assert (result["game"], result["language"], result["scoring"]) == ("guess-the-word", "python", "raw")
+    assert result["notes"] == ["Scores are plain costs: luck cannot be taken out when the secret is chosen."]
+    scores = {"score": 2.0, "score_interval": [0, 20], "exact": False}
+    assert (result["summary"], result["interval"]) == ({"games": 1, "solved": 1, "cost": 2.0, **scores}, [0, 20])
     moves = [["abcczz", 4], ["acckzz", 6]]
     expected = {"secret": "acckzz", "verdict": "solved", "cost": 2, "moves": moves, "log": "", "detail": ""}
-    assert result["results"] == [expected]
+    assert result["results"] == [expected | {"score": 2.0}]
 
 
 def test_a_random_bot_with_memory_plays_the_same_on_any_number_of_jobs():
@@ -71,10 +75,59 @@ def test_a_secret_without_a_list_is_put_in_a_dealt_one():
 def test_the_summary_for_people():
     output = output_of("run", "bot.py", "--games", 100)
     summary = json_of("run", "bot.py", "--games", 100)["summary"]
+    assert f"Score      {summary['score']:.3f}  (95% interval {summary['score_interval'][0]:.2f} to" in output
     assert f"Mean cost  {summary['cost']:.3f}" in output
     assert f"Solved     {summary['solved']} of 100" in output
     assert "out of guesses" in output
     assert "\n  10  " in output.partition("Worst case")[2]
+
+
+def test_scores_have_less_noise_than_costs_and_the_same_mean():
+    result = json_of("run", "baseline:minimax", "--games", 300)
+    summary, (costs, scores) = result["summary"], ([case[x] for case in result["results"]] for x in ("cost", "score"))
+    assert (result["scoring"], result["notes"], summary["exact"]) == ("luck_adjusted", [], False)
+    assert (summary["cost"], summary["score"]) == pytest.approx((fmean(costs), fmean(scores)))
+    assert variance(scores) < variance(costs) / 10
+    assert result["interval"][0] < summary["score_interval"][0] < summary["score_interval"][1] < result["interval"][1]
+
+
+def test_the_scores_of_a_huge_list_are_its_costs():
+    Path("bot.py").write_text(solution("master.guess(words[0])"))
+    options = (
+        "--game",
+        "mastermind",
+        "--setting",
+        "pegs=5",
+        "--setting",
+        "colours=9",
+        "--setting",
+        "limit=1",
+        "--games",
+        2,
+    )
+    result = json_of("run", "bot.py", *options)
+    assert (result["scoring"], result["summary"]["score"]) == ("raw", result["summary"]["cost"])
+    assert "59,049" in result["notes"][-1]
+    assert "\nScore " not in output_of("run", "bot.py", *options)
+
+
+@pytest.mark.parametrize("name", ["baseline:fewest zeros", "baseline:fewest-zeros", "Baseline:Fewest_Zeros"])
+def test_a_baseline_plays_as_its_file_does_whatever_the_options_say_of_files(name):
+    own = json_of("run", bots.GAME.baselines[1].bot, "--games", 3)
+    assert json_of("run", name, "--games", 3, "--language", "java", "--style", "stdio") == own
+
+
+def test_a_file_can_have_the_name_of_a_baseline():
+    Path("baseline:random").write_text(solution("print()"))
+    assert json_of("run", "./baseline:random", "--language", "python", "--games", 1)["verdicts"] == {"gave_up": 1}
+
+
+@pytest.mark.parametrize(("worst", "costs"), [(0, ""), (3, "432"), (100, "4321")])
+def test_the_worst_cases_are_shown_in_order_with_their_logs(worst, costs):
+    Path("bot.py").write_text(solution("print('thinking')\nfor word in words: master.guess(word)"))
+    output = output_of("run", "bot.py", "--words", "words.txt", "--all", "--worst", worst)
+    assert "".join(re.findall(r"Worst case \d: secret \w+, solved, cost (\d)", output)) == costs
+    assert output.count("Log:\nthinking\n") == len(costs)
 
 
 def test_what_a_bot_prints_cannot_drive_the_terminal():
@@ -105,7 +158,8 @@ def test_a_word_that_the_terminal_cannot_show_is_escaped():
 
 def test_a_bot_that_always_crashes_was_still_judged():
     Path("bot.py").write_text(solution("1 / 0"))
-    assert json_of("run", "bot.py", "--games", 2)["summary"] == {"games": 2, "solved": 0, "cost": 20.0}
+    summary = json_of("run", "bot.py", "--games", 2)["summary"]
+    assert (summary["games"], summary["solved"], summary["cost"], summary["score"]) == (2, 0, 20, 20)
 
 
 @pytest.mark.parametrize(
@@ -142,6 +196,8 @@ def test_a_file_of_exactly_the_limit_runs():
         ("bot.py --words words.txt --all --secret acckzz", "--secret and --all"),
         ("bot.py --words words.txt --secret aaaaaa", "'aaaaaa' is not in words.txt"),
         ("bot.py --secret abc", "wrong length"),
+        ("baseline:knuth", "no baseline 'knuth'. It has baseline:random, baseline:fewest-zeros, "),
+        ("baseline: --game mastermind", "baseline:knuth"),
         ("bot.py --language cobol", "python"),
         ("bot.py --style haiku", "function"),
     ],
@@ -150,7 +206,7 @@ def test_bad_usage_exits_2(arguments, cause):
     assert cause in json_of("run", *arguments.split(), status=2)["error"]["message"]
 
 
-@pytest.mark.parametrize("options", [("--games", 0), ("--colour",)])
+@pytest.mark.parametrize("options", [("--games", 0), ("--worst", 101), ("--colour",)])
 def test_a_mistake_in_the_options_is_json_too(options):
     assert options[0] in run_json("bot.py", *options, status=2)["error"]["message"]
 
@@ -190,9 +246,21 @@ def test_a_refusal_that_nobody_reads_keeps_its_exit_code():
     assert (done.returncode, done.stderr) == (2, b"")
 
 
+def test_numpy_starts_no_thread_in_a_run_that_forks():
+    Path("bot.py").write_text(solution("import time; time.sleep(1)"))
+    command = [TENGUESS, "run", "bot.py", "--jobs", "1"]
+    with subprocess.Popen(command, env=os.environ | {"OPENBLAS_NUM_THREADS": "2"}) as run:
+        try:
+            judge = psutil.Process(run.pid)
+            wait_for(lambda: judge.children() and any("numpy" in part.path for part in judge.memory_maps()))
+            assert judge.num_threads() == 1
+        finally:
+            run.kill()
+
+
 def test_a_short_run_loads_no_library_that_it_can_do_without():
     bot = get_game("guess-the-word").starters / "function.py"
-    done = tenguess("run", bot, "--games", "1", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    done = tenguess("run", bot, "--secret", "acckzz", env={"PYTHONPROFILEIMPORTTIME": "1"})
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "1 case" in done.stdout
     assert "judge.referee" in loaded

@@ -34,6 +34,7 @@ TERMS = ContestTerms(
     key=KEY.hex(),
 )
 EVERY_SECRET = {"every_secret": True, "isolated": True, "sizes": Sizes(practice=2, provisional=4, final=4)}
+WARM = EVERY_SECRET | {"isolated": False, "scoring": "luck_adjusted"}
 # Its log is its place in the batch.
 COUNTS = solution("seen.append(1)\nprint(len(seen), end='')\nfor word in words: master.guess(word)", "seen = []")
 
@@ -94,6 +95,40 @@ def test_every_secret_holds_for_the_hidden_sets_only():
     assert (final.secrets, final.places) == (list(WORDS), "1111")
     practice = play("--set", "practice", **EVERY_SECRET)
     assert practice.secrets == secrets_of(PRACTICE_KEY, CaseSet.PRACTICE, 2) != list(WORDS[:2])
+
+
+@pytest.mark.parametrize("scoring", ["raw", "luck_adjusted"])
+def test_it_scores_as_the_contest_does(scoring):
+    result = play(scoring=scoring).json
+    assert (result["scoring"], result["notes"]) == (scoring, [])
+    assert all(case["score"] == case["cost"] for case in result["results"]) == (scoring == "raw")
+
+
+def test_a_tree_over_every_secret_is_exact_with_no_isolation():
+    played = play(**WARM)
+    assert (played.places, played.json["summary"]["exact"], played.notes) == ("1234", True, "")
+
+
+def test_a_part_of_every_secret_is_neither_exact_nor_adjusted():
+    played = play("--games", 3, **WARM)
+    assert (played.json["summary"]["exact"], played.json["scoring"]) == (False, "raw")
+    assert "only the first of the list" in played.notes
+
+
+def test_moves_that_form_no_tree_are_isolated_as_on_the_site():
+    Path("bot.py").write_text(COUNTS.replace("in words", "in random.sample(words, 4)"))
+    played = play(**WARM)
+    assert (played.places, played.json["summary"]["exact"]) == ("1111", False)
+    assert "played again in a new sandbox" in played.notes
+
+
+def test_until_decided_goes_on_past_the_contests_cases():
+    Path("quits.py").write_text(solution("print()"))
+    arguments = ("compare", "bot.py", "quits.py", "--until-decided", "--contest")
+    result = json_of(*arguments, archive(sizes=Sizes(final=9)))
+    assert (result["stopped"], result["scoring"], result["comparisons"][0]["games"]) == ("decided", "raw", 250)
+    assert result["notes"] == ["Any cases after the first 9 are not in the contest's final set."]
+    assert "plays each secret once" in json_of(*arguments, archive(**WARM), status=2)["error"]["message"]
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,21 @@
-"""Contests between made-up bots whose true means are known.
-
-`python -m tests.unit.ranking.simulation` prints the figures of docs/entrants/ranking.md.
-"""
+"""Contests between made-up bots whose true means are known."""
 
 import math
 from functools import cache
 
 import numpy as np
 
-from judge.ranking.paired import compare
+from judge.outcomes import SCORE_UNIT
+from judge.ranking.paired import Sample, compare
 from judge.ranking.standings import Competitor, rank
 
 PENALTY = 20
 TRIALS = 1_000
+
+
+def raw(costs):
+    """A sample whose scores are its costs."""
+    return Sample(costs, SCORE_UNIT * np.asarray(costs, np.int64))
 
 
 @cache
@@ -59,7 +62,7 @@ FIELDS = {
 
 def ranges(costs):
     """The rank range of each row of `costs`."""
-    places = rank([Competitor(row, baseline=False) for row in costs], PENALTY)
+    places = rank([Competitor(raw(row).scores, baseline=False) for row in costs], PENALTY)
     return [place.rank_range for place in sorted(places, key=lambda place: place.index)]
 
 
@@ -78,7 +81,7 @@ def by_plain_normal_test(first, second):
 
 
 def by_compare(first, second):
-    return compare(first, second, PENALTY).verdict != "too_close"
+    return compare(raw(first), raw(second), PENALTY).verdict != "too_close"
 
 
 def by_ranges(first, second):
@@ -98,12 +101,3 @@ def close_pair_told_apart(trials):
     others = list(ordinary(generator, [4.5] * 99 + [6.5] * 99, 10_000))
     found = (ranges([*ordinary(generator, [5.53, 5.68], 10_000), *others])[:2] for _ in range(trials))
     return sum(pair == [(100, 100), (101, 101)] for pair in found) / trials
-
-
-if __name__ == "__main__":
-    for name in FIELDS:
-        shares = coverage(name)
-        print(f"{name}: covered in {shares.mean():.1%} of trials, the worst row in {shares.min():.1%}")
-    for test in (by_plain_normal_test, by_compare, by_ranges):
-        print(f"The equal pair, told apart {test.__name__.replace('_', ' ')}: {equal_pair_told_apart(test):.1%}")
-    print(f"5.53 and 5.68, told apart among 200: {close_pair_told_apart(TRIALS):.1%}")

@@ -3,15 +3,49 @@ import random
 import numpy as np
 import pytest
 
-from judge.ranking.paired import compare, most_different
+from judge.ranking import paired
+from judge.ranking.paired import Sample, most_different
+from tests.unit.ranking.simulation import raw
+
+
+def compare(first, second, penalty, **options):
+    return paired.compare(raw(first), raw(second), penalty, **options)
 
 
 def test_a_worked_example():
     result = compare([4] * 300 + [5] * 600 + [20] * 100, [6] * 300 + [5] * 600 + [5] * 100, 20)
     assert (result.games, result.wins, result.ties, result.losses) == (1_000, 300, 600, 100)
     assert (result.difference, result.verdict, result.cases_needed) == (0.9, "worse", None)
-    # 1.96 * sqrt((23,700 - 810 + 800) / (1,000 * 996.16)) = 0.3022
-    assert result.interval == pytest.approx((0.5978, 1.2022), abs=1e-4)
+    # The guard is 1.96^4 / 7 * 14.7^2 = 455.5, and the spread 23,700 - 810 + 455.5 = 23,345.5.
+    # (10 + 1.96 * sqrt((100 + 996.16 * 23,345.5) / 1,000)) / 996.16 = 0.3101
+    assert result.interval == pytest.approx((0.5899, 1.2101), abs=1e-4)
+
+
+def test_scores_decide_and_costs_count_the_wins():
+    result = paired.compare(Sample([4] * 500, [600] * 500), Sample([5] * 500, [550] * 500), 20)
+    assert (result.difference, result.verdict, result.wins) == (0.5, "worse", 500)
+
+
+@pytest.mark.parametrize(
+    ("total", "verdict", "sentence"),
+    [
+        (6_743, "better", "A is better than B, by exactly 20 over all secrets, or 0.010 a case."),
+        (6_722, "worse", "A is worse than B, by exactly 1 over all secrets, or less than 0.001 a case."),
+        (6_723, "equal", "A and B are exactly equal: their totals over all secrets are the same."),
+    ],
+)
+def test_exact_scores_need_no_test(total, verdict, sentence):
+    first, second = (raw([4] * (each - 3 * 1_991) + [3] * (4 * 1_991 - each)) for each in (6_723, total))
+    result = paired.compare(first._replace(exact=True), second._replace(exact=True), 20)
+    assert (result.verdict, result.exact, result.cases_needed) == (verdict, True, None)
+    assert (result.interval, result.sentence("A", "B")) == ((result.difference,) * 2, sentence)
+    assert paired.compare(first._replace(exact=True), second, 20).verdict == "too_close"
+
+
+def test_after_every_secret_no_more_cases_are_asked_for():
+    result = compare([5, 5], [5, 4], 20, every_secret=True)
+    assert result.cases_needed is None
+    assert result.sentence("A", "B") == "A and B are too close to tell. B leads by 0.500 a case."
 
 
 @pytest.mark.parametrize(
@@ -20,11 +54,11 @@ def test_a_worked_example():
         ([4] * 100, [6] * 100, "A is better than B, by 2.000 a case."),
         ([6] * 100, [4] * 100, "A is worse than B, by 2.000 a case."),
         ([4, 6], [4, 6], "A and B are too close to tell: they cost the same in every case."),
-        ([4, 6], [6, 4], "A and B are too close to tell: their mean costs are equal."),
+        ([4, 6], [6, 4], "A and B are too close to tell: their scores are equal."),
         (
             [5],
             [4],
-            "A and B are too close to tell. B leads by 1.000 a case; if that is real, about 84 cases would tell.",
+            "A and B are too close to tell. B leads by 1.000 a case; if that is real, about 65 cases would tell.",
         ),
     ],
 )
@@ -38,8 +72,8 @@ def test_a_tiny_lead_is_not_called_zero():
 
 @pytest.mark.parametrize("penalty", [1, 20, 1_000])
 def test_a_few_cases_never_decide(penalty):
-    verdicts = [compare([0] * cases, [penalty] * cases, penalty).verdict for cases in range(1, 7)]
-    assert verdicts == ["too_close"] * 5 + ["better"]
+    verdicts = [compare([0] * cases, [penalty] * cases, penalty).verdict for cases in range(1, 8)]
+    assert verdicts == ["too_close"] * 6 + ["better"]
     assert compare([0], [penalty], penalty).interval == (-penalty, penalty)
 
 
@@ -65,7 +99,8 @@ def test_the_interval_the_verdict_and_the_mirror_image_agree():
 
 def test_small_unsigned_costs_do_not_wrap():
     first, second = np.full(1_000, 1, np.uint8), np.full(1_000, 200, np.uint8)
-    assert compare(first, second, 200) == compare([1] * 1_000, [200] * 1_000, 200)
+    expected = paired.compare(*(Sample([cost] * 1_000, [cost] * 1_000) for cost in (1, 200)), 200)
+    assert paired.compare(Sample(first, first), Sample(second, second), 200) == expected
 
 
 def test_the_most_different_cases():

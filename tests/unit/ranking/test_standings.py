@@ -2,7 +2,7 @@ import random
 import subprocess
 import sys
 import tracemalloc
-from statistics import NormalDist
+from statistics import NormalDist, fmean
 
 import numpy as np
 import pytest
@@ -12,11 +12,11 @@ from judge.ranking.standings import Competitor, Place, rank
 
 
 def entrant(cost, tie_break=0):
-    return Competitor(None if cost is None else [cost] * 200, False, tie_break)
+    return Competitor(None if cost is None else [100 * cost] * 200, False, tie_break)
 
 
 def baseline(cost):
-    return Competitor(None if cost is None else [cost] * 200, True)
+    return Competitor(None if cost is None else [100 * cost] * 200, True)
 
 
 def test_ties_baselines_and_entries_with_no_score():
@@ -60,16 +60,20 @@ def test_other_cases_cannot_be_ranked(costs):
 
 def naive(entries, penalty):
     """docs/entrants/ranking.md, pair by pair."""
-    scored = [index for index, entry in enumerate(entries) if entry.costs is not None]
+    scored = [index for index, entry in enumerate(entries) if entry.scores is not None]
     rivals = [index for index in scored if not entries[index].baseline]
 
     def score(index):
-        return (0, sum(entries[index].costs), entries[index].tie_break) if index in scored else (1,)
+        return (0, sum(entries[index].scores), entries[index].tie_break) if index in scored else (1,)
 
     def beats(one, other, comparisons):
-        gaps = [b - a for a, b in zip(entries[one].costs, entries[other].costs, strict=True)]
+        pair = entries[one], entries[other]
+        gaps = [(b - a) / 100 for a, b in zip(*(entry.scores for entry in pair), strict=True)]
+        if all(entry.exact for entry in pair):
+            return sum(pair[0].scores) < sum(pair[1].scores)
         z = -NormalDist().inv_cdf(0.025 / max(1, comparisons))
-        return sum(gaps) > z * (sum(gap**2 for gap in gaps) + 2 * penalty**2) ** 0.5
+        reach = max(abs(fmean(entry.scores) / 100 - end) for entry in pair for end in (0, penalty))
+        return sum(gaps) > penalty / 2 + z * (sum(gap**2 for gap in gaps) + z**4 / 7 * reach**2) ** 0.5
 
     for index in sorted(range(len(entries)), key=lambda index: (score(index), index)):
         place = best = worst = 1 + sum(score(other) < score(index) for other in rivals)
@@ -86,9 +90,15 @@ def test_it_agrees_with_a_naive_ranking(monkeypatch):
     generator, widths = random.Random(1), set()
     for _ in range(300):
         cases, penalty = generator.randint(1, 60), generator.choice([1, 5, 20, 1_000])
-        bots = [[generator.randint(0, top) for _ in range(cases)] for top in generator.choices(range(penalty + 1), k=6)]
+        tops = generator.choices(range(penalty + 1), k=6)
+        bots = [[generator.randint(0, 100 * top) for _ in range(cases)] for top in tops]
         entries = [
-            Competitor(generator.choice([*bots, None]), generator.random() < 0.3, generator.randint(0, 1))
+            Competitor(
+                generator.choice([*bots, None]),
+                generator.random() < 0.3,
+                generator.randint(0, 1),
+                generator.random() < 0.3,
+            )
             for _ in range(generator.randint(0, 9))
         ]
         places = rank(entries, penalty)
@@ -117,9 +127,6 @@ def test_the_package_alone_does_not_load_numpy():
     subprocess.run([sys.executable, "-c", "import sys, judge.ranking; sys.exit('numpy' in sys.modules)"], check=True)
 
 
-@pytest.mark.parametrize("top", [40, 41, 42])
-def test_sums_are_exact_on_both_sides_of_single_precisions_limit(top):
-    costs = np.full((3, 9_999), top)
-    costs[1, ::7], costs[2, 0] = top - 1, 0
-    ((_, squares),) = standings._squared_differences(list(costs))
-    assert (squares == ((costs[:, None] - costs) ** 2).sum(axis=2)).all()
+def test_looks_share_the_risk():
+    entries = [Competitor([cost] * 70, False) for cost in (500, 600)]
+    assert [rank(entries, 20, looks=looks)[0].rank_range for looks in (1, 13)] == [(1, 1), (1, 2)]

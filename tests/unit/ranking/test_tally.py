@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 from judge.outcomes import Outcome, Verdict
 from judge.ranking import Tally
@@ -25,6 +26,20 @@ def test_the_interval_covers_the_mean_even_when_penalties_are_rare():
 
 def test_the_interval_stays_on_the_scale():
     assert tally(3).interval(20) == (0, 20)
+
+
+def test_scores_add_up_and_have_their_own_interval():
+    outcomes = [Outcome(Verdict.SOLVED, cost, luck=100 * cost - score) for cost, score in ((2, 450), (9, 550))] * 500
+    total = Tally.of(outcomes[:3]) + Tally.of(outcomes[3:])
+    assert (total.cost, total.score, total.score_squares) == (5.5, 5, 500 * (450**2 + 550**2))
+    assert total.interval(20) == tally(*[2, 9] * 500).interval(20)
+    assert 4.9 < total.score_interval(20)[0] < 5 < total.score_interval(20)[1] < 5.1
+
+
+def test_an_exact_mean_is_both_ends_of_its_interval():
+    exact = replace(tally(3, 4), exact=True)
+    assert exact.interval(20) == exact.score_interval(20) == (3.5, 3.5)
+    assert not (exact + exact).exact
 
 
 def test_ties_share_a_rank():
