@@ -21,7 +21,7 @@ MOST_PLUG_IN_SECRETS = 5_000
 """A plug-in's `answer` is called for every secret that fits, at every move."""
 MOST_MOVES = 30
 """Later moves keep their luck, which bounds the work that a bot can cause."""
-_ROWS_AT_ONCE = 50_000
+_ROWS_AT_ONCE = 100_000
 
 
 def why_unadjusted(game: Game, rules: Rules) -> str | None:
@@ -113,7 +113,7 @@ class LuckModel:
 
     def _steps(self, cases: Sequence[Case], guesses: Sequence[Sequence[str]]) -> Iterator[_Step]:
         """Some cases at a time, to bound the memory."""
-        rows = _ROWS_AT_ONCE * (8 if self._shares else 1)
+        rows = _ROWS_AT_ONCE * (4 if self._shares else 1)
         count = max(1, rows // len(cases[0].lists.words)) if cases else 1
         for first in range(0, len(cases), count):
             for step in self._replay(cases[first : first + count], guesses[first : first + count]):
@@ -131,20 +131,20 @@ class LuckModel:
             yield _luck(state, parts)
             state = _narrow(state, parts, None)
         lengths = np.array([len(each) for each in guesses])
+        wasted = _wasted_moves(cases, guesses)
         for number in range(min(lengths.max(), MOST_MOVES)):
             going = lengths[state.cases] > number
             state = state._replace(cases=state.cases[going], secrets=state.secrets[going])
-            state, made, replies = self._ask(state, cases, guesses, number)
+            state, made, replies = self._ask(
+                state, [guesses[case][number] for case in state.cases.tolist()], wasted[number, state.cases]
+            )
             parts = self._split(state, replies)
             yield _luck(state, parts)
             state = _narrow(state, parts, made)
 
-    def _ask(
-        self, state: _State, cases: Sequence[Case], guesses: Sequence[Sequence[str]], number: int
-    ) -> tuple[_State, Array, Replies]:
+    def _ask(self, state: _State, guesses: Sequence[str], is_wasted: Array) -> tuple[_State, Array, Replies]:
         """Gives each different guess in a group a copy of that group. Returns each candidate's guess and reply."""
-        playing = state.cases.tolist()
-        pairs = zip(state.groups[state.secrets].tolist(), [guesses[case][number] for case in playing], strict=True)
+        pairs = zip(state.groups[state.secrets].tolist(), guesses, strict=True)
         copies: dict[tuple[int, str], int] = {}
         copy_of = np.array([copies.setdefault(pair, len(copies)) for pair in pairs])
         source, sizes = np.array([group for group, _ in copies]), np.bincount(state.groups)
@@ -157,7 +157,7 @@ class LuckModel:
         replies = candidates.ask(made)
         if is_vectorised(self._game):
             wasted = np.zeros(len(sizes), np.bool_)
-            wasted[copy_of] = [_is_wasted(cases[case], guesses[case], number) for case in playing]
+            wasted[copy_of] = is_wasted
             if wasted.any():
                 told = ~wasted[groups]
                 replies = Replies(replies.codes * told, np.where(told, replies.costs, 1), replies.hits & told)
@@ -186,9 +186,14 @@ class LuckModel:
         return _Parts(parts, sizes, spent, estimates, sums(group, estimates * sizes))
 
 
-def _is_wasted(case: Case, guesses: Sequence[str], number: int) -> bool:
-    """In every built-in game, a guess that is repeated or not in the list costs one and tells nothing."""
-    return guesses[number] not in case.lists.legal or guesses.index(guesses[number]) < number
+def _wasted_moves(cases: Sequence[Case], guesses: Sequence[Sequence[str]]) -> Array:
+    """By move and case. In a built-in game, a guess that is repeated or not listed costs one and tells nothing."""
+    wasted = np.zeros((MOST_MOVES, len(cases)), np.bool_)
+    for index, (case, made) in enumerate(zip(cases, guesses, strict=True)):
+        if len(case.lists.legal.intersection(made)) < len(made):
+            for number, guess in enumerate(made[:MOST_MOVES]):
+                wasted[number, index] = guess not in case.lists.legal or made.index(guess) < number
+    return wasted
 
 
 def _luck(state: _State, parts: _Parts) -> _Step:

@@ -23,7 +23,7 @@ MOST_MOVES = 40
 BIT = 1_000
 COST = 4 * BIT
 """What a unit of cost weighs against a bit of uncertainty."""
-_ROWS_AT_ONCE = 200_000
+_ROWS_AT_ONCE = 50_000
 _USELESS = 2**62
 
 

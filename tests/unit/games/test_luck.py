@@ -170,4 +170,4 @@ def test_a_huge_list_keeps_its_costs_and_says_why():
     assert "117,649 secrets, and luck is worked out for up to 50,000" in why_unadjusted(MASTERMIND, huge)
     assert luck_model(MASTERMIND, huge) is None
     assert why_unadjusted(MASTERMIND, long) is None
-    assert "over 5,000 secrets" in why_unadjusted(Plain(), long)
+    assert "for up to 5,000" in why_unadjusted(Plain(), long)
