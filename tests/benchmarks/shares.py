@@ -4,6 +4,7 @@ import os
 import select
 import time
 
+from judge.games.luck.model import luck_model
 from judge.referee import play_batch
 from tests.benchmarks import peers
 from tests.benchmarks.engine import FIRST_FIT
@@ -45,10 +46,12 @@ def shares(repeats):
     def dealing():
         return seconds(list, peers.cases(CASES))
 
-    trips = sum(len(outcome.moves) + 1 for outcome in play().outcomes)
+    guesses = [[move.guess for move in outcome.moves] for outcome in play().outcomes]
+    trips, model = sum(len(each) + 1 for each in guesses), luck_model(peers.GAME, peers.GAME.rules)
     measures = {
         "A batch of 1,000: dealing its cases": dealing,
         "- loading the bot": lambda: seconds(play, cases[:1]),
+        "- working out the luck": lambda: seconds(model.luck, cases, guesses),
         "- the referee": referee,
         "- the bot and its harness": lambda: play().cpu_seconds,
         "- within those two: the bot and the rules alone": lambda: (
