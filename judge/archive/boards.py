@@ -7,7 +7,6 @@ from judge.archive import format1
 from judge.archive.findings import Findings, Where
 from judge.archive.replay import Score
 from judge.games import CaseSet
-from judge.ranking.confidence import variance_guard
 from judge.ranking.standings import Competitor, rank, row_totals
 from judge.schemas.standings import Leaderboard, Row
 from judge.schemas.terms import ContestTerms
@@ -46,7 +45,7 @@ def check_places(
     ]
     listed = {row.submission: position for position, row in enumerate(rows, 1)}
     ranks, penalty = {}, terms.rules.penalty
-    guard = format1.guard(penalty) if format == 1 else variance_guard
+    guard = format1.guard(penalty) if format == 1 else None
     for position, place in enumerate(rank(entries, penalty, guard), 1):
         row = entered[place.index]
         where = Where.of(row, case_set)

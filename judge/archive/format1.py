@@ -1,7 +1,6 @@
 """The statistics of archives in format 1, which have raw costs alone. `verify` holds such an archive to them."""
 
 import math
-from typing import Any
 
 from judge.ranking import Tally
 from judge.ranking.confidence import Guard, critical_value, reach_of
@@ -16,7 +15,4 @@ def interval(tally: Tally, penalty: int) -> tuple[float, float]:
 
 
 def guard(penalty: int) -> Guard:
-    def fixed(_reach: Any, _z: float) -> int:
-        return 2 * penalty**2
-
-    return fixed
+    return Guard(lambda _reach, _z: 2 * penalty**2, correction=0)

@@ -3,12 +3,18 @@
 import math
 from collections.abc import Callable
 from statistics import NormalDist
-from typing import Any
+from typing import Any, NamedTuple
 
 RISK = 0.05
 
-Guard = Callable[[Any, float], Any]
-"""From a reach and a critical value to what is added to a sum of squares. It takes a float, or an array of them."""
+
+class Guard(NamedTuple):
+    """A test's allowance for rare lost cases."""
+
+    squares: Callable[[Any, float], Any]
+    """As `variance_guard`."""
+    correction: float
+    """As `continuity`."""
 
 
 def critical_value(comparisons: float = 1) -> float:

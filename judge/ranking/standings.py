@@ -63,13 +63,12 @@ def row_totals(tally: Tally | None, penalty: int) -> dict[str, Any]:
     }
 
 
-def rank(entries: Sequence[Competitor], penalty: int, guard: Guard = variance_guard, looks: int = 1) -> list[Place]:
+def rank(entries: Sequence[Competitor], penalty: int, guard: Guard | None = None, looks: int = 1) -> list[Place]:
     """The place of each entry, best first. Give them in order of submission: of equals, the earlier is listed first.
 
-    `looks` is the number of sizes at which the playing could have stopped. Another `guard` is an archive format's
-    whole allowance for lost cases, so it gets no continuity correction.
+    `looks` is the number of sizes at which the playing could have stopped. `guard` is for an older archive.
     """
-    correction = continuity(penalty) if guard is variance_guard else 0
+    guard = guard or Guard(variance_guard, continuity(penalty))
     scored = {index: np.asarray(entry.scores) for index, entry in enumerate(entries) if entry.scores is not None}
     if len(lengths := {len(row) for row in scored.values()}) > 1 or 0 in lengths:
         raise ValueError(f"all entries must have played the same cases, not from {min(lengths)} to {max(lengths)}")
@@ -88,15 +87,11 @@ def rank(entries: Sequence[Competitor], penalty: int, guard: Guard = variance_gu
         leads = (totals - totals[rows, None]) / SCORE_UNIT
         reach, exact = np.maximum(reaches, reaches[rows, None]), is_exact & is_exact[rows, None]
         pairs = _Pairs(leads, squares / SCORE_UNIT**2, reach, exact)
-        ahead = (
-            _clear_leads(pairs, guard, correction, looks * max(1, len(entrants) - 1))
-            & is_entrant
-            & is_entrant[rows, None]
-        )
+        ahead = _clear_leads(pairs, guard, looks * max(1, len(entrants) - 1)) & is_entrant & is_entrant[rows, None]
         ahead_of[rows] = ahead.sum(axis=1)
         behind += ahead.sum(axis=0)
         # Not corrected, so that whether a bot beats a baseline does not depend on who else entered.
-        beats = _clear_leads(_Pairs._make(each[:, baselines] for each in pairs), guard, correction, looks)
+        beats = _clear_leads(_Pairs._make(each[:, baselines] for each in pairs), guard, looks)
         beaten += [sorted(order[baselines[column]] for column in np.flatnonzero(row)) for row in beats]
 
     ranges = zip((1 + behind[entrants]).tolist(), (len(entrants) - ahead_of[entrants]).tolist(), strict=True)
@@ -114,9 +109,10 @@ def rank(entries: Sequence[Competitor], penalty: int, guard: Guard = variance_gu
     ]
 
 
-def _clear_leads(pairs: _Pairs, guard: Guard, correction: float, comparisons: int) -> NDArray[np.bool_]:
+def _clear_leads(pairs: _Pairs, guard: Guard, comparisons: int) -> NDArray[np.bool_]:
     z = critical_value(comparisons)
-    significant: NDArray[np.bool_] = is_significant(pairs.leads, pairs.squares + guard(pairs.reach, z), correction, z)
+    squares = pairs.squares + guard.squares(pairs.reach, z)
+    significant: NDArray[np.bool_] = is_significant(pairs.leads, squares, guard.correction, z)
     return (significant | pairs.exact) & (pairs.leads > 0)
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from judge.errors import BotRejected
 from judge.games import Case, Limits
-from judge.games.luck.model import luck_model
 from judge.outcomes import Outcome, Verdict
 from judge.referee.args import ArgsSession
 from judge.referee.build import Program
@@ -52,6 +51,8 @@ def play_batch(
 
 
 def _with_luck(terms: Terms, cases: Sequence[Case], outcomes: list[Outcome]) -> list[Outcome]:
+    from judge.games.luck.model import luck_model  # It loads numpy, which a run without luck does not need.
+
     model = luck_model(terms.game, terms.rules)
     if model is None:
         return outcomes

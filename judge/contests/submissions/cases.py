@@ -103,7 +103,7 @@ def compare_submissions(
     if pair is None:
         raise Conflict("not_judged", f"Both submissions must have played the whole {case_set} set.")
     one, other = read_samples(session, pair)
-    comparison = compare(one, other, contest.rules.penalty)
+    comparison = compare(one, other, contest.rules.penalty, every_secret=pair[0].plays_every_secret)
     names = [allowed.submission.entrant.name for allowed in (first, second)]
     if names[0] == names[1]:
         names = [f"{name} #{allowed.submission.id}" for name, allowed in zip(names, (first, second), strict=True)]
