@@ -35,7 +35,7 @@ With the secret `acckzz` and the list `acckzz ccbazz eiowzz abcczz`:
 | `abcczz` | 4 |
 | `acckzz` | 6 |
 
-A solved case costs its number of guesses, and any other case costs 20. The lowest mean cost wins.
+A solved case costs its number of guesses, and any other case costs 20. The bot that costs least on average wins.
 """
 
 

@@ -35,7 +35,7 @@ A bot may instead be a program that is started for each move, prints one letter,
 Its arguments are the length, the missed letters (or `0`), and each revealed position with its letter. For `people`,
 after missing X, B and Z, they are `6 XBZ 1P 2E 4P 6E`.
 
-A solved case costs its number of misses, and any other case costs 20. The lowest mean cost wins.
+A solved case costs its number of misses, and any other case costs 20. The bot that costs least on average wins.
 """
 
 

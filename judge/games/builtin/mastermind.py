@@ -31,7 +31,7 @@ With the secret `1123`:
 | `3211` | `0 4` |
 | `1123` | `4 0` |
 
-A solved case costs its number of guesses, and any other case costs 20. The lowest mean cost wins.
+A solved case costs its number of guesses, and any other case costs 20. The bot that costs least on average wins.
 """
 
 

@@ -32,7 +32,7 @@ With the secret `abide`:
 | `erase` | `--y-g` |
 | `abide` | `ggggg` |
 
-A solved case costs its number of guesses, and any other case costs 20. The lowest mean cost wins.
+A solved case costs its number of guesses, and any other case costs 20. The bot that costs least on average wins.
 """
 
 
