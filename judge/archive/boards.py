@@ -85,8 +85,8 @@ def check_live(stored: Leaderboard, live: Leaderboard, findings: Findings) -> No
     for name in Leaderboard.model_fields:
         if name != "rows":
             findings.expect(Where(), f"leaderboard.{name}", getattr(stored, name), getattr(live, name), source)
-    findings.expect(Where(set=CaseSet.FINAL), "rows", len(stored.rows), len(live.rows), source)
+    findings.expect(Where(set=stored.set), "rows", len(stored.rows), len(live.rows), source)
     for row, shown in zip(stored.rows, live.rows, strict=False):
         # Another submission in this position differs in every field, and saying so once is enough.
         for name in _FIXED if row.submission == shown.submission else ("submission",):
-            findings.expect(Where.of(row, CaseSet.FINAL), name, getattr(row, name), getattr(shown, name), source)
+            findings.expect(Where.of(row, stored.set), name, getattr(row, name), getattr(shown, name), source)

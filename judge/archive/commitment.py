@@ -6,7 +6,7 @@ from itertools import pairwise
 from judge.archive.findings import Findings, Where
 from judge.schemas.terms import ContestTerms, committed_fields, digest_of
 
-_FIXED = ("slug", "game", "game_version", "key_sha256")
+_FIXED = ("slug", "game", "game_version", "round", "key_sha256")
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from judge.games import CaseSet
 from judge.games.rules import MIB
 from judge.outcomes import Reply, Verdict
+from judge.schemas.terms import ContestTerms
 
 FORMAT = 2
 """Format 1 has no scores, and the statistics of `format1`."""
@@ -44,6 +45,11 @@ class CaseRecord(BaseModel):
     cost: int
     score: float | None = None
     moves: list[tuple[str, Reply]]
+
+
+def sets_of(terms: ContestTerms) -> tuple[CaseSet, ...]:
+    """Those that an archive holds, the deciding one first. A round has no final."""
+    return (CaseSet.PROVISIONAL,) if terms.round_ended_at else SETS
 
 
 def board_name(case_set: CaseSet) -> str:

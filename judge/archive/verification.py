@@ -30,7 +30,7 @@ class LiveSite:
 class Verification:
     terms: ContestTerms
     rows: Sequence[Row]
-    """Of the final board."""
+    """Of the final board, or a round's only one."""
     findings: Findings
 
 
@@ -40,7 +40,8 @@ def verify(
     """The hashes are those that were published at the start. Raises BadInput for what cannot be checked at all."""
     findings = Findings()
     terms = archive.terms()
-    boards = {case_set: archive.board(case_set) for case_set in layout.SETS}
+    boards = {case_set: archive.board(case_set) for case_set in layout.sets_of(terms)}
+    deciding = boards[layout.sets_of(terms)[0]]
     if terms.key is None:
         raise BadInput("not_final", "The archive holds no key, so its contest was not final.")
     game = game_of(terms)
@@ -54,7 +55,7 @@ def verify(
         stored, shown = flattened(terms.model_dump()), flattened(live.terms.model_dump())
         for name in stored | shown:
             findings.expect(Where(), f"terms.{name}", stored.get(name), shown.get(name), "and the site shows")
-        check_live(boards[CaseSet.FINAL], live.board, findings)
+        check_live(deciding, live.board, findings)
     try:
         check_terms(terms, game)
     except BadInput as error:
@@ -62,7 +63,7 @@ def verify(
         findings.fail(Where(), error.field or "terms", f"{error.message} No move was replayed.")
     else:
         _check_results(archive, terms, game, boards, findings)
-    return Verification(terms, boards[CaseSet.FINAL].rows, findings)
+    return Verification(terms, deciding.rows, findings)
 
 
 def _check_results(
@@ -72,12 +73,13 @@ def _check_results(
     outcomes = sum(len(rows[case_set]) * getattr(terms.sizes, case_set) for case_set in rows)
     if outcomes > layout.MOST_OUTCOMES:
         raise BadInput("too_large", f"The archive has {outcomes:,} outcomes; the limit is {layout.MOST_OUTCOMES:,}.")
-    check_same_entries(rows[CaseSet.FINAL], rows[CaseSet.PROVISIONAL], findings)
+    if CaseSet.FINAL in rows:
+        check_same_entries(rows[CaseSet.FINAL], rows[CaseSet.PROVISIONAL], findings)
     _check_members(archive, rows, findings)
     ranks = {case_set: _check_set(archive, terms, game, case_set, rows[case_set], findings) for case_set in rows}
     for row in rows[CaseSet.PROVISIONAL]:
         findings.expect(Where.of(row, CaseSet.PROVISIONAL), "provisional_rank", row.provisional_rank, None)
-    for row in rows[CaseSet.FINAL]:
+    for row in rows.get(CaseSet.FINAL, ()):
         if row.submission in ranks[CaseSet.PROVISIONAL]:
             expected = ranks[CaseSet.PROVISIONAL][row.submission]
             findings.expect(Where.of(row, CaseSet.FINAL), "provisional_rank", row.provisional_rank, expected)
@@ -85,7 +87,7 @@ def _check_results(
 
 def _distinct_rows(terms: ContestTerms, case_set: CaseSet, board: Leaderboard, findings: Findings) -> list[Row]:
     heading = {"contest": terms.slug, "title": terms.title, "state": ContestState.FINAL, "set": case_set}
-    for name, value in heading.items():
+    for name, value in (heading | {"round": terms.round}).items():
         findings.expect(Where(set=case_set), f"leaderboard.{name}", getattr(board, name), value)
     rows: dict[int, Row] = {}
     entrants = set()

@@ -1,4 +1,4 @@
-"""Writes a finished contest's archive."""
+"""Writes the archive of a finished contest or round."""
 
 import json
 import re
@@ -34,12 +34,12 @@ class ArchiveEntry:
 def write_archive(
     file: IO[bytes], terms: ContestTerms, boards: Sequence[Leaderboard], entries: Iterable[ArchiveEntry]
 ) -> None:
-    """`boards` are the final and the provisional one, and `entries` has one for each row. One is held at a time."""
+    """`boards` are those of `layout.sets_of`, and `entries` has one for each row. One is held at a time."""
     by_set = {board.set: board for board in boards}
     with ZipFile(file, "w") as archive:
         _add(archive, layout.MANIFEST, _document(layout.Manifest(format=layout.FORMAT)))
         _add(archive, layout.TERMS, _document(terms))
-        for case_set in layout.SETS:
+        for case_set in layout.sets_of(terms):
             _add(archive, layout.board_name(case_set), _document(by_set[case_set]))
         for entry in entries:
             _add_entry(archive, entry)

@@ -73,8 +73,9 @@ class Connection:
         response = self._receive(body, LARGEST_RESPONSE, method, path, **options)
         return self._parsed(model, response, body)
 
-    def download(self, path: str, file: IO[bytes], limit: int, **query: bool) -> None:
-        self._receive(file, limit, "GET", path, params=query, timeout=LONG_WAIT)
+    def download(self, path: str, file: IO[bytes], limit: int, **query: int | None) -> None:
+        given = {name: value for name, value in query.items() if value is not None}
+        self._receive(file, limit, "GET", path, params=given, timeout=LONG_WAIT)
 
     def _receive(self, file: IO[bytes], limit: int, method: str, path: str, **options: Any) -> httpx.Response:
         """Writes the body of a success to `file`, and raises for any other response."""

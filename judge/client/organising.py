@@ -45,6 +45,9 @@ class Organiser:
     def unfreeze(self) -> ContestInfo:
         return self._send(ContestInfo, "POST", "/unfreeze")
 
+    def end_round(self) -> ContestInfo:
+        return self._send(ContestInfo, "POST", "/rounds")
+
     def invitation(self, *, renew: bool = False) -> Invitation:
         return self.site.call(Invitation, "POST" if renew else "GET", f"{self.path}/invitation")
 
@@ -95,8 +98,8 @@ class Organiser:
     def log(self, before: int | None) -> list[AuditEventInfo]:
         return self.site.get(AuditEventList, f"{self.path}/log", before=before).acts
 
-    def export(self, name: str, file: IO[bytes], limit: int, *, live: bool) -> None:
-        self.site.download(f"{self.path}/{name}", file, limit, live=live)
+    def export(self, name: str, file: IO[bytes], limit: int, *, live: bool, round: int | None = None) -> None:
+        self.site.download(f"{self.path}/{name}", file, limit, live=live, round=round)
 
     def _send(self, model: type[Model], method: str, path: str, /, **body: object) -> Model:
         return self.site.send(model, method, self.path + path, body)

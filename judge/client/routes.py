@@ -6,7 +6,7 @@ from typing import IO
 from judge.client.connection import LARGEST_RESPONSE, Connection, checked_slug, name_in_path, utf8
 from judge.client.organising import Organiser, as_body
 from judge.schemas.accounts import Account, AccountList, NewPassword, SiteInfo
-from judge.schemas.contests import ContestInfo, ContestList
+from judge.schemas.contests import ContestInfo, ContestList, RoundInfo, RoundList
 from judge.schemas.entries import AnnouncementInfo, AnnouncementList, EntryInfo, QuestionInfo, QuestionList
 from judge.schemas.management import AuditEventInfo, AuditEventList
 from judge.schemas.monitoring import SiteStatus
@@ -53,15 +53,20 @@ class Client(Connection):
     def organise(self, contest: str) -> Organiser:
         return Organiser(self, _at(contest))
 
-    def leaderboard(self, contest: str, *, live: bool = False, provisional: bool = False) -> Leaderboard:
+    def leaderboard(
+        self, contest: str, *, live: bool = False, provisional: bool = False, round: int | None = None
+    ) -> Leaderboard:
         case_set = "provisional" if provisional else None
-        return self.get(Leaderboard, f"{_at(contest)}/leaderboard", live=live or None, set=case_set)
+        return self.get(Leaderboard, f"{_at(contest)}/leaderboard", live=live or None, set=case_set, round=round)
 
-    def terms(self, contest: str) -> ContestTerms:
-        return self.get(ContestTerms, f"{_at(contest)}/terms")
+    def rounds(self, contest: str, before: int | None) -> list[RoundInfo]:
+        return self.get(RoundList, f"{_at(contest)}/rounds", before=before).rounds
 
-    def download_archive(self, contest: str, file: IO[bytes], limit: int) -> None:
-        self.download(f"{_at(contest)}/archive.zip", file, limit)
+    def terms(self, contest: str, round: int | None = None) -> ContestTerms:
+        return self.get(ContestTerms, f"{_at(contest)}/terms", round=round)
+
+    def download_archive(self, contest: str, file: IO[bytes], limit: int, round: int | None = None) -> None:
+        self.download(f"{_at(contest)}/archive.zip", file, limit, round=round)
 
     def announcements(self, contest: str, before: int | None) -> list[AnnouncementInfo]:
         return self.get(AnnouncementList, f"{_at(contest)}/announcements", before=before).announcements
@@ -107,12 +112,12 @@ class Client(Connection):
         self.download(f"/submissions/{submission_id}/source", body, LARGEST_RESPONSE)
         return body.getvalue().decode(errors="replace")
 
-    def cases(self, submission_id: int, case_set: str, order: str, offset: int) -> CaseList:
+    def cases(self, submission_id: int, case_set: str, order: str, offset: int, round: int | None = None) -> CaseList:
         path = f"/submissions/{submission_id}/cases"
-        return self.get(CaseList, path, set=case_set, order=order, offset=offset)
+        return self.get(CaseList, path, set=case_set, order=order, offset=offset, round=round)
 
-    def compare(self, first: int, second: int, case_set: str | None) -> ComparisonInfo:
-        return self.get(ComparisonInfo, f"/submissions/{first}/compare/{second}", set=case_set)
+    def compare(self, first: int, second: int, case_set: str | None, round: int | None = None) -> ComparisonInfo:
+        return self.get(ComparisonInfo, f"/submissions/{first}/compare/{second}", set=case_set, round=round)
 
 
 def _at(contest: str) -> str:

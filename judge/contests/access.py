@@ -11,10 +11,23 @@ from judge.accounts.users import find_user, require_own_password, unknown_user
 from judge.contests.leaderboard.selection import View, counted_id
 from judge.contests.state import in_utc, state_at
 from judge.games import CaseSet
+from judge.scheduling.results import round_evaluation, rounds_played
 from judge.schemas.contests import ContestState
 from judge.schemas.fields import MAX_ID, MAX_SLUG
 from judge.schemas.refusals import Conflict, Forbidden, NotFound, NotSignedIn
-from judge.store.models import AuditEvent, Contest, Entrant, Member, Question, Role, Submission, Trial, User, utc_now
+from judge.store.models import (
+    AuditEvent,
+    Contest,
+    Entrant,
+    Member,
+    Question,
+    Role,
+    Round,
+    Submission,
+    Trial,
+    User,
+    utc_now,
+)
 from judge.store.models.contests import manages
 
 Viewer = User | None
@@ -204,14 +217,35 @@ def sources_are_open(contest: Contest) -> bool:
 
 def require_final(contest: Contest) -> None:
     if not is_final(contest):
-        raise Conflict("not_final", f"{contest.title} is not final yet, so its key and moves are still hidden.")
+        state = "is not final yet" if contest.ends_at else f"is still in round {contest.round}"
+        raise Conflict("not_final", f"{contest.title} {state}, so its key and moves are still hidden.")
 
 
-def visible_view(viewer: Viewer, contest: Contest, live: bool = False) -> View:
+def past_round(session: Session, contest: Contest, number: int | None) -> Round | None:
+    """None for the current one. Whoever sees a contest sees all of its past rounds."""
+    return session.get_one(Round, (contest.id, number)) if _is_past(contest, number) else None
+
+
+def _is_past(contest: Contest, number: int | None) -> bool:
+    if number is not None and not 0 < number <= contest.round:
+        raise NotFound("unknown_round", f"{contest.title} has no such round: it is in round {contest.round}.", "round")
+    return number not in (None, contest.round)
+
+
+def archived_round(session: Session, contest: Contest, number: int | None) -> Round | None:
+    """Whose archive is meant: by default the final's, which is None, and until then the last past round's."""
+    if number is None and contest.round > 1 and not is_final(contest):
+        number = contest.round - 1
+    if (past := past_round(session, contest, number)) is None:
+        require_final(contest)
+    return past
+
+
+def visible_view(viewer: Viewer, contest: Contest, live: bool = False, past: Round | None = None) -> View:
     """The organiser too gets the frozen board unless they ask, since their screen may be shown to the room."""
     if live and not runs(viewer, contest):
         raise Forbidden("organiser_only", "Only this contest's organiser or an admin may look behind a freeze.")
-    return View(contest) if live else View.public(contest)
+    return View(contest, past=past) if live or past else View.public(contest)
 
 
 def visible_questions(viewer: Viewer, contest: Contest) -> ColumnElement[bool]:
@@ -234,6 +268,9 @@ class SubmissionAccess:
     """What one viewer may see of one submission."""
 
     submission: Submission
+    viewer: Viewer
+    round: int
+    """What follows holds for the provisional set of this round alone."""
     owner: bool
     details: bool
     """Its status, file name, notes and messages, which can quote the source."""
@@ -245,7 +282,9 @@ class SubmissionAccess:
 
     def require_moves(self, case_set: CaseSet) -> None:
         if case_set not in self.moves:
-            raise Forbidden("hidden_cases", f"These {case_set} cases are hidden until the contest is final.")
+            in_rounds = case_set is CaseSet.PROVISIONAL and self.submission.entrant.contest.ends_at is None
+            until = f"round {self.round} has ended" if in_rounds else "the contest is final"
+            raise Forbidden("hidden_cases", f"These {case_set} cases are hidden until {until}.")
 
     def require_source(self) -> None:
         if self.submission.entrant.is_orphaned:
@@ -255,8 +294,13 @@ class SubmissionAccess:
             raise Forbidden("hidden_source", message)
 
 
-def submission_access(session: Session, viewer: Viewer, submission_id: int) -> SubmissionAccess:
-    """To those who neither own it nor run its contest, a submission exists only while it is on the public board."""
+def submission_access(
+    session: Session, viewer: Viewer, submission_id: int, number: int | None = None
+) -> SubmissionAccess:
+    """In the round with that number, or else in the last that it played.
+
+    To those who neither own it nor run its contest, it exists only on the public board and on those of past rounds.
+    """
     submission = session.scalar(_SUBMISSION, {"id": submission_id}) if 0 < submission_id <= MAX_ID else None
     if submission is None:
         raise _unknown_submission()
@@ -264,26 +308,34 @@ def submission_access(session: Session, viewer: Viewer, submission_id: int) -> S
     member = viewer and session.scalar(_MEMBER, {"entrant": submission.entrant_id, "user": viewer.id})
     owner = member is not None
     kept = not submission.entrant.is_orphaned
+    is_inside = owner or runs(viewer, contest)
+    if not (is_inside or may_see(session, viewer, contest)):
+        raise _unknown_submission()
+    if number is None and is_inside and contest.round > 1:
+        number = max(rounds_played(session, submission), default=None)
+    if not (is_inside or _on_the_board(session, submission, number or contest.round)):
+        raise _unknown_submission()
+    is_past, number = _is_past(contest, number), number or contest.round
     if runs(viewer, contest):
-        return SubmissionAccess(submission, owner, True, kept, _EVERY_SET, _EVERY_SET, _EVERY_SET)
+        return SubmissionAccess(submission, viewer, number, owner, True, kept, _EVERY_SET, _EVERY_SET, _EVERY_SET)
     final = is_final(contest)
     totals = _EVERY_SET if final else _EVERY_SET - {CaseSet.FINAL}
     if owner:
-        opened = _EVERY_SET if final else _PRACTICE
-        return SubmissionAccess(submission, True, True, True, totals, opened, opened)
-    if not (may_see(session, viewer, contest) and _on_the_board(session, submission)):
-        raise _unknown_submission()
+        opened = _EVERY_SET if final else totals if is_past else _PRACTICE
+        return SubmissionAccess(submission, viewer, number, True, True, True, totals, opened, opened)
     open_baseline = submission.entrant.baseline is not None and sees_task(viewer, contest)
-    moves = public_moves(viewer, contest, submission.entrant.baseline is not None)
-    source = open_baseline or (kept and sources_are_open(contest))
-    return SubmissionAccess(submission, False, False, source, totals, moves, frozenset())
+    moves = public_moves(viewer, contest, submission.entrant.baseline is not None, is_past)
+    source = open_baseline or (kept and sources_are_open(contest) and not is_past)
+    totals = totals - {CaseSet.FINAL} if is_past else totals
+    return SubmissionAccess(submission, viewer, number, False, False, source, totals, moves, frozenset())
 
 
-def public_moves(viewer: Viewer, contest: Contest, baseline: bool) -> frozenset[CaseSet]:
-    """The sets whose moves anyone may see, of a submission on the public board."""
-    if is_final(contest):
+def public_moves(viewer: Viewer, contest: Contest, baseline: bool, is_past: bool = False) -> frozenset[CaseSet]:
+    """The sets whose moves anyone may see, of a submission on the public board or on a past round's."""
+    if is_final(contest) and not is_past:
         return _EVERY_SET
-    return _PRACTICE if baseline and sees_task(viewer, contest) else frozenset()
+    practice = _PRACTICE if baseline and sees_task(viewer, contest) else frozenset()
+    return practice | {CaseSet.PROVISIONAL} if is_past else practice
 
 
 def detailed_access(session: Session, viewer: User, submission_id: int) -> SubmissionAccess:
@@ -309,8 +361,11 @@ def own_trial(session: Session, viewer: User, trial_id: int) -> Trial:
     return trial
 
 
-def _on_the_board(session: Session, submission: Submission) -> bool:
+def _on_the_board(session: Session, submission: Submission, number: int) -> bool:
     entrant = submission.entrant
+    if number != entrant.contest.round:
+        evaluation = round_evaluation(session, submission, number)
+        return evaluation is not None and evaluation.stood_for is not None
     return entrant.is_listed and counted_id(session, View.public(entrant.contest), entrant) == submission.id
 
 

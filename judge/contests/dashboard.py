@@ -9,6 +9,7 @@ from sqlalchemy.orm import InstrumentedAttribute, Session, contains_eager, joine
 from judge.contests import access
 from judge.contests.grading.similarity import flags
 from judge.contests.judging import rejudges
+from judge.contests.judging.backlog import select_unplayed
 from judge.contests.leaderboard.selection import View, finals
 from judge.schemas.fields import MAX_ID
 from judge.store.models import Contest, Entrant, Question, RejudgeState, Status, Submission, User
@@ -28,7 +29,7 @@ class Alerts:
     flags: int
     """Without those that are only a starter sent twice."""
     failed: Sequence[Submission]
-    """What the judge itself failed on, in the final or before it. Newest first."""
+    """What the judge itself failed on, in the final, in this round or before. Newest first."""
     rejudge: str | None
     """`running` or `ready`, while one is open."""
     final_played: bool
@@ -56,6 +57,9 @@ def counts_of(session: Session, contests: Sequence[Contest]) -> dict[str, Counts
 
 def alerts_of(session: Session, contest: Contest) -> Alerts:
     lost = [number for number, tries in finals(session, View(contest)).items() if tries[-1].status is Status.FAILED]
+    if contest.round > 1:
+        unplayed, to_come = (select_unplayed(contest, contest.round, retry=retry) for retry in (True, False))
+        lost += {each.id for each in session.scalars(unplayed)} - {each.id for each in session.scalars(to_come)}
     failed = select(Submission).join(Entrant).where(Entrant.contest_id == contest.id)
     failed = failed.where((Submission.status == Status.FAILED) | Submission.id.in_(lost))
     failed = failed.options(contains_eager(Submission.entrant).joinedload(Entrant.user))

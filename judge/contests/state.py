@@ -1,7 +1,7 @@
 """A contest's state, freeze and deadlines."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from judge.schemas.contests import ContestState
 from judge.store.models import Contest, Entrant
@@ -26,6 +26,20 @@ def state_at(contest: Contest, time: datetime) -> ContestState:
 
 def is_frozen(contest: Contest, time: datetime) -> bool:
     return contest.freeze_at is not None and time >= contest.freeze_at and contest.unfrozen_at is None
+
+
+def runs_rounds(contest: Contest, time: datetime) -> bool:
+    """A freeze holds them up, since a new round would show what it hides."""
+    return contest.ends_at is None and not is_frozen(contest, time)
+
+
+def is_changing_round(contest: Contest, time: datetime) -> bool:
+    """A changeover that is under way when a deadline is set may finish before it."""
+    return contest.next_key is not None and not is_over_for(contest, None, time)
+
+
+def start_period(contest: Contest, time: datetime) -> None:
+    contest.round_ends_at = max(time, contest.starts_at or time) + timedelta(hours=contest.round_hours)
 
 
 def deadline_of(contest: Contest, entrant: Entrant | None) -> datetime | None:

@@ -7,6 +7,9 @@ from judge.games.cases import set_and_batch_size
 from judge.scheduling.shares import Priority, open_share
 from judge.store.models import Batch, Evaluation, Rejudge, Status, Submission
 
+MAX_ENQUEUED = 100
+"""Evaluations queued in one transaction, so that an upload to another contest does not wait long for the database."""
+
 
 def start_judging(session: Session, submission: Submission) -> None:
     """Queue a submission's practice set, in the caller's transaction. An entrant's provisional set follows."""
@@ -17,16 +20,24 @@ def start_judging(session: Session, submission: Submission) -> None:
 
 
 def start_evaluation(
-    session: Session, submission: Submission, case_set: CaseSet, rejudge: Rejudge | None = None
+    session: Session,
+    submission: Submission,
+    case_set: CaseSet,
+    rejudge: Rejudge | None = None,
+    *,
+    next_round: bool = False,
 ) -> Evaluation:
     if rejudge:
         priority = Priority.REJUDGE
+    elif next_round:
+        priority = Priority.ROUND
     elif case_set is CaseSet.FINAL:
         priority = Priority.FINAL
     else:
         priority = Priority.BASELINE if submission.entrant and submission.entrant.baseline else Priority.ENTRANT
     share = open_share(session, submission, priority)
-    evaluation = Evaluation(submission=submission, case_set=case_set, rejudge=rejudge, live=rejudge is None)
+    number, live = submission.owner.contest.round + next_round, not (rejudge or next_round)
+    evaluation = Evaluation(submission=submission, case_set=case_set, rejudge=rejudge, round=number, live=live)
     spans = _spans(evaluation.scoring.sizes, case_set)
     evaluation.cases = sum(map(len, spans))
     session.add_all(

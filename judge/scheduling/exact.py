@@ -17,7 +17,7 @@ def confirm_or_isolate(session: Session, evaluation: Evaluation) -> bool:
     """Whether a set that has been played stands. If not, its batches are queued again, with a sandbox for each case."""
     contest, rules = evaluation.submission.owner.contest, evaluation.scoring.rules
     game, indexes = get_game(contest.game), range(evaluation.cases)
-    cases = make_cases(game, rules, contest.key, evaluation.case_set, indexes, every_secret=True)
+    cases = make_cases(game, rules, evaluation.key, evaluation.case_set, indexes, every_secret=True)
     if is_one_tree(game, cases, read_outcomes(session, evaluation)):
         evaluation.tally = replace(evaluation.tally, exact=True)
     elif not evaluation.is_isolated:

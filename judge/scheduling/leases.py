@@ -16,7 +16,7 @@ from sqlalchemy import select, update
 from sqlalchemy.exc import NoResultFound
 from sqlalchemy.orm import Session
 
-from judge.games import PRACTICE_KEY, CaseSet, Limits, Rules
+from judge.games import CaseSet, Limits, Rules
 from judge.scheduling.order import batch_to_preempt, next_batch, read_load
 from judge.scheduling.programs import read_program
 from judge.scheduling.shares import LEASE_CHARGE, charge
@@ -83,7 +83,6 @@ def lease_next(
     owner, scoring = submission.owner, evaluation.scoring
     contest = owner.contest
     program = read_program(session, evaluation)
-    hidden = evaluation.case_set is not CaseSet.PRACTICE
     return Job(
         lease=Lease(submission.id, batch.id, batch.lease),
         attempt=batch.attempts,
@@ -99,7 +98,7 @@ def lease_next(
         isolated=evaluation.is_isolated,
         every_secret=evaluation.plays_every_secret,
         luck_adjusted=scoring.luck_adjusted,
-        key=contest.key if hidden else PRACTICE_KEY,
+        key=evaluation.key,
         case_set=evaluation.case_set,
         indexes=range(batch.first_case, batch.first_case + batch.cases),
         secret=owner.secret if isinstance(owner, Trial) else None,

@@ -18,7 +18,11 @@ from submissions.intake import Source
 def _plays_live_program(session: Session, evaluation: Evaluation) -> bool:
     """A rejudge can also give a final to a submission that it does not replay, and so does not prepare again."""
     replayed = select(Evaluation.id).filter_by(submission_id=evaluation.submission_id, rejudge_id=evaluation.rejudge_id)
-    return evaluation.live or not session.scalar(replayed.filter_by(case_set=CaseSet.PRACTICE))
+    return (
+        evaluation.live
+        or not evaluation.rejudge_id
+        or not session.scalar(replayed.filter_by(case_set=CaseSet.PRACTICE))
+    )
 
 
 def program_of(session: Session, evaluation: Evaluation) -> Program | None:

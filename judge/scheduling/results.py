@@ -16,7 +16,7 @@ from judge.outcomes import SCORE_UNIT, Outcome
 from judge.ranking.paired import Sample
 from judge.scheduling.order import evaluations_ahead
 from judge.scheduling.workers import live_workers
-from judge.store.models import Batch, BatchState, Evaluation, Submission
+from judge.store.models import Batch, BatchState, Evaluation, Status, Submission
 from judge.store.packing import Packed, unpack, unpack_numbers
 
 _CHUNK_SIZE = 10_000
@@ -24,6 +24,11 @@ _CHUNK_SIZE = 10_000
 # Built once: every upload and every poll runs these, and building one takes longer than running it.
 _LIVE = Evaluation.submission_id == bindparam("submission"), Evaluation.live
 _NEWEST = select(Evaluation).where(*_LIVE).order_by(Evaluation.id.desc()).limit(1)
+_RESULTS = (
+    Evaluation.case_set == CaseSet.PROVISIONAL,
+    Evaluation.status == Status.JUDGED,
+    Evaluation.live | Evaluation.stood_for.is_not(None),
+)
 _BATCHES = select(Batch).where(Batch.evaluation_id == bindparam("evaluation"))
 
 
@@ -41,6 +46,18 @@ class Progress:
 def latest_evaluation(session: Session, submission: Submission, case_set: CaseSet) -> Evaluation | None:
     """None until that set has been queued. Its `tally` is complete once its `status` is `judged`."""
     return session.scalar(_NEWEST.where(Evaluation.case_set == case_set), {"submission": submission.id})
+
+
+def round_evaluation(session: Session, submission: Submission, number: int) -> Evaluation | None:
+    """Its provisional result in that round. One that stood when the round ended outlasts any rejudge."""
+    own = select(Evaluation).filter_by(submission_id=submission.id, round=number).where(*_RESULTS)
+    return session.scalar(own.order_by(Evaluation.stood_for.is_(None), Evaluation.id.desc()).limit(1))
+
+
+def rounds_played(session: Session, submission: Submission) -> Sequence[int]:
+    """Those in which it has a result, oldest first."""
+    own = select(Evaluation.round).where(Evaluation.submission_id == submission.id, *_RESULTS)
+    return session.scalars(own.distinct().order_by(Evaluation.round)).all()
 
 
 def progress(session: Session, submission: Submission) -> Progress | None:

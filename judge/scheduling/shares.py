@@ -1,7 +1,7 @@
 """Fair shares: whose work a batch is, and how many seconds of the workers' slots that owner has had lately.
 
-All of a user's uploads and tries are one share, whatever the contest or team. A contest's baselines, its final and its
-rejudge are one each. The share with the fewest seconds is served first.
+All of a user's uploads and tries are one share, whatever the contest or team. A contest's baselines, its final, its
+rejudge and its next round are one each. The share with the fewest seconds is served first.
 
 Seconds halve every HALF_LIFE, so a share that waits comes to the front in the end. A row stores the time at which its
 seconds will have fallen to 1. That time orders the shares as their seconds do, and changes only when one is charged.
@@ -34,9 +34,16 @@ class Priority(IntEnum):
     BASELINE = 20
     FINAL = 30
     REJUDGE = 40
+    ROUND = 50
 
 
-LEAST_SECONDS = {Priority.ENTRANT: 1, Priority.BASELINE: 30, Priority.FINAL: 60, Priority.REJUDGE: 120}
+LEAST_SECONDS = {
+    Priority.ENTRANT: 1,
+    Priority.BASELINE: 30,
+    Priority.FINAL: 60,
+    Priority.REJUDGE: 120,
+    Priority.ROUND: 120,
+}
 """What a share starts with. So a final waits for most users, and not for one who has had a slot for minutes."""
 
 

@@ -40,6 +40,12 @@ class ContestInfo(BaseModel):
     ends_at: datetime | None
     freeze_at: datetime | None
     frozen: bool
+    round: int = Field(default=1, description="From 1. A contest with a deadline stays in its round.")
+    round_hours: float = 24
+    round_ends_at: datetime | None = Field(
+        default=None, description="If anything is uploaded or pinned by then. Null with a deadline or a freeze."
+    )
+    next_key_sha256: str | None = Field(default=None, description="Set while the next round's cases are being played.")
     access: str
     team_size: int
     open_sources: bool
@@ -58,11 +64,25 @@ class ContestInfo(BaseModel):
     tie_break: str
     final_worst_seconds: int = Field(description="The longest that one entry's final can occupy one worker slot.")
     warnings: list[str] = Field(description="What was noticed about its settings and lists.")
-    key_sha256: str = Field(description="The hash of the raw bytes of the key that the hidden cases come from.")
-    terms_sha256: str | None = Field(default=None, description="The hash of the terms that it began with, if any.")
+    key_sha256: str = Field(description="The hash of the raw bytes of the key that this round's cases come from.")
+    terms_sha256: str | None = Field(
+        default=None, description="The hash of the terms that this round began with, if any."
+    )
     key: str | None = Field(description="In hex. Null until the state is `final`.")
     manager: bool = Field(description="Whether the caller runs this contest.")
 
 
 class ContestList(BaseModel):
     contests: list[ContestInfo]
+
+
+class RoundInfo(BaseModel):
+    round: int
+    ended_at: datetime
+    key: str = Field(description="In hex.")
+    key_sha256: str
+    terms_sha256: str | None
+
+
+class RoundList(BaseModel):
+    rounds: list[RoundInfo] = Field(description="Those that have ended, newest first.")

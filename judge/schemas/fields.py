@@ -19,6 +19,7 @@ from pydantic import (
 
 from judge.errors import BadInput
 
+MAX_ROUND = 2**31 - 1
 MAX_SLUG = 64
 MAX_TITLE = 120
 MAX_MESSAGE = 4_000

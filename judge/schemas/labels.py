@@ -8,6 +8,7 @@ LABELS = {
     "starts_at": "Start",
     "ends_at": "Deadline",
     "freeze_at": "Freeze",
+    "round_hours": "Length of a round",
     "access": "Who may enter",
     "team_size": "Team size",
     "open_sources": "Open sources",

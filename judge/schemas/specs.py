@@ -28,6 +28,7 @@ MAX_PRACTICE_CASES = 100
 MAX_STATEMENT = 50_000
 MAX_TEAM_SIZE = 20
 DAY_SECONDS = 24 * 3600
+MAX_ROUND_HOURS = 366 * 24
 
 
 def _number_or_text(value: object) -> object:
@@ -84,6 +85,9 @@ class NewContest(RequestBody):
     starts_at: Time | None = Field(default=None, description="Without it the contest opens at once.")
     ends_at: Time | None = Field(default=None, description="Without it the contest has no deadline and no final.")
     freeze_at: Time | None = Field(default=None, description="From then on the public board takes no new submission.")
+    round_hours: float = Field(
+        default=24, strict=True, ge=0.001, le=MAX_ROUND_HOURS, description="A round's length, without a deadline."
+    )
     access: Literal["public", "invitation"] = Field(default="public", description="The site makes the code.")
     team_size: int = Field(default=1, strict=True, ge=1, le=MAX_TEAM_SIZE, description="The most members of a team.")
     open_sources: Flag = Field(default=False, description="Whether the counted sources are public after the final.")

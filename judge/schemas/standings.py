@@ -21,6 +21,9 @@ class Row(BaseModel):
     score: float | None = Field(default=None, description="The mean that ranks. Null for an entry with no score.")
     score_interval: tuple[float, float] | None = Field(default=None, description="A 95% interval for the score.")
     exact: bool = Field(default=False, description="Whether one decision tree played every secret.")
+    confirmed: bool = Field(
+        default=True, description="False in a contest with rounds if it was sent or chosen after its cases were drawn."
+    )
     cost: float | None = Field(description="The mean cost. Lower is better. Null for an entry with no score.")
     interval: tuple[float, float] | None = Field(description="A 95% interval for the mean cost.")
     rank_range: tuple[int, int] | None = Field(description="The best and worst rank at 95%. Null for a baseline.")
@@ -40,13 +43,14 @@ class Leaderboard(BaseModel):
     title: str
     state: ContestState
     set: CaseSet = Field(description="The cases that these scores are from.")
+    round: int = Field(default=1, description="The state of a past round's board is `final`.")
     frozen: bool = Field(description="Whether submissions made after the freeze are left out.")
     rows: list[Row]
 
 
 class Score(BaseModel):
     submitted_at: datetime
-    score: float = Field(description="On the provisional set.")
+    score: float = Field(description="On the provisional set: its first, or the board's if it counts.")
     cost: float = Field(description="The mean cost there.")
 
 
@@ -76,6 +80,7 @@ class Difference(BaseModel):
 class ComparisonInfo(BaseModel):
     contest: str
     set: CaseSet
+    round: int = 1
     first: Side
     second: Side
     games: int

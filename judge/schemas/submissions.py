@@ -23,6 +23,7 @@ class Summary(BaseModel):
     interval: tuple[float, float] = Field(description="A 95% interval for the mean cost.")
     verdicts: dict[Verdict, int] = Field(description="The count of each verdict that occurred.")
     histogram: dict[int, int] = Field(description="The count of solved cases at each cost.")
+    round: int = Field(default=1, description="The round in which they were played.")
 
 
 class CaseResult(BaseModel):
@@ -43,6 +44,7 @@ class CaseResult(BaseModel):
 
 class CaseList(BaseModel):
     set: CaseSet
+    round: int = Field(default=1, description="The round that provisional cases are from.")
     total: int
     cases: list[CaseResult]
 
@@ -66,7 +68,9 @@ class SubmissionBrief(BaseModel):
     submitted_at: datetime
     status: Status
     message: str = Field(description="Why the submission was rejected or failed; otherwise empty.")
-    summary: Summary | None = Field(description="Of the provisional set. Null until the status is `judged`.")
+    summary: Summary | None = Field(
+        description="Of the last provisional set that it played. Null until the status is `judged`."
+    )
     final: Summary | None = Field(default=None, description="Of the final set. Null until the contest is `final`.")
 
     @property
@@ -79,6 +83,7 @@ class SubmissionInfo(SubmissionBrief):
     progress: Progress
     counted: bool = Field(description="Whether this is the entrant's submission that counts.")
     pinned: bool
+    catching_up: bool = Field(default=False, description="Whether it has yet to play this round's cases, to count.")
     rank: int | None = Field(description="Null unless it is on the public board.")
     rank_range: tuple[int, int] | None
     entrants: int | None = Field(description="How many entrants are ranked. Null when `rank` is.")

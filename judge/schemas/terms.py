@@ -32,8 +32,10 @@ class ContestTerms(BaseModel):
     every_secret: bool = Field(description="Whether the secret of hidden case i is word i of the list.")
     scoring: ScoreKind = "raw"
     tie_break: Literal["none", "bytes"]
+    round: int = Field(default=1, description="Each round has its own key, and commits to its own terms.")
+    round_ended_at: datetime | None = Field(default=None, description="Null unless these are a past round's terms.")
     key_sha256: str
-    key: str | None = Field(description="In hex. Null until the state is `final`.")
+    key: str | None = Field(description="In hex. Null until the round has ended, or the state is `final`.")
     terms_sha256: str | None = Field(default=None, description="Of the first version in `history`, if there is one.")
     history: list[TermsVersion] = Field(default=[], description="The terms at the start, and after each change.")
 
@@ -48,10 +50,11 @@ def flattened(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 def committed_fields(terms: ContestTerms) -> Fields:
     """All but the title and the size of an upload, which can change without a rejudge, and what follows from them."""
-    fields = flattened(terms.model_dump(exclude={"title", "key", "terms_sha256", "history"}))
+    fields = flattened(terms.model_dump(exclude={"title", "key", "round_ended_at", "terms_sha256", "history"}))
     del fields["limits.source_bytes"]
-    if terms.scoring == "raw":
-        del fields["scoring"]  # The commitments of stored contests have no such field.
+    for name in ("scoring", "round"):  # The commitments of stored contests have no such fields.
+        if fields[name] == ContestTerms.model_fields[name].default:
+            del fields[name]
     return {name: digest_of(value) if isinstance(value, tuple) else value for name, value in fields.items()}
 
 

@@ -36,10 +36,12 @@ def sources(managed: ManagedContest, live: bool) -> Response:
     return _zip(file, _name(view, "sources.zip"))
 
 
-def archive(backend: Backend, viewer: access.Viewer, slug: str) -> Response:
+def archive(backend: Backend, viewer: access.Viewer, slug: str, number: int | None) -> Response:
     with backend.database.read() as session:
         contest = access.visible_contest(session, viewer, slug)
-        return _zip(exports.open_contest_archive(session, contest, backend.scratch()), f"{contest.slug}.zip")
+        past = access.archived_round(session, contest, number)
+        name = f"{contest.slug}-round-{past.number}.zip" if past else f"{contest.slug}.zip"
+        return _zip(exports.open_contest_archive(session, contest, past, backend.scratch()), name)
 
 
 def own_data(backend: Backend, user: User) -> Response:

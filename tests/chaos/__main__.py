@@ -10,7 +10,7 @@ from tests.chaos.audit import FLAWS, litter
 from tests.chaos.faults import BOTH, FAULTS
 from tests.chaos.machine import enter_namespaces
 from tests.chaos.rigs import running
-from tests.chaos.rounds import play_rounds
+from tests.chaos.strikes import strike_all
 from tests.support.waiting import wait_for
 
 DISK_MIB = 256
@@ -41,12 +41,14 @@ def run_rig(name, wanted, folder):
     settings = {"workers": 1 if name == "hosts" else 2, "lease_seconds": wanted.lease, "rate_factor": 1_000}
     settings["processes"] = 2
     with running(name, folder, disk_mib=DISK_MIB, **settings) as rig:
-        for fault, found in play_rounds(rig, faults, wanted.seed, wanted.submissions):
+        for fault, found in strike_all(rig, faults, wanted.seed, wanted.submissions):
             resumed = "never" if found["resumed"] is None else f"{found['resumed']:.1f}"
             row(name, fault.label, found["uploads"], found["replayed"], *(found[flaw] for flaw in FLAWS), resumed)
             complaints += [f"{fault.name}: {found[flaw]} {flaw}" for flaw in (*FLAWS, "errors") if found[flaw]]
             if fault.interrupts and not found["replayed"]:
                 complaints.append(f"{fault.name}: it never met a batch in play")
+            if not found["met a changeover"]:
+                complaints.append(f"{fault.name}: it never met a change of round")
             if found["resumed"] is None or found["resumed"] > wanted.resume:
                 complaints.append(f"{fault.name}: work did not resume in time")
         try:

@@ -124,6 +124,12 @@ class Cup:
         while self.play(extra):
             self.advance()
 
+    def end_round(self, extra=0):
+        """The number of the one that follows."""
+        self.do("POST", "/rounds")
+        self.settle(extra)
+        return self.get()["round"]
+
     def close(self):
         self.set(ends_at=utc_now())
 

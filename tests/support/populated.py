@@ -9,6 +9,7 @@ released are never made again.
 import io
 import json
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from pathlib import Path
@@ -24,6 +25,7 @@ from judge.contests.access import find_contest
 from judge.contests.leaderboard.snapshot import store_snapshots
 from judge.contests.submissions.drafts import save_draft
 from judge.games import CaseSet, get_game, make_cases
+from judge.games.luck.model import luck_model
 from judge.outcomes import Outcome, Verdict
 from judge.queue import Queue
 from judge.scheduling.completion import prepare_result, store_failure, store_rejection, store_result
@@ -53,11 +55,14 @@ class PlayedCup(Cup):
 
     def finish(self, job, extra=0, rejection=None):
         game, skill = get_game(job.game), job.lease.submission_id % 4
-        cases = make_cases(game, job.rules, job.key, job.case_set, job.indexes)
+        cases = list(make_cases(game, job.rules, job.key, job.case_set, job.indexes))
         outcomes = [demo.play(game, job.rules, case, skill) for case in cases]
         if job.filename == "faulty.py" and job.case_set is not CaseSet.PRACTICE:
             for place, verdict in enumerate(list(Verdict)[1:]):
                 outcomes[place] = Outcome(verdict, job.rules.penalty, (), "Zoë's détail", "a log\n\U0001f989")
+        if job.luck_adjusted:
+            luck = luck_model(game, job.rules).luck(cases, [[move.guess for move in each.moves] for each in outcomes])
+            outcomes = [replace(each, luck=own) for each, own in zip(outcomes, luck, strict=True)]
         with self.database.write() as session:
             prepared(session, job)
             return store_result(session, job.lease, prepare_result(job, outcomes, 0.1, "3.11"))
@@ -96,6 +101,16 @@ def fill(cup):
     cup.judged("ada")
     cup.set(freeze_at=utc_now(), ends_at=FAR)
     cup.judged("bob")
+
+    cup.open("rounds")
+    earlier = cup.judged("ada")
+    cup.judged("ada")
+    cup.end_round()
+    cup.do("PUT", "/entry/pin", "ada", submission=earlier)
+    cup.settle()
+    cup.do("POST", "/rounds")
+    cup.play()
+    cup.set(freeze_at=utc_now())  # So that it stays in its changeover.
 
     cup.open("judging", languages=["python"])
     cup.judged("ada")
@@ -161,7 +176,7 @@ def visiting(app, settings, database):
 
 
 def shown(cup):
-    """The standings, the outcomes and the archive."""
+    """The standings, the outcomes and the archive. A backup from before rounds has no record of those."""
     contests = {}
     for cup.slug in SLUGS:
         contests[cup.slug] = {"state": cup.state(), "rows": cup.get("/leaderboard")["rows"]}
@@ -174,7 +189,9 @@ def shown(cup):
             for evaluation in session.scalars(select(Evaluation).order_by(Evaluation.id))
         }
     documents = {name: json.loads(data) if name.endswith(".json") else _digest(data) for name, data in members.items()}
-    return {"contests": contests, "outcomes": outcomes, "archive": documents}
+    cup.slug = "rounds"
+    boards = [cup.send("GET", f"/leaderboard?round={number}").json() for number in (1, 2)]
+    return {"contests": contests, "outcomes": outcomes, "archive": documents, "rounds": boards}
 
 
 def _plain(outcome):

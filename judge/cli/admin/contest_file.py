@@ -74,6 +74,8 @@ def example_file(slug: str, game: str) -> str:
 # starts_at = {deadline - timedelta(weeks=3):%Y-%m-%dT%H:%M:%SZ}
 # freeze_at = {deadline - timedelta(days=1):%Y-%m-%dT%H:%M:%SZ}
 ends_at = {deadline:%Y-%m-%dT%H:%M:%SZ}
+# Without ends_at it runs in rounds, each on new hidden cases.
+# round_hours = 24
 
 access = "public"  # Or "invitation": the site makes the code.
 team_size = 1

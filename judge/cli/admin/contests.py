@@ -12,7 +12,7 @@ from judge.cli.local.options import DEFAULT_GAME, AsJson, GameName
 from judge.cli.output import exit_on_error
 from judge.cli.remote import contest_views as views
 from judge.cli.remote.files import new_file
-from judge.cli.remote.parameters import DEFAULT_LAST, Last, Live, Message, Slug, message_text
+from judge.cli.remote.parameters import DEFAULT_LAST, InRound, Last, Live, Message, Slug, message_text
 from judge.cli.remote.site_command import Call, newest, site_command
 from judge.cli.terminal import say
 from judge.errors import BadInput
@@ -123,6 +123,23 @@ def unfreeze(call: Call, contest: Slug) -> None:
 
 
 @site_command(app)
+def end_round(call: Call, contest: Slug) -> None:
+    """End the round now: the bots play new cases, and then the old ones open."""
+    found = call.client.organise(contest).end_round()
+    line = f"Round {found.round} is ending. Round {found.round + 1} begins when the counted bots have played its cases."
+    call.output(found, lambda: say(line))
+
+
+@site_command(app, anonymous=True)
+def rounds(call: Call, contest: Slug, last: Last = DEFAULT_LAST) -> None:
+    """List the past rounds, with their keys."""
+    found = page = call.client.rounds(contest, None)
+    while page and len(found) < last:
+        found = found + (page := call.client.rounds(contest, found[-1].round))
+    call.output({"rounds": found[:last]}, lambda: views.show_rounds(found[:last]))
+
+
+@site_command(app)
 def invitation(
     call: Call,
     contest: Slug,
@@ -174,15 +191,23 @@ def export(
     ] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
     live: Live = False,
+    number: InRound = None,
 ) -> None:
-    """Save the standings for grading, every source, or a finished contest's archive."""
+    """Save the standings for grading, every source, or the archive of a finished contest or round."""
     from judge.archive.layout import LARGEST_ARCHIVE
 
     found = call.client.contest(contest)
-    frozen = found.frozen and not live
-    path = output or Path(f"{contest}-{'frozen-' * frozen}{EXPORTS[kind]}")
+    if number and kind != "archive":
+        raise BadInput(
+            "bad_usage",
+            f"--round is for an archive. For its standings: tenguess leaderboard {contest} --round {number}",
+        )
+    if kind == "archive" and found.state != "final":
+        number = number or found.round - 1 or None
+    frozen = found.frozen and not live and not number
+    path = output or Path(f"{contest}-{'frozen-' * frozen}{f'round-{number}-' * bool(number)}{EXPORTS[kind]}")
     with new_file(path, overwrite=overwrite) as file:
-        call.client.organise(contest).export(EXPORTS[kind], file, LARGEST_ARCHIVE, live=live)
+        call.client.organise(contest).export(EXPORTS[kind], file, LARGEST_ARCHIVE, live=live, round=number)
         size = file.tell()
     note = " The board is frozen, so later submissions are left out. --live includes them." * frozen
     if kind in ("csv", "json") and found.state != "final":

@@ -16,13 +16,14 @@ from judge.schemas.terms import ContestTerms
 
 _EXAMPLE = "http://127.0.0.1:8000/contests/spring-2030"
 _CONTEST_PATH = re.compile(r"/+(?:api/v1/)?contests/([^/]+)(?:/.*)?")
+_ROUND = re.compile(r"/contests/[^/]+/rounds/([^/?#]+)|[?&]round=([^&#]*)")
 
 
 def read_terms(url_or_path: str) -> ContestTerms:
     """Checked terms. Raises BadInput, or JudgeFailure when the site fails or cannot be reached."""
     if is_url(url_or_path):
         with connect(url_or_path) as (client, slug):
-            terms = client.terms(slug)
+            terms = client.terms(slug, round_in(url_or_path))
     else:
         with open_archive(archive_path(url_or_path)) as archive:
             if archive.duplicates:
@@ -34,6 +35,15 @@ def read_terms(url_or_path: str) -> ContestTerms:
 
 def is_url(url_or_path: str) -> bool:
     return re.match(r"\s*[A-Za-z][A-Za-z0-9+.-]*://", url_or_path) is not None
+
+
+def round_in(url: str) -> int | None:
+    """The past round that the URL names, if any."""
+    if (found := _ROUND.search(url.strip())) is None:
+        return None
+    if not re.fullmatch("[1-9][0-9]{0,8}", number := found[1] or found[2]):
+        raise BadInput("bad_url", f"{number[:40]!r} is not a round's number. Write it like {_EXAMPLE}/rounds/1.")
+    return int(number)
 
 
 def archive_path(url_or_path: str) -> Path:

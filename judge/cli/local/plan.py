@@ -110,7 +110,9 @@ def _contest_plan(url_or_path: str, options: RunOptions, open_ended: bool) -> Pl
     game, revealed = get_game(contest.game), bytes.fromhex(contest.key or "")
     if options.game is not None and get_game(options.game).name != game.name:
         raise BadInput("bad_usage", f"--game is {options.game}, but the contest plays {game.name}.")
-    case_set = CaseSet(options.case_set or (CaseSet.FINAL if revealed else CaseSet.PROVISIONAL))
+    case_set = CaseSet(
+        options.case_set or (CaseSet.FINAL if revealed and not contest.round_ended_at else CaseSet.PROVISIONAL)
+    )
     key = PRACTICE_KEY if case_set is CaseSet.PRACTICE else revealed
     if key and options.seed is not None:
         raise BadInput("bad_usage", f"--seed cannot be used here: the key of the contest's {case_set} set is public.")

@@ -11,7 +11,7 @@ import typer
 from judge.cli.output import exit_on_error
 from judge.cli.remote import submission_views as views
 from judge.cli.remote.files import read_upload
-from judge.cli.remote.parameters import DEFAULT_LAST, Last, Live, SubmissionId, Token, Url
+from judge.cli.remote.parameters import DEFAULT_LAST, InRound, Last, Live, SubmissionId, Token, Url
 from judge.cli.remote.site_command import Call, newest, site_command
 from judge.cli.terminal import say
 from judge.errors import BadInput
@@ -107,9 +107,10 @@ def leaderboard(
     contest: Annotated[str, typer.Option(help="The contest's slug.")] = DEFAULT_CONTEST,
     live: Live = False,
     provisional: Annotated[bool, typer.Option("--provisional", help="The provisional board, after the final.")] = False,
+    number: InRound = None,
 ) -> None:
     """Show a contest's standings."""
-    board = call.client.leaderboard(slug or contest, live=live, provisional=provisional)
+    board = call.client.leaderboard(slug or contest, live=live, provisional=provisional, round=number)
     call.output(board, lambda: views.show_leaderboard(board))
 
 

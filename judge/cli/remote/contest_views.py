@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from judge.cli.terminal import count, duration, facts, quoted, say, table, when
 
 if TYPE_CHECKING:
-    from judge.schemas.contests import ContestInfo
+    from judge.schemas.contests import ContestInfo, RoundInfo
     from judge.schemas.entries import AnnouncementInfo, EntryInfo, MemberInfo, QuestionInfo
 
 
@@ -46,6 +46,7 @@ def show_contest(contest: ContestInfo, url: str, invitation: str | None) -> None
             "Start": contest.starts_at and when(contest.starts_at),
             "Freeze": contest.freeze_at and when(contest.freeze_at),
             "Deadline": when(contest.ends_at) if contest.ends_at else "none, so there is no final",
+            "Round": None if contest.ends_at else _round(contest),
             "Access": f"by invitation: tenguess join {contest.slug} {invitation}" if invitation else contest.access,
             "Teams": f"of up to {contest.team_size}" if contest.team_size > 1 else None,
             "Languages": ", ".join(contest.languages or ["all"]),
@@ -62,6 +63,22 @@ def show_contest(contest: ContestInfo, url: str, invitation: str | None) -> None
     )
     for warning in contest.warnings:
         say(f"Warning: {warning}", "yellow")
+
+
+def _round(contest: ContestInfo) -> str:
+    if contest.next_key_sha256:
+        return f"{contest.round}, until the bots have played the next one's cases"
+    if contest.round_ends_at is None:
+        return f"{contest.round}, until the freeze is lifted"
+    return f"{contest.round}, until {when(contest.round_ends_at)} (rounds last {contest.round_hours:g} h)"
+
+
+def show_rounds(rounds: Sequence[RoundInfo]) -> None:
+    for each in rounds:
+        say(f"Round {each.round}, ended {when(each.ended_at)}", "bold")
+        facts({"Key": each.key, "Key SHA-256": each.key_sha256, "Terms SHA-256": each.terms_sha256})
+    if not rounds:
+        say("No round has ended yet.")
 
 
 def _state(contest: ContestInfo) -> str:
@@ -87,7 +104,9 @@ def show_entry(heading: str, entry: EntryInfo) -> None:
     say(heading, "bold")
     allowance = entry.allowance
     quota = f"{count(allowance.left_today, 'submission')} left today, {allowance.pending:,} waiting"
-    counts = f"submission {entry.counted}{' (pinned)' * bool(entry.pinned)}" if entry.counted else "nothing yet"
+    counts = (
+        f"submission {entry.counted}{' (pinned)' * (entry.pinned == entry.counted)}" if entry.counted else "nothing yet"
+    )
     facts(
         {
             "Team" if entry.team else "Name": entry.name,

@@ -35,7 +35,8 @@ def pin(call: Call, submission: SubmissionId) -> None:
     """Make a judged submission count in place of your latest."""
     contest = call.client.submission(submission).contest
     pinned = call.client.change_entry(contest, "PUT", "/entry/pin", submission=submission)
-    _output(call, pinned, f"Submission {submission} counts until you unpin it.")
+    first = "" if pinned.counted == submission else " It plays this round's cases first."
+    _output(call, pinned, f"Submission {submission} counts until you unpin it.{first}")
 
 
 @site_command(app)

@@ -24,6 +24,7 @@ Slug = Annotated[str, typer.Argument(metavar="CONTEST", help="The contest's slug
 SubmissionId = Annotated[int, typer.Argument(metavar="ID", help="The submission's number.")]
 Message = Annotated[str, typer.Argument(metavar="TEXT", help="The text, or - to read it from standard input.")]
 Last = Annotated[int, typer.Option(min=1, max=MOST_LISTED, metavar="N", help="How many of the newest to show.")]
+InRound = Annotated[int | None, typer.Option("--round", min=1, metavar="N", help="Of that past round.")]
 Live = Annotated[bool, typer.Option("--live", help="For the organiser: look behind a freeze.")]
 
 

@@ -14,7 +14,7 @@ def show_cases(found: CaseList) -> None:
     if not found.total:
         say(f"It has no results on the {found.set} set.")
         return
-    say(f"{len(found.cases):,} of {count(found.total, f'{found.set} case')}", "bold")
+    say(f"{len(found.cases):,} of {count(found.total, f'{found.set} case')}{_of_round(found)}", "bold")
     for case in found.cases:
         say(f"\nCase {case.index}: secret {case.secret}, {case.verdict.label.lower()}, cost {case.cost}", "bold")
         for number, (guess, reply) in enumerate(case.moves, 1):
@@ -31,7 +31,7 @@ def show_comparison(found: ComparisonInfo, game_name: str) -> None:
     from judge.cli.local.comparison_report import show_pair
     from judge.ranking.paired import Comparison
 
-    say(f"Two submissions on the same {count(found.games, f'{found.set} case')}", "bold")
+    say(f"Two submissions on the same {count(found.games, f'{found.set} case')}{_of_round(found)}", "bold")
     for side in (found.first, found.second):
         say(f"  {side.name}: submission {side.submission}, score {side.score:.3f}, mean cost {side.cost:.3f}")
     try:
@@ -47,6 +47,10 @@ def show_comparison(found: ComparisonInfo, game_name: str) -> None:
     show_pair(game, Pair(found.first.name, found.second.name, comparison, differences))
     if differences and found.differences_set != found.set:
         say(f"\nThese are {found.differences_set} cases, because the {found.set} ones are hidden.", "dim")
+
+
+def _of_round(found: CaseList | ComparisonInfo) -> str:
+    return f" of round {found.round}" if found.set == "provisional" and found.round > 1 else ""
 
 
 def _outcome(case: CaseResult) -> Outcome:

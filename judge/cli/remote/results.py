@@ -7,7 +7,7 @@ import typer
 
 from judge.cli.output import errors, plain
 from judge.cli.remote.files import new_file
-from judge.cli.remote.parameters import MOST_LISTED, SubmissionId
+from judge.cli.remote.parameters import MOST_LISTED, InRound, SubmissionId
 from judge.cli.remote.site_command import Call, site_command
 from judge.cli.terminal import say
 
@@ -45,18 +45,21 @@ def _show_source(text: str) -> None:
 def cases(
     call: Call,
     submission: SubmissionId,
-    case_set: Annotated[SetName, typer.Option("--set", help="The hidden sets open after the final.")] = "practice",
+    case_set: Annotated[
+        SetName, typer.Option("--set", help="The hidden sets open after the final or their round.")
+    ] = "practice",
     worst: Annotated[bool, typer.Option("--worst", help="The costliest first.")] = False,
     count: Annotated[int, typer.Option(min=1, max=MOST_LISTED, metavar="N", help="How many to show.")] = 20,
     offset: Annotated[int, typer.Option(min=0, max=MOST_LISTED, metavar="N", help="How many to skip.")] = 0,
+    number: InRound = None,
 ) -> None:
     """Show a submission's secrets, moves and logs."""
     from judge.cli.remote.result_views import show_cases
 
     order = "worst" if worst else "played"
-    found = page = call.client.cases(submission, case_set, order, offset)
+    found = page = call.client.cases(submission, case_set, order, offset, number)
     while page.cases and len(found.cases) < min(count, found.total - offset):
-        page = call.client.cases(submission, case_set, order, offset + len(found.cases))
+        page = call.client.cases(submission, case_set, order, offset + len(found.cases), found.round)
         found.cases += page.cases
     del found.cases[count:]
     call.output(found, lambda: show_cases(found))
@@ -68,9 +71,10 @@ def compare_submissions(
     first: SubmissionId,
     second: Annotated[int, typer.Argument(metavar="OTHER", help="Your own, or one whose ID is on the leaderboard.")],
     case_set: Annotated[SetName | None, typer.Option("--set", help="The default is the leaderboard's.")] = None,
+    number: InRound = None,
 ) -> None:
     """Say whether one submission is better than another, on the cases that both played."""
     from judge.cli.remote.result_views import show_comparison
 
-    found = call.client.compare(first, second, case_set)
+    found = call.client.compare(first, second, case_set, number)
     call.output(found, lambda: show_comparison(found, call.client.contest(found.contest).game))

@@ -27,7 +27,8 @@ def show_submission(submission: SubmissionInfo, url: str) -> None:
     if progress.no_worker:
         say(no_worker(submission), "yellow")
     if submission.summary:
-        _show_summary("Provisional", submission.summary)
+        in_round = submission.summary.round > 1 or submission.catching_up
+        _show_summary("Provisional" + f", round {submission.summary.round}" * in_round, submission.summary)
     if submission.final:
         _show_summary("Final", submission.final)
     if submission.summary:
@@ -51,7 +52,9 @@ def _show_standing(submission: SubmissionInfo) -> None:
     if submission.rank:
         sure = f" (rank range {places(submission.rank_range)}, at 95% confidence)" if submission.rank_range else ""
         say(f"{'Final rank' if submission.final else 'Rank'} {submission.rank} of {submission.entrants}{sure}", "green")
-    if not submission.counted:
+    if submission.catching_up:
+        say("A new round has begun since. It counts as soon as it has played that round's cases.")
+    elif not submission.counted:
         say("It does not count: the latest judged or the pinned submission does, unless its entrant is disqualified.")
     elif not submission.rank:
         say("It counts, but has no rank on the public board, which is frozen or has not caught up yet.")
@@ -81,13 +84,16 @@ def show_submissions(submissions: Sequence[SubmissionBrief], *, by_entrant: bool
 
 def show_leaderboard(board: Leaderboard) -> None:
     state = "" if board.state == board.set.value else f" ({board.state})"
-    say(f"{board.title}{state}: {board.set} standings{', frozen' * board.frozen}", "bold")
+    number = f" of round {board.round}" if board.round > 1 else ""
+    say(f"{board.title}{state}: {board.set} standings{number}{', frozen' * board.frozen}", "bold")
     if board.frozen:
         say("Submissions made after the freeze are left out.", "yellow")
     rows, baselines = [_cells(row) for row in board.rows], [row.baseline for row in board.rows]
     table(rows, "Nothing has been judged yet.", left=("Name", "Language"), optional=_OPTIONAL_COLUMNS, dim=baselines)
     if games := max((row.games for row in board.rows), default=0):
         say(f"On {count(games, 'case')}. Range is the ranks that a row could hold, at 95% confidence.", "dim")
+    if not all(row.confirmed for row in board.rows):
+        say("* Not confirmed: sent or picked during the round, so it may fit these cases by luck or by tuning.", "dim")
     if any(row.cost is None for row in board.rows):
         say("An entry has no score when its final could not be played.", "dim")
 
@@ -97,7 +103,7 @@ def _cells(row: Row) -> dict[str, str]:
         "Rank": str(row.rank or "-"),
         "Range": places(row.rank_range).replace(" to ", "-") if row.rank_range else "",
         "Name": f"{row.name} (baseline)" if row.baseline else row.name + " (organiser)" * row.organiser,
-        "Score": "no score" if row.score is None else f"{row.score:.3f}",
+        "Score": "no score" if row.score is None else "* " * (not row.confirmed) + f"{row.score:.3f}",
         "95% interval": "exact" if row.exact else span(row.score_interval) if row.score_interval else "",
         "Mean cost": "" if row.cost is None else f"{row.cost:.3f}",
         "Solved": _share(row.solved, row.games) if row.games else "",

@@ -4,23 +4,30 @@ import math
 from dataclasses import asdict
 from hashlib import sha256
 
+from sqlalchemy import select
+from sqlalchemy.orm import Session, load_only
+
 from judge.contests import access
 from judge.contests.config.spec import limits_info
 from judge.contests.games import installed_game
-from judge.contests.state import is_frozen, state_at
+from judge.contests.state import is_changing_round, is_frozen, runs_rounds, state_at
 from judge.games import batches
 from judge.games.settings import describe, public_lists
 from judge.referee.batch import longest_seconds
-from judge.schemas.contests import ContestInfo, QuotasInfo
+from judge.schemas.contests import ContestInfo, QuotasInfo, RoundInfo
+from judge.schemas.fields import MAX_ID
 from judge.schemas.terms import ContestTerms, TermsVersion, digest_of
-from judge.store.models import Contest, utc_now
+from judge.store.models import Contest, Round, utc_now
 from submissions.languages import all_languages
+
+PAGE_SIZE = 100
 
 
 def describe_contest(contest: Contest, viewer: access.Viewer) -> ContestInfo:
     game, now = installed_game(contest), utc_now()
     sees_task = access.sees_task(viewer, contest)
     lists = public_lists(game, contest.rules) if game and sees_task else {}
+    next_key = contest.next_key if is_changing_round(contest, now) else None
     return ContestInfo(
         slug=contest.slug,
         title=contest.title,
@@ -31,6 +38,10 @@ def describe_contest(contest: Contest, viewer: access.Viewer) -> ContestInfo:
         ends_at=contest.ends_at,
         freeze_at=contest.freeze_at,
         frozen=is_frozen(contest, now),
+        round=contest.round,
+        round_hours=contest.round_hours,
+        round_ends_at=contest.round_ends_at if runs_rounds(contest, now) else None,
+        next_key_sha256=sha256(next_key).hexdigest() if next_key else None,
         access="invitation" if contest.invitation else "public",
         team_size=contest.team_size,
         open_sources=contest.open_sources,
@@ -66,25 +77,45 @@ def final_worst_seconds(contest: Contest) -> int:
     return math.ceil(contest.limits.compile_seconds + playing)
 
 
-def terms_of(contest: Contest) -> ContestTerms:
+def terms_of(contest: Contest, past: Round | None = None) -> ContestTerms:
+    own = past or contest
     return ContestTerms(
         slug=contest.slug,
         title=contest.title,
         game=contest.game,
         game_version=contest.game_version,
-        rules=contest.rules,
-        limits=contest.limits,
-        sizes=contest.sizes,
-        isolated=contest.isolated,
-        every_secret=contest.every_secret,
-        scoring=contest.score_kind,
-        tie_break=contest.tie_break.value,
-        key_sha256=sha256(contest.key).hexdigest(),
-        key=access.visible_key(contest),
-        terms_sha256=_terms_sha256(contest),
-        history=[TermsVersion.model_validate(version) for version in contest.terms_history or ()],
+        rules=own.rules,
+        limits=own.limits,
+        sizes=own.sizes,
+        isolated=own.isolated,
+        every_secret=own.every_secret,
+        scoring=own.score_kind,
+        tie_break=own.tie_break.value,
+        round=past.number if past else contest.round,
+        round_ended_at=past.ended_at if past else None,
+        key_sha256=sha256(own.key).hexdigest(),
+        key=past.key.hex() if past else access.visible_key(contest),
+        terms_sha256=_terms_sha256(own),
+        history=[TermsVersion.model_validate(version) for version in own.terms_history or ()],
     )
 
 
-def _terms_sha256(contest: Contest) -> str | None:
-    return digest_of(contest.terms_history[0]["terms"]) if contest.terms_history else None
+def past_rounds(session: Session, contest: Contest, before: int | None) -> list[RoundInfo]:
+    """A page of them, newest first."""
+    query = select(Round).where(Round.contest_id == contest.id, Round.number < min(before or MAX_ID, contest.round))
+    query = query.options(load_only(Round.key, Round.terms_history, Round.ended_at))
+    return [describe_round(each) for each in session.scalars(query.order_by(Round.number.desc()).limit(PAGE_SIZE))]
+
+
+def describe_round(past: Round) -> RoundInfo:
+    return RoundInfo(
+        round=past.number,
+        ended_at=past.ended_at,
+        key=past.key.hex(),
+        key_sha256=sha256(past.key).hexdigest(),
+        terms_sha256=_terms_sha256(past),
+    )
+
+
+def _terms_sha256(own: Contest | Round) -> str | None:
+    return digest_of(own.terms_history[0]["terms"]) if own.terms_history else None

@@ -14,13 +14,23 @@ from judge.contests.config.spec import require_same_contest
 from judge.contests.judging.rejudges import requeue_submissions, require_no_open_rejudge
 from judge.contests.messages import post_announcement
 from judge.contests.request_time import request_time
-from judge.contests.state import in_utc, is_frozen, is_over_for, state_at
+from judge.contests.state import in_utc, is_frozen, is_over_for, start_period, state_at
 from judge.errors import BadInput
 from judge.schemas.contests import ContestState
 from judge.schemas.refusals import Conflict
 from judge.store.models import Contest, Entrant, Member, Submission, User, utc_now
 
-_PLAIN_FIELDS = ("title", "statement", "starts_at", "freeze_at", "team_size", "open_sources", "languages", "quotas")
+_PLAIN_FIELDS = (
+    "title",
+    "statement",
+    "starts_at",
+    "freeze_at",
+    "round_hours",
+    "team_size",
+    "open_sources",
+    "languages",
+    "quotas",
+)
 
 
 def save_contest(
@@ -42,6 +52,8 @@ def save_contest(
         add_to_history(contest, "The start was moved.")
     for field in changed:
         setattr(contest, field, getattr(draft, field))
+    if "starts_at" in changed or "round_hours" in changed:
+        start_period(contest, utc_now())
     if "freeze_at" in changed:
         contest.unfrozen_at = None
     if bool(contest.invitation) != bool(draft.invitation):
@@ -124,6 +136,7 @@ def move_deadline(session: Session, actor: User, contest: Contest, ends_at: date
         message = f"ends_at: the deadline is {old}. To bring it forward, move the deadline itself, with `shorten`."
         raise Conflict("deadline_earlier", message, "ends_at")
     contest.ends_at = ends_at
+    start_period(contest, now)
     record(session, actor, contest, "deadline_moved", f"From {old} to {in_utc(ends_at)}.")
     if contest.starts_at is None or contest.starts_at <= now:
         news = f"The deadline is now {in_utc(ends_at)}." if ends_at else "There is no longer a deadline."

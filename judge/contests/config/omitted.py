@@ -13,7 +13,7 @@ from judge.schemas.fields import checked
 from judge.schemas.specs import NewContest
 from judge.store.models import Contest
 
-_RESET = {"statement", "languages", "max_bytes", "quotas", "team_size", "open_sources"}
+_RESET = {"statement", "languages", "max_bytes", "quotas", "team_size", "open_sources", "round_hours"}
 
 
 def fill_omitted(wanted: NewContest, contest: Contest) -> NewContest:

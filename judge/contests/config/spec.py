@@ -12,6 +12,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from judge.accounts.codes import new_code
+from judge.contests.state import start_period
 from judge.errors import BadInput
 from judge.games import KEY_BYTES, Game, Limits, Rules, Sizes, get_game
 from judge.games.analysis.solvability import warn_if_unsolvable
@@ -21,7 +22,7 @@ from judge.games.rules import MIB
 from judge.games.settings import GivenList, configure
 from judge.schemas.contests import LimitsInfo
 from judge.schemas.specs import GivenLimits, GivenQuotas, NewContest
-from judge.store.models import Contest, Quotas, Scoring, TieBreak
+from judge.store.models import Contest, Quotas, Scoring, TieBreak, utc_now
 from submissions.errors import ExplainedError
 from submissions.languages import get_language
 
@@ -36,7 +37,7 @@ def draft_contest(wanted: NewContest) -> Contest:
         languages = wanted.languages and sorted({get_language(name).id for name in wanted.languages})
     rules, notes = _rules(game, wanted)
     unadjusted = why_unadjusted(game, rules) if wanted.scoring == "luck_adjusted" else None
-    return Contest(
+    contest = Contest(
         slug=wanted.slug,
         title=wanted.title,
         statement=wanted.statement,
@@ -59,7 +60,11 @@ def draft_contest(wanted: NewContest) -> Contest:
         starts_at=wanted.starts_at,
         ends_at=wanted.ends_at,
         freeze_at=wanted.freeze_at,
+        round=1,
+        round_hours=wanted.round_hours,
     )
+    start_period(contest, utc_now())
+    return contest
 
 
 def suggest_slug(session: Session, title: str, fallback: str) -> str:
@@ -145,6 +150,7 @@ def spec_of(contest: Contest) -> NewContest:
         starts_at=contest.starts_at,
         ends_at=contest.ends_at,
         freeze_at=contest.freeze_at,
+        round_hours=contest.round_hours,
         access="invitation" if contest.invitation else "public",
         team_size=contest.team_size,
         open_sources=contest.open_sources,

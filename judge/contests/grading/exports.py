@@ -1,4 +1,4 @@
-"""Archives: of the sources for the organiser, and of a finished contest for everybody."""
+"""Archives: of the sources for the organiser, and of a finished contest or round for everybody."""
 
 import re
 from hashlib import sha256
@@ -10,16 +10,16 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from sqlalchemy import select
 from sqlalchemy.orm import Session, contains_eager
 
+from judge.archive.layout import sets_of
 from judge.archive.writer import ArchiveEntry, write_archive
 from judge.contests import access
 from judge.contests.config.descriptions import terms_of
 from judge.contests.leaderboard.selection import View, counted, final_results
 from judge.contests.leaderboard.snapshot import leaderboard
 from judge.contests.spreadsheets import as_csv
-from judge.games import CaseSet
 from judge.host import exclusive_lock
 from judge.scheduling.results import read_outcomes
-from judge.store.models import Contest, Entrant, Evaluation, Member, Submission
+from judge.store.models import Contest, Entrant, Evaluation, Member, Round, Submission
 from submissions.languages import extension_of
 
 _INDEX = (
@@ -76,17 +76,18 @@ def _path(submission: Submission, counts: bool) -> str:
     return f"{name}-{submission.entrant_id}/{submission.id}{'-counted' * counts}{extension_of(submission.language)}"
 
 
-def open_contest_archive(session: Session, contest: Contest, folder: Path) -> IO[bytes]:
+def open_contest_archive(session: Session, contest: Contest, past: Round | None, folder: Path) -> IO[bytes]:
     """Anyone may ask for it and it takes long to write, so it is kept in `folder` for as long as it is current."""
-    access.require_final(contest)
-    view = View(contest)
-    terms = terms_of(contest)
-    boards = [leaderboard(session, view, case_set) for case_set in (CaseSet.FINAL, CaseSet.PROVISIONAL)]
-    provisional = [each for each in counted(session, view) if each.submission.entrant.is_listed]
+    if past is None:
+        access.require_final(contest)
+    view, terms = View(contest, past=past), terms_of(contest, past)
+    boards = [leaderboard(session, view, case_set) for case_set in sets_of(terms)]
+    provisional = [each for each in counted(session, view) if past or each.submission.entrant.is_listed]
     final = final_results(session, view)
     pairs = [(each, final.get(each.submission_id)) for each in provisional]
     played = [each and each.finished_at for pair in pairs for each in pair]
-    sources = access.sources_are_open(contest) and [each.submission.filename for each in provisional]
+    is_open = access.sources_are_open(contest) and past is None
+    sources = is_open and [each.submission.filename for each in provisional]
     contents = [part.model_dump_json() for part in (terms, *boards)], played, sources
     path = folder / f"{contest.slug}.{sha256(repr(contents).encode()).hexdigest()}.zip"
     with exclusive_lock(folder / ".lock"):  # Or one process could delete the file that another is writing.
@@ -94,14 +95,14 @@ def open_contest_archive(session: Session, contest: Contest, folder: Path) -> IO
             for stale in folder.glob(f"{contest.slug}.*"):
                 stale.unlink(missing_ok=True)
             with NamedTemporaryFile(dir=folder, prefix=f"{contest.slug}.", delete=False) as file:
-                write_archive(file, terms, boards, (_entry(session, contest, *pair) for pair in pairs))
+                write_archive(file, terms, boards, (_entry(session, *pair, is_open) for pair in pairs))
             Path(file.name).replace(path)
         return path.open("rb")
 
 
-def _entry(session: Session, contest: Contest, first: Evaluation, last: Evaluation | None) -> ArchiveEntry:
+def _entry(session: Session, first: Evaluation, last: Evaluation | None, open_sources: bool) -> ArchiveEntry:
     submission, evaluations = first.submission, filter(None, (last, first))
-    is_open = access.sources_are_open(contest) and not submission.entrant.is_orphaned
+    is_open = open_sources and not submission.entrant.is_orphaned
     return ArchiveEntry(
         submission=submission.id,
         outcomes={evaluation.case_set: read_outcomes(session, evaluation) for evaluation in evaluations},

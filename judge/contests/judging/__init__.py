@@ -1,1 +1,1 @@
-"""Finals and rejudges, which the sweeper advances."""
+"""Finals, rejudges and rounds, which the sweeper advances."""

@@ -1,4 +1,4 @@
-"""The sweeper's step that advances finals and rejudges."""
+"""The sweeper's step that advances finals, rejudges and rounds."""
 
 from collections.abc import Callable
 from datetime import timedelta
@@ -9,28 +9,36 @@ from sqlalchemy import and_, or_, select
 from sqlalchemy.orm import Session
 
 from judge.contests.access import find_contest
+from judge.contests.judging.backlog import step_catch_up
 from judge.contests.judging.finals import step_final
 from judge.contests.judging.rejudges import latest_rejudge, step_rejudge
+from judge.contests.judging.rounds import step_round
 from judge.store.database import Database
 from judge.store.models import Contest, Rejudge, RejudgeState, utc_now
+from judge.store.models.snapshots import ContestRevision
+
+Step = Callable[..., bool]
+
+_caught_up: dict[str, int] = {}
+"""By slug, a revision at which nothing had to catch up. Finding that out reads all of a contest's submissions."""
 
 
 def advance_contests(database: Database, grace_seconds: float) -> None:
     """A contest that fails does not hold up the others: the first error is raised once all have had their step."""
-    past_deadline = and_(Contest.ends_at <= utc_now(), Contest.decided_at.is_(None))
+    now = utc_now()
+    past_deadline = and_(Contest.ends_at <= now, Contest.decided_at.is_(None))
     rejudged = Contest.id.in_(select(Rejudge.contest_id).where(Rejudge.state == RejudgeState.OPEN))
+    round_over = and_(Contest.ends_at.is_(None), Contest.round_ends_at <= now)
+    changing = and_(Contest.next_key.is_not(None), Contest.decided_at.is_(None))
     with database.read() as session:
-        slugs = session.scalars(select(Contest.slug).where(or_(past_deadline, rejudged))).all()
-    steps: list[Callable[..., bool]] = [partial(step_final, grace=timedelta(seconds=grace_seconds)), _step_rejudge]
+        slugs = session.scalars(select(Contest.slug).where(or_(past_deadline, rejudged, round_over, changing))).all()
+        revisions = select(Contest.slug, ContestRevision.revision).join(ContestRevision).where(Contest.round > 1)
+        changed = [slug for slug, revision in session.execute(revisions) if _caught_up.get(slug) != revision]
+    steps: list[Step] = [partial(step_final, grace=timedelta(seconds=grace_seconds)), _step_rejudge, step_round]
     errors = []
-    for slug, step in product(slugs, steps):
+    for slug, step in [*product(changed, [_step_catch_up]), *product(slugs, steps)]:
         try:
-            # Most sweeps find nothing to do, and should then take no lock.
-            with database.read() as session:
-                needed = step(session, find_contest(session, slug), apply=False)
-            if needed:
-                with database.write() as session:
-                    step(session, find_contest(session, slug, "exclusive"), apply=True)
+            _take(database, slug, step)
         except Exception as error:
             error.add_note(f"In the contest {slug}.")
             errors.append(error)
@@ -38,6 +46,22 @@ def advance_contests(database: Database, grace_seconds: float) -> None:
         raise errors[0]
 
 
+def _take(database: Database, slug: str, step: Step) -> None:
+    # Most sweeps find nothing to do, and should then take no lock.
+    with database.read() as session:
+        needed = step(session, find_contest(session, slug), apply=False)
+    if needed:
+        with database.write() as session:
+            step(session, find_contest(session, slug, "exclusive"), apply=True)
+
+
 def _step_rejudge(session: Session, contest: Contest, *, apply: bool) -> bool:
     rejudge = latest_rejudge(session, contest)
     return rejudge is not None and step_rejudge(session, rejudge, apply=apply)
+
+
+def _step_catch_up(session: Session, contest: Contest, *, apply: bool) -> bool:
+    needed = step_catch_up(session, contest, apply=apply)
+    if not (needed or apply):
+        _caught_up[contest.slug] = session.get_one(ContestRevision, contest.id).revision
+    return needed

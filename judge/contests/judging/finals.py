@@ -7,22 +7,16 @@ whether the site was up at the deadline, or how many sweepers there are.
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import Select, func, or_, select, update
+from sqlalchemy import Select, func, select, update
 from sqlalchemy.orm import Session
 
+from judge.contests.judging.backlog import TRIES, unsettled_entrants
 from judge.contests.leaderboard.selection import View, counted, finals
-from judge.contests.submissions.quotas import PENDING
 from judge.games import CaseSet
-from judge.scheduling.enqueue import start_evaluation, start_judging
+from judge.scheduling.enqueue import MAX_ENQUEUED, start_evaluation, start_judging
 from judge.scheduling.leases import lock_submission
 from judge.scheduling.sites import sites_behind
-from judge.scheduling.workers import offered_languages
 from judge.store.models import Contest, Entrant, Evaluation, Status, Submission, utc_now
-
-TRIES = 2
-"""An evaluation that the judge fails on after the deadline is retried once. Then the contest goes on without it."""
-MAX_ENQUEUED = 100
-"""Evaluations queued in one transaction, so that an upload to another contest does not wait long for the database."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +51,7 @@ def step_final(session: Session, contest: Contest, grace: timedelta, *, apply: b
     deadline, now = last_deadline(session, contest), utc_now()
     if contest.decided_at or deadline is None or now < deadline:
         return False
-    unsettled = _unsettled_entrants(session, contest)  # First, so that what fails meanwhile is seen by one of the two.
+    unsettled = unsettled_entrants(session, contest)  # First, so that what fails meanwhile is seen by one of the two.
     if failed := session.scalars(_failed_after_deadline(contest).limit(MAX_ENQUEUED)).all():
         for submission in failed if apply else ():
             own = update(Evaluation).where(Evaluation.submission_id == lock_submission(session, submission.id).id)
@@ -87,13 +81,3 @@ def _failed_after_deadline(contest: Contest) -> Select[Submission]:
         Submission.finished_at >= contest.ends_at, tries.scalar_subquery() < TRIES, ~Entrant.is_orphaned
     )
     return late.order_by(Submission.id)
-
-
-def _unsettled_entrants(session: Session, contest: Contest) -> frozenset[int]:
-    pending = (
-        select(Entrant.id).join(Submission).where(Entrant.contest_id == contest.id, Submission.status.in_(PENDING))
-    )
-    if offered := offered_languages(session):
-        # A baseline waits for ever for a language that no worker has. The contest does not wait with it.
-        pending = pending.where(or_(Entrant.baseline.is_(None), Submission.language.in_(offered)))
-    return frozenset(session.scalars(pending))

@@ -12,13 +12,13 @@ from sqlalchemy.orm import Session
 from judge.accounts.audit import record
 from judge.contests.config.rule_changes import as_markdown, change_rules, rule_changes
 from judge.contests.config.spec import copy_scoring, require_same_contest
-from judge.contests.judging.finals import MAX_ENQUEUED, outstanding
+from judge.contests.judging.finals import outstanding
 from judge.contests.leaderboard.selection import View, rejudged_ids
 from judge.contests.messages import post_announcement
 from judge.errors import BadInput
 from judge.games import CaseSet
 from judge.scheduling.completion import cancel_evaluations
-from judge.scheduling.enqueue import start_evaluation, start_judging
+from judge.scheduling.enqueue import MAX_ENQUEUED, start_evaluation, start_judging
 from judge.scheduling.programs import make_live
 from judge.schemas.management import RuleChange
 from judge.schemas.refusals import Conflict, NotFound
@@ -31,8 +31,12 @@ def latest_rejudge(session: Session, contest: Contest) -> Rejudge | None:
     return session.scalar(select(Rejudge).where(Rejudge.contest_id == contest.id).order_by(Rejudge.id.desc()).limit(1))
 
 
+def has_open_rejudge(session: Session, contest: Contest) -> bool:
+    return (latest := latest_rejudge(session, contest)) is not None and latest.state is RejudgeState.OPEN
+
+
 def require_no_open_rejudge(session: Session, contest: Contest) -> None:
-    if (latest := latest_rejudge(session, contest)) and latest.state is RejudgeState.OPEN:
+    if has_open_rejudge(session, contest):
         raise Conflict("rejudge_open", "A rejudge is under way. Apply it or drop it first.")
 
 
@@ -103,7 +107,7 @@ def apply_rejudge(session: Session, actor: User, contest: Contest) -> Rejudge:
         raise Conflict("rejudge_running", message)
     submissions = _lock(session, scope_of(rejudge))
     own = Evaluation.rejudge_id == rejudge.id
-    _retire(session, Evaluation.submission_id.in_(rejudged_ids(rejudge)))
+    _retire(session, contest, Evaluation.submission_id.in_(rejudged_ids(rejudge)))
     session.execute(update(Evaluation).where(own).values(live=True))
     make_live(session, Program.submission_id.in_(rejudged_ids(rejudge)))
     endings: defaultdict[int, list[Evaluation]] = defaultdict(list)
@@ -144,12 +148,12 @@ def drop_rejudge(session: Session, actor: User, contest: Contest) -> Rejudge:
 def requeue_submissions(session: Session, contest: Contest, after: int = 0) -> None:
     """The rules have changed: queue again the submissions that came after this id, and set their results aside."""
     for submission in _lock(session, _of_contest(contest).where(Submission.id > after)):
-        _retire(session, Evaluation.submission_id == submission.id)
+        _retire(session, contest, Evaluation.submission_id == submission.id)
         start_judging(session, submission)
     # Those without a source cannot play again, and their old results cannot be ranked beside the new.
     sourceless = select(Submission).join(Entrant).where(Entrant.contest_id == contest.id, Entrant.is_orphaned)
     for submission in _lock(session, sourceless):
-        _retire(session, Evaluation.submission_id == submission.id)
+        _retire(session, contest, Evaluation.submission_id == submission.id)
         submission.status = Status.CANCELLED
 
 
@@ -158,8 +162,13 @@ def _lock(session: Session, submissions: Select[Submission]) -> Sequence[Submiss
     return session.scalars(locking.execution_options(populate_existing=True)).all()
 
 
-def _retire(session: Session, which: ColumnElement[bool]) -> None:
-    cancel_evaluations(session, which & Evaluation.live, _REPLACED)
+def _retire(session: Session, contest: Contest, which: ColumnElement[bool]) -> None:
+    """What they have played of the next round goes too, and a changeover plays it again."""
+    ahead = Evaluation.round > contest.round
+    cancel_evaluations(session, which & (Evaluation.live | ahead), _REPLACED)
+    if contest.next_key:
+        session.execute(update(Evaluation).where(which, ahead).values(status=Status.CANCELLED))
+        contest.changeover_passes = 0
     session.execute(update(Evaluation).where(which).values(live=False))
 
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from itertools import islice
 
 from sqlalchemy import Select, and_, false, func, or_, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, aliased
 
-from judge.contests.leaderboard.selection import View, select_candidates
+from judge.contests.leaderboard.selection import View
+from judge.games import CaseSet
 from judge.schemas.standings import History, Row, Score, Trail
-from judge.store.models import Entrant, Evaluation, Submission
+from judge.store.models import Entrant, Evaluation, Status, Submission
 
 LEADERS = 5
 MAX_SCORES = 40
@@ -18,14 +19,22 @@ MAX_SCORES = 40
 
 def history(session: Session, view: View, rows: Sequence[Row]) -> History:
     """`rows` are the board of that view. A trail ends at the submission that counts, and shows none sent since."""
+    if view.past:
+        return History(leaders=[])
     leaders = list(islice((row for row in rows if not row.baseline and row.games), LEADERS))
     up_to = (and_(Entrant.id == row.entrant, Submission.created_at <= row.submitted_at) for row in leaders)
     # What was sent and replaced behind a pin or a freeze has never been on the public board.
     unseen = or_(false(), Submission.behind_pin)
     if view.contest.freeze_at and view.contest.unfrozen_at:
         unseen |= Submission.created_at.between(view.contest.freeze_at, view.contest.unfrozen_at)
-    shown = or_(~unseen, Submission.id.in_([row.submission for row in leaders]))
-    scores = _sample(session, select_candidates(view).where(or_(false(), *up_to), shown))
+    # One that no longer counts keeps its first score, so that a pin behind a freeze changes nothing here.
+    counts, earlier = Submission.id.in_([row.submission for row in leaders]), aliased(Evaluation)
+    replayed = select(earlier.id).where(earlier.submission_id == Submission.id, earlier.round < Evaluation.round)
+    replayed = replayed.where(earlier.live, earlier.case_set == CaseSet.PROVISIONAL, earlier.status == Status.JUDGED)
+    shown = or_(counts & (Evaluation.round == view.round), ~counts & ~unseen & ~replayed.exists())
+    judged = select(Evaluation).join(Submission).join(Entrant).where(view.submissions, view.evaluations)
+    judged = judged.where(Evaluation.case_set == CaseSet.PROVISIONAL, Evaluation.status == Status.JUDGED)
+    scores = _sample(session, judged.where(or_(false(), *up_to), shown))
     trails = [Trail(entrant=row.entrant, name=row.name, rank=row.rank, scores=scores[row.entrant]) for row in leaders]
     return History(leaders=trails)
 

@@ -10,7 +10,7 @@ from cachetools import LRUCache, cached
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from judge.contests.leaderboard.selection import View, final_results, select_counted
+from judge.contests.leaderboard.selection import View, final_results, select_rows
 from judge.games import CaseSet
 from judge.ranking.paired import Numbers, Sample
 from judge.ranking.standings import Competitor, Place, rank, row_totals
@@ -43,8 +43,7 @@ _scores_lock = threading.Lock()
 
 
 def board_rows(session: Session, view: View, case_set: CaseSet) -> list[Row]:
-    scoring = view.rejudge or view.contest
-    query = select_counted(view).join(Submission.entrant).outerjoin(Entrant.user).where(Entrant.is_listed)
+    scoring, query = view.scoring, select_rows(view).outerjoin(Entrant.user)
     staff = (
         select(Member.entrant_id).join(User).where(Member.contest_id == view.contest.id, manages(User, view.contest))
     )
@@ -52,7 +51,8 @@ def board_rows(session: Session, view: View, case_set: CaseSet) -> list[Row]:
         Evaluation.id,
         Evaluation.finished_at,
         Submission.id.label("submission"),
-        Entrant.id.label("entrant"),
+        (Evaluation.stood_for if view.past else Entrant.id).label("entrant"),
+        view.confirmed.label("confirmed"),
         func.coalesce(*name_sources(Entrant, User), "").label("name"),
         Entrant.baseline.is_not(None).label("baseline"),
         Entrant.id.in_(staff.correlate(None)).label("organiser"),

@@ -13,16 +13,17 @@ from sqlalchemy.orm import Session, aliased, contains_eager
 
 from judge.contests.state import is_frozen
 from judge.games import CaseSet
-from judge.store.models import Contest, Entrant, Evaluation, Rejudge, Status, Submission, utc_now
+from judge.store.models import Contest, Entrant, Evaluation, Rejudge, Round, Scoring, Status, Submission, utc_now
 
 
 @dataclass(frozen=True)
 class View:
-    """The results as they are now, as they were at a freeze, or as a rejudge would make them."""
+    """The results as they are now, as they were at a freeze or a round's end, or as a rejudge would make them."""
 
     contest: Contest
     frozen_at: datetime | None = None
     rejudge: Rejudge | None = None
+    past: Round | None = None
 
     @classmethod
     def public(cls, contest: Contest) -> "View":
@@ -31,11 +32,20 @@ class View:
     @property
     def key(self) -> Hashable:
         """Views that share it have the same conditions."""
-        return self.contest.id, self.frozen_at, self.rejudge and (self.rejudge.id, bool(self.rejudge.changed_rules))
+        rejudge = self.rejudge and (self.rejudge.id, bool(self.rejudge.changed_rules))
+        return self.contest.id, self.frozen_at, rejudge, self.round, self.past is not None
+
+    @property
+    def round(self) -> int:
+        return self.past.number if self.past else self.contest.round
+
+    @property
+    def scoring(self) -> Scoring:
+        return self.past or self.rejudge or self.contest
 
     @property
     def case_set(self) -> CaseSet:
-        return CaseSet.FINAL if self.contest.decided_at and not self.frozen_at else CaseSet.PROVISIONAL
+        return CaseSet.FINAL if self.contest.decided_at and not (self.frozen_at or self.past) else CaseSet.PROVISIONAL
 
     @property
     def submissions(self) -> ColumnElement[bool]:
@@ -45,15 +55,32 @@ class View:
 
     @property
     def evaluations(self) -> ColumnElement[bool]:
+        """The condition on `Evaluation`, apart from its round."""
+        if self.past:
+            return Evaluation.stood_for.is_not(None)
         if self.rejudge is None:
             return Evaluation.live.is_(True)
         # Results under the old rules cannot be ranked beside those under the new.
         kept = false() if self.rejudge.changed_rules else Evaluation.submission_id.not_in(rejudged_ids(self.rejudge))
         return or_(Evaluation.rejudge_id == self.rejudge.id, and_(Evaluation.live, kept))
 
+    @property
+    def confirmed(self) -> ColumnElement[bool]:
+        """Whether a counted submission was sent and chosen before anything was known of its cases."""
+        contest = self.contest
+        if self.past:
+            return Evaluation.confirmed.is_(True)
+        if contest.ends_at:
+            return true()
+        older = Submission.created_at < contest.key_made_at if contest.key_made_at else false()
+        unseen = Entrant.chose_at >= self.frozen_at if self.frozen_at else false()
+        return Entrant.baseline.is_not(None) | (older & (Entrant.chose_at.is_(None) | unseen))
+
     def select(self, case_set: CaseSet) -> Select[Evaluation]:
         query = select(Evaluation).join(Evaluation.submission).join(Submission.entrant)
-        return query.where(self.submissions, self.evaluations, Evaluation.case_set == case_set)
+        return query.where(
+            self.submissions, self.evaluations, Evaluation.round == self.round, Evaluation.case_set == case_set
+        )
 
 
 def rejudged_ids(rejudge: Rejudge) -> Select[int]:
@@ -63,7 +90,7 @@ def rejudged_ids(rejudge: Rejudge) -> Select[int]:
 
 
 def select_candidates(view: View) -> Select[Evaluation]:
-    """The provisional evaluations that could count."""
+    """The provisional evaluations that could count. None is of a round whose key is open."""
     judged = Evaluation.status == Status.JUDGED, Submission.status != Status.CANCELLED
     return view.select(CaseSet.PROVISIONAL).where(*judged)
 
@@ -79,15 +106,35 @@ def select_counted(view: View) -> Select[Evaluation]:
 
     That is the pinned one or else the latest judged. Never the best: that would reward resubmitting until a lucky run.
     """
+    if view.past:
+        return view.select(CaseSet.PROVISIONAL).order_by(Submission.created_at, Submission.id)
     age = func.row_number().over(partition_by=Entrant.id, order_by=_preference(view)).label("age")
     aged = select_candidates(view).with_only_columns(Evaluation.id, age).subquery()
     chosen = select(Evaluation).join_from(Evaluation, aged, and_(aged.c.id == Evaluation.id, aged.c.age == 1))
-    return chosen.join(Evaluation.submission).order_by(Submission.created_at, Submission.id)
+    return chosen.join(Evaluation.submission).join(Submission.entrant).order_by(Submission.created_at, Submission.id)
+
+
+def select_rows(view: View) -> Select[Evaluation]:
+    """Those of `select_counted` that the board shows."""
+    return select_counted(view).where(true() if view.past else Entrant.is_listed)
 
 
 def counted(session: Session, view: View) -> list[Evaluation]:
-    owners = contains_eager(Evaluation.submission).joinedload(Submission.entrant).joinedload(Entrant.user)
+    owners = contains_eager(Evaluation.submission).contains_eager(Submission.entrant).joinedload(Entrant.user)
     return list(session.scalars(select_counted(view).options(owners)))
+
+
+def select_chosen(contest: Contest, entrant: Entrant | None = None) -> Select[int]:
+    """The id of the submission that counts for each entrant, or will once it has played the current round."""
+    age = func.row_number().over(partition_by=Entrant.id, order_by=_preference(View(contest))).label("age")
+    judged = select(Submission.id, age).join(Entrant).where(Submission.status == Status.JUDGED)
+    aged = judged.where(Entrant.id == entrant.id if entrant else Entrant.contest_id == contest.id).subquery()
+    return select(aged.c.id).where(aged.c.age == 1)
+
+
+def note_choice(entrant: Entrant) -> None:
+    """They may have picked the luckiest of their scores, so their row is unconfirmed until the next round."""
+    entrant.chose_at = entrant.chose_at or utc_now()
 
 
 def counted_id(session: Session, view: View, entrant: Entrant) -> int | None:

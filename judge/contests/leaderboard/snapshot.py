@@ -22,13 +22,14 @@ from judge.contests.leaderboard.rows import board_rows
 from judge.contests.leaderboard.selection import View
 from judge.contests.state import state_at
 from judge.games import CaseSet
+from judge.schemas.contests import ContestState
 from judge.schemas.standings import History, Leaderboard, Row
 from judge.store.database import Database, insert_if_missing
 from judge.store.models import Contest, utc_now
 from judge.store.models.snapshots import ContestRevision, StoredSnapshot
 from judge.store.revisions import WriteSession
 
-FORMAT = 2
+FORMAT = 3
 """Raise it when `Snapshot`, `Row` or the ranking changes. Stored snapshots are then built again."""
 MAX_AWAITED_ROWS = 300
 """A page waits for a board of up to this many rows to be built. Of a longer one it shows the last that was stored."""
@@ -106,11 +107,13 @@ _CONTENT = select(StoredSnapshot.content).where(StoredSnapshot.contest_id == bin
 
 
 def snapshot_of(session: Session, view: View, case_set: CaseSet | None = None, *, exact: bool = False) -> Snapshot:
-    """Check access first. Unless `exact`, a long board may be as old as the sweeper's last round."""
+    """Check access first. Unless `exact`, a long board may be as old as the last sweep."""
     case_set = case_set or view.case_set
     if view.rejudge:
         return build_snapshot(session, view, case_set)
     status = _status(session, view, case_set)
+    if view.past:
+        return _cached(build_snapshot, session, view, case_set, status.revision)
     may_lag = not exact and status.may_lag(view)
     if isinstance(session, WriteSession):  # It sees changes that have no revision yet, which must not be cached.
         return (_load if may_lag else build_snapshot)(session, view, case_set)
@@ -129,7 +132,7 @@ def _board(view: View, case_set: CaseSet) -> dict[str, Any]:
 
 def _schedule(contest: Contest) -> str:
     times = contest.created_at, contest.freeze_at, contest.unfrozen_at, contest.decided_at
-    return " ".join(str(time and time.timestamp()) for time in times)
+    return " ".join([str(contest.round), *(str(time and time.timestamp()) for time in times)])
 
 
 @cached(
@@ -158,7 +161,8 @@ def leaderboard_of(view: View, case_set: CaseSet | None, snapshot: Snapshot) -> 
     return Leaderboard.model_construct(
         contest=contest.slug,
         title=contest.title,
-        state=state_at(contest, utc_now()),
+        state=ContestState.FINAL if view.past else state_at(contest, utc_now()),
+        round=view.round,
         set=case_set or view.case_set,
         frozen=view.frozen_at is not None,
         rows=snapshot.rows,

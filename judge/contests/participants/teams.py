@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 
 from judge.accounts.codes import new_code, normalise_code
 from judge.accounts.users import checked_display_name
+from judge.contests.leaderboard.selection import note_choice
 from judge.contests.participants import names
 from judge.contests.participants.membership import enrol, entry_refusal
 from judge.contests.request_time import request_time
@@ -158,6 +159,9 @@ def _move(session: Session, members: Sequence[Member], target: Entrant) -> None:
         member.entrant = target
     session.flush()
     if emptied:
+        target.chose_at = min(filter(None, (target.chose_at, old.chose_at)), default=None)
+        if _both_have_submitted(session, old, target):
+            note_choice(target)
         _transfer(session, old, target, true())
         target.created_at = min(target.created_at, old.created_at)
         session.delete(old)

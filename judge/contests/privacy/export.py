@@ -16,7 +16,7 @@ from judge.contests.participants.membership import describe_entry
 from judge.contests.submissions.cases import judged_evaluation, results
 from judge.contests.submissions.details import summarise
 from judge.games import CaseSet
-from judge.scheduling.results import latest_evaluation, read_outcomes
+from judge.scheduling.results import latest_evaluation, read_outcomes, round_evaluation, rounds_played
 from judge.store.models import Contest, Entrant, Member, Question, SavedDraft, Submission, Trial, User
 from submissions.languages import extension_of
 
@@ -26,7 +26,8 @@ drafts/            What you have in the editor, and its earlier drafts, by conte
 memberships.json   The contests that you are in, with your team and what a roster says about you.
 questions.json     What you asked, with the answers.
 submissions/       A folder for each submission of yours or your team's: the source as it was sent, its totals, and the
-                   cases that you may see. The hidden cases of a contest are added once it is final.
+                   cases that you may see. The hidden cases of a contest are added once it is final, and
+                   those of a round once it has ended.
 trials/            The same for the bots that you tried out, as long as the site keeps them.
 """
 
@@ -72,6 +73,12 @@ def _add_submission(session: Session, archive: ZipFile, allowed: access.Submissi
             archive.writestr(
                 f"{folder}/{name}.json", to_json(results(session, allowed, evaluation, range(evaluation.cases)))
             )
+    for number in rounds_played(session, allowed.submission):
+        past = access.submission_access(session, allowed.viewer, allowed.submission.id, number)
+        if number < contest.round and (evaluation := round_evaluation(session, past.submission, number)):
+            cases = results(session, past, evaluation, range(evaluation.cases)) if installed_game(contest) else []
+            content = {"summary": summarise(evaluation, contest), "cases": cases}
+            archive.writestr(f"{folder}/round-{number}.json", to_json(content))
 
 
 def _add_trial(session: Session, archive: ZipFile, trial: Trial) -> None:

@@ -1,22 +1,29 @@
 """A submission's cases, and two submissions side by side, as far as `access` lets the viewer see them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any, Literal
 
 from sqlalchemy.orm import Session
 
-from judge.contests.access import SubmissionAccess, is_final
+from judge.contests.access import SubmissionAccess, is_final, submission_access
 from judge.contests.games import installed_game, require_game
 from judge.errors import BadInput
-from judge.games import PRACTICE_KEY, Case, CaseSet, make_cases
+from judge.games import Case, CaseSet, make_cases
 from judge.outcomes import SCORE_UNIT, Outcome
 from judge.ranking.paired import compare, most_different
-from judge.scheduling.results import latest_evaluation, read_outcomes, read_samples, read_some_outcomes
-from judge.schemas.refusals import Conflict, Forbidden
+from judge.scheduling.results import (
+    latest_evaluation,
+    read_outcomes,
+    read_samples,
+    read_some_outcomes,
+    round_evaluation,
+)
+from judge.schemas.refusals import Conflict, Forbidden, NotFound
 from judge.schemas.standings import ComparisonInfo, Difference, Side
 from judge.schemas.submissions import CaseList, CaseResult
-from judge.store.models import Contest, Evaluation, Status
+from judge.store.models import Evaluation, Status
 
 PAGE_SIZE = 100
 DIFFERENCES = 5
@@ -24,10 +31,9 @@ DIFFERENCES = 5
 Order = Literal["played", "worst"]
 
 
-def contest_cases(contest: Contest, case_set: CaseSet, indexes: Sequence[int]) -> list[Case]:
-    hidden = case_set is not CaseSet.PRACTICE
-    key, every_secret = contest.key if hidden else PRACTICE_KEY, contest.every_secret and hidden
-    return list(make_cases(require_game(contest), contest.rules, key, case_set, indexes, every_secret=every_secret))
+def played_cases(played: Evaluation, indexes: Sequence[int]) -> list[Case]:
+    game, rules = require_game(played.submission.entrant.contest), played.scoring.rules
+    return list(make_cases(game, rules, played.key, played.case_set, indexes, every_secret=played.plays_every_secret))
 
 
 def list_cases(
@@ -42,10 +48,10 @@ def list_cases(
     allowed.require_moves(case_set)
     evaluation = judged_evaluation(session, allowed, case_set)
     if evaluation is None:
-        return CaseList(set=case_set, total=0, cases=[])
+        return CaseList(set=case_set, round=allowed.round, total=0, cases=[])
     indexes = worst_first(session, evaluation) if order == "worst" else range(evaluation.cases)
     cases = results(session, allowed, evaluation, indexes[offset : offset + size])
-    return CaseList(set=case_set, total=evaluation.cases, cases=cases)
+    return CaseList(set=case_set, round=allowed.round, total=evaluation.cases, cases=cases)
 
 
 def worst_first(session: Session, evaluation: Evaluation) -> Sequence[int]:
@@ -59,6 +65,8 @@ def worst_first(session: Session, evaluation: Evaluation) -> Sequence[int]:
 
 
 def judged_evaluation(session: Session, allowed: SubmissionAccess, case_set: CaseSet) -> Evaluation | None:
+    if case_set is CaseSet.PROVISIONAL:
+        return round_evaluation(session, allowed.submission, allowed.round)
     evaluation = latest_evaluation(session, allowed.submission, case_set)
     return evaluation if evaluation and evaluation.status is Status.JUDGED else None
 
@@ -68,7 +76,7 @@ def results(
 ) -> list[CaseResult]:
     allowed.require_moves(evaluation.case_set)
     logs = evaluation.case_set in allowed.logs
-    cases = contest_cases(allowed.submission.entrant.contest, evaluation.case_set, indexes)
+    cases = played_cases(evaluation, indexes)
     outcomes = read_some_outcomes(session, evaluation, indexes)
     return [case_result(*played, logs=logs) for played in zip(indexes, cases, outcomes, strict=True)]
 
@@ -99,11 +107,13 @@ def compare_submissions(
         case_set = CaseSet.FINAL if has_final else CaseSet.PROVISIONAL
     if case_set not in first.totals & second.totals:
         raise Forbidden("hidden_cases", f"The {case_set} results are hidden until the contest is final.")
+    if case_set is CaseSet.PROVISIONAL and first.round != second.round:
+        first, second = _in_one_round(session, first, second)
     pair = _pair(session, first, second, case_set)
     if pair is None:
         raise Conflict("not_judged", f"Both submissions must have played the whole {case_set} set.")
     one, other = read_samples(session, pair)
-    comparison = compare(one, other, contest.rules.penalty, every_secret=pair[0].plays_every_secret)
+    comparison = compare(one, other, pair[0].scoring.rules.penalty, every_secret=pair[0].plays_every_secret)
     names = [allowed.submission.entrant.name for allowed in (first, second)]
     if names[0] == names[1]:
         names = [f"{name} #{allowed.submission.id}" for name, allowed in zip(names, (first, second), strict=True)]
@@ -111,6 +121,7 @@ def compare_submissions(
     return ComparisonInfo(
         contest=contest.slug,
         set=case_set,
+        round=first.round,
         first=_side(pair[0], names[0]),
         second=_side(pair[1], names[1]),
         **asdict(comparison),
@@ -118,6 +129,22 @@ def compare_submissions(
         differences=_differences(session, first, second, shown) if shown and installed_game(contest) else [],
         differences_set=shown,
     )
+
+
+def _in_one_round(
+    session: Session, first: SubmissionAccess, second: SubmissionAccess
+) -> tuple[SubmissionAccess, SubmissionAccess]:
+    """The last round of the one that stopped counting, if the other played that too."""
+    number = min(first.round, second.round)
+    with suppress(NotFound):
+        one, other = (submission_access(session, each.viewer, each.submission.id, number) for each in (first, second))
+        if _pair(session, one, other, CaseSet.PROVISIONAL):
+            return one, other
+    message = (
+        f"These submissions played different cases: those of rounds {first.round} and {second.round}. "
+        "Pin the older one and it plays the current round, or compare them on the practice set."
+    )
+    raise Conflict("other_round", message)
 
 
 def _side(evaluation: Evaluation, name: str) -> Side:

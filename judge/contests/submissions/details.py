@@ -2,17 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from typing import TypeGuard
 
 from sqlalchemy import ColumnElement, bindparam, select, true
 from sqlalchemy.orm import Session, contains_eager
 
 from judge.contests.access import SubmissionAccess, is_final, owned_by
 from judge.contests.games import installed_game
-from judge.contests.leaderboard.selection import View, counted_id
+from judge.contests.leaderboard.selection import View, counted_id, select_chosen
 from judge.contests.leaderboard.snapshot import ready_rows
 from judge.contests.submissions.cases import list_cases
 from judge.games import CaseSet
-from judge.scheduling.results import progress
+from judge.scheduling.results import latest_evaluation, progress
 from judge.schemas.fields import MAX_ID
 from judge.schemas.submissions import Progress, SubmissionBrief, SubmissionInfo, Summary
 from judge.store.models import Contest, Entrant, Evaluation, Status, Submission, User
@@ -62,9 +63,11 @@ def describe_submission(session: Session, allowed: SubmissionAccess) -> Submissi
     ranked = {row.submission: row for row in board if not row.baseline}
     row = ranked.get(submission.id)
     practised = CaseSet.PRACTICE in evaluations and evaluations[CaseSet.PRACTICE].status is Status.JUDGED
+    catching_up, failure = _catch_up(session, submission, evaluations) if judged else (False, [])
     return SubmissionInfo(
         **dict(_brief(submission, evaluations, _senders(session, [submission]), CaseSet.FINAL in allowed.totals)),
-        notes=submission.notes,
+        notes=submission.notes + failure,
+        catching_up=catching_up,
         progress=_progress(session, submission, evaluations),
         counted=judged and counted_id(session, View(contest), submission.entrant) == submission.id,
         pinned=submission.pinned,
@@ -74,6 +77,17 @@ def describe_submission(session: Session, allowed: SubmissionAccess) -> Submissi
         # Only the game can say what the secrets were.
         practice=list_cases(session, allowed, CaseSet.PRACTICE).cases if practised and installed_game(contest) else [],
     )
+
+
+def _catch_up(session: Session, submission: Submission, evaluations: Evaluations) -> tuple[bool, list[str]]:
+    """Whether it is to play the current round, and a note if it could not."""
+    contest, result = submission.entrant.contest, evaluations.get(CaseSet.PROVISIONAL)
+    if result is None or result.round == contest.round or submission.entrant.is_orphaned:
+        return False, []
+    last = latest_evaluation(session, submission, CaseSet.PROVISIONAL)
+    if last and last.round == contest.round and last.status.is_settled:
+        return False, [f"It could not play round {contest.round}, and does not count until it has. {last.message}"]
+    return session.scalar(select_chosen(contest, submission.entrant)) == submission.id, []
 
 
 def source_text(allowed: SubmissionAccess) -> str:
@@ -86,8 +100,14 @@ def source_text(allowed: SubmissionAccess) -> str:
 def _latest_evaluations(session: Session, submissions: Sequence[Submission]) -> Mapping[int, Evaluations]:
     latest: defaultdict[int, dict[CaseSet, Evaluation]] = defaultdict(dict)
     for evaluation in session.scalars(_LIVE, {"ids": [submission.id for submission in submissions]}):
-        latest[evaluation.submission_id][evaluation.case_set] = evaluation
+        own = latest[evaluation.submission_id]
+        if evaluation.status is Status.JUDGED or not _is_result(own.get(evaluation.case_set)):
+            own[evaluation.case_set] = evaluation  # A result stays until there is one of a later round.
     return latest
+
+
+def _is_result(evaluation: Evaluation | None) -> TypeGuard[Evaluation]:
+    return evaluation is not None and evaluation.status is Status.JUDGED
 
 
 def _senders(session: Session, submissions: Sequence[Submission]) -> Mapping[int | None, str]:
@@ -120,17 +140,19 @@ def _brief(
 
 
 def summarise(evaluation: Evaluation | None, contest: Contest) -> Summary | None:
-    if evaluation is None or evaluation.status is not Status.JUDGED:
+    if not _is_result(evaluation):
         return None
-    tally = evaluation.tally
+    # A rejudge under new rules replaces every live result, but not one that stood at the end of a round.
+    tally, penalty = evaluation.tally, (contest if evaluation.live else evaluation.scoring).rules.penalty
     return Summary(
+        round=evaluation.round,
         games=tally.games,
         solved=tally.solved,
         score=tally.score,
-        score_interval=tally.score_interval(contest.rules.penalty),
+        score_interval=tally.score_interval(penalty),
         exact=tally.exact,
         cost=tally.cost,
-        interval=tally.interval(contest.rules.penalty),
+        interval=tally.interval(penalty),
         verdicts=tally.verdicts,
         histogram=tally.histogram,
     )

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from judge.contests.access import SubmissionAccess
 from judge.contests.games import installed_game, require_game
-from judge.contests.submissions.cases import contest_cases, judged_evaluation
+from judge.contests.submissions.cases import judged_evaluation, played_cases
 from judge.games import CaseSet
 from judge.games.analysis.skill import Losses, losses
 from judge.scheduling.results import read_some_outcomes
@@ -28,4 +28,4 @@ def practice_losses(session: Session, allowed: SubmissionAccess) -> Losses | Non
 def _losses(session: Session, contest: Contest, evaluation: Evaluation) -> Losses | None:
     indexes = range(min(evaluation.cases, MOST_CASES))
     moves = [outcome.moves for outcome in read_some_outcomes(session, evaluation, indexes)]
-    return losses(require_game(contest), contest.rules, contest_cases(contest, CaseSet.PRACTICE, indexes), moves)
+    return losses(require_game(contest), contest.rules, played_cases(evaluation, indexes), moves)

@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 
 from judge.contests.access import SubmissionAccess
 from judge.contests.games import require_game
-from judge.contests.submissions.cases import case_result, contest_cases, judged_evaluation, worst_first
+from judge.contests.submissions.cases import case_result, judged_evaluation, played_cases, worst_first
 from judge.contests.submissions.trials import trial_cases
 from judge.games import Case, CaseSet, Game, Rules
 from judge.games.analysis.diagnosis import diagnose
@@ -23,8 +23,8 @@ def replay_case(session: Session, allowed: SubmissionAccess, case_set: CaseSet, 
     allowed.require_moves(case_set)
     evaluation = _played(judged_evaluation(session, allowed, case_set), case_set, index)
     contest = allowed.submission.entrant.contest
-    [case], logs = contest_cases(contest, case_set, [index]), case_set in allowed.logs
-    return _replay(session, require_game(contest), contest.rules, evaluation, index, case, logs=logs)
+    [case], logs = played_cases(evaluation, [index]), case_set in allowed.logs
+    return _replay(session, require_game(contest), evaluation.scoring.rules, evaluation, index, case, logs=logs)
 
 
 def replay_trial(session: Session, trial: Trial, index: int) -> Replay:

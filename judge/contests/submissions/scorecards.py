@@ -8,10 +8,10 @@ from sqlalchemy.orm import Session, contains_eager
 from judge.contests.access import SubmissionAccess, is_final
 from judge.contests.leaderboard.selection import View
 from judge.contests.leaderboard.snapshot import ready_rows
+from judge.contests.submissions.cases import judged_evaluation
 from judge.contests.submissions.details import summarise
 from judge.contests.submissions.quotas import PENDING
 from judge.games import CaseSet
-from judge.scheduling.results import latest_evaluation
 from judge.schemas.standings import Row
 from judge.schemas.submissions import Summary
 from judge.store.models import Contest, Entrant, Evaluation, Submission
@@ -34,10 +34,11 @@ def scorecards(session: Session, allowed: SubmissionAccess) -> list[Scorecard]:
     submission, contest = allowed.submission, allowed.submission.entrant.contest
     cards = []
     for case_set in [CaseSet.FINAL] * is_final(contest) + [CaseSet.PROVISIONAL]:
-        evaluation = latest_evaluation(session, submission, case_set) if case_set in allowed.totals else None
+        evaluation = judged_evaluation(session, allowed, case_set) if case_set in allowed.totals else None
         if (summary := summarise(evaluation, contest)) is None:
             continue
-        rows = ready_rows(session, View.public(contest), case_set)
+        # The board's rows played other cases than a result of a past round.
+        rows = ready_rows(session, View.public(contest), case_set) if summary.round == contest.round else []
         row = next((each for each in rows if each.submission == submission.id), None)
         scored = [each for each in rows if each.score is not None and each is not row]
         ahead = [each for each in scored if not each.baseline and (each.score or 0) <= summary.score]

@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session
 
 from judge.contests import access
 from judge.contests.languages import require_accepted
+from judge.contests.leaderboard.selection import note_choice, select_chosen
 from judge.contests.participants.membership import enrol, entrant_of, entry_refusal, pinned_id, upload_refusal
 from judge.contests.request_time import request_time
 from judge.contests.state import deadline_of, is_frozen
@@ -122,6 +123,8 @@ def cancel(session: Session, submission: Submission) -> None:
     if submission.status is not Status.QUEUED or session.scalar(replaced.where(Evaluation.status == Status.JUDGED)):
         raise Conflict("not_queued", f"Submission {submission.id} has begun to play, and can no longer be cancelled.")
     cancel_evaluations(session, Evaluation.submission_id == submission.id, "Cancelled by its owner.")
+    if pinned_id(session, submission.entrant) is None:  # It would have replaced a score that they know.
+        note_choice(submission.entrant)
 
 
 def pin(session: Session, user: User, contest: Contest, submission_id: int | None) -> None:
@@ -137,6 +140,7 @@ def pin(session: Session, user: User, contest: Contest, submission_id: int | Non
     if entrant is None:
         return
     _require_changeable(session, entrant)
+    before = session.scalar(select_chosen(contest, entrant))
     if submission_id is not None:
         pending = update(Submission).where(Submission.entrant_id == entrant.id, Submission.status.in_(PENDING))
         session.execute(pending.values(behind_pin=True))
@@ -144,6 +148,8 @@ def pin(session: Session, user: User, contest: Contest, submission_id: int | Non
         own = update(Submission).where(Submission.entrant_id == entrant.id)
         session.execute(own.where(column).values({column: False}))
         session.execute(own.where(Submission.id == submission_id).values({column: True}))
+    if session.scalar(select_chosen(contest, entrant)) != before:
+        note_choice(entrant)
 
 
 def _require_changeable(session: Session, entrant: Entrant) -> None:

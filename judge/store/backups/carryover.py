@@ -1,5 +1,6 @@
-"""Carries over what a restore must not undo: revoked access, deletions, and the closing of contests."""
+"""Carries over what a restore must not undo: revoked access, deletions, opened keys, and the closing of contests."""
 
+import secrets
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,7 +8,24 @@ from sqlalchemy import Connection, delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from judge.errors import BadInput
-from judge.store.models import Contest, Entrant, Member, Role, Site, SiteProcess, Token, User, utc_now
+from judge.games import KEY_BYTES
+from judge.store.models import (
+    Batch,
+    BatchState,
+    Contest,
+    Entrant,
+    Evaluation,
+    Member,
+    Role,
+    Round,
+    Site,
+    SiteProcess,
+    Status,
+    Submission,
+    Token,
+    User,
+    utc_now,
+)
 from judge.store.models.snapshots import StoredSnapshot
 from judge.store.presence import is_present
 from judge.store.revisions import raise_revisions
@@ -23,7 +41,7 @@ class PreviousState:
     accounts: dict[int, Any]
     tokens: frozenset[bytes]
     contests: dict[bytes, Any]
-    """By their keys."""
+    """By each key that they have had."""
     removed: list[Any]
     """Entrants."""
     signup_closed: bool
@@ -43,11 +61,12 @@ def read_previous_state(connection: Connection) -> PreviousState:
     extended = select(Entrant.id).where(Entrant.contest_id == Contest.id, Entrant.ends_at > utc_now()).exists()
     is_over = (Contest.decided_at.is_not(None) | ((Contest.ends_at <= utc_now()) & ~extended)).label("is_over")
     contests = select(Contest.key, Contest.ends_at, Contest.invitation, Contest.open_sources, is_over)
+    past = contests.add_columns(Round.key.label("opened")).join(Round)
     removed = select(Entrant.id, Entrant.created_at, Entrant.removed_at).where(Entrant.removed_at.is_not(None))
     return PreviousState(
         {row.id: row for row in connection.execute(_ACCOUNTS)},
         frozenset(connection.scalars(select(Token.digest))),
-        {row.key: row for row in connection.execute(contests)},
+        {row.key: row for row in connection.execute(contests)} | {row.opened: row for row in connection.execute(past)},
         list(connection.execute(removed)),
         connection.scalar(select(Site.signup_open)) is False,
     )
@@ -107,3 +126,16 @@ def _carry_over_restrictions(connection: Connection, previous: PreviousState) ->
                 extended = table.contest_id == old.id, table.ends_at > utc_now()
                 connection.execute(update(table).where(*extended).values(ends_at=None))
         connection.execute(update(Contest).where(Contest.id == old.id).values(values))
+        if new.key != old.key:
+            _end_round(connection, old.id)
+
+
+def _end_round(connection: Connection, contest_id: int) -> None:
+    """Its key has been opened since the backup. So may the next one have been, if the backup has one."""
+    ahead = select(Evaluation.id).join(Submission).join(Entrant).join(Contest).correlate(None)
+    ahead = ahead.where(Contest.id == contest_id, Evaluation.round > Contest.round)
+    unfinished = update(Batch).where(Batch.evaluation_id.in_(ahead), Batch.state != BatchState.DONE)
+    connection.execute(unfinished.values(state=BatchState.DROPPED, worker=None, lease=None, lease_expires_at=None))
+    connection.execute(update(Evaluation).where(Evaluation.id.in_(ahead)).values(status=Status.CANCELLED))
+    fresh = {"next_key": secrets.token_bytes(KEY_BYTES), "next_key_made_at": utc_now(), "changeover_passes": 0}
+    connection.execute(update(Contest).where(Contest.id == contest_id).values(fresh))

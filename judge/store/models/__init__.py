@@ -2,7 +2,17 @@
 
 from judge.store.models.accounts import Role, Site, Token, TokenKind, User
 from judge.store.models.base import Base, name_key, utc_now
-from judge.store.models.contests import Contest, Entrant, Member, Quotas, Rejudge, RejudgeState, Scoring, TieBreak
+from judge.store.models.contests import (
+    Contest,
+    Entrant,
+    Member,
+    Quotas,
+    Rejudge,
+    RejudgeState,
+    Round,
+    Scoring,
+    TieBreak,
+)
 from judge.store.models.drafts import SavedDraft
 from judge.store.models.forms import SentForm
 from judge.store.models.messages import Announcement, AuditEvent, Question
@@ -28,6 +38,7 @@ __all__ = [
     "Rejudge",
     "RejudgeState",
     "Role",
+    "Round",
     "SavedDraft",
     "Scoring",
     "SentForm",

@@ -1,11 +1,11 @@
 """Contests, and who takes part in them."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any, Literal
 
-from sqlalchemy import JSON, ColumnElement, ForeignKey, UniqueConstraint, false
+from sqlalchemy import JSON, ColumnElement, ForeignKey, UniqueConstraint, false, text
 from sqlalchemy.ext.hybrid import hybrid_property
 from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 
@@ -13,6 +13,8 @@ from judge.games import Limits, Rules, Sizes
 from judge.store.columns import Choice, Id, Record
 from judge.store.models.accounts import Role, User
 from judge.store.models.base import Base, name_key, table, utc_now
+
+ROUND_HOURS = 24.0
 
 
 class TieBreak(StrEnum):
@@ -58,6 +60,7 @@ class Contest(Scoring, Base):
     game: Mapped[str]
     game_version: Mapped[int]
     key: Mapped[bytes]
+    """Of the current round. A final is drawn from it too."""
     terms_history: Mapped[list[dict[str, Any]] | None] = mapped_column(JSON(none_as_null=True))
     """The terms at the start and after each change, as `TermsVersion`s. None for a contest that committed to none."""
     languages: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
@@ -73,6 +76,29 @@ class Contest(Scoring, Base):
     decided_at: Mapped[datetime | None]
     """When the final had been played. The state is `final` from then on, unless the board is frozen."""
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
+
+    round: Mapped[int] = mapped_column(default=1, server_default=text("1"))
+    round_hours: Mapped[float] = mapped_column(default=ROUND_HOURS, server_default=text("24"))
+    round_ends_at: Mapped[datetime] = mapped_column(default=lambda: utc_now() + timedelta(hours=ROUND_HOURS))
+    """It means nothing while there is a deadline."""
+    key_made_at: Mapped[datetime | None]
+    """None in the first round, whose key is older than every upload."""
+    next_key: Mapped[bytes | None]
+    """Set during a changeover: see `judge.contests.judging.rounds`."""
+    next_key_made_at: Mapped[datetime | None]
+    changeover_passes: Mapped[int] = mapped_column(default=0, server_default=text("0"))
+
+
+class Round(Scoring, Base):
+    """A round that has ended, with the terms that it ended under. Its key is public."""
+
+    __tablename__ = "rounds"
+
+    contest_id: Mapped[int] = mapped_column(Id, ForeignKey("contests.id"), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    key: Mapped[bytes]
+    terms_history: Mapped[list[dict[str, Any]] | None] = mapped_column(JSON(none_as_null=True))
+    ended_at: Mapped[datetime]
 
 
 def manages(user: Any, contest: Any) -> Any:
@@ -111,6 +137,8 @@ class Entrant(Base):
     """Its members and submissions stay, so that it can come back."""
     disqualified: Mapped[str | None]
     """The reason."""
+    chose_at: Mapped[datetime | None]
+    """When, in this round, they first changed which submission counts by other means than an upload."""
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
 
     contest: Mapped[Contest] = relationship()

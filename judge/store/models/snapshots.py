@@ -33,7 +33,7 @@ class StoredSnapshot(Base):
     revision: Mapped[int] = mapped_column(BigInteger)
     format: Mapped[int]
     schedule: Mapped[str]
-    """The contest's times that decided what it shows. It is never served under others."""
+    """The contest's round and times that decided what it shows. It is never served under others."""
     row_count: Mapped[int]
     podium: Mapped[bytes]
     """JSON."""

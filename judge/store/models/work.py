@@ -3,15 +3,15 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint, false
-from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
+from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint, false, text
+from sqlalchemy.orm import Mapped, mapped_column, object_session, relationship, validates
 
-from judge.games import CaseSet
+from judge.games import PRACTICE_KEY, CaseSet
 from judge.ranking import Tally
 from judge.store.columns import Choice, Counts, Id
 from judge.store.models.accounts import User
 from judge.store.models.base import Base, table, utc_now
-from judge.store.models.contests import Contest, Entrant, Rejudge, Scoring
+from judge.store.models.contests import Contest, Entrant, Rejudge, Round, Scoring
 
 
 class Status(StrEnum):
@@ -92,8 +92,14 @@ class Evaluation(Base):
     submission_id: Mapped[int] = mapped_column(Id, ForeignKey("submissions.id"), index=True)
     rejudge_id: Mapped[int | None] = mapped_column(Id, ForeignKey("rejudges.id"), index=True)
     live: Mapped[bool] = mapped_column(default=True)
-    """False while its rejudge is not applied, and once another evaluation has replaced it."""
+    """False while its rejudge is not applied or its round has not begun, and once another has replaced it."""
     case_set: Mapped[CaseSet] = mapped_column(Choice(CaseSet))
+    round: Mapped[int] = mapped_column(default=1, server_default=text("1"))
+    """The round whose key its hidden cases come from."""
+    stood_for: Mapped[int | None] = mapped_column(Id)
+    """The entrant whose row it was when its round ended, if it was one. They may have joined a team since."""
+    confirmed: Mapped[bool | None]
+    """What that row said."""
     cases: Mapped[int]
     isolated: Mapped[bool] = mapped_column(default=False, server_default=false())
     """Set when it has to be played again: see `judge.scheduling.exact`."""
@@ -113,7 +119,22 @@ class Evaluation(Base):
     @property
     def scoring(self) -> Scoring:
         owner = self.submission.owner
-        return owner if isinstance(owner, Trial) else self.rejudge or owner.contest
+        return owner if isinstance(owner, Trial) else self._past_round() or self.rejudge or owner.contest
+
+    @property
+    def key(self) -> bytes:
+        if self.case_set is CaseSet.PRACTICE:
+            return PRACTICE_KEY
+        contest = self.submission.owner.contest
+        key = contest.next_key if self.round > contest.round else (self._past_round() or contest).key
+        assert key is not None
+        return key
+
+    def _past_round(self) -> Round | None:
+        contest, session = self.submission.owner.contest, object_session(self)
+        if self.case_set is CaseSet.PRACTICE or self.round >= contest.round or session is None:
+            return None
+        return session.get_one(Round, (contest.id, self.round))
 
     @property
     def is_isolated(self) -> bool:

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from judge.accounts.tokens import user_for_token
 from judge.contests import access
-from judge.schemas.fields import MAX_ID, MAX_SLUG
+from judge.schemas.fields import MAX_ID, MAX_ROUND, MAX_SLUG
 from judge.schemas.refusals import NotSignedIn, Refusal
 from judge.store.models import User
 from judge.web.backend import TheBackend
@@ -78,3 +78,4 @@ Before = Annotated[int | None, Query(ge=1, le=MAX_ID, description="The last id o
 Language = Annotated[str | None, Form(max_length=MAX_SLUG, description="Overrides the language that is detected.")]
 Style = Annotated[str | None, Form(max_length=MAX_SLUG, description="Overrides the style that is detected.")]
 Live = Annotated[bool, Query(description="For the organiser: look behind a freeze.")]
+InRound = Annotated[int | None, Query(alias="round", ge=1, le=MAX_ROUND, description="A past round's number.")]

@@ -7,17 +7,17 @@ from fastapi.responses import PlainTextResponse
 
 from judge.contests import access, messages
 from judge.contests.config import creation
-from judge.contests.config.descriptions import describe_contest, terms_of
+from judge.contests.config.descriptions import describe_contest, past_rounds, terms_of
 from judge.contests.config.spec import draft_contest
 from judge.contests.games import list_file
 from judge.contests.leaderboard.snapshot import leaderboard_of, snapshot_of
 from judge.games import CaseSet
-from judge.schemas.contests import ContestInfo, ContestList
+from judge.schemas.contests import ContestInfo, ContestList, RoundList
 from judge.schemas.entries import AnnouncementList
 from judge.schemas.specs import NewContest
 from judge.schemas.standings import History, Leaderboard
 from judge.schemas.terms import ContestTerms
-from judge.web.api.common import PREFIX, Bearer, Before, Live, Organiser, Viewer, refusals, viewer_in
+from judge.web.api.common import PREFIX, Bearer, Before, InRound, Live, Organiser, Viewer, refusals, viewer_in
 from judge.web.backend import TheBackend
 from judge.web.ratelimit.decorators import limit_readers
 
@@ -50,12 +50,19 @@ def get_contest(slug: str, viewer: Viewer, backend: TheBackend) -> ContestInfo:
 
 
 @router.get("/{slug}/terms", responses=refusals(409))
-def get_terms(slug: str, viewer: Viewer, backend: TheBackend) -> ContestTerms:
+def get_terms(slug: str, viewer: Viewer, backend: TheBackend, number: InRound = None) -> ContestTerms:
     """What `tenguess run --contest` plays under."""
     with backend.database.read() as session:
         contest = access.visible_contest(session, viewer, slug)
-    access.require_task(viewer, contest)
-    return terms_of(contest)
+        access.require_task(viewer, contest)
+        return terms_of(contest, access.past_round(session, contest, number))
+
+
+@router.get("/{slug}/rounds")
+def list_rounds(slug: str, viewer: Viewer, backend: TheBackend, before: Before = None) -> RoundList:
+    """A page of the past rounds, with their keys."""
+    with backend.database.read() as session:
+        return RoundList(rounds=past_rounds(session, access.visible_contest(session, viewer, slug), before))
 
 
 @router.get("/{slug}/lists/{name}.txt", response_class=PlainTextResponse, responses=refusals(409))
@@ -77,11 +84,13 @@ def get_leaderboard(
     case_set: Annotated[
         Literal["provisional"] | None, Query(alias="set", description="The provisional board, also after the final.")
     ] = None,
+    number: InRound = None,
 ) -> Response:
     """Each entrant's counted submission, and the baselines, best first."""
     with backend.database.read() as session:
         viewer, wanted = viewer_in(session, given), CaseSet(case_set) if case_set else None
-        view = access.visible_view(viewer, access.visible_contest(session, viewer, slug), live)
+        contest = access.visible_contest(session, viewer, slug)
+        view = access.visible_view(viewer, contest, live, access.past_round(session, contest, number))
         snapshot = snapshot_of(session, view, wanted)
     head = leaderboard_of(view, wanted, snapshot).model_dump_json(exclude={"rows"}).encode()
     return Response(b'%b,"rows":%b}' % (head[:-1], snapshot.rows_json), media_type="application/json")

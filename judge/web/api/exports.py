@@ -8,7 +8,7 @@ from judge.contests import access
 from judge.contests.grading.grades import grades
 from judge.schemas.management import Grades
 from judge.web import downloads
-from judge.web.api.common import Live, Viewer, refusals
+from judge.web.api.common import InRound, Live, Viewer, refusals
 from judge.web.api.organiser import TheManagedContest
 from judge.web.backend import TheBackend
 from judge.web.ratelimit.decorators import costly
@@ -41,6 +41,6 @@ def export_sources(managed: TheManagedContest, live: Live = False) -> Response:
 
 @router.get("/archive.zip", response_class=Response, responses=_file("application/zip") | refusals(409, 429))
 @costly
-def export_archive(slug: str, viewer: Viewer, backend: TheBackend) -> Response:
-    """Once the contest is final: what `tenguess verify` checks."""
-    return downloads.archive(backend, viewer, slug)
+def export_archive(slug: str, viewer: Viewer, backend: TheBackend, number: InRound = None) -> Response:
+    """What `tenguess verify` checks: of the final, and until then of the last round that has ended."""
+    return downloads.archive(backend, viewer, slug, number)

@@ -10,7 +10,7 @@ from judge.contests.config import edits
 from judge.contests.config.descriptions import describe_contest
 from judge.contests.config.spec import spec_of
 from judge.contests.grading.similarity import flags
-from judge.contests.judging import rejudges
+from judge.contests.judging import rejudges, rounds
 from judge.contests.judging.rejudge_preview import describe_rejudge, require_preview
 from judge.contests.participants import entrants, identities
 from judge.contests.submissions import details
@@ -80,6 +80,14 @@ def unfreeze(managed: TheManagedContest) -> ContestInfo:
     """Lift the freeze. If the final has been played, this makes the contest final."""
     with managed.write() as (session, contest):
         edits.unfreeze(session, managed.user, contest)
+    return describe_contest(contest, managed.user)
+
+
+@router.post("/rounds", status_code=202)
+def end_round(managed: TheManagedContest) -> ContestInfo:
+    """End the round now, even an idle one. Until `round` has risen, a repeat changes nothing."""
+    with managed.write() as (session, contest):
+        rounds.end_round(session, managed.user, contest)
     return describe_contest(contest, managed.user)
 
 

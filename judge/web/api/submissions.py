@@ -15,7 +15,7 @@ from judge.schemas.specs import MAX_CASES
 from judge.schemas.standings import ComparisonInfo
 from judge.schemas.submissions import CaseList, SubmissionInfo, SubmissionList
 from judge.web import upload_limits
-from judge.web.api.common import PREFIX, Before, Caller, Language, Style, Viewer, refusals
+from judge.web.api.common import PREFIX, Before, Caller, InRound, Language, Style, Viewer, refusals
 from judge.web.backend import TheBackend
 from judge.web.deadline_retries import retried_near_deadline
 from judge.web.middleware.http import Received
@@ -94,18 +94,21 @@ def list_cases(
     case_set: Annotated[CaseSet, Query(alias="set")] = CaseSet.PRACTICE,
     order: cases.Order = "played",
     offset: Annotated[int, Query(ge=0, le=MAX_CASES)] = 0,
+    number: InRound = None,
 ) -> CaseList:
-    """A page of secrets and moves. The hidden sets open when the contest is final."""
+    """A page of secrets and moves. The hidden sets open when the contest is final, or their round has ended."""
     with backend.database.read() as session:
-        return cases.list_cases(session, access.submission_access(session, viewer, id), case_set, order, offset)
+        return cases.list_cases(session, access.submission_access(session, viewer, id, number), case_set, order, offset)
 
 
 @router.get("/submissions/{id}/cases/{case_set}/{index}", responses=refusals(409, 429))
 @costly
-def replay_case(id: int, case_set: CaseSet, index: int, viewer: Viewer, backend: TheBackend) -> Replay:
+def replay_case(
+    id: int, case_set: CaseSet, index: int, viewer: Viewer, backend: TheBackend, number: InRound = None
+) -> Replay:
     """One case move by move: the secrets that still fit, a good move at each step, and why it went as it did."""
     with backend.database.read() as session:
-        return replays.replay_case(session, access.submission_access(session, viewer, id), case_set, index)
+        return replays.replay_case(session, access.submission_access(session, viewer, id, number), case_set, index)
 
 
 @router.get("/submissions/{id}/compare/{other}", responses=refusals(409, 429))
@@ -116,8 +119,9 @@ def compare_submissions(
     viewer: Viewer,
     backend: TheBackend,
     case_set: Annotated[CaseSet | None, Query(alias="set", description="The default is the board's.")] = None,
+    number: InRound = None,
 ) -> ComparisonInfo:
     """A paired comparison of two submissions, each the caller's own or on the board."""
     with backend.database.read() as session:
-        first, second = (access.submission_access(session, viewer, number) for number in (id, other))
+        first, second = (access.submission_access(session, viewer, each, number) for each in (id, other))
         return cases.compare_submissions(session, first, second, case_set)

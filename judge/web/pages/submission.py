@@ -17,7 +17,7 @@ from judge.contests.submissions import cases, details, uploads
 from judge.contests.submissions.losses import practice_losses
 from judge.contests.submissions.scorecards import baseline_summaries, baselines_waiting, scorecards
 from judge.games import CaseSet
-from judge.scheduling.results import progress
+from judge.scheduling.results import progress, rounds_played
 from judge.schemas.refusals import NotFound, NotSignedIn
 from judge.schemas.submissions import CaseResult
 from judge.store.models import Contest, Entrant, Submission, User, utc_now
@@ -158,7 +158,13 @@ def _state(session: Session, viewer: User | None, submission_id: int) -> object:
         return found.status, progress(session, found), state_at(contest, utc_now()), contest.ends_at
     siblings = _statuses(session, Entrant.id == found.entrant_id)
     is_ranked = any(row.submission == found.id for row in ready_rows(session, View.public(contest)))
-    return siblings, is_ranked, baselines_waiting(session, contest), layout_state(session, contest.slug, viewer)
+    return (
+        siblings,
+        is_ranked,
+        rounds_played(session, found),
+        baselines_waiting(session, contest),
+        layout_state(session, contest.slug, viewer),
+    )
 
 
 def _list_state(session: Session, slug: str, user: User) -> object:

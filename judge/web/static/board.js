@@ -4,7 +4,8 @@ const form = document.getElementById("picks");
 const bar = form.querySelector(".picked");
 const status = bar.querySelector("[role=status]");
 const hint = status.textContent;
-const KEY = `picks:${location.pathname}`;
+const round = form.elements.round?.value;
+const KEY = `picks:${location.pathname}${round ?? ""}`;
 let picks = [];
 
 try {
@@ -51,6 +52,7 @@ form.addEventListener("reset", () => choose([]));
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   const query = new URLSearchParams({ first: picks[0].value, second: picks[1].value, set: form.elements.set.value });
+  if (round) query.set("round", round);
   choose([]);
   location.assign(`${form.action}?${query}`);
 });

@@ -16,6 +16,7 @@ from judge.store.migrate import apply_migrations, exclusive, migrate, revisions
 from judge.store.models import Base, Batch, Evaluation, Rejudge, Submission, Token, User
 from judge.web import create_app
 from tests.support.commands import run
+from tests.support.cup import soon
 from tests.support.populated import FOLDER, shown, visiting
 
 
@@ -77,3 +78,19 @@ def test_the_newest_has_every_table_column_and_state(settings):
                 assert set(session.scalars(select(column))) == set(column.type.choices), column
             tallies = session.scalars(select(Evaluation.tally))
             assert {verdict for tally in tallies for verdict, _ in tally.counts} == set(Verdict)
+
+
+def test_a_stored_contest_runs_in_rounds_from_a_day_after_the_upgrade(app, settings, tmp_path):
+    with closing(Database(settings)) as database:
+        open_as_it_was(database, "0001")
+        with visiting(app, settings, database) as cup:
+            cup.slug = "upcoming"
+            assert cup.get()["round_ends_at"].startswith("2199-01-02")
+            cup.slug = "frozen"
+            cup.set(ends_at=None, freeze_at=None)
+            before = cup.get()
+            assert (before["round"], before["round_hours"]) == (1, 24)
+            assert soon(hours=23) < before["round_ends_at"] < soon(hours=24)
+            assert cup.end_round() == 2
+            (tmp_path / "round.zip").write_bytes(cup.send("GET", "/archive.zip").content)
+    assert run("verify", tmp_path / "round.zip", "--key-sha256", before["key_sha256"]).exit_code == 0

@@ -18,6 +18,9 @@ class Scene:
     """Whether the final set has been."""
     open_sources: bool = True
     invitation: bool = False
+    past_key: bytes | None = None
+    """Of the round that has ended, if one has."""
+    next_key: bytes | None = None
 
     @property
     def viewers(self):
@@ -30,7 +33,7 @@ def canaries(story, scene):
     after_start = MANAGERS if scene.state == "upcoming" else scene.viewers
     key = contest.key
     found = {
-        "key": ([key.hex(), b64encode(key), key, repr(key)[2:], str(list(key))], scene.viewers if final else NO_ONE),
+        "key": (_spellings(key), scene.viewers if final else NO_ONE),
         "title": ([SPEC["title"]], scene.viewers),
         "statement": ([SPEC["statement"]], after_start),
         "team code": ([story.team_code], TEAM),
@@ -43,6 +46,8 @@ def canaries(story, scene):
             INVITED if final else MANAGERS if scene.played else NO_ONE,
         ),
     }
+    if scene.next_key:
+        found |= _of_next_round(story, scene)
     if scene.invitation:
         found["invitation"] = [contest.invitation], MANAGERS
     for role in PUPILS:
@@ -61,8 +66,36 @@ def canaries(story, scene):
         found[f"{name} secrets"] = [case.secret for case in dealt], audience
         others = [word for case in dealt for word in case.lists.words if word != case.secret]
         found[f"{name} lists and moves"] = others, audience
+    if scene.past_key:
+        found |= _of_past_round(story, scene)
     for bot in story.submissions.keys() - {"baseline"}:
         found |= _of_bot(bot, scene, cases)
+    return found
+
+
+def _spellings(key):
+    return [key.hex(), b64encode(key), key, repr(key)[2:], str(list(key))]
+
+
+def _provisional(story, key):
+    return list(make_cases(GAME, story.contest().rules, key, CaseSet.PROVISIONAL, range(2)))
+
+
+def _of_next_round(story, scene):
+    words = [word for case in _provisional(story, scene.next_key) for word in case.lists.words]
+    totals = f'"round": {story.contest().round + 1}'
+    return {"next key": (_spellings(scene.next_key), NO_ONE), "next round": ([*words, totals], NO_ONE)}
+
+
+def _of_past_round(story, scene):
+    dealt = _provisional(story, scene.past_key)
+    found = {
+        "past key": ([scene.past_key.hex()], scene.viewers),
+        "past secrets": ([case.secret for case in dealt], scene.viewers),
+    }
+    for bot, owners in (("early", TEAM), ("rival", {"rival"})):
+        marks = [f"{verb} by {bot} {case.lists.words[0]}" for case in dealt for verb in ("printed", "raised")]
+        found[f"what {bot} said in the past round"] = marks, MANAGERS | owners
     return found
 
 

@@ -126,6 +126,7 @@ class Story:
             "questions": [self.question],
             "members": [IDLE],
             "users": [IDLE],
+            "rounds": [1],
             "lists": ["words"],
             "play": ["hangman"],
             "cases": ["practice", "provisional", "final"],

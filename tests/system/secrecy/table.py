@@ -22,6 +22,7 @@ QUERIES = {
     "second": ("7",),
     "pick": (None,),
     "page": (None,),
+    "round": (None,),  # test_rounds.py tries the numbers.
     "preview": (None, "true"),
     # These only shorten a list.
     **dict.fromkeys(("before", "asked_before", "after", "offset", "search", "entrant"), (None,)),
@@ -83,6 +84,7 @@ TABLE = {
     f"GET {CONTEST}/terms": Line(ANYONE),
     f"GET {CONTEST}/lists/{{name}}.txt": Line(ANYONE),
     f"GET {CONTEST}/leaderboard": Line(ANYONE),
+    f"GET {CONTEST}/rounds": Line(ANYONE),
     f"GET {CONTEST}/history": Line(ANYONE),
     f"GET {CONTEST}/announcements": Line(ANYONE),
     f"GET {CONTEST}/archive.zip": Line(ANYONE),
@@ -106,6 +108,7 @@ TABLE = {
     f"PUT {CONTEST}": Line(MANAGERS, SPEC),
     f"PUT {CONTEST}/deadline": Line(MANAGERS, {"ends_at": LATER}),
     f"POST {CONTEST}/unfreeze": Line(MANAGERS, opens=True),
+    f"POST {CONTEST}/rounds": Line(MANAGERS, succeeds=False),  # It does in test_rounds.py, without the deadline.
     f"GET {CONTEST}/invitation": Line(MANAGERS),
     f"POST {CONTEST}/invitation": Line(MANAGERS),
     f"POST {CONTEST}/announcements": Line(MANAGERS, {"text": "News."}),
@@ -148,6 +151,7 @@ TABLE = {
     f"GET {DESK}/standings.json": Line(MANAGERS),
     f"GET {DESK}/sources.zip": Line(MANAGERS),
     f"POST {DESK}/unfreeze": Line(MANAGERS),
+    f"POST {DESK}/rounds": Line(MANAGERS, succeeds=False),
     f"POST {DESK}/invitation": Line(MANAGERS),
     f"POST {DESK}/rejudge/apply": Line(MANAGERS),
     f"POST {DESK}/rejudge/drop": Line(MANAGERS),
@@ -213,6 +217,8 @@ TABLE = {
     f"GET {PAGE}/leaderboard/projector": Line(ANYONE),
     f"GET {PAGE}/leaderboard/events": Line(ANYONE, fewer={"set": (None,)}),
     f"GET {PAGE}/compare": Line(ANYONE, fewer={"set": (None, "final")}),
+    f"GET {PAGE}/rounds": Line(ANYONE),
+    f"GET {PAGE}/rounds/{{number}}": Line(ANYONE),
     f"GET {PAGE}/archive.zip": Line(ANYONE),
     "GET /submissions/{submission_id}": Line(ANYONE),
     "GET /submissions/{submission_id}/events": Line(USERS, stateless=True),  # It sends only hashes.

@@ -111,5 +111,10 @@ class Walker:
                             story.load(saved)
                             writes = story.writes()
                         yield role, route, url, answer, wrote
-                        if answer.status in (401, 404) and not EVERYTHING:  # No query makes it exist.
+                        # No query but a round's number makes it exist.
+                        if (
+                            answer.status in (401, 404)
+                            and not EVERYTHING
+                            and not ("round" in queries and QUERIES["round"][1:])
+                        ):
                             break

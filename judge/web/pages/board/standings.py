@@ -9,6 +9,7 @@ from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy.orm import Session
 
 from judge.contests import access
+from judge.contests.config.descriptions import describe_round
 from judge.contests.extensions import extension_in, schedule_of
 from judge.contests.leaderboard.selection import View
 from judge.contests.leaderboard.snapshot import Snapshot, leaderboard_of, snapshot_of
@@ -16,6 +17,7 @@ from judge.games import CaseSet
 from judge.schemas.standings import Leaderboard, Row
 from judge.store.models import Contest
 from judge.web import downloads
+from judge.web.api.common import InRound
 from judge.web.auth.sessions import visitor_in
 from judge.web.backend import TheBackend
 from judge.web.live import AccessChanged, stamp_of
@@ -45,17 +47,22 @@ def standings(
     number: Annotated[int, Query(alias="page")] = 1,
     live: bool = False,
     earlier: Earlier = None,
+    in_round: InRound = None,
 ) -> Response:
-    choices = {"live": "true" if live else None, "set": earlier}
     with backend.database.read() as session:
         page = PageRequest.of(request, visitor_in(session, request))
         contest = access.visible_contest(session, page.user, slug)
-        view = access.visible_view(page.user, contest, live)
+        past = access.past_round(session, contest, in_round)
+        view = access.visible_view(page.user, contest, live, past)
+        choices = {"live": "true" if live else None, "set": earlier, "round": str(past.number) if past else None}
         board, cached, shared = _read(session, view, _set(earlier), choices)
         layout = layout_values(session, contest, page.user)
+    if past:
+        terms = {"scoring": past.score_kind, "tie_break": past.tie_break, "provisional_games": past.sizes.provisional}
+        layout["contest"] = layout["contest"].model_copy(update=terms)
     own, search = layout["entry"] and layout["entry"].entrant, search[:MAX_SEARCH]
     board_page = paginate(cached.snapshot.rows, search, number, cached.overview.indexes.get(own))
-    link = _links(page.user, contest, own, board.set, playable=layout["game"] is not None)
+    link = _links(page.user, view, own, board.set, playable=layout["game"] is not None)
     reader = Reader(own, link, _url(contest, "", choices | {"page": board_page.own_page}), bool(search))
     # The chart is of provisional scores, which a baseline's final one is no mark for.
     marks = cached.overview.baselines if board.set is CaseSet.PROVISIONAL else []
@@ -64,9 +71,10 @@ def standings(
         **layout,
         **shared,
         board_page=board_page,
-        render_rows=partial(render_rows, cached, board_page, contest.tie_break, reader),
+        render_rows=partial(render_rows, cached, board_page, view.scoring.tie_break, reader),
+        past=past and describe_round(past),
         search=search,
-        behind=live and layout["contest"].frozen,
+        behind=live and not past and layout["contest"].frozen,
         choices=choices,
         url=lambda **more: _url(contest, "", choices | more),
         make_timeline=partial(timeline, cached.snapshot.history, marks),
@@ -105,8 +113,8 @@ def events(slug: str, page: Page, live: bool = False, earlier: Earlier = None) -
 
 @router.get("/archive.zip")
 @costly
-def archive(slug: str, page: Page) -> Response:
-    return downloads.archive(page.backend, page.user, slug)
+def archive(slug: str, page: Page, number: InRound = None) -> Response:
+    return downloads.archive(page.backend, page.user, slug, number)
 
 
 def _set(earlier: str | None) -> CaseSet | None:
@@ -115,7 +123,8 @@ def _set(earlier: str | None) -> CaseSet | None:
 
 def _state(session: Session, contest: Contest, board: Leaderboard, snapshot: Snapshot) -> object:
     terms = schedule_of(contest), access.is_public(contest), extension_in(session, contest, None)
-    return terms, board.state, board.set, board.frozen, snapshot.digest
+    rounds = contest.round, contest.round_ends_at, contest.next_key is None
+    return terms, rounds, board.state, board.set, board.frozen, snapshot.digest
 
 
 def _read(
@@ -133,7 +142,7 @@ def _read(
         "entrants": cached.overview.entrants,
         "leader": cached.overview.leader,
         "rank_changes": cached.rank_changes,
-        "penalty": contest.rules.penalty,
+        "penalty": view.scoring.rules.penalty,
         "events": _url(contest, "/events", choices),
         "stamp": stamp_of(_state(session, contest, board, snapshot)),
     }
@@ -146,9 +155,13 @@ def _url(contest: Contest, below: str, query: dict[str, Any]) -> str:
 
 
 def _links(
-    viewer: access.Viewer, contest: Contest, own: int | None, case_set: CaseSet, *, playable: bool
+    viewer: access.Viewer, view: View, own: int | None, case_set: CaseSet, *, playable: bool
 ) -> Callable[[Row], str | None]:
     """From a row to the most that the viewer may see of its submission, if that is anything."""
+    contest = view.contest
+    if view.past:
+        query = f"?set=provisional&round={view.round}"
+        return lambda row: f"/submissions/{row.submission}/cases{query}" if playable else None
     sees_all = access.runs(viewer, contest) or access.sources_are_open(contest)
     moves = {baseline: access.public_moves(viewer, contest, baseline) for baseline in (False, True)}
 

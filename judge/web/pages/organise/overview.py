@@ -1,9 +1,10 @@
-"""The organiser's overview: what needs attention, the deadline and the freeze, and how people get in."""
+"""The organiser's overview: what needs attention, the deadline, rounds and the freeze, and how people get in."""
 
 from fastapi import APIRouter, Response
 
 from judge.contests import dashboard
 from judge.contests.config import edits
+from judge.contests.judging import rounds
 from judge.errors import BadInput
 from judge.scheduling.workers import offered_languages
 from judge.schemas.management import NewDeadline
@@ -49,6 +50,16 @@ def unfreeze(managed: TheOrganiserRequest) -> Response:
     with managed.change(overview) as (session, contest):
         edits.unfreeze(session, managed.user, contest)
         return managed.redirect("", "The freeze is lifted. Everyone now sees the latest results.")
+
+
+@router.post("/rounds")
+def end_round(managed: TheOrganiserRequest) -> Response:
+    with managed.change(overview) as (session, contest):
+        managed.require_unchanged(contest.round, "A new round began")
+        rounds.end_round(session, managed.user, contest)
+        return managed.redirect(
+            "", f"Round {contest.round + 1} begins as soon as the counted bots have played its cases."
+        )
 
 
 @router.post("/invitation")

@@ -25,6 +25,7 @@ def defaults_of(game: Game) -> dict[str, float]:
     """Of each number that every game has."""
     return {
         "team_size": 1,
+        "round_hours": NewContest.model_fields["round_hours"].default,
         "max_bytes": game.limits.source_bytes,
         **{f"{name}_games": getattr(game.sizes, name) for name in ("practice", "provisional", "final")},
         **{f"limits.{name}": value for name, value in limits_info(game.limits)},
@@ -78,9 +79,9 @@ def draft_of(typed: dict[str, str], game: Game, stored: Rules | None) -> Contest
 
 
 def _number(name: str, text: str) -> float:
-    if name.startswith("limits.") and name.endswith("_seconds"):
+    if name == "round_hours" or (name.startswith("limits.") and name.endswith("_seconds")):
         if not _DECIMAL.fullmatch(text):
-            raise BadInput("bad_field", f"{name}: write a number of seconds, such as 2 or 0.5.", name)
+            raise BadInput("bad_field", f"{name}: write a number of {name.rpartition('_')[2]}, such as 2 or 0.5.", name)
         return float(text)
     if not _WHOLE.fullmatch(text):
         raise BadInput("bad_field", f"{name}: write a whole number, in digits alone.", name)

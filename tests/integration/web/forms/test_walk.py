@@ -125,6 +125,7 @@ FORMS = {
         for path, use in {
             "/edit": Use("root", f"{DESK}/edit", f"{DESK}/edit", {"title": "One"}, {"title": "Other"}, confirm="step"),
             "/deadline": Use("root", DESK, f"{DESK}/deadline", {"ends_at": clock(2)}, {"ends_at": clock(3)}),
+            "/rounds": Use("root", DESK, f"{DESK}/rounds", before=lambda cup: cup.set(ends_at=None)),
             "/unfreeze": Use("root", DESK, f"{DESK}/unfreeze", before=frozen),
             "/invitation": Use("root", DESK, f"{DESK}/invitation", {}, {}, by_invitation),
             "/announcements": Use("root", f"{DESK}/questions", f"{DESK}/announcements", {"text": "Hello"}),

@@ -67,7 +67,7 @@ def test_of_equally_costly_cases_a_fault_comes_first(cup):
 
 def test_a_hidden_set_says_when_it_opens(cup):
     home = f"/submissions/{cup.judged('ada')}/cases"
-    assert "They open when the contest is final" in text(cup.web.get(f"{home}?set=provisional"))
+    assert "They open when round 1 ends" in text(cup.web.get(f"{home}?set=provisional"))
     assert cup.web.get(f"{home}/provisional/0").status_code == 403
 
 

@@ -1,14 +1,17 @@
-"""One round for each fault: uploads before it, during it and after it, and then the audit."""
+"""Each fault strikes during a change of round, with uploads before it, during it and after it. The audit follows."""
 
 import time
+from collections import Counter
 from contextlib import closing, suppress
 from random import Random
 
 from sqlalchemy import func, select
 from sqlalchemy.exc import OperationalError
 
+from judge.scheduling.shares import Priority
 from judge.store.models import Batch, BatchState, Evaluation, Submission, utc_now
 from tests.chaos.audit import audit, result_of
+from tests.chaos.changeover import Changeover
 from tests.chaos.faults import held_by, is_settled
 from tests.chaos.traffic import BOTS, Traffic
 from tests.support.waiting import wait_for
@@ -16,7 +19,7 @@ from tests.support.waiting import wait_for
 MOST_STRIKES = 6
 
 
-def play_rounds(rig, faults, seed, submissions):
+def strike_all(rig, faults, seed, submissions):
     """Yields each fault with what the audit found."""
     with closing(Traffic(rig, Random(f"{seed} {rig.name}"))) as traffic:
         traffic.send(len(BOTS), BOTS)
@@ -26,30 +29,36 @@ def play_rounds(rig, faults, seed, submissions):
                 upload.bot: result_of(session, session.get_one(Submission, upload.id))
                 for upload in traffic.acknowledged()
             }
+        changeover = Changeover(rig, traffic)
         for fault in faults:
             traffic.forget()
             chance, times = Random(f"{seed} {rig.name} {fault.name}"), []
+            in_rounds = Counter({"met a changeover": 0})
             for _ in range(MOST_STRIKES):  # One can fall between two batches.
-                times.append(_round(rig, traffic, fault, chance, submissions))
+                times.append(_strike(rig, traffic, changeover, fault, chance, submissions))
+                in_rounds.update(changeover.audit())
                 uploads = traffic.acknowledged()
-                found = dict(audit(rig.database, uploads, undisturbed))
-                if found["replayed"] or not fault.interrupts:
+                found = audit(rig.database, uploads, undisturbed)
+                found.update(in_rounds)
+                if found["met a changeover"] and (found["replayed"] or not fault.interrupts):
                     break
             resumed = None if None in times else max(times)
             errors = sum(status not in (0, 503) for status in traffic.refusals)
-            yield fault, found | {"uploads": len(uploads), "resumed": resumed, "errors": errors}
+            yield fault, dict(found) | {"uploads": len(uploads), "resumed": resumed, "errors": errors}
 
 
-def _round(rig, traffic, fault, chance, submissions):
+def _strike(rig, traffic, changeover, fault, chance, submissions):
     """The seconds from the fault's end until what it interrupted was stored and the struck worker was at work again.
 
     None if that never happened.
     """
     third = max(1, submissions // 3)
+    changeover.begin()
     traffic.send(third)
     _feed_until(rig, traffic, lambda: _batches(rig, Batch.id, *held_by(rig.worker())))
     time.sleep(chance.uniform(0, 0.2))
     interrupted = _batches(rig, Batch.id, Batch.state == BatchState.LEASED)
+    changeover.note_strike()
     with fault.strike(rig, traffic, chance):
         traffic.send(third)
     over = utc_now()
@@ -60,7 +69,8 @@ def _round(rig, traffic, fault, chance, submissions):
         # A batch whose bot does not load is dropped, and has no time of its own.
         evaluations = select(Evaluation.finished_at).where(Evaluation.id == Batch.evaluation_id).scalar_subquery()
         ended = func.coalesce(Batch.finished_at, evaluations)
-        stored = _batches(rig, ended, Batch.id.in_(interrupted) | (Batch.attempts > 1), ended > over)
+        urgent = Batch.priority != int(Priority.ROUND)  # A round's batches wait for all the others.
+        stored = _batches(rig, ended, Batch.id.in_(interrupted) | (Batch.attempts > 1), ended > over, urgent)
         return (max([back, *stored]) - over).total_seconds()
     return None
 
