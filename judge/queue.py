@@ -152,6 +152,18 @@ class Queue:
                 connection.release()
 
 
+def _folder_of(transport: Any) -> Path:
+    return Path(transport.client.transport_options["folder"])
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """The drafts of senders that were killed."""
+    for path in folder.glob("*.draft"):
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < time.time() - SOCKET_SECONDS:
+                path.unlink()
+
+
 class FolderChannel(virtual.Channel):
     """Messages as files, as in kombu's filesystem transport, but each appears whole and is taken exactly once.
 
@@ -160,8 +172,7 @@ class FolderChannel(virtual.Channel):
 
     @property
     def _root(self) -> Path:
-        client: Any = self.connection.client
-        return Path(client.transport_options["folder"])
+        return _folder_of(self.connection)
 
     def _put(self, queue: str, message: Any, **_: Any) -> None:
         self._root.mkdir(mode=0o700, exist_ok=True)
@@ -210,6 +221,7 @@ class FolderTransport(virtual.Transport):
 
     def register_with_event_loop(self, connection: Any, loop: Any) -> None:
         loop.call_repeatedly(self.polling_interval, self._deliver_all)
+        loop.call_repeatedly(SOCKET_SECONDS, _remove_abandoned, _folder_of(self))
 
     def _deliver_all(self) -> None:
         with suppress(Empty):

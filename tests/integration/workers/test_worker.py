@@ -223,3 +223,13 @@ def test_a_running_final_does_not_hold_up_a_first_result(bench):
         bench.assert_undisturbed(bench.settled(worker, newcomer))
         states = [batch.state for batch in get_batches(bench.database, finalist)[1:]]
     assert states == [BatchState.LEASED] + [BatchState.WAITING] * 9
+
+
+@embedded
+def test_a_worker_removes_the_draft_of_a_sender_that_was_killed(bench):
+    draft = bench.settings.data / "queue" / "killed.draft"
+    draft.parent.mkdir(exist_ok=True)
+    draft.touch()
+    with bench.worker() as worker:
+        worker.wait_for(lambda: not draft.exists())
+    assert not draft.exists()
