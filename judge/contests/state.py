@@ -1,8 +1,9 @@
-"""A contest's state, freeze and deadlines."""
+"""A contest's state, deadlines and rounds at a given time."""
 
 import re
 from datetime import datetime, timedelta
 
+from judge.contests.freeze import is_frozen
 from judge.schemas.contests import ContestState
 from judge.store.models import Contest, Entrant
 
@@ -22,10 +23,6 @@ def state_at(contest: Contest, time: datetime) -> ContestState:
     if contest.ends_at and time >= contest.ends_at:
         return ContestState.JUDGING
     return ContestState.OPEN
-
-
-def is_frozen(contest: Contest, time: datetime) -> bool:
-    return contest.freeze_at is not None and time >= contest.freeze_at and contest.unfrozen_at is None
 
 
 def runs_rounds(contest: Contest, time: datetime) -> bool:

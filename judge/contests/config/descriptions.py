@@ -9,8 +9,9 @@ from sqlalchemy.orm import Session, load_only
 
 from judge.contests import access
 from judge.contests.config.spec import limits_info
+from judge.contests.freeze import is_frozen
 from judge.contests.games import installed_game
-from judge.contests.state import is_changing_round, is_frozen, runs_rounds, state_at
+from judge.contests.state import is_changing_round, runs_rounds, state_at
 from judge.games import batches
 from judge.games.settings import describe, public_lists
 from judge.referee.batch import longest_seconds

@@ -14,7 +14,7 @@ from judge.contests.config.spec import require_same_contest
 from judge.contests.judging.rejudges import requeue_submissions, require_no_open_rejudge
 from judge.contests.messages import post_announcement
 from judge.contests.request_time import request_time
-from judge.contests.state import in_utc, is_frozen, is_over_for, start_period, state_at
+from judge.contests.state import in_utc, is_over_for, start_period, state_at
 from judge.errors import BadInput
 from judge.schemas.contests import ContestState
 from judge.schemas.refusals import Conflict
@@ -141,13 +141,6 @@ def move_deadline(session: Session, actor: User, contest: Contest, ends_at: date
     if contest.starts_at is None or contest.starts_at <= now:
         news = f"The deadline is now {in_utc(ends_at)}." if ends_at else "There is no longer a deadline."
         post_announcement(session, contest, news)
-
-
-def unfreeze(session: Session, actor: User, contest: Contest) -> None:
-    if not is_frozen(contest, utc_now()):
-        raise Conflict("not_frozen", "The board is not frozen.")
-    contest.unfrozen_at = utc_now()
-    record(session, actor, contest, "freeze_lifted")
 
 
 def renew_invitation(session: Session, actor: User, contest: Contest) -> None:

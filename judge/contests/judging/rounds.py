@@ -16,10 +16,11 @@ from judge.accounts.audit import record
 from judge.contests.access import not_yet_open
 from judge.contests.config.rule_changes import commit_to_terms
 from judge.contests.config.spec import copy_scoring
+from judge.contests.freeze import is_frozen
 from judge.contests.judging.backlog import select_playing, select_unplayed, step_catch_up, tries_at, unsettled_entrants
 from judge.contests.judging.rejudges import has_open_rejudge, require_no_open_rejudge
 from judge.contests.leaderboard.selection import View, select_rows
-from judge.contests.state import is_changing_round, is_frozen, runs_rounds, start_period, state_at
+from judge.contests.state import is_changing_round, runs_rounds, start_period, state_at
 from judge.games import KEY_BYTES, CaseSet
 from judge.scheduling.enqueue import MAX_ENQUEUED, start_evaluation
 from judge.schemas.contests import ContestState

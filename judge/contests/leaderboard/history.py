@@ -7,6 +7,7 @@ from itertools import islice
 from sqlalchemy import Select, and_, false, func, or_, select
 from sqlalchemy.orm import Session, aliased
 
+from judge.contests.freeze import was_hidden
 from judge.contests.leaderboard.selection import View
 from judge.games import CaseSet
 from judge.schemas.standings import History, Row, Score, Trail
@@ -24,9 +25,7 @@ def history(session: Session, view: View, rows: Sequence[Row]) -> History:
     leaders = list(islice((row for row in rows if not row.baseline and row.games), LEADERS))
     up_to = (and_(Entrant.id == row.entrant, Submission.created_at <= row.submitted_at) for row in leaders)
     # What was sent and replaced behind a pin or a freeze has never been on the public board.
-    unseen = or_(false(), Submission.behind_pin)
-    if view.contest.freeze_at and view.contest.unfrozen_at:
-        unseen |= Submission.created_at.between(view.contest.freeze_at, view.contest.unfrozen_at)
+    unseen = or_(Submission.behind_pin, was_hidden(view.contest))
     # One that no longer counts keeps its first score, so that a pin behind a freeze changes nothing here.
     counts, earlier = Submission.id.in_([row.submission for row in leaders]), aliased(Evaluation)
     replayed = select(earlier.id).where(earlier.submission_id == Submission.id, earlier.round < Evaluation.round)

@@ -11,7 +11,7 @@ from cachetools import LRUCache, cached
 from sqlalchemy import ColumnElement, Select, and_, bindparam, false, func, or_, select, true
 from sqlalchemy.orm import Session, aliased, contains_eager
 
-from judge.contests.state import is_frozen
+from judge.contests.freeze import is_frozen, is_pinned, is_shown
 from judge.games import CaseSet
 from judge.store.models import Contest, Entrant, Evaluation, Rejudge, Round, Scoring, Status, Submission, utc_now
 
@@ -50,8 +50,7 @@ class View:
     @property
     def submissions(self) -> ColumnElement[bool]:
         """The condition on `Submission` and `Entrant` for those that it shows."""
-        early = Submission.created_at < self.frozen_at if self.frozen_at else true()
-        return and_(Entrant.contest_id == self.contest.id, or_(early, Entrant.baseline.is_not(None)))
+        return and_(Entrant.contest_id == self.contest.id, is_shown(self.frozen_at))
 
     @property
     def evaluations(self) -> ColumnElement[bool]:
@@ -97,8 +96,7 @@ def select_candidates(view: View) -> Select[Evaluation]:
 
 def _preference(view: View) -> tuple[ColumnElement[Any], ...]:
     """The order of an entrant's candidates in which the first counts."""
-    pinned = Submission.pinned_in_public if view.frozen_at else Submission.pinned
-    return pinned.desc(), Submission.created_at.desc(), Submission.id.desc()
+    return is_pinned(view.frozen_at).desc(), Submission.created_at.desc(), Submission.id.desc()
 
 
 def select_counted(view: View) -> Select[Evaluation]:

@@ -12,11 +12,12 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from judge.contests import access
+from judge.contests.freeze import is_frozen
 from judge.contests.languages import require_accepted
 from judge.contests.leaderboard.selection import note_choice, select_chosen
 from judge.contests.participants.membership import enrol, entrant_of, entry_refusal, pinned_id, upload_refusal
 from judge.contests.request_time import request_time
-from judge.contests.state import deadline_of, is_frozen
+from judge.contests.state import deadline_of
 from judge.contests.submissions.enqueue import Upload, read_upload
 from judge.contests.submissions.quotas import PENDING, usage
 from judge.errors import BadInput

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query
 
 from judge.accounts.audit import read_log
-from judge.contests import access, messages
+from judge.contests import access, freeze, messages
 from judge.contests.config import edits
 from judge.contests.config.descriptions import describe_contest
 from judge.contests.config.spec import spec_of
@@ -79,7 +79,7 @@ def move_deadline(wanted: NewDeadline, managed: TheManagedContest) -> ContestInf
 def unfreeze(managed: TheManagedContest) -> ContestInfo:
     """Lift the freeze. If the final has been played, this makes the contest final."""
     with managed.write() as (session, contest):
-        edits.unfreeze(session, managed.user, contest)
+        freeze.unfreeze(session, managed.user, contest)
     return describe_contest(contest, managed.user)
 
 

@@ -7,9 +7,10 @@ from fastapi import APIRouter, Response
 
 from judge.contests import access
 from judge.contests.extensions import Extension, running_extensions, seconds_until
+from judge.contests.freeze import is_frozen
 from judge.contests.games import installed_game
 from judge.contests.leaderboard.snapshot import Podium, podiums
-from judge.contests.state import is_frozen, state_at
+from judge.contests.state import state_at
 from judge.games import Game
 from judge.schemas.contests import ContestState
 from judge.store.models import Contest, utc_now

@@ -8,9 +8,10 @@ from sqlalchemy.orm import Session
 from judge.contests import access, messages
 from judge.contests.config.descriptions import describe_contest
 from judge.contests.extensions import extension_in, schedule_of, seconds_until
+from judge.contests.freeze import is_frozen
 from judge.contests.games import installed_game
 from judge.contests.participants.membership import describe_entry, entrant_of
-from judge.contests.state import deadline_of, is_frozen, state_at
+from judge.contests.state import deadline_of, state_at
 from judge.store.models import Contest, utc_now
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from judge.contests import access
-from judge.contests.config.edits import unfreeze
+from judge.contests.freeze import unfreeze
 from judge.contests.submissions.uploads import pin
 from judge.games import CaseSet
 from judge.schemas.refusals import NotFound

@@ -4,7 +4,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from judge.contests.state import deadline_of, is_frozen, is_over_for, state_at
+from judge.contests.freeze import is_frozen
+from judge.contests.state import deadline_of, is_over_for, state_at
 from judge.store.models import Contest, Entrant
 
 START, FREEZE, END, LATER = (datetime(2030, 6, day, tzinfo=UTC) for day in (1, 2, 3, 4))

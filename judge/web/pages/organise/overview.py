@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Response
 
-from judge.contests import dashboard
+from judge.contests import dashboard, freeze
 from judge.contests.config import edits
 from judge.contests.judging import rounds
 from judge.errors import BadInput
@@ -48,7 +48,7 @@ def move_deadline(managed: TheOrganiserRequest) -> Response:
 @router.post("/unfreeze")
 def unfreeze(managed: TheOrganiserRequest) -> Response:
     with managed.change(overview) as (session, contest):
-        edits.unfreeze(session, managed.user, contest)
+        freeze.unfreeze(session, managed.user, contest)
         return managed.redirect("", "The freeze is lifted. Everyone now sees the latest results.")
 
 
