@@ -27,7 +27,13 @@ class Configured(NamedTuple):
 def options_of(game: Game) -> tuple[Option, ...]:
     """Everything that can be set but the lists."""
     return (
-        Option("limit", game.rules.limit, 1, MOST_GUESSES, f"The number of {game.cost_unit} at which a case is lost"),
+        Option(
+            "limit",
+            game.rules.limit,
+            1,
+            MOST_GUESSES,
+            f"The number of {game.cost_unit} after which an unsolved case is lost",
+        ),
         Option("penalty", game.rules.penalty, 1, HIGHEST_PENALTY, "The cost of a case that is not solved"),
         *game.options,
     )

@@ -59,6 +59,9 @@ def _save_passwords(
         advice = f"If `tenguess contest log {contest}` says so, use `tenguess contest reset-passwords {contest}`."
         raise JudgeFailure(error.code, f"{error.message} The passwords may have been made. {advice}") from error
     except BadInput as error:
+        if error.code == "file_exists":
+            message = f"{output} already exists, so nothing was changed. Name another file for the passwords with -o."
+            raise BadInput(error.code, message) from None
         if result is None:
             raise
         warn(f"{error.message} The passwords were made. Keep this output.", "red")

@@ -111,7 +111,7 @@ def leaderboard(
 ) -> None:
     """Show a contest's standings."""
     board = call.client.leaderboard(slug or contest, live=live, provisional=provisional, round=number)
-    call.output(board, lambda: views.show_leaderboard(board))
+    call.output(board, lambda: views.show_leaderboard(board, live=live))
 
 
 def _ask_for_token(origin: str) -> str:

@@ -55,7 +55,7 @@ def _show_standing(submission: SubmissionInfo) -> None:
     if submission.catching_up:
         say("A new round has begun since. It counts as soon as it has played that round's cases.")
     elif not submission.counted:
-        say("It does not count: the latest judged or the pinned submission does, unless its entrant is disqualified.")
+        say("It does not count. Another submission is pinned or was judged later, or its entrant is disqualified.")
     elif not submission.rank:
         say("It counts, but has no rank on the public board, which is frozen or has not caught up yet.")
     if submission.pinned:
@@ -82,10 +82,12 @@ def show_submissions(submissions: Sequence[SubmissionBrief], *, by_entrant: bool
     table(rows, "There are no submissions.", left=text, optional=("Language", "Bytes"))
 
 
-def show_leaderboard(board: Leaderboard) -> None:
+def show_leaderboard(board: Leaderboard, *, live: bool) -> None:
     state = "" if board.state == board.set.value else f" ({board.state})"
     number = f" of round {board.round}" if board.round > 1 else ""
     say(f"{board.title}{state}: {board.set} standings{number}{', frozen' * board.frozen}", "bold")
+    if live:
+        say("This is the live board. It shows what any freeze hides.", "yellow")
     if board.frozen:
         say("Submissions made after the freeze are left out.", "yellow")
     rows, baselines = [_cells(row) for row in board.rows], [row.baseline for row in board.rows]

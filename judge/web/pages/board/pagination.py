@@ -87,5 +87,6 @@ def paginate(rows: Sequence[Row], search: str, number: int, own_index: int | Non
     shown = found[(number - 1) * size : number * size]
     own = None if own_index is None or any(row is rows[own_index] for row in shown) else rows[own_index]
     intervals = [row.score_interval for row in shown or filter(None, [own]) if row.score_interval]
-    scale = Scale.of_intervals(intervals) if intervals else None
+    first = next((row.score_interval for row in shown if row.score_interval and not row.baseline), ())
+    scale = Scale.of_intervals(intervals, first) if intervals else None
     return BoardPage(shown, len(found), number, pages, own, (own_index or 0) // size + 1, scale)

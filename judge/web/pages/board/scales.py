@@ -22,12 +22,14 @@ class Scale:
         return cls(low - margin, high + margin)
 
     @classmethod
-    def of_intervals(cls, intervals: Sequence[tuple[float, float]]) -> "Scale":
-        """Wide enough for the field. What lies far behind it is left off, or all the rest would be one dot."""
+    def of_intervals(cls, intervals: Sequence[tuple[float, float]], kept: Sequence[float] = ()) -> "Scale":
+        """Wide enough for the field and for `kept`. What is far behind is left off, or the rest would be one dot."""
         lows = [low for low, _ in intervals]
         middle, width = median_low(lows), median_low(high - low for low, high in intervals)
         reach = middle + max(3 * (middle - min(lows)), 5 * width)
-        return cls.around([min(lows), *(min(high, reach + 2 * width) for low, high in intervals if low <= reach)])
+        return cls.around(
+            [min(lows), *kept, *(min(high, reach + 2 * width) for low, high in intervals if low <= reach)]
+        )
 
     def at(self, value: float) -> float:
         """What is off the scale is put at its end."""

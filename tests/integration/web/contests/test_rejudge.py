@@ -75,7 +75,7 @@ def test_old_and_new_values_are_shown_and_announced(cup):
     cup.settle()
     apply(cup)
     assert cup.news()[0].splitlines()[-3:] == [
-        "- Limit (the number of guesses at which a case is lost): was 10, now 6",
+        "- Limit (the number of guesses after which an unsolved case is lost): was 10, now 6",
         "- Longest case: was 2 s, now 2.5 s",
         "- Ties: was shared, now won by the shorter bot",
     ]

@@ -17,7 +17,10 @@ from tests.support.playing import solved
 
 
 def rows(*names):
-    return [SimpleNamespace(name=name, entrant=number, interval=(5, 6)) for number, name in enumerate(names, 1)]
+    return [
+        SimpleNamespace(name=name, entrant=number, score_interval=(5, 6), baseline=False)
+        for number, name in enumerate(names, 1)
+    ]
 
 
 @pytest.mark.parametrize("field", [[(5.2, 5.4)], [(5.2, 5.4), (5.3, 5.5), (5.9, 6.1)]])
@@ -25,6 +28,14 @@ def test_one_terrible_bot_does_not_squash_the_scale(field):
     scale = Scale.of_intervals([*field, (19.5, 20)])
     assert scale == Scale.of_intervals(field)
     assert 0 < scale.at(5.2) < scale.at(field[-1][1]) < scale.at(19.5) == 100
+
+
+def test_the_leading_entrant_is_on_the_scale_however_far_behind_the_baselines():
+    board = rows("first", "second", "third", "ada")
+    for row in board:
+        row.baseline, row.score_interval = row.name != "ada", (5.4, 5.5)
+    board[-1].score_interval = 6.9, 7.4
+    assert paginate(board, "", 1, None).scale.at(7.4) < 100
 
 
 def test_ticks_are_round():
@@ -58,7 +69,7 @@ def test_a_timeline_keeps_its_labels_apart_and_leaves_a_wild_first_try_off():
     start = datetime(2030, 1, 1, tzinfo=UTC)
 
     def trail(*costs):
-        scores = [Score(submitted_at=start + timedelta(days=day), cost=cost) for day, cost in enumerate(costs)]
+        scores = [Score(submitted_at=start + timedelta(days=day), score=cost, cost=9) for day, cost in enumerate(costs)]
         return Trail(entrant=1, name="ada", rank=1, scores=scores)
 
     chart = timeline(History(leaders=[trail(20, 5.5, 5), *[trail(5.6)] * 4]), [])
