@@ -35,6 +35,7 @@ from judge.store.migrate import migrate
 from judge.store.models import Contest, Role, Submission, utc_now
 from submissions.languages import get_language
 from tests.support.playing import prepared
+from tests.support.trusted import with_luck
 
 PASSWORD = "correct horse"
 HANDLES = ["greedy-owl", "entropy-fan", "tiny-minimax", "lookahead2", "bitmask", "zero-count", "first-fit", "coin-flip"]
@@ -44,7 +45,7 @@ Find the word in as few guesses as you can. **The final is played on fresh cases
 
 ## Prizes
 
-1. The best mean cost
+1. The best score
 2. The shortest bot that beats `random`
 """
 
@@ -79,8 +80,10 @@ def play_waiting(database, skills):
             if (job := lease_next(session, "demo", LANGUAGES, 60)) is None:
                 return
             game, skill = get_game(job.game), skills.setdefault(job.lease.submission_id, 1 + len(skills) % 4)
-            cases = make_cases(game, job.rules, job.key, job.case_set, job.indexes)
+            cases = list(make_cases(game, job.rules, job.key, job.case_set, job.indexes))
             outcomes = [play(game, job.rules, case, skill) for case in cases]
+            if job.luck_adjusted:
+                outcomes = with_luck(game, job.rules, cases, outcomes)
             prepared(session, job)
             played = prepare_result(job, outcomes, len(outcomes) * skill / 900, job.language)
             store_result(session, job.lease, played)

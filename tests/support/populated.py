@@ -8,8 +8,8 @@ released are never made again.
 
 import io
 import json
+import re
 from contextlib import closing, contextmanager
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from pathlib import Path
@@ -25,7 +25,6 @@ from judge.contests.access import find_contest
 from judge.contests.leaderboard.snapshot import store_snapshots
 from judge.contests.submissions.drafts import save_draft
 from judge.games import CaseSet, get_game, make_cases
-from judge.games.luck.model import luck_model
 from judge.outcomes import Outcome, Verdict
 from judge.queue import Queue
 from judge.scheduling.completion import prepare_result, store_failure, store_rejection, store_result
@@ -42,6 +41,7 @@ from judge.web.backend import Backend
 from tests.support import demo
 from tests.support.cup import Cup, bot
 from tests.support.playing import prepared
+from tests.support.trusted import with_luck
 
 FOLDER = Path(__file__).parents[1] / "populated"
 FAR = datetime(2199, 1, 1, tzinfo=UTC)
@@ -61,8 +61,7 @@ class PlayedCup(Cup):
             for place, verdict in enumerate(list(Verdict)[1:]):
                 outcomes[place] = Outcome(verdict, job.rules.penalty, (), "Zoë's détail", "a log\n\U0001f989")
         if job.luck_adjusted:
-            luck = luck_model(game, job.rules).luck(cases, [[move.guess for move in each.moves] for each in outcomes])
-            outcomes = [replace(each, luck=own) for each, own in zip(outcomes, luck, strict=True)]
+            outcomes = with_luck(game, job.rules, cases, outcomes)
         with self.database.write() as session:
             prepared(session, job)
             return store_result(session, job.lease, prepare_result(job, outcomes, 0.1, "3.11"))
@@ -175,14 +174,16 @@ def visiting(app, settings, database):
         yield PlayedCup(web, database)
 
 
-def shown(cup):
-    """The standings, the outcomes and the archive. A backup from before rounds has no record of those."""
+def shown(cup, case_scores=True):
+    """The standings, the outcomes and the archive. Older backups have no record of rounds, or of `case_scores`."""
     contests = {}
     for cup.slug in SLUGS:
         contests[cup.slug] = {"state": cup.state(), "rows": cup.get("/leaderboard")["rows"]}
     cup.slug = "decided"
     with ZipFile(io.BytesIO(cup.send("GET", "/archive.zip").content)) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
+    if not case_scores:
+        members = {name: re.sub(rb',"score":[0-9.]+', b"", data) for name, data in members.items()}
     with cup.database.read() as session:
         outcomes = {
             str(evaluation.id): _digest(repr([_plain(each) for each in read_outcomes(session, evaluation)]).encode())

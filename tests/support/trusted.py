@@ -60,5 +60,9 @@ def play(game, bot, cases, rules=None):
             bot(list(case.lists.words), master)
         cost = master.cost if master.verdict is Verdict.SOLVED else rules.penalty
         outcomes.append(Outcome(master.verdict, cost, tuple(master.moves)))
+    return with_luck(game, rules, cases, outcomes)
+
+
+def with_luck(game, rules, cases, outcomes):
     luck = luck_model(game, rules).luck(cases, [[move.guess for move in each.moves] for each in outcomes])
     return [replace(outcome, luck=own) for outcome, own in zip(outcomes, luck, strict=True)]

@@ -105,7 +105,7 @@ def test_login_submit_status_leaderboard(site, bot, login_file):
     status = json.loads(run("status", "--json").stdout)
     (row,) = [row for row in json.loads(run("leaderboard", "small", "--json").stdout)["rows"] if row["name"] == "grace"]
     assert (row["games"], row["cost"], row["submission"]) == (30, status["summary"]["cost"], status["id"])
-    assert f"Provisional: mean cost {row['cost']:.3f}" in submitted.stdout
+    assert f"Provisional: score {row['score']:.3f}" in submitted.stdout
     assert f"Rank {row['rank']} of " in submitted.stdout
     board = run("leaderboard", "--contest", "small").stdout
     assert board.startswith("[bold]Small (open): provisional standings")
@@ -212,7 +212,10 @@ def test_an_upload_whose_answer_is_lost_is_one_submission(site, bot, monkeypatch
 
 def test_a_board_fits_a_narrow_terminal_and_shows_a_row_without_a_score(site, monkeypatch):
     board = site.wait_for(lambda: (found := site.admin.json("leaderboard", "small"))["rows"] and found)
-    unscored = dict.fromkeys(["cost", "interval", "worst", "solved_share", "rank_range"]) | {"games": 0, "solved": 0}
+    unscored = dict.fromkeys(["score", "score_interval", "cost", "interval", "worst", "solved_share", "rank_range"]) | {
+        "games": 0,
+        "solved": 0,
+    }
     board["rows"] = [row | {"organiser": False} for row in board["rows"]]
     board["rows"].append(board["rows"][0] | unscored | {"name": "[red]\x1b[2J", "baseline": False, "rank": 9})
     monkeypatch.setattr(console, "_width", 60)

@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 from sqlalchemy import select
 
+from judge.archive.layout import FORMAT, MANIFEST
 from judge.outcomes import Verdict
 from judge.settings import Settings
 from judge.store.backups.loader import load
@@ -49,14 +50,29 @@ def with_alias(recorded, cup):
     return json.loads(json.dumps(recorded, ensure_ascii=False).replace("Zoë Ångström", alias))
 
 
+def with_todays_intervals(recorded, found):
+    """Those of format 1 were too narrow. Each of today's must hold the recorded one."""
+    for part in ("contests", "archive"):
+        for name, board in recorded[part].items():
+            for number, row in enumerate(board.get("rows", ()) if isinstance(board, dict) else ()):
+                if row["interval"]:
+                    low, high = todays = found[part][name]["rows"][number]["interval"]
+                    assert low <= row["interval"][0] <= row["interval"][1] <= high
+                    row["interval"] = todays
+    recorded["archive"][MANIFEST]["format"] = FORMAT
+    return recorded
+
+
 @pytest.mark.parametrize("revision", sorted(path.stem for path in FOLDER.glob("*.backup")))
 def test_it_shows_the_recorded_standings_outcomes_and_archive(app, settings, revision, tmp_path):
     recorded = json.loads((FOLDER / f"{revision}.json").read_text())
     with closing(Database(settings)) as database:
         open_as_it_was(database, revision)
         with visiting(app, settings, database) as cup:
-            assert cut_to(shown(cup), recorded) == with_alias(recorded, cup)
-            (tmp_path / "decided.zip").write_bytes(cup.send("GET", "/archive.zip").content)
+            has_scores = recorded["archive"][MANIFEST]["format"] > 1
+            found, recorded = cut_to(shown(cup, has_scores), recorded), with_alias(recorded, cup)
+            assert found == (recorded if has_scores else with_todays_intervals(recorded, found))
+            (tmp_path / "decided.zip").write_bytes(cup.send("GET", "//contests/decided/archive.zip").content)
     assert run("verify", tmp_path / "decided.zip").exit_code == 0
     assert [each["state"] for each in recorded["contests"].values()] == ["final", "open", "open", "judging", "upcoming"]
 

@@ -76,7 +76,7 @@ def test_a_new_contest_has_its_own_key_and_its_baselines(web, database, admin):
         "languages": None,
         "every_secret": False,
         "isolated": False,
-        "scoring": "raw",
+        "scoring": "luck_adjusted",
         "limits": {
             "average_seconds": 0.2,
             "case_seconds": 2,
@@ -178,7 +178,14 @@ def test_from_upload_to_rank(web, database, ada):
     running = read()
     assert (running["status"], running["summary"], running["rank"]) == ("running", None, None)
     assert running["progress"]["played"] == 6
-    played = {"verdict": "gave_up", "cost": 20, "moves": [["zzzzzz", -1]], "detail": "why", "log": "printed"}
+    played = {
+        "verdict": "gave_up",
+        "cost": 20,
+        "score": 20,
+        "moves": [["zzzzzz", -1]],
+        "detail": "why",
+        "log": "printed",
+    }
     cases = make_cases(game, game.rules, PRACTICE_KEY, CaseSet.PRACTICE, range(2))
     assert running["practice"] == [
         {"index": index, "secret": case.secret, "log_marks": [], **played} for index, case in enumerate(cases)
@@ -186,16 +193,20 @@ def test_from_upload_to_rank(web, database, ada):
 
     play_all(database, hidden)
     done = read()
-    totals = {"games": 10, "solved": 8, "cost": 8.0, "interval": pytest.approx([3.53, 12.47], abs=0.01)}
+    # (10 + 1.96 * sqrt((100 + 6.16 * (376 + 2.108 * 144)) / 10)) / 6.16 = 8.21, cut at 0.
+    interval = pytest.approx([0, 16.21], abs=0.01)
+    totals = {"games": 10, "solved": 8, "cost": 8.0, "interval": interval}
+    totals |= {"score": 8.0, "score_interval": interval, "exact": False}
     assert (done["status"], done["rank"], done["entrants"]) == ("judged", 1, 1)
     assert done["summary"] == totals | {
+        "round": 1,
         "verdicts": {"solved": 8, "crashed": 2},
         "histogram": {"3": 2, "4": 0, "5": 4, "6": 0, "7": 2},
     }
     assert web.get("/api/v1/contests/test/leaderboard").json()["rows"] == [
         totals
         | {"rank": 1, "name": "ada", "baseline": False, "rank_range": [1, 1], "language": "python"}
-        | {"organiser": False}
+        | {"organiser": False, "confirmed": False}
         | {"solved_share": 0.8, "worst": 20, "cpu_seconds": 0, "beats": [], "entrant": 1, "provisional_rank": None}
         | {"bytes": len(FIRST_FIT), "submission": done["id"], "submitted_at": done["submitted_at"]}
     ]

@@ -117,7 +117,7 @@ def test_a_contest_from_opening_to_final(quick, tmp_path):
         assert (rows["bob"]["rank"], rows["bob"]["rank_range"]) == (3, [3, 3])
         assert "The Cup: final standings" in ada("leaderboard", "cup")
         assert "The Cup (final): provisional standings" in ada("leaderboard", "cup", "--provisional")
-        assert f"Final: mean cost {rows['cy']['cost']:.3f}" in cy("status")
+        assert f"Final: score {rows['cy']['score']:.3f}" in cy("status")
 
         stored = bob.json("cases", adas, "--set", "final", "--count", 40)["cases"]
         assert verified(f"{site.url}/contests/cup", "--key-sha256", created["key_sha256"])["verified"]

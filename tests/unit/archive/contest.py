@@ -12,7 +12,6 @@ from zipfile import ZIP_STORED, ZipFile
 from judge.archive.writer import ArchiveEntry, write_archive
 from judge.games import CaseSet, Sizes, get_game, make_cases
 from judge.games.analysis.tree import is_one_tree
-from judge.games.luck.model import luck_model
 from judge.games.settings import GivenList, configure
 from judge.outcomes import Verdict
 from judge.ranking import Tally, standings
@@ -22,6 +21,7 @@ from judge.referee.log import Log
 from judge.referee.match import play_case
 from judge.schemas.standings import Leaderboard, Row
 from judge.schemas.terms import ContestTerms
+from tests.support.trusted import with_luck
 
 KEY = bytes(range(32))
 KEY_SHA256 = sha256(KEY).hexdigest()
@@ -79,14 +79,6 @@ def cases_of(terms, case_set):
 def tally_of(terms, case_set, outcomes):
     exact = outcomes and terms.every_secret and is_one_tree(get_game(terms.game), cases_of(terms, case_set), outcomes)
     return outcomes and replace(Tally.of(outcomes), exact=exact)
-
-
-def with_luck(terms, cases, outcomes):
-    if terms.scoring == "raw":
-        return outcomes
-    guesses = [[move.guess for move in outcome.moves] for outcome in outcomes]
-    luck = luck_model(get_game(terms.game), terms.rules).luck(cases, guesses)
-    return [replace(outcome, luck=own) for outcome, own in zip(outcomes, luck, strict=True)]
 
 
 def board(terms, case_set, outcomes, earlier):
@@ -148,7 +140,8 @@ def finished(name="guess-the-word", every_secret=False, tie_break="none", scorin
     for case_set in SETS:
         cases = cases_of(terms, case_set)
         for key, (_, strategy, _) in ENTRIES.items():
-            outcomes[key][case_set] = with_luck(terms, cases, [played(terms, game, case, strategy) for case in cases])
+            raw = [played(terms, game, case, strategy) for case in cases]
+            outcomes[key][case_set] = raw if scoring == "raw" else with_luck(game, terms.rules, cases, raw)
     del outcomes[5][CaseSet.FINAL]
     provisional = board(terms, CaseSet.PROVISIONAL, outcomes, {})
     final = board(terms, CaseSet.FINAL, outcomes, {row.submission: row.rank for row in provisional.rows})

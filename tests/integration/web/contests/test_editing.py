@@ -122,7 +122,7 @@ def test_every_secret_is_played_once_by_a_real_bot(cup, tmp_path):
     number = cup.submit("ada")
     for case_set in (CaseSet.PRACTICE, CaseSet.PROVISIONAL):
         job = cup.lease()
-        assert (job.case_set, job.isolated) == (case_set, True)
+        assert (job.case_set, job.isolated) == (case_set, False)
         with cup.database.write() as session:
             store_result(session, job.lease, play(job, prepared(session, job), sandbox(), tmp_path, lambda _: None))
     cases = cup.get(f"//submissions/{number}/cases?set=provisional")["cases"]

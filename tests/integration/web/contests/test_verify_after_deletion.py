@@ -12,12 +12,15 @@ from judge.schemas.standings import Leaderboard
 from judge.schemas.terms import ContestTerms
 from judge.store.models import TieBreak
 from tests.support.demo import play
+from tests.support.trusted import with_luck
 
 
 def play_truly(cup, job):
     game = get_game(job.game)
-    cases = make_cases(game, job.rules, job.key, job.case_set, job.indexes)
+    cases = list(make_cases(game, job.rules, job.key, job.case_set, job.indexes))
     outcomes = [replace(play(game, job.rules, case, 1), log="printed") for case in cases]
+    if job.luck_adjusted:
+        outcomes = with_luck(game, job.rules, cases, outcomes)
     with cup.database.write() as session:
         assert store_result(session, job.lease, prepare_result(job, outcomes, 0.25, "test"))
 
