@@ -19,11 +19,12 @@ class TermsChange:
 
 
 def changes_of(terms: ContestTerms) -> list[TermsChange]:
+    versions = [(version, {"scoring": "raw"} | version.terms) for version in terms.history]
     return [
-        TermsChange(new.at.isoformat(timespec="seconds"), new.reason, field, old.terms.get(field), new.terms.get(field))
-        for old, new in pairwise(terms.history)
-        for field in old.terms | new.terms
-        if old.terms.get(field) != new.terms.get(field)
+        TermsChange(version.at.isoformat(timespec="seconds"), version.reason, field, old.get(field), new.get(field))
+        for (_, old), (version, new) in pairwise(versions)
+        for field in old | new
+        if old.get(field) != new.get(field)
     ]
 
 

@@ -282,9 +282,11 @@ class SubmissionAccess:
 
     def require_moves(self, case_set: CaseSet) -> None:
         if case_set not in self.moves:
-            in_rounds = case_set is CaseSet.PROVISIONAL and self.submission.entrant.contest.ends_at is None
-            until = f"round {self.round} has ended" if in_rounds else "the contest is final"
-            raise Forbidden("hidden_cases", f"These {case_set} cases are hidden until {until}.")
+            until = "until the contest is final"
+            if self.submission.entrant.contest.ends_at is None and case_set is not CaseSet.FINAL:
+                is_practice = case_set is CaseSet.PRACTICE
+                until = "from all but their owner" if is_practice else f"until round {self.round} has ended"
+            raise Forbidden("hidden_cases", f"These {case_set} cases are hidden {until}.")
 
     def require_source(self) -> None:
         if self.submission.entrant.is_orphaned:

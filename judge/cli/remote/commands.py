@@ -111,7 +111,7 @@ def leaderboard(
 ) -> None:
     """Show a contest's standings."""
     board = call.client.leaderboard(slug or contest, live=live, provisional=provisional, round=number)
-    call.output(board, lambda: views.show_leaderboard(board, live=live))
+    call.output(board, lambda: views.show_leaderboard(board, live=live, past=number is not None))
 
 
 def _ask_for_token(origin: str) -> str:

@@ -82,9 +82,9 @@ def show_submissions(submissions: Sequence[SubmissionBrief], *, by_entrant: bool
     table(rows, "There are no submissions.", left=text, optional=("Language", "Bytes"))
 
 
-def show_leaderboard(board: Leaderboard, *, live: bool) -> None:
+def show_leaderboard(board: Leaderboard, *, live: bool, past: bool) -> None:
     state = "" if board.state == board.set.value else f" ({board.state})"
-    number = f" of round {board.round}" if board.round > 1 else ""
+    number = f" of round {board.round}" if past or board.round > 1 else ""
     say(f"{board.title}{state}: {board.set} standings{number}{', frozen' * board.frozen}", "bold")
     if live:
         say("This is the live board. It shows what any freeze hides.", "yellow")
@@ -94,7 +94,7 @@ def show_leaderboard(board: Leaderboard, *, live: bool) -> None:
     table(rows, "Nothing has been judged yet.", left=("Name", "Language"), optional=_OPTIONAL_COLUMNS, dim=baselines)
     if games := max((row.games for row in board.rows), default=0):
         say(f"On {count(games, 'case')}. Range is the ranks that a row could hold, at 95% confidence.", "dim")
-    if not all(row.confirmed for row in board.rows):
+    if not all(row.confirmed or row.exact for row in board.rows):
         say("* Not confirmed: sent or picked during the round, so it may fit these cases by luck or by tuning.", "dim")
     if any(row.cost is None for row in board.rows):
         say("An entry has no score when its final could not be played.", "dim")
@@ -105,7 +105,7 @@ def _cells(row: Row) -> dict[str, str]:
         "Rank": str(row.rank or "-"),
         "Range": places(row.rank_range).replace(" to ", "-") if row.rank_range else "",
         "Name": f"{row.name} (baseline)" if row.baseline else row.name + " (organiser)" * row.organiser,
-        "Score": "no score" if row.score is None else "* " * (not row.confirmed) + f"{row.score:.3f}",
+        "Score": "no score" if row.score is None else "* " * (not (row.confirmed or row.exact)) + f"{row.score:.3f}",
         "95% interval": "exact" if row.exact else span(row.score_interval) if row.score_interval else "",
         "Mean cost": "" if row.cost is None else f"{row.cost:.3f}",
         "Solved": _share(row.solved, row.games) if row.games else "",

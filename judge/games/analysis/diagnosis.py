@@ -73,7 +73,7 @@ def _title_and_text(verdict: Verdict, review: Review, findings: tuple[Finding, .
     if verdict is Verdict.SOLVED:
         if findings:
             return "Solved, with room to do better", "The bot found the secret, but not every move was a good one."
-        return ("Solved, with no move wasted" if all_compared else "Solved"), verdict.help
+        return ("Solved, with no clearly weak move" if all_compared else "Solved"), verdict.help
     if verdict is Verdict.GAVE_UP and fitting and fitting.count == 1:
         return _FLAWS[Flaw.KNEW][0], f"{verdict.help} {left}"
     if verdict in _FAULTS:

@@ -17,7 +17,7 @@ from judge.games.rules import Rules
 from judge.outcomes import SCORE_UNIT
 
 MOST_SECRETS = 50_000
-MOST_PLUG_IN_SECRETS = 5_000
+MOST_PLUG_IN_SECRETS = 10_000
 """A plug-in's `answer` is called for every secret that fits, at every move."""
 MOST_MOVES = 30
 """Later moves keep their luck, which bounds the work that a bot can cause."""

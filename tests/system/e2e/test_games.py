@@ -53,6 +53,7 @@ def test_every_game_can_be_entered_and_its_baselines_are_ranked(plug_in, setting
     for name, board in boards.items():
         assert (results[name]["status"], board["ada"]["rank"], board["ada"]["bytes"]) == ("judged", 1, len(bots[name]))
         assert all(board[baseline]["solved"] > 0.9 * board[baseline]["games"] for baseline in games[name]["baselines"])
+    assert any(row["score"] != row["cost"] for row in boards["bulls-and-cows"].values())
     hangman = boards["hangman"]
     assert (results["hangman"]["style"], hangman["ada"]["games"]) == ("args", 200)
     assert hangman["ada"]["cost"] == hangman["most words"]["cost"]

@@ -166,8 +166,8 @@ def test_only_so_many_moves_of_a_case_are_weighed():
 
 
 def test_a_huge_list_keeps_its_costs_and_says_why():
-    huge, long = Rules(options={"pegs": 6, "colours": 7}), Rules(options={"pegs": 5, "colours": 6})
+    huge, long = Rules(options={"pegs": 6, "colours": 7}), Rules(options={"pegs": 5, "colours": 7})
     assert "117,649 secrets, and luck is worked out for up to 50,000" in why_unadjusted(MASTERMIND, huge)
     assert luck_model(MASTERMIND, huge) is None
     assert why_unadjusted(MASTERMIND, long) is None
-    assert "for up to 5,000" in why_unadjusted(Plain(), long)
+    assert "for up to 10,000" in why_unadjusted(Plain(), long)

@@ -72,7 +72,7 @@ def test_in_hangman_a_letter_is_weighed_by_its_chance_to_miss():
         (Verdict.GAVE_UP, "aaa bbb ccc", 10, "Knew the secret and did not say it"),
         (Verdict.GAVE_UP, "aaa", 10, "Stopped after move 1"),
         (Verdict.CRASHED, "", 10, "Crashed before its first move"),
-        (Verdict.SOLVED, "aaa ddd", 10, "Solved, with no move wasted"),
+        (Verdict.SOLVED, "aaa ddd", 10, "Solved, with no clearly weak move"),
         (Verdict.SOLVED, "zzz ddd", 10, "Solved, with room to do better"),
     ],
 )

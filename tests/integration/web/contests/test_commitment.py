@@ -96,3 +96,9 @@ def test_moving_the_start_of_a_contest_that_has_begun_does_not_renew_its_commitm
     cup.edit(settings={"penalty": 30})
     assert cup.get()["terms_sha256"] == first
     assert "was 20, now 30" in cup.news()[0]
+
+
+def test_a_change_to_raw_scores_is_listed_by_name(cup, verify):
+    cup.edit(scoring="raw")
+    cup.submit("ada")
+    assert "scoring from luck_adjusted to raw" in verify().output.replace('"', "")
