@@ -62,7 +62,8 @@ class Running:
             assert self.process.poll() is None, self.output()
             return condition()
 
-        return wait_for(check, self.output)
+        # Workers have a low priority, so other tests can slow them down tenfold.
+        return wait_for(check, self.output, progress=lambda: self.output().count("A batch was played."))
 
     def wait_for_output(self, pattern):
         return self.wait_for(lambda: re.search(pattern, self.output()))

@@ -110,7 +110,7 @@ def test_login_submit_status_leaderboard(site, bot, login_file):
     board = run("leaderboard", "--contest", "small").stdout
     assert board.startswith("[bold]Small (open): provisional standings")
     (cells,) = [line.split() for line in board.splitlines() if "grace" in line]
-    assert (cells[0], *cells[2:4]) == (str(row["rank"]), "grace", f"{row['cost']:.3f}")
+    assert (cells[0], *cells[2:5]) == (str(row["rank"]), "grace", "*", f"{row['score']:.3f}")
     assert (cells[-6], *cells[-3:]) == (str(row["worst"]), "python", "334", str(status["id"]))
 
 

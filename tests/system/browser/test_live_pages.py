@@ -41,7 +41,7 @@ def test_a_board_says_that_it_is_disconnected_and_retries_a_search(stage, teache
                 board.get_by_label("Find a name").fill("bob")
             stage.judged(stage.person(display_name=f"Cy {slug}"), slug)
             with Site(stage.site.settings, tmp_path, "serve", site.url.rpartition(":")[2]):
-                expect(board.locator(".board tbody th")).to_have_text([f"Bob {slug}"])
+                expect(board.locator(".board tbody th bdi")).to_have_text([f"Bob {slug}"])
                 expect(wall.locator(".board tbody tr")).to_have_count(3)
                 for page in board, wall:
                     expect(page.get_by_text("Live", exact=True)).to_be_visible()
