@@ -71,6 +71,7 @@ def close_pair(_repeats):
         first, second = (_play(bot, CASES) for bot in PAIR)
     assert all(map(str.__ne__, first.openers, second.openers))
     raw, adjusted = _cases_needed(first.costs, second.costs), _cases_needed(first.scores, second.scores)
+    gap = (second.scores - first.scores).mean() / SCORE_UNIT
     raw_seconds = raw * (first.seconds + second.seconds)
     seconds = adjusted * sum(bot.seconds + bot.luck_seconds for bot in (first, second))
     yield Figure("Telling apart two strong bots that are 0.02 apart, with 80% power", seconds, "s")
@@ -78,7 +79,7 @@ def close_pair(_repeats):
     yield Figure("- so scores are", raw_seconds / seconds, "times as fast", at_least=15)
     yield Figure("- the cases that scores need", adjusted, "cases")
     yield Figure("- the cases that raw costs need", raw, "cases")
-    yield Figure("- the pair's own gap, before it is moved", (second.scores - first.scores).mean() / SCORE_UNIT)
+    yield Figure("- the pair's own gap, before it is moved", float(gap))
 
 
 def luck_share(_repeats):
