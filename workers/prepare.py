@@ -17,9 +17,12 @@ from judge.games.rules import MIB
 from judge.referee.clock import RATE_WHILE_STARVED
 from judge.scheduling.leases import Job
 from submissions.errors import IntakeError
-from submissions.intake import Source, read_source
-from submissions.intake.fingerprint import fingerprint
+from submissions.intake import Source, read_entry
+from submissions.intake.entry import Entry
+from submissions.intake.fingerprint import program_fingerprint
+from submissions.intake.zips import Member
 from submissions.languages import get_language
+from workers.files import without_files
 
 CPU_SECONDS = 20
 MEMORY_BYTES = 1024 * MIB
@@ -27,15 +30,14 @@ MEMORY_BYTES = 1024 * MIB
 Result = TypeVar("Result")
 
 
-def prepare(job: Job) -> tuple[Source, bytes]:
-    """The program and its fingerprint. Raises BotRejected."""
+def prepare(job: Job, files: dict[str, bytes]) -> tuple[Source, bytes]:
+    """What is to be stored of the program, and its fingerprint. Raises BotRejected."""
 
     def read() -> tuple[Source, bytes]:
         # The size and the game's styles were checked at the upload.
-        source = read_source(
-            job.source, job.filename, language=job.language, style=job.style, args_style=True, max_bytes=len(job.source)
-        )
-        return source, fingerprint(source.text, source.language)
+        entry = Entry(job.filename, job.source, {path: Member.of(data) for path, data in files.items()})
+        source = read_entry(entry, language=job.language, style=job.style, args_style=True)
+        return without_files(source, files), program_fingerprint(source)
 
     get_language(job.language).dialect  # noqa: B018 - Loaded here, it is loaded once for all children.
     return run_limited(read, CPU_SECONDS, MEMORY_BYTES)

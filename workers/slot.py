@@ -23,6 +23,7 @@ from submissions.intake import Source
 from submissions.languages import get_language
 from workers.context import RunMode, WorkerContext
 from workers.execute import play
+from workers.files import fetch_files, with_files
 from workers.heartbeat import Heartbeat, HeldLease
 from workers.prepare import prepare
 
@@ -95,7 +96,8 @@ class Slot:
         store: Callable[[Session, Lease], bool]
         try:
             with interruptible(partial(self._raise_if_abandoned, held)):
-                source = job.program or self._prepare(job, held)
+                files = fetch_files(self._database, self._settings.cache, job.files)
+                source = with_files(job.program or self._prepare(job, files, held), files)
                 played = play(job, source, self.sandbox, self._settings.cache, lambda _: held.note_progress())
             store, event = partial(store_result, played=played), "A batch was played."
         except Abandoned:
@@ -117,8 +119,8 @@ class Slot:
                 event, set=job.case_set.value, cases=len(job.indexes), seconds=round(time.monotonic() - began, 3)
             )
 
-    def _prepare(self, job: Job, held: HeldLease) -> Source:
-        source, fingerprint = prepare(job)
+    def _prepare(self, job: Job, files: dict[str, bytes], held: HeldLease) -> Source:
+        source, fingerprint = prepare(job, files)
         if stored := self._store(partial(store_program, source=source, fingerprint=fingerprint), held):
             return stored
         raise Abandoned

@@ -16,6 +16,8 @@ FORMAT = 2
 MANIFEST = "tenguess-archive.json"
 TERMS = "terms.json"
 SUBMISSIONS = "submissions/"
+FILES = "source/"
+"""In a submission's folder, where an entry of several files is."""
 SETS = (CaseSet.FINAL, CaseSet.PROVISIONAL)
 
 LARGEST_ARCHIVE = 4096 * MIB
@@ -36,7 +38,7 @@ class EntryRecord(BaseModel):
     filename: str
     style: str
     source: str | None
-    """The name of the source in the same folder, if it is there."""
+    """The path of the main file from the same folder, if it is there."""
 
 
 class CaseRecord(BaseModel):

@@ -1,5 +1,6 @@
 """Checks an archive from the key to the standings, trusting nothing that can be worked out."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ from judge.games import CaseSet, Game, quote
 from judge.schemas.contests import ContestState
 from judge.schemas.standings import Leaderboard, Row
 from judge.schemas.terms import ContestTerms, flattened
+from submissions.intake.entry import entry_size
 
 
 @dataclass(frozen=True)
@@ -103,6 +105,9 @@ def _distinct_rows(terms: ContestTerms, case_set: CaseSet, board: Leaderboard, f
 def _check_members(archive: Archive, rows: Mapping[CaseSet, Sequence[Row]], findings: Findings) -> None:
     """Each row has its entry, each source has its row's size, and the archive holds no entry that has no row."""
     owned = {layout.outcomes_name(row.submission, case_set) for case_set in rows for row in rows[case_set]}
+    folders = defaultdict(set)
+    for name in archive.members:
+        folders["".join(name.partition(f"/{layout.FILES}")[:2])].add(name)
     for row in {row.submission: row for case_set in rows for row in rows[case_set]}.values():
         where, name = Where.of(row), layout.entry_name(row.submission)
         if name not in archive.members:
@@ -113,9 +118,13 @@ def _check_members(archive: Archive, rows: Mapping[CaseSet, Sequence[Row]], find
         findings.expect(where, "entry.submission", entry.submission, row.submission)
         if entry.source is not None:
             source = layout.folder_name(row.submission) + entry.source
-            owned.add(source)
+            folder = layout.folder_name(row.submission) + layout.FILES
+            others = folders[folder] - {source} if source.startswith(folder) else set()
+            owned |= {source, *others}
             if source in archive.members:
-                findings.expect(where, "bytes", row.bytes, len(archive.read(source)), "and its source has")
+                sizes = {other.removeprefix(folder): archive.members[other].file_size for other in others}
+                size = entry_size(source.removeprefix(folder), len(archive.read(source)), sizes)
+                findings.expect(where, "bytes", row.bytes, size, "and its source has")
             else:
                 findings.fail(where, "member", f"the archive has no {quote(source)}.")
     for name in archive.members:

@@ -2,11 +2,10 @@
 
 import json
 import re
-import stat
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import IO
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZipFile
 
 from pydantic import BaseModel
 
@@ -15,8 +14,8 @@ from judge.games import CaseSet
 from judge.outcomes import SCORE_UNIT, Outcome
 from judge.schemas.standings import Leaderboard
 from judge.schemas.terms import ContestTerms
+from submissions.intake.zips import Member, write_zip
 
-_UNIX = 3
 _compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
@@ -27,8 +26,8 @@ class ArchiveEntry:
     """A row with no score has no final outcomes."""
     filename: str
     style: str
-    source: bytes | None
-    """The upload as it was received, so that its length is the row's `bytes`. None where sources stay closed."""
+    files: Mapping[str, Member]
+    """As they were received, the main one first. A single file has the path "". Empty where sources stay closed."""
 
 
 def write_archive(
@@ -46,12 +45,13 @@ def write_archive(
 
 
 def _add_entry(archive: ZipFile, entry: ArchiveEntry) -> None:
-    source = None
-    if entry.source is not None:
-        # The entrant chose the file's name, so only a plain extension of it goes into a path.
-        extension = re.search(r"\.[A-Za-z0-9+]{1,10}\Z", entry.filename)
-        source = f"source{extension[0] if extension else ''}"
-        _add(archive, layout.folder_name(entry.submission) + source, entry.source)
+    # A single file's name was never checked as a path, so only a plain extension of it goes into one.
+    extension = re.search(r"\.(?!ipynb)[A-Za-z0-9+]{1,10}\Z", entry.filename)
+    names = {
+        path: layout.FILES + path if path else f"source{extension[0] if extension else ''}" for path in entry.files
+    }
+    folder, source = layout.folder_name(entry.submission), next(iter(names.values()), None)
+    write_zip(archive, {folder + names[path]: member for path, member in entry.files.items()})
     record = layout.EntryRecord(submission=entry.submission, filename=entry.filename, style=entry.style, source=source)
     _add(archive, layout.entry_name(entry.submission), _document(record))
     for case_set in layout.SETS:
@@ -72,7 +72,4 @@ def _document(model: BaseModel) -> bytes:
 
 
 def _add(archive: ZipFile, name: str, data: bytes) -> None:
-    info = ZipInfo(name)  # Its date is fixed, so the same contest gives the same bytes.
-    info.create_system = _UNIX
-    info.external_attr = (stat.S_IFREG | 0o644) << 16
-    archive.writestr(info, data, ZIP_DEFLATED)
+    write_zip(archive, {name: Member.of(data)})

@@ -14,6 +14,7 @@ from judge.schemas.specs import NewContest
 from judge.schemas.standings import ComparisonInfo, Leaderboard
 from judge.schemas.submissions import CaseList, SubmissionBrief, SubmissionInfo, SubmissionList
 from judge.schemas.terms import ContestTerms
+from submissions.intake.entry import EntryLimits
 
 
 class Client(Connection):
@@ -84,15 +85,13 @@ class Client(Connection):
         """For joining, pinning and teams, whose routes all respond with the caller's entry."""
         return self.send(EntryInfo, method, _at(contest) + path, body)
 
-    def submit(
-        self, contest: str, filename: str, data: bytes, *, key: str, language: str | None, style: str | None
-    ) -> SubmissionInfo:
-        """Uploads with the same `key` are one submission."""
+    def submit(self, contest: str, filename: str, data: bytes, *, key: str, **choices: str | None) -> SubmissionInfo:
+        """Uploads with the same `key` are one submission. The choices are `language`, `style` and `entry`."""
         return self.call(
             SubmissionInfo,
             "POST",
             f"{_at(contest)}/submissions",
-            data={name: utf8(value) for name, value in (("language", language), ("style", style)) if value},
+            data={name: utf8(value) for name, value in choices.items() if value},
             files={"file": (utf8(filename), data)},
             headers={"Idempotency-Key": key},
         )
@@ -111,6 +110,9 @@ class Client(Connection):
         body = BytesIO()
         self.download(f"/submissions/{submission_id}/source", body, LARGEST_RESPONSE)
         return body.getvalue().decode(errors="replace")
+
+    def download_source(self, submission_id: int, file: IO[bytes]) -> None:
+        self.download(f"/submissions/{submission_id}/source.zip", file, 2 * EntryLimits.unpacked_mib * 2**20)
 
     def cases(self, submission_id: int, case_set: str, order: str, offset: int, round: int | None = None) -> CaseList:
         path = f"/submissions/{submission_id}/cases"

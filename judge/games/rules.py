@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from judge.outcomes import Verdict
+from submissions.intake.entry import SOURCE_BYTES
 
 KIB = 1024
 MIB = 1024 * KIB
@@ -57,7 +58,7 @@ class Option:
 class Limits:
     """What a bot may use. Seconds are CPU time; those for playing are multiplied by the language's time factor."""
 
-    source_bytes: int = 256 * KIB
+    source_bytes: int = SOURCE_BYTES
     compile_seconds: float = 30.0
     load_seconds: float = 10.0
     case_seconds: float = 2.0

@@ -3,8 +3,7 @@
 import sys
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from hashlib import sha256
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from judge.errors import BotRejected, JudgeFailure
 from judge.games.rules import MIB
@@ -16,7 +15,7 @@ from judge.referee.terms import Terms
 from judge.referee.tools import COMPILER_QUOTA, Tools, find_tools, prepared_parts, run_to_end, version
 from judge.sandbox import Command, Launcher
 from submissions.intake import Source
-from submissions.languages import DEFAULT_LANGUAGE, FOLDER, Language, get_language
+from submissions.languages import DEFAULT_LANGUAGE, ENTRY_FOLDER, FOLDER, Language, get_language
 from submissions.languages.bytecode import bytecode
 from submissions.languages.toolchain import find_toolchain
 
@@ -40,7 +39,7 @@ def build(source: Source, terms: Terms, sandbox: Launcher, cache: Path | None = 
     """Raises BotRejected if the source does not compile. `cache` keeps compiled programs and prepared parts."""
     language = get_language(source.language)
     heap_mib = terms.limits.memory_bytes * 3 // 4 // MIB
-    tools = find_tools(language, sandbox, reply=terms.reply_type, heap_mib=str(heap_mib))
+    tools = find_tools(language, sandbox, reply=terms.reply_type, heap_mib=str(heap_mib), main=source.main)
     recipe = language.styles[source.style]
     harness = tools.read(recipe.files)
     files = harness | dict(sorted(source.files.items()))
@@ -48,9 +47,7 @@ def build(source: Source, terms: Terms, sandbox: Launcher, cache: Path | None = 
     runtime = f"{language.name} {version(tools)}"
     if recipe.compile:
         compiling = tools.command(_COMPILE, recipe.compile, harness if recipe.harness_only else files)
-        key = sha256(
-            repr((compiling, runtime, terms.limits.compile_seconds, type(sandbox).__name__)).encode()
-        ).hexdigest()
+        key = compiling.digest(runtime, terms.limits.compile_seconds, type(sandbox).__name__)
         files = {**files, "program": cached(cache, key, lambda: _compile_quickly(compiling, terms, tools, cache))}
     run = recipe.run
     if source.style == "args":
@@ -60,7 +57,16 @@ def build(source: Source, terms: Terms, sandbox: Launcher, cache: Path | None = 
         python = find_toolchain(get_language(DEFAULT_LANGUAGE))
         run = (str(python.tool) if python else sys.executable, "-S", _EACH_MOVE.name, *recipe.each_move)
     wrapper = () if source.style == "stdio" else _HARNESS_CHANNEL
-    return Program(language, source.style, tools.command(wrapper, run, files), runtime)
+    return Program(language, source.style, replace(tools.command(wrapper, run, files), links=_links(source)), runtime)
+
+
+def _links(source: Source) -> dict[str, str]:
+    """A bot finds in its working folder what is at the top of its entry, and then what is beside its main file."""
+    links: dict[str, str] = {}
+    for folder in (PurePosixPath(source.main).parent, PurePosixPath(ENTRY_FOLDER)) if source.entry else ():
+        inside = (PurePosixPath(path).relative_to(folder) for path in source.files if path.startswith(f"{folder}/"))
+        links |= {path.parts[0]: f"{folder}/{path.parts[0]}" for path in inside}
+    return links
 
 
 def _compile_quickly(command: Command, terms: Terms, tools: Tools, cache: Path | None) -> bytes:

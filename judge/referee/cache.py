@@ -1,4 +1,4 @@
-"""Compiled programs, kept in a folder so that a worker compiles each submission once."""
+"""Compiled programs and entries' files, kept in a folder so that a worker compiles or fetches each once."""
 
 import fcntl
 import time
@@ -8,7 +8,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import IO
 
-CACHE_BYTES = 256 * 2**20
+CACHE_BYTES = 1024 * 2**20
 WAIT_SECONDS = 5
 """For another process's compile. After that a slot compiles for itself, so one slow compile holds up only one slot."""
 _DIGEST_BYTES = 32

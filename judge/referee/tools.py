@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from hashlib import sha256
 from pathlib import Path
 
 from judge.errors import JudgeFailure
@@ -22,6 +21,7 @@ from submissions.languages.toolchain import Toolchain, find_toolchain, how_to_in
 COMPILER_QUOTA = Quota(memory_bytes=2048 * MIB, tasks=256, scratch_bytes=256 * MIB)
 LARGEST_PROGRAM = 32 * MIB
 PREPARE_SECONDS = 120
+MAIN_VARIABLE = "TENGUESS_MAIN"
 
 _ALL_OUTPUT = ("/bin/sh", "-c", 'exec "$@" </dev/null 2>&1', "sh")
 # The first argument names the parts. Each comes back through the pipe, after a line with its size.
@@ -45,6 +45,8 @@ class Tools:
 
     def command(self, wrapper: tuple[str, ...], arguments: tuple[str, ...], files: Mapping[str, bytes]) -> Command:
         environment = {name: self._fill(value) for name, value in self.language.environment.items()}
+        if main := self.fields.get("main"):
+            environment[MAIN_VARIABLE] = main
         return Command((*wrapper, *map(self._fill, arguments)), files, self.toolchain.mounts, environment)
 
     def _fill(self, template: str) -> str:
@@ -111,7 +113,7 @@ def prepared_parts(tools: Tools, cache: Path | None, *, at_once: bool = False) -
     command = for_any_game.command((*_PREPARE, " ".join(step.parts)), step.command, tools.read(step.files))
     # A distribution's own update keeps the version number, but not the file's time.
     build = (version(tools), tools.toolchain.tool.stat().st_mtime_ns, type(tools.sandbox).__name__)
-    key = sha256(repr((command, build)).encode()).hexdigest()
+    key = command.digest(build)
 
     def make(folder: Path) -> None:
         try:

@@ -126,10 +126,11 @@ class Sandbox:
         arguments += _mount_options((*map(Path, _SYSTEM), Path(self.prlimit), *command.mounts))
         arguments += ["--file", pass_descriptor(_in_memory(_PASSWD)), "/etc/passwd"]
         for name, content in command.files.items():
-            # The working folder is the scratch space, but the files are kept outside it, so as not to use it up.
             arguments += ["--perms", "0555", "--file", pass_descriptor(_in_memory(content)), f"{FILES}/{name}"]
-            if "/" not in name:
-                arguments += ["--symlink", f"{FILES}/{name}", f"{SCRATCH}/{name}"]
+        # The working folder is the scratch space, but the files are kept outside it, so as not to use it up.
+        tops = {top: top for top in (name.partition("/")[0] for name in command.files)}
+        for name, target in {**command.links, **tops}.items():
+            arguments += ["--symlink", f"{FILES}/{target}", f"{SCRATCH}/{name}"]
         for name, path in command.shared_files.items():
             arguments += _share_file(name, path, pass_descriptor)
         arguments += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", SCRATCH]

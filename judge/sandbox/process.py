@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
+from hashlib import sha256
 from pathlib import Path
 from typing import Protocol, Self
 
@@ -19,12 +20,19 @@ KILLED = 128 + 9
 class Command:
     arguments: tuple[str, ...]
     files: Mapping[str, bytes] = field(default_factory=dict)
-    """Put in the working folder, readable and executable. One in a subfolder may be only where their links lead."""
+    """By path, put in the working folder, readable and executable."""
     mounts: tuple[Path, ...] = ()
     """Host paths to show read-only, each in its own place."""
     environment: Mapping[str, str] = field(default_factory=dict)
     shared_files: Mapping[str, Path] = field(default_factory=dict)
     """Host files to show read-only in the working folder, by name, without a copy. Their folder may be private."""
+    links: Mapping[str, str] = field(default_factory=dict)
+    """Further names in the working folder, each for a file or folder of `files`."""
+
+    def digest(self, *more: object) -> str:
+        """A hexadecimal key for what the command leaves."""
+        files = {path: sha256(content).digest() for path, content in self.files.items()}
+        return sha256(repr((self.arguments, files, self.mounts, self.environment, *more)).encode()).hexdigest()
 
 
 @dataclass(frozen=True)

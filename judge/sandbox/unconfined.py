@@ -22,11 +22,14 @@ class Unconfined:
                     tempfile.TemporaryDirectory(prefix="tenguess-", ignore_cleanup_errors=True)
                 )
                 for name, content in command.files.items():
-                    Path(folder, name).parent.mkdir(exist_ok=True)
+                    Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
                     Path(folder, name).write_bytes(content)
                     Path(folder, name).chmod(0o500)
                 for name, path in command.shared_files.items():
                     Path(folder, name).symlink_to(path)
+                for name, target in command.links.items():
+                    if not Path(folder, name).exists():
+                        Path(folder, name).symlink_to(target)
                 pipes = Pipes(cleanup, until_started)
                 child = pipes.start(command.arguments, {**os.environ, **command.environment}, folder)
                 return Process(child, pipes, tree_meter(child.pid, quota), cleanup.pop_all())

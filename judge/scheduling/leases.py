@@ -22,6 +22,7 @@ from judge.scheduling.programs import read_program
 from judge.scheduling.shares import LEASE_CHARGE, charge
 from judge.settings import MAX_ATTEMPTS
 from judge.store.database import database_now
+from judge.store.files import Manifest, read_manifest
 from judge.store.models import Batch, BatchState, Status, Submission, Trial, Worker
 from submissions.intake import Source
 
@@ -42,8 +43,11 @@ class Job:
     program: Source | None = field(repr=False)
     """None until a worker has prepared it."""
     source: bytes = field(repr=False)
-    """The upload to prepare. Empty if there is a program."""
+    """The main file to prepare. Empty if there is a program."""
     filename: str
+    """With `files`, the main one's path."""
+    files: Manifest = field(repr=False)
+    """Those beside the main one. A worker fetches them unless it has them."""
     language: str
     style: str
     game: str
@@ -88,7 +92,8 @@ def lease_next(
         attempt=batch.attempts,
         program=program,
         source=b"" if program else submission.source,
-        filename=submission.filename,
+        filename=submission.entry or submission.filename,
+        files=read_manifest(session, submission),
         language=submission.language,
         style=submission.style,
         game=contest.game,

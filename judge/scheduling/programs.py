@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.orm import Session
 
 from judge.games import CaseSet
-from judge.store.database import insert_if_missing
+from judge.store.files import store_content
 from judge.store.models import Evaluation, File, Program, ProgramFile, Submission
 from submissions.intake import Source
 
@@ -31,12 +31,13 @@ def program_of(session: Session, evaluation: Evaluation) -> Program | None:
 
 
 def read_program(session: Session, evaluation: Evaluation) -> Source | None:
-    """None until a worker has prepared it."""
+    """Without the submission's files that needed no change. None until a worker has prepared it."""
     if (program := program_of(session, evaluation)) is None:
         return None
     files = select(ProgramFile.name, File.content).join(File).where(ProgramFile.program_id == program.id)
     contents = dict(session.execute(files.order_by(ProgramFile.name)).all())
-    return Source(evaluation.submission.language, evaluation.submission.style, contents, tuple(program.notes))
+    submission = evaluation.submission
+    return Source(submission.language, submission.style, contents, tuple(program.notes), submission.entry)
 
 
 def add_program(session: Session, evaluation: Evaluation, source: Source, fingerprint: bytes) -> None:
@@ -47,10 +48,7 @@ def add_program(session: Session, evaluation: Evaluation, source: Source, finger
     session.add(program)
     session.flush()
     for digest, name in sorted((sha256(content).hexdigest(), name) for name, content in source.files.items()):
-        # This lock keeps out only `delete_unused_files`.
-        stored = select(File.sha256).where(File.sha256 == digest).with_for_update(read=True, key_share=True)
-        while session.scalar(stored) is None:
-            insert_if_missing(session, File, sha256=digest, content=source.files[name])
+        store_content(session, digest, source.files[name])
         session.add(ProgramFile(program_id=program.id, name=name, sha256=digest))
     _copy_to_submission(program, submission)
 
@@ -72,10 +70,3 @@ def make_live(session: Session, which: ColumnElement[bool]) -> None:
 def _copy_to_submission(program: Program, submission: Submission) -> None:
     if program.live:
         submission.notes, submission.fingerprint = program.notes, program.fingerprint
-
-
-def delete_unused_files(session: Session) -> None:
-    unused = ~select(ProgramFile.name).where(ProgramFile.sha256 == File.sha256).exists()
-    for digest in session.scalars(select(File.sha256).where(unused).with_for_update(skip_locked=True)).all():
-        # A program that was committed while the row was being locked is seen only by a new statement.
-        session.execute(delete(File).where(File.sha256 == digest, unused))

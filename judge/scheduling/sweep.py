@@ -11,10 +11,10 @@ from sqlalchemy.orm import Session
 from judge.scheduling.completion import abort, fail_if_out_of_attempts
 from judge.scheduling.leases import end_lease, lock_batch
 from judge.scheduling.metrics import RETRIES, count_work
-from judge.scheduling.programs import delete_unused_files
 from judge.scheduling.shares import Priority, forget_idle_shares
 from judge.scheduling.workers import REMEMBERED, live_workers, offered_languages, unserved_message
 from judge.store.database import Database, database_now, is_lock_timeout
+from judge.store.files import delete_unused_files
 from judge.store.models import Batch, BatchState, Evaluation, SentForm, Status, Submission, Token, Trial, Worker
 
 TIME_TO_JOIN = timedelta(seconds=30)

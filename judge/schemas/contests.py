@@ -6,6 +6,7 @@ from enum import StrEnum
 from pydantic import BaseModel, Field
 
 from judge.schemas.terms import ScoreKind
+from submissions.intake.entry import EntryLimits
 
 
 class ContestState(StrEnum):
@@ -20,6 +21,9 @@ class QuotasInfo(BaseModel):
     gap_seconds: int
     gap_after: int
     pending: int
+    upload_mib: int = EntryLimits.upload_mib
+    unpacked_mib: int = EntryLimits.unpacked_mib
+    files: int = EntryLimits.files
 
 
 class LimitsInfo(BaseModel):

@@ -13,7 +13,7 @@ LABELS = {
     "team_size": "Team size",
     "open_sources": "Open sources",
     "languages": "Languages",
-    "max_bytes": "Largest upload",
+    "max_bytes": "Largest source",
     "practice_games": "Practice cases",
     "provisional_games": "Leaderboard cases",
     "final_games": "Final cases",
@@ -33,6 +33,9 @@ LABELS = {
     "quotas.gap_seconds": "Pause between two",
     "quotas.gap_after": "Pause begins after",
     "quotas.pending": "Waiting at once",
+    "quotas.upload_mib": "Largest zip",
+    "quotas.unpacked_mib": "Largest entry, unpacked",
+    "quotas.files": "Files in an entry",
 }
 
 

@@ -22,6 +22,7 @@ from judge.schemas.fields import (
     few_keys,
 )
 from judge.schemas.terms import ScoreKind
+from submissions.intake.entry import EntryLimits
 
 MAX_CASES = 1_000_000
 MAX_PRACTICE_CASES = 100
@@ -63,7 +64,7 @@ class GivenLimits(RequestBody):
 
 
 class GivenQuotas(RequestBody):
-    """How often an entrant may submit. Those left out take their defaults."""
+    """How often and how much an entrant may submit. Those left out take their defaults."""
 
     per_day: int | None = Field(default=None, strict=True, ge=1, le=100_000, description="In any 24 hours.")
     gap_seconds: int | None = Field(default=None, strict=True, ge=0, le=DAY_SECONDS, description="Between two.")
@@ -75,6 +76,11 @@ class GivenQuotas(RequestBody):
         description="The gap holds once there are this many in 24 hours. It is 1 if only `gap_seconds` is given.",
     )
     pending: int | None = Field(default=None, strict=True, ge=1, le=1_000, description="Not yet judged, at a time.")
+    upload_mib: int | None = Field(
+        default=None, strict=True, ge=1, le=EntryLimits.upload_mib, description="A zip's size."
+    )
+    unpacked_mib: int | None = Field(default=None, strict=True, ge=1, le=EntryLimits.unpacked_mib)
+    files: int | None = Field(default=None, strict=True, ge=1, le=EntryLimits.files, description="In one entry.")
 
 
 class NewContest(RequestBody):
@@ -95,7 +101,8 @@ class NewContest(RequestBody):
         default=None, min_length=1, max_length=100, description="Without it, all that the workers have."
     )
     max_bytes: Annotated[int, Field(strict=True, ge=1, le=MAX_ID)] | None = Field(
-        default=None, description="A cap on the size of an upload, up to the game's own."
+        default=None,
+        description="A lower cap than the game's on a source file, which then holds for all of an entry's files.",
     )
     practice_games: int | None = Field(default=None, strict=True, ge=1, le=MAX_PRACTICE_CASES)
     provisional_games: CaseCount | None = Field(default=None, description="The default is the game's.")

@@ -64,7 +64,7 @@ class SubmissionBrief(BaseModel):
     filename: str
     language: str
     style: str
-    bytes: int = Field(description="The size of the upload.")
+    bytes: int = Field(description="The size of the source, or of all its files with their paths.")
     submitted_at: datetime
     status: Status
     message: str = Field(description="Why the submission was rejected or failed; otherwise empty.")
@@ -80,6 +80,7 @@ class SubmissionBrief(BaseModel):
 
 class SubmissionInfo(SubmissionBrief):
     notes: list[str]
+    entry: str | None = Field(default=None, description="The main file's path, if there are several files.")
     progress: Progress
     counted: bool = Field(description="Whether this is the entrant's submission that counts.")
     pinned: bool

@@ -14,6 +14,7 @@ from judge.contests.grading import exports
 from judge.contests.grading.grades import grades, grades_csv
 from judge.contests.leaderboard.selection import View
 from judge.contests.privacy.export import write_own_data
+from judge.contests.submissions.sources import write_entry
 from judge.store.models import User
 from judge.web.backend import Backend, ManagedContest
 
@@ -42,6 +43,16 @@ def archive(backend: Backend, viewer: access.Viewer, slug: str, number: int | No
         past = access.archived_round(session, contest, number)
         name = f"{contest.slug}-round-{past.number}.zip" if past else f"{contest.slug}.zip"
         return _zip(exports.open_contest_archive(session, contest, past, backend.scratch()), name)
+
+
+def entry(backend: Backend, viewer: access.Viewer, submission_id: int) -> Response:
+    with ExitStack() as until_sent, backend.database.read() as session:
+        allowed = access.submission_access(session, viewer, submission_id)
+        allowed.require_source()
+        file = until_sent.enter_context(TemporaryFile(dir=backend.scratch()))
+        write_entry(session, allowed.submission, file)
+        until_sent.pop_all()
+    return _zip(file, f"submission-{submission_id}.zip")
 
 
 def own_data(backend: Backend, user: User) -> Response:

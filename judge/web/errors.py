@@ -96,6 +96,11 @@ def _explain(problem: Mapping[str, Any]) -> str:
 
 
 def _http_error(request: Request, error: HTTPException) -> Response:
+    # FastAPI wraps what is raised while a body is read, and the sender of a large one is checked then.
+    if isinstance(error.__cause__, BadInput):
+        return _bad_input(request, error.__cause__)
+    if isinstance(error.__cause__, DATABASE_ERRORS):
+        return _no_database(request, error.__cause__)
     status, code, message = {
         400: (422, "bad_body", f"The body cannot be read. {error.detail.rstrip('.')}."),
         404: (404, "not_found", "There is nothing at this URL."),

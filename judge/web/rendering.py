@@ -22,6 +22,7 @@ from judge.web.live import stamp_of
 from judge.web.views.formats import FILTERS
 from judge.web.views.pictures import picture
 from judge.web.views.sources import link_lines
+from submissions.intake.entry import SOURCE_BYTES
 
 NOTICE_COOKIE = "tenguess_notice"
 MAX_NOTICE = 300
@@ -121,5 +122,6 @@ _templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.globals.update(MIN_PASSWORD=MIN_PASSWORD, link_lines=link_lines, picture=picture, stamp_of=stamp_of)
+_templates.globals.update(MIN_PASSWORD=MIN_PASSWORD, SOURCE_BYTES=SOURCE_BYTES)
+_templates.globals.update(link_lines=link_lines, picture=picture, stamp_of=stamp_of)
 _templates.filters.update(FILTERS)

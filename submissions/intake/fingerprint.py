@@ -9,11 +9,15 @@ import json
 import re
 from collections.abc import Iterator
 
+from submissions.intake import Source
 from submissions.intake.plain_tokens import CLOSERS, OPENERS, plain_tokens
-from submissions.languages import find_language
+from submissions.languages import ENTRY_FOLDER, find_language, get_language
 from submissions.languages.syntax import Syntax
 from submissions.languages.tokens import STRING
 from submissions.languages.vocabulary import Vocabulary
+
+MOST_TOKENISED = 1024 * 1024
+"""Bytes of a project's other sources, smallest first. The rest must match byte for byte."""
 
 _UNKNOWN = Syntax(comments=("(?!)",), strings=(r'"[^"\n]*+"?',), signs=())
 _SELF = frozenset(("self", "this", "cls", "$this"))
@@ -34,6 +38,19 @@ def fingerprint(text: str, language: str) -> bytes:
     for index, name in _chosen_names(tokens, vocabulary):
         numbered[index] = numbers.setdefault(name, len(numbers))
     return hashlib.sha256(json.dumps(numbered).encode()).digest()
+
+
+def program_fingerprint(source: Source) -> bytes:
+    """Of all its source files, in any order. Data files play no part, so adding one does not hide a copy."""
+    extensions = get_language(source.language).extensions
+    paths = (path for path in source.files if path.startswith(ENTRY_FOLDER) and path.lower().endswith(extensions))
+    contents = [source.files[path] for path in paths if path != source.main and source.files[path].strip()]
+    parts, room = [fingerprint(source.text, source.language)], MOST_TOKENISED
+    for content in sorted(contents, key=len):
+        room -= len(content)
+        text = content.decode(errors="replace")
+        parts.append(fingerprint(text, source.language) if room >= 0 else hashlib.sha256(content).digest())
+    return hashlib.sha256(b"".join(sorted(parts))).digest() if contents else parts[0]
 
 
 def _chosen_names(tokens: list[str], vocabulary: Vocabulary) -> Iterator[tuple[int, str]]:

@@ -4,14 +4,24 @@ from functools import cache
 from pathlib import Path
 
 from submissions.errors import IntakeError
-from submissions.languages.definition import ENTRY_POINT, STYLES, Language, Repaired, load_language
+from submissions.languages.definition import (
+    ENTRY_FOLDER,
+    ENTRY_POINT,
+    STYLES,
+    Language,
+    Project,
+    Repaired,
+    load_language,
+)
 
 __all__ = [
     "DEFAULT_LANGUAGE",
+    "ENTRY_FOLDER",
     "ENTRY_POINT",
     "FOLDER",
     "STYLES",
     "Language",
+    "Project",
     "Repaired",
     "all_languages",
     "extension_of",

@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 from submissions.languages.syntax import Syntax
 from submissions.languages.vocabulary import Vocabulary
 
 ENTRY_POINT = "findSecretWord"
 STYLES = ("function", "args", "stdio")
+ENTRY_FOLDER = "entry/"
+"""Where the files of an entry that has several are kept, apart from the harness's."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,20 @@ class Repaired:
     text: str
     notes: tuple[str, ...] = ()
     glue: Mapping[str, str] = field(default_factory=dict)
-    """Generated files, by name, that join the source to its harness."""
+    """Generated files, by name, that join the source to its harness. One can replace a file of the project."""
+
+
+@dataclass(frozen=True)
+class Project:
+    """An entry of several files. Paths start with ENTRY_FOLDER."""
+
+    main: str
+    others: Mapping[str, bytes]
+
+    def sources(self, *extensions: str) -> dict[str, str]:
+        """The text of the other files that have one of these extensions."""
+        named = (path for path in self.others if path.lower().endswith(extensions))
+        return {path: self.others[path].decode("utf-8-sig", errors="replace") for path in named}
 
 
 @dataclass(frozen=True)
@@ -101,8 +116,10 @@ class Language:
             check(text, style)
         return Repaired(text)
 
-    def repair(self, text: str, style: str) -> Repaired:
-        """Raises NotABot."""
+    def repair(self, text: str, style: str, project: Project | None = None) -> Repaired:
+        """Of the main file. Raises NotABot."""
+        if project and (repair_project := getattr(self.dialect, "repair_project", None)):
+            return cast(Repaired, repair_project(text, style, project))
         return dialect.repair(text, style) if (dialect := self.dialect) else Repaired(text)
 
 

@@ -11,6 +11,7 @@ import sys
 from collections import Counter
 from contextlib import closing
 from datetime import timedelta
+from io import BytesIO
 
 from sqlalchemy import update
 
@@ -20,7 +21,7 @@ from judge.contests.config.creation import create_contest
 from judge.contests.config.spec import draft_contest
 from judge.contests.judging.advance import advance_contests
 from judge.contests.participants import membership, teams
-from judge.contests.submissions.enqueue import Upload, read_upload
+from judge.contests.submissions.enqueue import Upload, check_upload
 from judge.games import get_game, make_cases
 from judge.games.starters import starter
 from judge.outcomes import Move, Outcome, Verdict
@@ -33,6 +34,7 @@ from judge.settings import Settings
 from judge.store.database import Database
 from judge.store.migrate import migrate
 from judge.store.models import Contest, Role, Submission, utc_now
+from submissions.intake.entry import EntryLimits
 from submissions.languages import get_language
 from tests.support.playing import prepared
 from tests.support.trusted import with_luck
@@ -100,7 +102,9 @@ def open_contest(database, organiser, entrants, skills, tries=1, **fields):
             path = starter(get_game(contest.game), get_language(LANGUAGES[place % len(LANGUAGES)]))
             for attempt in range(1, tries + 1):
                 sent = now - timedelta(days=5 * (tries - attempt + draws.random()) / tries, hours=3)
-                submission = read_upload(contest, Upload(path.read_bytes(), f"bot{path.suffix}"), sent, 2**20)
+                submission = check_upload(
+                    contest, Upload(BytesIO(path.read_bytes()), f"bot{path.suffix}"), EntryLimits()
+                ).submission(sent)
                 submission.entrant, submission.user_id = entrant, user.id
                 start_judging(session, submission)
                 skills[submission.id] = 7 * 0.62**place * (attempt / tries) ** 3

@@ -9,8 +9,11 @@ from judge.games import CaseSet
 from judge.outcomes import Move, Outcome, Verdict
 from judge.scheduling.completion import prepare_result, store_program, store_rejection, store_result
 from judge.scheduling.leases import lease_next
-from submissions.intake import read_source
-from submissions.intake.fingerprint import fingerprint
+from judge.store.files import open_files
+from submissions.intake import read_entry
+from submissions.intake.entry import Entry
+from submissions.intake.fingerprint import program_fingerprint
+from workers.files import without_files
 
 
 def solved(cost):
@@ -21,8 +24,10 @@ def prepared(session, job):
     """The job's program, which is prepared and stored if there is none yet."""
     if job.program:
         return job.program
-    source = read_source(job.source, "", language=job.language, style=job.style, args_style=True, max_bytes=2**20)
-    store_program(session, job.lease, source, fingerprint(source.text, source.language))
+    files = open_files(session, job.files)
+    source = read_entry(Entry(job.filename, job.source, files), language=job.language, style=job.style, args_style=True)
+    stored = without_files(source, {path: file.read() for path, file in files.items()})
+    store_program(session, job.lease, stored, program_fingerprint(source))
     return source
 
 

@@ -40,6 +40,7 @@ from judge.web import create_app
 from judge.web.backend import Backend
 from tests.support import demo
 from tests.support.cup import Cup, bot
+from tests.support.entries import zipped
 from tests.support.playing import prepared
 from tests.support.trusted import with_luck
 
@@ -82,6 +83,9 @@ def fill(cup):
     cup.do("PUT", "/entry/pin", "ada", submission=pinned)
     for who in ("ada", "bob", "gone", "cheat"):
         cup.judged(who)
+    several = zipped({"main.py": bot(5), "lib/table.bin": bytes(range(256)), "empty.txt": ""})
+    cup.do("POST", "/submissions", "dee", files={"file": ("project.zip", several)})
+    cup.play()
     cup.do("POST", f"/entrants/{cup.entrant('cheat')}/disqualify", reason="Copied.")
     for ending in ("drop", "apply"):
         cup.do("POST", "/rejudge", reason="A slow host.")

@@ -98,6 +98,7 @@ open_sources = false  # Whether the counted sources are public after the final.
 # per_day = 20
 # gap_seconds = 60
 # pending = 2
+# files = 1
 """
 
 

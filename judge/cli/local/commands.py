@@ -65,7 +65,9 @@ def _keep_numpy_to_one_thread() -> None:
 @spread_options
 def run(
     options: RunOptions,
-    bot: Annotated[str, typer.Argument(metavar="BOT", help=f"The bot's source file, or {BASELINE}NAME.")],
+    bot: Annotated[
+        str, typer.Argument(metavar="BOT", help=f"A source file, folder, zip or notebook, or {BASELINE}NAME.")
+    ],
     worst: Annotated[
         int, typer.Option(min=0, max=MOST_WORST, metavar="N", help="How many of the costliest cases to show.")
     ] = 1,
@@ -105,7 +107,7 @@ def run(
 def compare(
     options: RunOptions,
     bots: Annotated[
-        list[str], typer.Argument(metavar="BOT", help=f"From 2 to {MOST_BOTS} source files, or {BASELINE}NAME.")
+        list[str], typer.Argument(metavar="BOT", help=f"From 2 to {MOST_BOTS} bots, each as `run` takes it.")
     ],
     until_decided: Annotated[
         bool,

@@ -51,6 +51,7 @@ class RunOptions:
     ] = None
     language: Annotated[str | None, typer.Option(metavar="L", help="Overrides the file's extension.")] = None
     style: Style = None
+    entry: Annotated[str | None, typer.Option(metavar="FILE", help="The main file of a folder or a zip.")] = None
     isolated: Annotated[bool, typer.Option("--isolated", help="Start a new sandbox for each case.")] = False
     jobs: Annotated[
         int | None,

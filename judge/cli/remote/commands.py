@@ -10,7 +10,7 @@ import typer
 
 from judge.cli.output import exit_on_error
 from judge.cli.remote import submission_views as views
-from judge.cli.remote.files import read_upload
+from judge.cli.remote.files import read_bot_to_send
 from judge.cli.remote.parameters import DEFAULT_LAST, InRound, Last, Live, SubmissionId, Token, Url
 from judge.cli.remote.site_command import Call, newest, site_command
 from judge.cli.terminal import say
@@ -49,10 +49,11 @@ def login(
 @site_command(app)
 def submit(
     call: Call,
-    bot: Annotated[Path, typer.Argument(help="The bot's source file.", readable=False)],
+    bot: Annotated[Path, typer.Argument(help="A source file, folder, zip or notebook.", readable=False)],
     contest: Annotated[str, typer.Option(help="The contest's slug.")] = DEFAULT_CONTEST,
     language: Annotated[str | None, typer.Option(help="The bot's language, if not the one detected.")] = None,
     style: Annotated[str | None, typer.Option(help="The bot's style, if not the one detected.")] = None,
+    entry: Annotated[str | None, typer.Option(metavar="FILE", help="The main file of a folder or a zip.")] = None,
     wait: Annotated[bool, typer.Option(help="Wait for the result.")] = True,
     idempotency_key: Annotated[
         str | None, typer.Option(metavar="KEY", help="Uploads with one key are one submission. The default is random.")
@@ -61,7 +62,8 @@ def submit(
     """Upload a bot, wait until it is judged, and show its rank."""
     from judge.cli.remote.polling import upload
 
-    send = partial(call.client.submit, contest, bot.name, read_upload(bot), language=language, style=style)
+    name, data = read_bot_to_send(bot)
+    send = partial(call.client.submit, contest, name, data, language=language, style=style, entry=entry)
     _report(call, upload(lambda key: send(key=key), idempotency_key), wait=wait)
 
 

@@ -86,11 +86,12 @@ def _state(contest: ContestInfo) -> str:
 
 
 def _limits(contest: ContestInfo) -> str:
-    limits = contest.limits
+    limits, quotas = contest.limits, contest.quotas
     return (
         f"{limits.average_seconds:g} s of CPU a case on average, {limits.case_seconds:g} s at most\n"
         f"{limits.compile_seconds:g} s to compile, {limits.load_seconds:g} s to load\n"
-        f"{limits.memory_mib:,} MiB, {contest.max_bytes:,} bytes of source"
+        f"{limits.memory_mib:,} MiB, {contest.max_bytes:,} bytes of source\n"
+        f"{quotas.files:,} files, {quotas.upload_mib} MiB zipped, {quotas.unpacked_mib} MiB unpacked"
     )
 
 

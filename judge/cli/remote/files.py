@@ -5,9 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
-from typing import IO
+from tempfile import SpooledTemporaryFile
+from typing import IO, TYPE_CHECKING
 
 from judge.errors import BadInput
+
+if TYPE_CHECKING:
+    from submissions.intake.entry import EntryLimits
 
 MAX_UPLOAD_BYTES = 1024 * 1024
 
@@ -18,7 +22,7 @@ def read_file(path: Path, limit: int) -> bytes:
         with path.open("rb") as file:
             return file.read(limit + 1)
     except OSError as error:
-        raise BadInput("unreadable_file", f"{path} cannot be read: {error.strerror}.") from None
+        raise _unreadable(path, error) from None
 
 
 def read_upload(path: Path) -> bytes:
@@ -26,6 +30,38 @@ def read_upload(path: Path) -> bytes:
     if len(data) > MAX_UPLOAD_BYTES:
         raise BadInput("too_large", f"{path} is too large: no site takes more than {MAX_UPLOAD_BYTES // 1024} KiB.")
     return data
+
+
+@contextmanager
+def open_bot(path: Path, limits: "EntryLimits") -> Iterator[tuple[IO[bytes], str]]:
+    """The file to judge, and its name. A folder is zipped."""
+    from submissions.intake.folders import zip_folder
+
+    with SpooledTemporaryFile(MAX_UPLOAD_BYTES) as file:
+        if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir can raise.
+            try:
+                zip_folder(path, file, limits)
+            except OSError as error:
+                raise _unreadable(error.filename or path, error) from None
+            yield file, f"{path.resolve().name}.zip"
+        else:
+            file.write(read_file(path, limits.upload_mib * 2**20))
+            yield file, path.name
+
+
+def read_bot_to_send(path: Path) -> tuple[str, bytes]:
+    from submissions.intake.entry import EntryLimits
+
+    with open_bot(path, limits := EntryLimits()) as (file, name):
+        file.seek(0)
+        data = file.read()
+    if len(data) > limits.upload_mib * 2**20:
+        raise BadInput("too_large", f"{path} is too large: no site takes an upload of over {limits.upload_mib} MiB.")
+    return name, data
+
+
+def _unreadable(path: Path | str, error: OSError) -> BadInput:
+    return BadInput("unreadable_file", f"{path} cannot be read: {error.strerror}.")
 
 
 @contextmanager

@@ -21,16 +21,22 @@ def source(
     call: Call,
     submission: SubmissionId,
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", readable=False, help="Save it in a new file.")
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", readable=False, help="Save it in a new file. A .zip gets all its files."
+        ),
     ] = None,
 ) -> None:
-    """Show a submission's source: your own, or any that its contest has opened."""
-    text = call.client.source(submission)
+    """Show a submission's main file: your own, or any that its contest has opened."""
     if output:
         with new_file(output) as file:
-            file.write(text.encode())
+            if output.suffix.lower() == ".zip":
+                call.client.download_source(submission, file)
+            else:
+                file.write(call.client.source(submission).encode())
         call.output({"file": str(output)}, lambda: say(f"Wrote {output}."))
     else:
+        text = call.client.source(submission)
         call.output({"source": text}, lambda: _show_source(text.replace("\r\n", "\n")))
 
 

@@ -17,10 +17,11 @@ from judge.contests.config.descriptions import terms_of
 from judge.contests.leaderboard.selection import View, counted, final_results
 from judge.contests.leaderboard.snapshot import leaderboard
 from judge.contests.spreadsheets import as_csv
+from judge.contests.submissions.sources import add_source
 from judge.host import exclusive_lock
 from judge.scheduling.results import read_outcomes
+from judge.store.files import entry_files
 from judge.store.models import Contest, Entrant, Evaluation, Member, Round, Submission
-from submissions.languages import extension_of
 
 _INDEX = (
     "path",
@@ -45,14 +46,11 @@ def write_sources(session: Session, view: View, file: IO[bytes]) -> None:
     query = query.options(
         entrant.joinedload(Entrant.user), entrant.selectinload(Entrant.members).joinedload(Member.user)
     )
-    submissions = {submission.id: submission for submission in session.scalars(query)}
-    sources = query.with_only_columns(Submission.id, Submission.source).order_by(Submission.id)
     index = []
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        for number, source in session.execute(sources.execution_options(yield_per=50)):
-            submission = submissions[number]
-            path, members = _path(submission, number in counting), submission.entrant.members
-            archive.writestr(path, source)
+        for submission in session.scalars(query.order_by(Submission.id)).all():
+            number, members = submission.id, submission.entrant.members
+            path = add_source(session, archive, _stem(submission, number in counting), submission)
             index.append(
                 (
                     path,
@@ -70,10 +68,10 @@ def write_sources(session: Session, view: View, file: IO[bytes]) -> None:
         archive.writestr("index.csv", as_csv(_INDEX, index))
 
 
-def _path(submission: Submission, counts: bool) -> str:
+def _stem(submission: Submission, counts: bool) -> str:
     """Of a name only letters and digits go in, so that no path leads out of the folder on any system."""
     name = "-".join(re.findall(r"\w+", submission.entrant.name))[:40] or "entrant"
-    return f"{name}-{submission.entrant_id}/{submission.id}{'-counted' * counts}{extension_of(submission.language)}"
+    return f"{name}-{submission.entrant_id}/{submission.id}{'-counted' * counts}"
 
 
 def open_contest_archive(session: Session, contest: Contest, past: Round | None, folder: Path) -> IO[bytes]:
@@ -108,5 +106,5 @@ def _entry(session: Session, first: Evaluation, last: Evaluation | None, open_so
         outcomes={evaluation.case_set: read_outcomes(session, evaluation) for evaluation in evaluations},
         filename=submission.filename if is_open else "",
         style=submission.style,
-        source=session.scalar(select(Submission.source).where(Submission.id == submission.id)) if is_open else None,
+        files=entry_files(session, submission) if is_open else {},
     )

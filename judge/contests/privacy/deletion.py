@@ -12,9 +12,9 @@ from judge.accounts.audit import record
 from judge.accounts.codes import new_code
 from judge.outcomes import Outcome
 from judge.scheduling.completion import cancel_evaluations
-from judge.scheduling.programs import delete_unused_files
 from judge.scheduling.sweep import delete_trials
 from judge.store.database import Database
+from judge.store.files import delete_unused_files
 from judge.store.models import (
     AuditEvent,
     Batch,
@@ -22,6 +22,7 @@ from judge.store.models import (
     Contest,
     Entrant,
     Evaluation,
+    FilePiece,
     Member,
     Program,
     Question,
@@ -136,8 +137,12 @@ def _erase_sources(session: Session, entrant: Entrant) -> Sequence[int]:
     found = _cancel_work(session, theirs)
     _erase_filenames(session, theirs)
     session.execute(delete(Program).where(Program.submission_id.in_(found)))
-    message = case((Submission.message != "", REMOVED))
-    session.execute(update(Submission).where(theirs).values(source=b"", fingerprint=None, notes=[], message=message))
+    session.execute(delete(FilePiece).where(FilePiece.submission_id.in_(found)))
+    message, cleared = (
+        case((Submission.message != "", REMOVED)),
+        dict.fromkeys(("fingerprint", "entry", "upload_digest")),
+    )
+    session.execute(update(Submission).where(theirs).values(source=b"", notes=[], message=message, **cleared))
     evaluations = update(Evaluation).where(Evaluation.submission_id.in_(select(Submission.id).where(theirs)))
     session.execute(evaluations.where(Evaluation.message != "").values(message=REMOVED))
     # Left in a rejudge, its half-played evaluations would replace the results when that is applied.

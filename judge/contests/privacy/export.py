@@ -15,6 +15,7 @@ from judge.contests.games import installed_game
 from judge.contests.participants.membership import describe_entry
 from judge.contests.submissions.cases import judged_evaluation, results
 from judge.contests.submissions.details import summarise
+from judge.contests.submissions.sources import add_source
 from judge.games import CaseSet
 from judge.scheduling.results import latest_evaluation, read_outcomes, round_evaluation, rounds_played
 from judge.store.models import Contest, Entrant, Member, Question, SavedDraft, Submission, Trial, User
@@ -96,10 +97,8 @@ def _add_drafts(session: Session, archive: ZipFile, user: User) -> None:
 
 
 def _add_source(session: Session, archive: ZipFile, folder: str, submission: Submission, **more: object) -> None:
-    """The file's own name goes into no path. The source is read apart, so that the session does not keep it."""
-    source = session.execute(select(Submission.source).where(Submission.id == submission.id)).scalar_one()
-    archive.writestr(f"{folder}/source{extension_of(submission.language)}", source)
-    facts = "id", "filename", "language", "style", "created_at", "status", "message", "notes", "pinned"
+    add_source(session, archive, f"{folder}/source", submission)
+    facts = "id", "filename", "entry", "language", "style", "created_at", "status", "message", "notes", "pinned"
     _add(archive, f"{folder}/submission.json", {name: getattr(submission, name) for name in facts} | more)
 
 

@@ -17,7 +17,6 @@ from judge.scheduling.results import latest_evaluation, progress
 from judge.schemas.fields import MAX_ID
 from judge.schemas.submissions import Progress, SubmissionBrief, SubmissionInfo, Summary
 from judge.store.models import Contest, Entrant, Evaluation, Status, Submission, User
-from submissions.intake.decoding import decode
 
 PAGE_SIZE = 50
 
@@ -67,6 +66,7 @@ def describe_submission(session: Session, allowed: SubmissionAccess) -> Submissi
     return SubmissionInfo(
         **dict(_brief(submission, evaluations, _senders(session, [submission]), CaseSet.FINAL in allowed.totals)),
         notes=submission.notes + failure,
+        entry=submission.entry,
         catching_up=catching_up,
         progress=_progress(session, submission, evaluations),
         counted=judged and counted_id(session, View(contest), submission.entrant) == submission.id,
@@ -88,13 +88,6 @@ def _catch_up(session: Session, submission: Submission, evaluations: Evaluations
     if last and last.round == contest.round and last.status.is_settled:
         return False, [f"It could not play round {contest.round}, and does not count until it has. {last.message}"]
     return session.scalar(select_chosen(contest, submission.entrant)) == submission.id, []
-
-
-def source_text(allowed: SubmissionAccess) -> str:
-    """The upload as it was written, before any repair."""
-    allowed.require_source()
-    text, _ = decode(allowed.submission.source, "source code")
-    return text
 
 
 def _latest_evaluations(session: Session, submissions: Sequence[Submission]) -> Mapping[int, Evaluations]:

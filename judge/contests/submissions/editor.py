@@ -1,14 +1,17 @@
 """From what is in the site's editor, or in its file input, to an upload."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
+from io import BytesIO
 from pathlib import PurePath
 
 from judge.contests.submissions.enqueue import Upload
 from judge.errors import BadInput
 from submissions.errors import IntakeError
 from submissions.intake.decoding import decode
+from submissions.intake.entry import SOURCE_BYTES, EntryLimits, open_entry, packing
+from submissions.intake.main_file import UnclearEntry, language_of_path
 from submissions.intake.pasted import unfence
 from submissions.intake.recognition import choose_language
 from submissions.languages import Language, all_languages, find_language
@@ -31,20 +34,64 @@ class Draft:
     form_key: str = ""
     """Made anew each time the form is shown."""
 
+    @property
+    def packed(self) -> Upload | None:
+        """The file, if it is a zip or a notebook. The editor shows its main file, and cannot change it."""
+        return self.file if self.file and packing(self.file.file, self.file.filename) else None
+
+    @property
+    def text(self) -> str:
+        """Empty for a file that the editor cannot hold."""
+        if self.file is None:
+            return self.source
+        data = b"" if self.packed else self.file.file.read(SOURCE_BYTES + 1)
+        return text_of(data) if len(data) <= SOURCE_BYTES else ""
+
+
+@dataclass(frozen=True)
+class Preview:
+    """A draft as the judge will read it."""
+
+    text: str = ""
+    language: str | None = None
+    packed: bool = False
+    entry: str | None = None
+    """The main file, if there are several."""
+    sources: tuple[str, ...] = ()
+    """Those that could be the main file."""
+    files: int = 1
+    problem: str = ""
+
+
+def preview_of(draft: Draft) -> Preview:
+    if not (packed := draft.packed):
+        language = language_of(draft.text, draft.file.filename if draft.file else "", draft.language)
+        return Preview(draft.text, language.id if language else None)
+    try:
+        entry = open_entry(packed.file, packed.filename, EntryLimits(), main=packed.entry)
+        text = text_of(entry.data)
+        language = choose_language(text[:SAMPLE_CHARACTERS], entry.name, entry.language)
+    except UnclearEntry as error:
+        return Preview(packed=True, sources=tuple(error.candidates), problem=f"{error.reason} Choose the main file.")
+    except IntakeError as error:
+        return Preview(packed=True, problem=error.message)
+    sources = (entry.name, *filter(language_of_path, entry.others))
+    return Preview(text, language.id, True, entry.name if entry.others else None, sources, 1 + len(entry.others))
+
 
 def upload_of(draft: Draft) -> Upload:
     if draft.file:
-        data, filename = draft.file.data, draft.file.filename
-        language = language_of(text_of(data), filename, draft.language)
+        upload = draft.file
+        language = None if draft.packed else language_of(draft.text, upload.filename, draft.language)
     elif draft.source.strip():
         language = language_of(draft.source, "", draft.language)
-        data, filename = draft.source.encode(errors="replace"), language.source_name if language else "pasted"
+        upload = Upload(BytesIO(draft.source.encode(errors="replace")), language.source_name if language else "pasted")
     else:
         raise BadInput("empty_file", "The editor is empty. Write or paste a bot, or choose a file.", "file")
     language_id = language.id if language else None
     # A double click repeats all of this. The same form sent again after an edit is a new submission.
-    key = sha256(repr((draft.form_key, language_id, draft.style, data)).encode()).hexdigest()
-    return Upload(data, filename, language_id, draft.style, key if draft.form_key else None)
+    key = sha256(repr((draft.form_key, language_id, draft.style, upload.entry, upload.digest())).encode()).hexdigest()
+    return replace(upload, language=language_id, style=draft.style, idempotency_key=key if draft.form_key else None)
 
 
 def language_of(text: str, filename: str, selected: str) -> Language | None:

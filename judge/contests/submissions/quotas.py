@@ -7,11 +7,14 @@ from sqlalchemy import bindparam, or_, select
 from sqlalchemy.orm import Session
 
 from judge.contests.state import in_utc
+from judge.games.rules import MIB
 from judge.schemas.entries import Allowance
 from judge.schemas.refusals import TooMany
+from judge.store.files import Manifest, pieces_sent
 from judge.store.models import Entrant, Quotas, Status, Submission
 
 DAY = timedelta(days=1)
+DAILY_MIB = 512
 PENDING = (Status.QUEUED, Status.RUNNING)
 
 # Built once: most pages of a contest ask it, and building it takes longer than running it.
@@ -28,6 +31,15 @@ _RECENT = (
 class Usage:
     allowance: Allowance
     refusal: TooMany | None
+
+
+def require_storage(session: Session, user_id: int, manifest: Manifest, now: datetime) -> None:
+    """Over all contests and tries. A file that the user has sent before counts once."""
+    earlier = pieces_sent(session, user_id, now - DAY)
+    pieces = earlier.union(*manifest.values())
+    if pieces != earlier and sum(piece.size for piece in pieces) > DAILY_MIB * MIB:
+        message = f"You can send {DAILY_MIB} MiB of new files in 24 hours. Files that you have sent before are free."
+        raise TooMany("over_quota", message, None, "file")
 
 
 def usage(session: Session, quotas: Quotas, entrant: Entrant | None, now: datetime) -> Usage:

@@ -15,14 +15,13 @@ from judge.contests.languages import require_accepted
 from judge.contests.participants.membership import disqualification, entrant_of
 from judge.contests.submissions.cases import case_result
 from judge.contests.submissions.details import describe_progress, summarise
-from judge.contests.submissions.enqueue import Upload, read_upload
+from judge.contests.submissions.enqueue import Upload, check_upload, enqueue, entry_limits
 from judge.errors import BadInput
 from judge.games import PRACTICE_KEY, Case, CaseSet, Game, Rules, make_cases
 from judge.games.chosen_secret import rules_for_secret, with_secret
 from judge.games.settings import GivenList, configure
 from judge.games.wordlists import is_case, read_case, read_secret
 from judge.queue import Queue
-from judge.scheduling.enqueue import start_judging
 from judge.scheduling.results import latest_evaluation, read_outcomes
 from judge.scheduling.workers import wake_workers
 from judge.schemas.refusals import NotFound, TooMany
@@ -54,7 +53,8 @@ def try_out(
         if refusal := disqualification(entrant_of(session, contest, user)):
             raise refusal
         _require_within_limits(session, user, received)
-    submission = read_upload(contest, upload, received, contest.limits.source_bytes)
+    checked = check_upload(contest, upload, entry_limits(contest))
+    submission = checked.submission(received)
     trial = _draft(contest, own, submission)
     with database.write() as session:
         # Locks the account, or concurrent requests would each pass the limits.
@@ -63,7 +63,7 @@ def try_out(
         require_accepted(session, contest, submission.language)
         submission.user_id = user.id
         session.add(trial)
-        start_judging(session, submission)
+        enqueue(session, submission, checked)
     wake_workers(database, queue)
     return submission.id
 

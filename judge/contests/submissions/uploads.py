@@ -5,6 +5,7 @@ import time
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
+from hashlib import sha256
 
 import structlog
 from sqlalchemy import bindparam, select, update
@@ -18,12 +19,11 @@ from judge.contests.leaderboard.selection import note_choice, select_chosen
 from judge.contests.participants.membership import enrol, entrant_of, entry_refusal, pinned_id, upload_refusal
 from judge.contests.request_time import request_time
 from judge.contests.state import deadline_of
-from judge.contests.submissions.enqueue import Upload, read_upload
+from judge.contests.submissions.enqueue import CheckedUpload, Upload, check_upload, enqueue, entry_limits
 from judge.contests.submissions.quotas import PENDING, usage
 from judge.errors import BadInput
 from judge.queue import Queue
 from judge.scheduling.completion import cancel_evaluations
-from judge.scheduling.enqueue import start_judging
 from judge.scheduling.leases import lock_submission
 from judge.scheduling.workers import look_for_wakes
 from judge.schemas.refusals import Conflict
@@ -31,7 +31,7 @@ from judge.store.database import Database, is_transient
 from judge.store.models import Contest, Entrant, Evaluation, Status, Submission, User, utc_now
 
 # Built once: building it takes longer than running it.
-_SAME_KEY = select(Submission.id, Submission.source).where(
+_SAME_KEY = select(Submission.id, Submission.source, Submission.upload_digest).where(
     Submission.entrant_id == bindparam("entrant"), Submission.idempotency_key == bindparam("key")
 )
 
@@ -53,7 +53,7 @@ def submit(database: Database, queue: Queue, user: User, slug: str, upload: Uplo
     try:
         if refusal := upload_refusal(contest, entrant, received):
             raise refusal
-        submission = read_upload(contest, upload, received, contest.limits.source_bytes)
+        checked = check_upload(contest, upload, entry_limits(contest))
     except BadInput:  # A repeat is accepted after the deadline too, and a used quota is reported before a bad file.
         with database.read() as session:
             if earlier := _admit(session, contest, entrant, upload, received):
@@ -64,16 +64,18 @@ def submit(database: Database, queue: Queue, user: User, slug: str, upload: Uplo
         upload = replace(upload, idempotency_key=secrets.token_hex(16))
     while True:
         try:
-            return _store(database, queue, user, slug, upload, submission)
+            return _store(database, queue, user, slug, upload, checked, received)
         except DBAPIError as error:
             is_urgent = deadline and deadline - TIME_TO_RESEND < utc_now() < received + LONGEST_WAIT
             if not (is_urgent and is_transient(error)):
                 raise
             time.sleep(1)
-            submission = read_upload(contest, upload, received, contest.limits.source_bytes)  # The last one has an id.
 
 
-def _store(database: Database, queue: Queue, user: User, slug: str, upload: Upload, submission: Submission) -> int:
+def _store(
+    database: Database, queue: Queue, user: User, slug: str, upload: Upload, checked: CheckedUpload, received: datetime
+) -> int:
+    submission = checked.submission(received)
     submission.idempotency_key = upload.idempotency_key
     with database.write() as session:
         contest = access.visible_contest(session, user, slug, "shared")
@@ -83,7 +85,7 @@ def _store(database: Database, queue: Queue, user: User, slug: str, upload: Uplo
         require_accepted(session, contest, submission.language)
         submission.behind_pin = pinned_id(session, entrant) is not None
         submission.entrant, submission.user_id = entrant, user.id
-        start_judging(session, submission)
+        enqueue(session, submission, checked)
     log.info("A submission was accepted.", submission=submission.id, contest=slug, language=submission.language)
     queue.wake_for(partial(look_for_wakes, database))
     return submission.id
@@ -98,7 +100,7 @@ def repeated(session: Session, entrant: Entrant | None, upload: Upload) -> int |
     if not (entrant and upload.idempotency_key):
         return None
     earlier = session.execute(_SAME_KEY, {"entrant": entrant.id, "key": upload.idempotency_key}).first()
-    if earlier and earlier.source != upload.data:
+    if earlier and (earlier.upload_digest or sha256(earlier.source).digest()) != upload.digest():
         message = f"This idempotency key was used for another file, which is submission {earlier.id}."
         raise Conflict("key_reused", message, "Idempotency-Key")
     return int(earlier.id) if earlier else None

@@ -17,7 +17,7 @@ from judge.store.models.drafts import SavedDraft
 from judge.store.models.forms import SentForm
 from judge.store.models.messages import Announcement, AuditEvent, Question
 from judge.store.models.metrics import WorkCount
-from judge.store.models.programs import File, Program, ProgramFile
+from judge.store.models.programs import File, FilePiece, Program, ProgramFile
 from judge.store.models.work import Batch, BatchState, Evaluation, Share, SiteProcess, Status, Submission, Trial, Worker
 
 __all__ = [
@@ -30,6 +30,7 @@ __all__ = [
     "Entrant",
     "Evaluation",
     "File",
+    "FilePiece",
     "Member",
     "Program",
     "ProgramFile",

@@ -13,6 +13,7 @@ from judge.games import Limits, Rules, Sizes
 from judge.store.columns import Choice, Id, Record
 from judge.store.models.accounts import Role, User
 from judge.store.models.base import Base, name_key, table, utc_now
+from submissions.intake.entry import EntryLimits
 
 ROUND_HOURS = 24.0
 
@@ -29,6 +30,9 @@ class Quotas:
     gap_after: int = 10
     """The gap holds once there are this many submissions in 24 hours, so a newcomer's first tries never meet it."""
     pending: int = 10
+    upload_mib: int = EntryLimits.upload_mib
+    unpacked_mib: int = EntryLimits.unpacked_mib
+    files: int = EntryLimits.files
 
 
 class Scoring:

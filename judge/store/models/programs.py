@@ -1,4 +1,4 @@
-"""Prepared programs: what a worker made of an upload, as a map from file names to contents."""
+"""An entry's files, and prepared programs: what a worker made of them, as a map from paths to contents."""
 
 from sqlalchemy import JSON, ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
@@ -21,6 +21,8 @@ class Program(Base):
 
 
 class ProgramFile(Base):
+    """One that was repaired or generated. The program also has all the other files of its submission."""
+
     __tablename__ = "program_files"
 
     program_id: Mapped[int] = mapped_column(Id, ForeignKey("programs.id", ondelete="CASCADE"), primary_key=True)
@@ -28,8 +30,20 @@ class ProgramFile(Base):
     sha256: Mapped[str] = mapped_column(ForeignKey("files.sha256"), index=True)
 
 
+class FilePiece(Base):
+    """Part of a file that was sent beside a main one. No row is large, so nothing has to hold a whole table."""
+
+    __tablename__ = "file_pieces"
+
+    submission_id: Mapped[int] = mapped_column(Id, ForeignKey("submissions.id", ondelete="CASCADE"), primary_key=True)
+    path: Mapped[str] = mapped_column(primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    size: Mapped[int]
+    sha256: Mapped[str] = mapped_column(ForeignKey("files.sha256"), index=True)
+
+
 class File(Base):
-    """Equal contents are stored once, however many programs have them."""
+    """Equal contents are stored once, however many programs and submissions have them."""
 
     __tablename__ = "files"
 

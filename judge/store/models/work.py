@@ -48,9 +48,13 @@ class Submission(Base):
     """The member who sent it."""
     idempotency_key: Mapped[str | None]
     source: Mapped[bytes] = mapped_column(deferred=True)
-    """The upload, untouched."""
+    """The main file, untouched, or a notebook's code."""
     source_bytes: Mapped[int]
-    """Set whenever `source` is."""
+    """The size of the whole entry. Setting `source` sets it."""
+    entry: Mapped[str | None]
+    """The main file's path, if there are other files."""
+    upload_digest: Mapped[bytes | None]
+    """The upload's SHA-256. NULL where it is that of `source`."""
     fingerprint: Mapped[bytes | None]
     """Shared by sources that differ only in names, comments and layout. A worker sets it with the practice set."""
     filename: Mapped[str]

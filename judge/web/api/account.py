@@ -7,7 +7,7 @@ from judge.contests.participants import names
 from judge.contests.privacy import deletion
 from judge.schemas.accounts import Account, Consent, IssuedToken, NewDisplayName, NewToken, PasswordChange, TokenList
 from judge.web import downloads
-from judge.web.api.common import Bearer, Caller, refusals
+from judge.web.api.common import ZIP, Bearer, Caller, refusals
 from judge.web.backend import TheBackend
 from judge.web.ratelimit.decorators import costly, limit_password_hashes
 from judge.web.ratelimit.rates import Rate
@@ -63,7 +63,7 @@ def revoke_token(id: int, caller: Caller, backend: TheBackend) -> TokenList:
     return list_tokens(caller, backend)
 
 
-@router.get("/data.zip", response_class=Response, responses={200: {"content": {"application/zip": {}}}} | refusals(429))
+@router.get("/data.zip", response_class=Response, responses=ZIP | refusals(429))
 @costly
 def download_own_data(caller: Caller, backend: TheBackend) -> Response:
     """The account, its memberships, questions, trials and submissions, with the results that the caller may see."""

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from judge.accounts.tokens import user_for_token
 from judge.contests import access
-from judge.schemas.fields import MAX_ID, MAX_ROUND, MAX_SLUG
+from judge.schemas.fields import MAX_ID, MAX_ROUND, MAX_SLUG, MAX_TEXT
 from judge.schemas.refusals import NotSignedIn, Refusal
 from judge.store.models import User
 from judge.web.backend import TheBackend
@@ -25,6 +25,7 @@ REFUSALS = {
     429: "It will be allowed later.",
     503: "The database cannot be reached.",
 }
+ZIP: dict[int | str, dict[str, Any]] = {200: {"content": {"application/zip": {}}}}
 
 
 def refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:
@@ -77,5 +78,6 @@ Viewer = Annotated[User | None, Depends(_viewer)]
 Before = Annotated[int | None, Query(ge=1, le=MAX_ID, description="The last id of the previous page.")]
 Language = Annotated[str | None, Form(max_length=MAX_SLUG, description="Overrides the language that is detected.")]
 Style = Annotated[str | None, Form(max_length=MAX_SLUG, description="Overrides the style that is detected.")]
+Entry = Annotated[str | None, Form(max_length=MAX_TEXT, description="The main file of a zip, if that is unclear.")]
 Live = Annotated[bool, Query(description="For the organiser: look behind a freeze.")]
 InRound = Annotated[int | None, Query(alias="round", ge=1, le=MAX_ROUND, description="A past round's number.")]

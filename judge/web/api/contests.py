@@ -20,6 +20,7 @@ from judge.schemas.terms import ContestTerms
 from judge.web.api.common import PREFIX, Bearer, Before, InRound, Live, Organiser, Viewer, refusals, viewer_in
 from judge.web.backend import TheBackend
 from judge.web.ratelimit.decorators import limit_readers
+from judge.web.ratelimit.large_bodies import large_contest
 
 router = APIRouter(prefix="/contests", tags=["Contests"], responses=refusals(401, 403, 404))
 
@@ -33,6 +34,7 @@ def list_contests(viewer: Viewer, backend: TheBackend) -> ContestList:
 
 
 @router.post("", status_code=201, responses=refusals(409, 413))
+@large_contest
 def create_contest(wanted: NewContest, caller: Organiser, backend: TheBackend, response: Response) -> ContestInfo:
     """For admins and organisers. The game's baselines are entered at once."""
     contest = draft_contest(wanted)

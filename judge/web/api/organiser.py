@@ -36,6 +36,7 @@ from judge.schemas.specs import NewContest
 from judge.web.api.common import Before, Caller, refusals
 from judge.web.backend import ManagedContest, TheBackend
 from judge.web.deadline_retries import retried_near_deadline
+from judge.web.ratelimit.large_bodies import large_contest
 
 router = APIRouter(prefix="/contests/{slug}", tags=["Organising"], responses=refusals(401, 403, 404, 409, 413))
 
@@ -55,6 +56,7 @@ def get_spec(managed: TheManagedContest) -> NewContest:
 
 
 @router.put("")
+@large_contest
 def save_contest(wanted: NewContest, managed: TheManagedContest) -> ContestInfo:
     """Replace its description. The key stays.
 
@@ -190,6 +192,7 @@ def list_contest_submissions(
 
 
 @router.post("/rejudge", status_code=202)
+@large_contest
 def start_rejudge(wanted: NewRejudge, managed: TheManagedContest) -> RejudgeInfo:
     """Play submissions again, beside the live results."""
     if wanted.contest:

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Header, Query, Response, UploadFile
 from fastapi.responses import PlainTextResponse
 
 from judge.contests import access
-from judge.contests.submissions import cases, details, replays, uploads
+from judge.contests.submissions import cases, details, replays, sources, uploads
 from judge.contests.submissions.enqueue import Upload
 from judge.games import CaseSet
 from judge.schemas.fields import MAX_SLUG
@@ -14,17 +14,19 @@ from judge.schemas.replays import Replay
 from judge.schemas.specs import MAX_CASES
 from judge.schemas.standings import ComparisonInfo
 from judge.schemas.submissions import CaseList, SubmissionInfo, SubmissionList
-from judge.web import upload_limits
-from judge.web.api.common import PREFIX, Before, Caller, InRound, Language, Style, Viewer, refusals
+from judge.web import downloads, upload_limits
+from judge.web.api.common import PREFIX, ZIP, Before, Caller, Entry, InRound, Language, Style, Viewer, refusals
 from judge.web.backend import TheBackend
 from judge.web.deadline_retries import retried_near_deadline
 from judge.web.middleware.http import Received
 from judge.web.ratelimit.decorators import costly, limit_uploads
+from judge.web.ratelimit.large_bodies import large_upload
 
 router = APIRouter(tags=["Submissions"], responses=refusals(401, 403, 404))
 
 
 @router.post("/contests/{slug}/submissions", status_code=202, responses=refusals(409, 413, 429))
+@large_upload
 @limit_uploads
 def create_submission(
     slug: str,
@@ -35,13 +37,14 @@ def create_submission(
     response: Response,
     language: Language = None,
     style: Style = None,
+    entry: Entry = None,
     idempotency_key: Annotated[
         str | None,
         Header(pattern="^[ -~]+$", max_length=200, description="An upload repeated with it is one submission."),
     ] = None,
 ) -> SubmissionInfo:
-    """Stores a bot and queues it."""
-    upload = Upload(file.file.read(), file.filename or "", language, style, idempotency_key)
+    """Stores a bot and queues it. `file` is a source file, a zip or a Jupyter notebook."""
+    upload = Upload(file.file, file.filename or "", language, style, idempotency_key, entry)
     submission_id = upload_limits.submit(backend, caller, slug, upload, received)
     response.headers["Location"] = f"{PREFIX}/submissions/{submission_id}"
     return get_submission(submission_id, caller, backend)
@@ -80,9 +83,16 @@ def cancel_submission(id: int, caller: Caller, backend: TheBackend) -> Submissio
 
 @router.get("/submissions/{id}/source", response_class=PlainTextResponse)
 def get_source(id: int, viewer: Viewer, backend: TheBackend) -> Response:
-    """As it was written, in UTF-8."""
+    """The main file as it was written, in UTF-8."""
     with backend.database.read() as session:
-        return PlainTextResponse(details.source_text(access.submission_access(session, viewer, id)))
+        return PlainTextResponse(sources.source_text(access.submission_access(session, viewer, id)))
+
+
+@router.get("/submissions/{id}/source.zip", response_class=Response, responses=ZIP | refusals(429))
+@costly
+def get_files(id: int, viewer: Viewer, backend: TheBackend) -> Response:
+    """All its files, as they were sent."""
+    return downloads.entry(backend, viewer, id)
 
 
 @router.get("/submissions/{id}/cases", responses=refusals(409, 429))

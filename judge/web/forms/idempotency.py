@@ -19,12 +19,14 @@ from starlette.datastructures import FormData, Headers, UploadFile
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from judge.accounts.tokens import user_for_session
+from judge.contests.submissions.enqueue import Upload
 from judge.schemas.refusals import Conflict, TooMany
 from judge.store.models import utc_now
 from judge.web.auth.sessions import SESSION_COOKIE, identify, require_csrf_token, require_same_origin
 from judge.web.backend import backend_of
 from judge.web.deadline_retries import retry_near_deadline
 from judge.web.forms.receipts import Receipt, StoredResponse
+from judge.web.middleware.http import MAX_LARGE_BODY_BYTES
 from judge.web.ratelimit.decorators import client_ip
 from judge.web.ratelimit.rates import Count, Rate
 from judge.web.views import formats
@@ -52,23 +54,23 @@ async def check_form(request: Request) -> None:
     if request.method == "GET":
         return
     require_same_origin(request)
-    form = await request.form()
+    form = await request.form(max_part_size=MAX_LARGE_BODY_BYTES)
     if not form.get("form_id"):
         require_csrf_token(request, form)
         return
-    receipt = Receipt(backend_of(request).database, await _digest(request, form))
+    receipt = Receipt(backend_of(request).database, await run_in_threadpool(_digest, request, form))
     pause = 0.02
     while not await run_in_threadpool(_may_run, request, form, receipt):
         await anyio.sleep(pause := min(1, 2 * pause))
 
 
-async def _digest(request: Request, form: FormData) -> bytes:
+def _digest(request: Request, form: FormData) -> bytes:
     """Of the fields and not of the body, since a browser picks a new multipart boundary for each request."""
     fields: list[object] = [request.url.path, request.url.query]
     for name, value in form.multi_items():
         if isinstance(value, UploadFile):
-            fields.append((name, value.filename, sha256(await value.read()).digest()))
-            await value.seek(0)
+            fields.append((name, value.filename, Upload(value.file, "").digest()))
+            value.file.seek(0)
         else:
             fields.append((name, value))
     return sha256(ascii(fields).encode()).digest()

@@ -1,19 +1,23 @@
 """Security headers and body limits, for every route."""
 
+from contextlib import AsyncExitStack
 from datetime import datetime
 from typing import Annotated
 
 import anyio
-from fastapi import Depends
+from fastapi import Depends, Request
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from judge.contests.request_time import handling_request, request_time
 from judge.web.middleware.arrival import arrived, earliest_end
+from submissions.intake.entry import MIB, EntryLimits
 
-MAX_BODY_BYTES = 1024 * 1024
-BODY_SECONDS = 120
+MAX_BODY_BYTES = MIB
+MAX_LARGE_BODY_BYTES = (EntryLimits.upload_mib + 1) * MIB
+"""For a route that has `admit_large_body`, and a caller whom that admits."""
+BODY_SECONDS, LARGE_BODY_SECONDS = 120, 600
 """For the whole of a body, however steadily it comes. Time that we kept the client waiting is not counted."""
 LINGER_SECONDS = 5
 
@@ -68,7 +72,8 @@ class BodyLimit:
             return
         exchange = _Exchange(scope, receive, send)
         with handling_request(lambda: exchange.arrived):
-            await self._app(scope, exchange.receive, exchange.send)
+            async with exchange.held:
+                await self._app(scope, exchange.receive, exchange.send)
 
 
 async def _received() -> datetime:
@@ -79,6 +84,10 @@ Received = Annotated[datetime, Depends(_received)]
 """When the last of the body arrived. In a rush, a request can wait seconds after that for a thread."""
 
 
+def _too_large(reader: str, limit: int) -> HTTPException:
+    return HTTPException(413, f"The request is too large: the most {reader} reads is {limit // MIB} MiB.")
+
+
 class _Exchange:
     def __init__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope)
@@ -87,23 +96,35 @@ class _Exchange:
         self._unread = self._declared > 0 or "transfer-encoding" in headers
         self._received = 0
         self._began = self.arrived = arrived(scope)
+        self._is_large = False
+        self.held = AsyncExitStack()
 
     async def receive(self) -> Message:
-        if self._declared <= MAX_BODY_BYTES:
-            message = await self._in_time()
-            self._received += len(message.get("body", b""))
-            if self._received <= MAX_BODY_BYTES:
-                self.arrived = arrived(self._scope)
-                return message
-        raise HTTPException(413, f"The request is too large: the most this site reads is {MAX_BODY_BYTES // 1024} KiB.")
+        await self._admit(self._declared)
+        message = await self._in_time()
+        self._received += len(message.get("body", b""))
+        await self._admit(self._received)
+        self.arrived = arrived(self._scope)
+        return message
+
+    async def _admit(self, size: int) -> None:
+        """A body is first read by its route, so the route is known by now."""
+        if size > MAX_LARGE_BODY_BYTES:
+            raise _too_large("this site", MAX_LARGE_BODY_BYTES)
+        if size > MAX_BODY_BYTES and not self._is_large:
+            if not (admit := getattr(self._scope.get("endpoint"), "admit_large_body", None)):
+                raise _too_large("this URL", MAX_BODY_BYTES)
+            await self.held.enter_async_context(admit(Request(self._scope)))
+            self._is_large = True
 
     async def _in_time(self) -> Message:
         if not self._unread:  # A stream waits here for its reader to go away.
             return await self._next()
-        while (left := BODY_SECONDS - (earliest_end(self._scope) - self._began).total_seconds()) > 0:
+        seconds = LARGE_BODY_SECONDS if self._is_large else BODY_SECONDS
+        while (left := seconds - (earliest_end(self._scope) - self._began).total_seconds()) > 0:
             with anyio.move_on_after(left):
                 return await self._next()
-        raise HTTPException(408, f"The request did not arrive within {BODY_SECONDS} s.")
+        raise HTTPException(408, f"The request did not arrive within {seconds} s.")
 
     async def send(self, message: Message) -> None:
         if self._unread and message["type"] == "http.response.start":

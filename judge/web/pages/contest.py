@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Response, UploadFile
@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from judge.contests import access
 from judge.contests.games import installed_game
 from judge.contests.languages import accepted_languages, language_names
-from judge.contests.submissions import details, editor, trials
+from judge.contests.submissions import editor, sources, trials
 from judge.contests.submissions.drafts import describe_draft, drafts_of
 from judge.contests.submissions.editor import Draft
 from judge.contests.submissions.enqueue import Upload
@@ -28,6 +28,7 @@ from judge.web.api.contests import get_list
 from judge.web.forms import LongText, Text
 from judge.web.middleware.http import Received
 from judge.web.ratelimit.decorators import costly, limit_uploads, work
+from judge.web.ratelimit.large_bodies import large_upload
 from judge.web.rendering import Page, PageRequest, UserPage, see_other
 from judge.web.views.layout import entry_values, layout_state, layout_values
 from submissions.languages import STYLES, Language
@@ -38,9 +39,14 @@ router = APIRouter()
 
 
 def _draft(
-    file: UploadFile | None = None, source: LongText = "", language: Text = "", style: Text = "", form_key: Text = ""
+    file: UploadFile | None = None,
+    source: LongText = "",
+    language: Text = "",
+    style: Text = "",
+    entry: Text = "",
+    form_key: Text = "",
 ) -> Draft:
-    chosen = Upload(file.file.read(), file.filename) if file and file.filename else None
+    chosen = Upload(file.file, file.filename, entry=entry or None) if file and file.filename else None
     return Draft(source.replace("\r\n", "\n"), language, style, chosen, form_key)  # A browser sends breaks as CRLF.
 
 
@@ -74,6 +80,7 @@ def contest_events(
 
 
 @router.post("/contests/{slug}")
+@large_upload
 @limit_uploads
 def upload(slug: str, page: Page, received: Received, draft: TheDraft, own: TheCase) -> Response:
     try:
@@ -85,6 +92,7 @@ def upload(slug: str, page: Page, received: Received, draft: TheDraft, own: TheC
 
 
 @router.post("/contests/{slug}/try")
+@large_upload
 @limit_uploads
 def try_out(slug: str, page: Page, received: Received, draft: TheDraft, own: TheCase) -> Response:
     backend = page.backend
@@ -103,9 +111,11 @@ def trial(slug: str, trial_id: int, page: UserPage) -> Response:
     with page.backend.database.read() as session:
         found = trials.trial_in(session, page.user, slug, trial_id)
         info = trials.describe_trial(session, found)
+        main = found.submission.entry
         if "hx-request" in page.request.headers:
-            return page.render("submit/trial.html", trial=info, game=installed_game(found.contest))
-        draft = Draft(editor.text_of(found.submission.source), info.language)
+            links = {main: ""} if main else {}
+            return page.render("submit/trial.html", trial=info, game=installed_game(found.contest), file_links=links)
+        draft = Draft() if main else Draft(editor.text_of(found.submission.source), info.language)
     words = found.rules.words if found.rules.words != found.contest.rules.words else None
     return _contest_page(page.showing(trial=info), slug, draft, OwnCase(" ".join(words or ()), found.secret or ""))
 
@@ -114,18 +124,21 @@ def trial(slug: str, trial_id: int, page: UserPage) -> Response:
 def edit_again(submission_id: int, page: Page) -> Response:
     with page.backend.database.read() as session:
         allowed = access.submission_access(session, page.user, submission_id)
-        draft = Draft(details.source_text(allowed), allowed.submission.language)
+        draft = Draft(sources.source_text(allowed), allowed.submission.language)
+    if allowed.submission.entry:
+        return see_other(
+            f"/submissions/{submission_id}", "The editor holds one file. Download the zip to change these."
+        )
     slug = allowed.submission.entrant.contest.slug
     return _contest_page(page.showing(origin=allowed.submission), slug, draft, OwnCase())
 
 
 @router.post("/editor/read")
+@large_upload
 @costly
 def read_draft(draft: TheDraft, _: Page) -> Response:
     """For the editor, so that it shows a file or a paste as the judge will read it. Nothing is stored."""
-    text = editor.text_of(draft.file.data) if draft.file else draft.source
-    language = editor.language_of(text, draft.file.filename if draft.file else "", draft.language)
-    return JSONResponse({"text": text, "language": language and language.id})
+    return JSONResponse(asdict(editor.preview_of(draft)))
 
 
 @router.get("/contests/{slug}/lists/{name}.txt")
@@ -155,7 +168,7 @@ def _contest_page(page: PageRequest, slug: str, draft: Draft, own: OwnCase) -> R
         languages = accepted_languages(session, found)
         saved = drafts_of(session, page.user, found, earlier=False) if page.user else []
     game: Game | None = layout["game"]
-    if draft.file and len(draft.file.data) <= found.limits.source_bytes and (text := editor.text_of(draft.file.data)):
+    if draft.file and (text := draft.text):
         # A browser cannot be handed a file back, so it gets the text.
         language = editor.language_of(text, draft.file.filename, draft.language)
         draft = replace(draft, source=text, language=language.id if language else draft.language)

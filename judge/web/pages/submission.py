@@ -1,6 +1,7 @@
 """A submission, from the queue to its result, and an entrant's own submissions."""
 
 from functools import partial
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
 from fastapi.responses import PlainTextResponse
@@ -13,7 +14,7 @@ from judge.contests.leaderboard.selection import View
 from judge.contests.leaderboard.snapshot import ready_rows
 from judge.contests.participants.identities import senders
 from judge.contests.state import state_at
-from judge.contests.submissions import cases, details, uploads
+from judge.contests.submissions import cases, details, sources, uploads
 from judge.contests.submissions.losses import practice_losses
 from judge.contests.submissions.scorecards import baseline_summaries, baselines_waiting, scorecards
 from judge.games import CaseSet
@@ -21,13 +22,14 @@ from judge.scheduling.results import progress, rounds_played
 from judge.schemas.refusals import NotFound, NotSignedIn
 from judge.schemas.submissions import CaseResult
 from judge.store.models import Contest, Entrant, Submission, User, utc_now
-from judge.web import live
+from judge.web import downloads, live
 from judge.web.api.common import Before
 from judge.web.auth.sessions import SignedIn
 from judge.web.backend import TheBackend
 from judge.web.deadline_retries import retried_near_deadline
 from judge.web.forms import Text
 from judge.web.pages.contest import contest_events
+from judge.web.ratelimit.decorators import costly
 from judge.web.rendering import Page, UserPage, see_other
 from judge.web.views import charts
 from judge.web.views.layout import entry_values, layout_state, layout_values
@@ -41,7 +43,7 @@ router = APIRouter()
 
 
 @router.get("/submissions/{submission_id}")
-def submission(submission_id: int, page: Page) -> Response:
+def submission(submission_id: int, page: Page, file: str = "") -> Response:
     with page.backend.database.read() as session:
         allowed = _access(session, page.user, submission_id)
         found, contest = allowed.submission, allowed.submission.entrant.contest
@@ -55,7 +57,9 @@ def submission(submission_id: int, page: Page) -> Response:
         practice = info.practice if info else _public_practice(session, allowed)
         losses = practice_losses(session, allowed) if cards else None
         # A live page asks only for the parts that change.
-        source = details.source_text(allowed) if allowed.source and "hx-request" not in page.request.headers else None
+        is_whole = "hx-request" not in page.request.headers
+        shown = sources.shown_file(session, allowed, file) if allowed.source and is_whole else None
+        sizes = sources.file_sizes(session, allowed)
     baselines = cards[-1].baselines if cards else {}
     return page.render(
         "submit/submission.html",
@@ -71,7 +75,10 @@ def submission(submission_id: int, page: Page) -> Response:
         losses=losses,
         best_known=min(cards[0].rivals if cards else (), key=lambda row: row.score or 0, default=None),
         worst=sorted(practice, key=lambda case: (case.verdict.is_fault, case.cost), reverse=True)[:WORST_SHOWN],
-        source=source and highlighted(source, found.language),
+        file=shown,
+        source=shown and shown.text and highlighted(shown.text, shown.language),
+        sizes=sizes,
+        file_links={path: "" if path == (file or found.entry) else f"?{urlencode({'file': path})}" for path in sizes},
     )
 
 
@@ -87,7 +94,13 @@ def events(submission_id: int, user: SignedIn, backend: TheBackend) -> Response:
 @router.get("/submissions/{submission_id}/source")
 def plain_source(submission_id: int, page: Page) -> Response:
     with page.backend.database.read() as session:
-        return PlainTextResponse(details.source_text(_access(session, page.user, submission_id)))
+        return PlainTextResponse(sources.source_text(_access(session, page.user, submission_id)))
+
+
+@router.get("/submissions/{submission_id}/source.zip")
+@costly
+def all_files(submission_id: int, page: Page) -> Response:
+    return downloads.entry(page.backend, page.user, submission_id)
 
 
 @router.post("/submissions/{submission_id}/cancel")

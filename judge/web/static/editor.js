@@ -1,13 +1,17 @@
 // Ace in the place of the form's textarea. The form stays the truth: the textarea follows the editor, and the file
 // input holds a file, whose bytes are sent untouched, for just as long as the editor shows that file unedited.
+// A zip, a folder or a notebook is "packed": the editor shows its main file read-only, and it never becomes a draft.
 
 import { alike, bytesOf, choicesName, distinct, fileOf, heldAtLoad, keep, newKey, read, saved, unsent, user, write } from "./drafts.js";
 import { showEarlier } from "./earlier.js";
+import { droppedFolder, pickedFolder, zipOf } from "./folders.js";
 import { complain, follow, tryOut } from "./trying.js";
 
 const form = document.getElementById("editor");
-const { source, language, file, csrf } = form.elements;
+const { source, language, file, csrf, entry } = form.elements;
 const { contest, given, maxBytes } = form.dataset;
+const quotas = JSON.parse(form.dataset.quotas);
+const folder = form.querySelector("[webkitdirectory]");
 const status = document.getElementById("draft-status");
 const undo = form.querySelector("[data-undo]");
 const tryButton = () => form.querySelector("[data-try]"); // It comes and goes with the contest's state.
@@ -22,7 +26,8 @@ const known = distinct([...JSON.parse(form.dataset.drafts), ...heldAtLoad.filter
 const drafts = Object.fromEntries([...known].reverse().map((draft) => [draft.language, draft])); // The newest of each.
 const ownKeys = new Set();
 let latest = known[0]?.at ?? 0;
-let current, showing, blamed, beforePaste, unsaved;
+let current, showing, blamed, beforePaste, unsaved, packed;
+let opened = 0;
 
 ace.config.set("useStrictCSP", true);
 ace.config.set("basePath", "/static/vendor/ace");
@@ -43,8 +48,9 @@ const editor = ace.edit(holder, {
 });
 editor.renderer.setScrollMargin(8, 8);
 
-function say(text, takeBack) {
+function say(text, takeBack, label = "Undo") {
   status.textContent = text;
+  undo.textContent = label;
   undo.hidden = !takeBack;
   undo.onclick = takeBack;
 }
@@ -64,24 +70,44 @@ function save(id, { text, name, bytes }, from) {
 
 function attach(draft) {
   const list = new DataTransfer();
-  if (draft?.name) list.items.add(fileOf(draft));
+  if (packed || draft?.name) list.items.add(packed ?? fileOf(draft));
   file.files = list.files;
+}
+
+function display(id, text, sources = []) {
+  language.value = id;
+  showing = true;
+  editor.session.setValue(text);
+  showing = false;
+  editor.session.setMode(`ace/mode/${optionOf(id).dataset.mode}`);
+  editor.setReadOnly(Boolean(packed));
+  source.disabled = Boolean(packed);
+  entry.replaceChildren(...sources.toSorted().map((path) => new Option(path, path)));
+  entry.disabled = entry.parentElement.hidden = sources.length < 2;
 }
 
 const starterOf = (id) => ({ language: id, text: optionOf(id).dataset.starter });
 
 function show(id) {
   const draft = drafts[id] ?? starterOf(id);
-  current = language.value = id;
-  showing = true;
-  editor.session.setValue(draft.text);
-  showing = false;
-  editor.session.setMode(`ace/mode/${optionOf(id).dataset.mode}`);
+  [current, packed] = [id, undefined];
+  opened++;
+  display(id, draft.text);
   source.value = draft.text;
   attach(draft);
   if (draft.name) say(`${draft.name} is sent as it is, unless you edit it.`);
   else if (alike(draft, starterOf(id))) say("This starter already plays. Edit it, or drop a file here.");
   else say(user && unsent(contest).some(({ key }) => key === draft.key) ? SAVING : SAVED);
+}
+
+function showPacked(chosen, found) {
+  packed = chosen;
+  display(found.language ?? current, found.text, found.sources);
+  entry.value = found.entry ?? "";
+  attach();
+  const count = found.files > 1 ? `, with its ${found.files.toLocaleString("en")} files` : "";
+  say(`${chosen.name} is sent as it is${count}. To change it, open it again.`, () => (complain(""), show(current)), "Back to my draft");
+  complain(found.problem);
 }
 
 function replace(id, draft, message = "") {
@@ -112,31 +138,55 @@ function blame(line) {
 }
 
 // The judge's own reading of a file or a text. Without a response, it is left to the upload.
-async function recognise(name, value) {
+async function recognise(name, value, main = "") {
   const body = new FormData();
   body.append("csrf", csrf.value);
   body.append("language", current);
+  body.append("entry", main);
   body.append(name, value);
-  const response = await fetch("/editor/read", { method: "POST", body }).catch(() => null);
+  const response = await fetch("/editor/read", { method: "POST", body, redirect: "manual" }).catch(() => null);
   return response?.ok ? response.json() : null;
 }
 
-async function open(chosen) {
+function refuse(message) {
+  attach(drafts[current]);
+  complain(message);
+}
+
+function problemWith(chosen, found) {
+  if (found.language && !optionOf(found.language)) return "is in a language that this contest does not take.";
+  if (found.packed) return found.problem && !found.sources.length ? `cannot be used. ${found.problem}` : "";
+  if (chosen.size > maxBytes) return `is larger than this contest's limit of ${Number(maxBytes).toLocaleString("en")} bytes.`;
+  return found.text ? "" : "is empty, or is not plain text. Choose the bot's source code.";
+}
+
+async function open(chosen, main) {
   complain("");
-  let found, problem;
-  if (chosen.size > maxBytes) problem = `is larger than this contest's limit of ${Number(maxBytes).toLocaleString("en")} bytes`;
-  else found = (await recognise("file", chosen)) ?? { text: await chosen.text().catch(() => "") };
-  if (found && !found.text) problem = "is empty, or is not plain text. Choose the bot's source code";
-  else if (found?.language && !optionOf(found.language)) problem = "is in a language that this contest does not take";
-  if (problem) {
-    attach(drafts[current]);
-    return complain(`${chosen.name} ${problem}.`);
-  }
+  const looksPacked = /\.(zip|ipynb)$/i.test(chosen.name);
+  if (looksPacked && chosen.size > quotas.upload_mib * 2 ** 20) return refuse(`${chosen.name} is larger than this contest's limit of ${quotas.upload_mib} MiB.`);
+  if (looksPacked && !user) return refuse(`Sign up or sign in first, and then open ${chosen.name}.`);
+  const own = ++opened;
+  let found = { text: "" };
+  if (looksPacked || chosen.size <= maxBytes) found = await recognise("file", chosen, main);
+  found ??= looksPacked ? { packed: true, text: "" } : { text: await chosen.text().catch(() => "") };
+  if (own !== opened) return;
+  const problem = problemWith(chosen, found);
+  if (problem) return refuse(`${chosen.name} ${problem}`);
+  if (found.packed) return showPacked(chosen, found);
   const draft = { text: found.text, name: chosen.name, bytes: await bytesOf(chosen) };
   replace(found.language ?? current, draft, `${chosen.name} is sent as it is, unless you edit it.`);
 }
 
+// Until it is zipped and read, Submit would send the draft in its place.
+async function openFolder(listing) {
+  form.inert = true;
+  const zip = await listing.then((listed) => zipOf(listed, quotas)).catch((error) => refuse(error.message));
+  if (zip) await open(zip);
+  form.inert = false;
+}
+
 async function followPaste() {
+  if (packed) return;
   const [from, old] = [current, beforePaste];
   const id = (await recognise("source", editor.getValue()))?.language;
   if (current !== from || id === from || !optionOf(id)) return;
@@ -158,7 +208,7 @@ editor.on("change", ({ action, lines }) => {
   else say(stored ? SAVED : "This browser cannot keep your draft, so keep a copy.");
 });
 document.addEventListener("drafts:sent", ({ detail: { draft, problem } }) => {
-  if (draft.key !== drafts[current]?.key) return;
+  if (packed || draft.key !== drafts[current]?.key) return;
   const waiting = [SAVING, unsaved].includes(status.textContent);
   unsaved = problem && `Your draft is not saved to your account yet. ${problem}`;
   if (unsaved) say(unsaved);
@@ -175,6 +225,11 @@ language.addEventListener("change", () => {
   show(language.value);
 });
 file.addEventListener("change", () => (file.files[0] ? open(file.files[0]) : show(current)));
+folder?.addEventListener("change", () => {
+  if (folder.files.length) openFolder(Promise.resolve(pickedFolder(folder.files)));
+  folder.value = "";
+});
+entry.addEventListener("change", () => open(packed, entry.value));
 form.querySelector("[data-reset]").addEventListener("click", () => replace(current, starterOf(current), "This is the starter again."));
 for (const field of extras) field.addEventListener("input", () => choose({ [field.name]: field.value }));
 earlier.addEventListener("toggle", listEarlier);
@@ -202,7 +257,10 @@ for (const type of ["dragover", "dragleave", "drop"]) {
     event.preventDefault();
     event.stopPropagation();
     form.classList.toggle("dropping", type === "dragover");
-    if (type === "drop" && event.dataTransfer.files[0]) open(event.dataTransfer.files[0]);
+    if (type !== "drop") return;
+    const items = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
+    if (items.length > 1 || items[0]?.isDirectory) openFolder(droppedFolder(items));
+    else if (event.dataTransfer.files[0]) open(event.dataTransfer.files[0]);
   };
   document.addEventListener(type, handle, true);
 }

@@ -111,6 +111,12 @@ def size(count: int) -> str:
     return f"{count // unit:,} {name}"
 
 
+def rough_size(count: int) -> str:
+    if count < 10 * KIB:
+        return plural(count, "byte")
+    return f"{count / KIB:.0f} KiB" if count < MIB else f"{count / MIB:.1f} MiB"
+
+
 def plural(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
@@ -129,7 +135,7 @@ def language_name(language: str) -> str:
 
 
 FILTERS: dict[str, Callable[..., str]] = {
-    **{function.__name__: function for function in (markdown, excerpt, local_times, time)},
+    **{function.__name__: function for function in (markdown, excerpt, local_times, time, rough_size)},
     **{function.__name__: function for function in (share, size, plural, duration, places, language_name)},
     "count": "{:,}".format,
     "cost": "{:.3f}".format,

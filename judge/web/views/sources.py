@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from markupsafe import Markup, escape
@@ -30,9 +30,11 @@ _COLOURS = (
     (Name.Class, "entity"),
     (Name.Builtin, "entity"),
 )
-# A bot runs as bot.EXTENSION. A bare "line 3" is the bot's too, unless it follows the name of some other file.
+# A single file runs as bot.EXTENSION, and several under entry/. A Java trace names a file without its folder.
+# A bare "line 3" is of the main file, unless it follows the name of some other file.
 _LINE_REFERENCE = re.compile(
-    r"""\bbot\.\w{1,4}(?:", line |, line | line |:|\()(\d{1,6})\b|(?<!", )\b[Ll]ine (\d{1,6})\b"""
+    r"""(?:\bentry/(?P<path>[^"\n:()]{1,200}?\.\w{1,5})|\bbot\.\w{1,4}|(?<=\()(?P<name>\w{1,200}\.java))"""
+    r"""(?:", line |, line | line |:|\()(?P<line>\d{1,6})\b|(?<!", )\b[Ll]ine (?P<bare>\d{1,6})\b"""
 )
 
 
@@ -68,11 +70,23 @@ def _pieces(text: str, language: str) -> Iterator[tuple[str, str]]:
     yield "", text[done:]
 
 
-def link_lines(message: str) -> Markup:
-    """Each mention of a line of the source becomes a link to it."""
+def link_lines(message: str, files: Mapping[str, str] | None = None) -> Markup:
+    """Each mention of a line of the source becomes a link to it.
+
+    If there are several files, `files` has the URL at which each is shown, by its path and with the main one first.
+    """
     html, done = [], 0
     for found in _LINE_REFERENCE.finditer(message):
-        link = Markup('<a href="#L{}">{}</a>').format(int(found[1] or found[2]), found[0])
-        html += [escape(message[done : found.start()]), link]
-        done = found.end()
+        if (url := _url_of(found["path"], found["name"], files or {})) is not None:
+            link = Markup('<a href="{}#L{}">{}</a>').format(url, int(found["line"] or found["bare"]), found[0])
+            html += [escape(message[done : found.start()]), link]
+            done = found.end()
     return Markup("").join([*html, escape(message[done:])])
+
+
+def _url_of(path: str | None, name: str | None, files: Mapping[str, str]) -> str | None:
+    if path:  # A notebook runs with its language's extension added.
+        return files.get(path, files.get(path.rpartition(".")[0]))
+    if name and name != "bot.java":
+        return next((url for each, url in files.items() if f"/{each}".endswith(f"/{name}")), None)
+    return next(iter(files.values()), "")

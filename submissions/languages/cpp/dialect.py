@@ -5,11 +5,12 @@ If that does not compile, it tries the glue `pared.cpp`: the same whole, less th
 
 from dataclasses import dataclass, field, replace
 
-from submissions.languages import Repaired, get_language
+from submissions.languages import Project, Repaired, get_language
 from submissions.languages.cpp.repairs.clocks import CLOCK_NOTE, GENERATORS, replace_clock_seeds
 from submissions.languages.cpp.repairs.directives import Preprocessed, preprocess
 from submissions.languages.cpp.repairs.entry_point import MASTER, WORDS, call, find_entry, make_callable, method_call
 from submissions.languages.cpp.repairs.outline import Declaration, Kind, indexes, line_of, outline
+from submissions.languages.cpp.repairs.project import OtherFiles, repair_others
 from submissions.languages.cpp.repairs.scaffolding import (
     cut_scaffolding,
     find_scaffolding,
@@ -58,18 +59,26 @@ def check(text: str, style: str) -> None:
 
 
 def repair(text: str, style: str) -> Repaired:
-    repaired, has_unused_code = _repair(text, style, trim=False)
+    return _repair_main(text, style, OtherFiles())
+
+
+def repair_project(text: str, style: str, project: Project) -> Repaired:
+    return _repair_main(text, style, repair_others(project, text, style))
+
+
+def _repair_main(text: str, style: str, others: OtherFiles) -> Repaired:
+    repaired, has_unused_code = _repair(text, style, others, trim=False)
     if not has_unused_code:
         return repaired
-    trimmed, _ = _repair(text, style, trim=True)
-    whole = f'{trimmed.glue["before.h"]}#line 1 "bot.cpp"\n{trimmed.text}\n\n{trimmed.glue["after.h"]}'
+    trimmed, _ = _repair(text, style, others, trim=True)
+    whole = f"{trimmed.glue['before.h']}#line 1 TENGUESS_MAIN\n{trimmed.text}\n\n{trimmed.glue['after.h']}"
     return replace(repaired, glue={**repaired.glue, "pared.cpp": whole})
 
 
-def _repair(text: str, style: str, *, trim: bool) -> tuple[Repaired, bool]:
-    file = preprocess(text, get_language("cpp").syntax, drops_headers=style != "args")
+def _repair(text: str, style: str, others: OtherFiles, *, trim: bool) -> tuple[Repaired, bool]:
+    file = preprocess(text, get_language("cpp").syntax, drops_headers=style != "args", own=others.headers)
     notes = [f"Headers that are not available here were left out: {listed(file.dropped)}."] if file.dropped else []
-    names = {token.text for token in file.code.tokens}.union(*file.macros.values())
+    names = {token.text for token in file.code.tokens}.union(others.names, *file.macros.values())
     before = ['#include "runtime.h"']
     if style == "function" or "bits/stdc++.h" in file.headers:
         before.insert(0, '#include "library.h"')
@@ -78,16 +87,18 @@ def _repair(text: str, style: str, *, trim: bool) -> tuple[Repaired, bool]:
         before.append('#include "harness.h"' if style == "function" else "#include <bits/stdc++.h>")
     if names & {*GENERATORS, "random_device"}:
         before.append('#include "generators.h"')
-    parts = _function_glue(file, notes, trim=trim) if style == "function" else Glue()
-    if replace_clock_seeds(file, parts.left_out):
+    parts = _function_glue(file, notes, others, trim=trim) if style == "function" else Glue()
+    if replace_clock_seeds(file, parts.left_out) or others.has_clock_seeds:
         notes.append(CLOCK_NOTE)
     glue = {"before.h": "\n".join((*before, *parts.before, "")), "after.h": "\n".join((*parts.after, ""))}
+    if others.glue:
+        glue |= {**others.glue, "others.h": "\n".join((*before, ""))}
     if parts.master_note:
         glue["master.txt"] = f"\n{parts.master_note} The judge's has only guess, allowed, limit and clue.\n"
     return Repaired(file.code.text(), tuple(notes), glue), parts.has_unused_code
 
 
-def _function_glue(file: Preprocessed, notes: list[str], *, trim: bool) -> Glue:
+def _function_glue(file: Preprocessed, notes: list[str], others: OtherFiles, *, trim: bool) -> Glue:
     """Makes the function style's repairs."""
     code = file.code
     declarations = outline(code) if code.is_balanced else []
@@ -98,7 +109,7 @@ def _function_glue(file: Preprocessed, notes: list[str], *, trim: bool) -> Glue:
     found = find_scaffolding(file, declarations, entry)
     cut = cut_scaffolding(code, declarations, found, trim=trim)
     kept = [one for one in declarations if one not in cut]
-    notes += [*scaffolding_notes(found), *make_callable(code, entry, kept)]
+    notes += [*scaffolding_notes(found), *make_callable(code, entry, kept, others.names)]
     before, after = _around(file, kept, call(code, entry, kept), line_of(code, entry.definition.name_at))
     return Glue(before, after, indexes(cut), bool(found.unused), master_note(found))
 

@@ -6,11 +6,12 @@ It has what every bot gets without a note: the implicit imports, and seeds for i
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 
 from submissions.errors import NotABot
-from submissions.languages import ENTRY_POINT, get_language
+from submissions.languages import ENTRY_POINT, Project, get_language
 from submissions.languages.definition import Repaired
-from submissions.languages.java.repairs import project, removable
+from submissions.languages.java.repairs import other_files, project, removable
 from submissions.languages.java.repairs.master import MASTER, use_our_master
 from submissions.languages.java.repairs.outline import Member, Outline
 from submissions.languages.java.repairs.prose import drop_prose
@@ -26,13 +27,13 @@ _IMPLICIT_IMPORTS = "".join(f"import {package}.*; " for package in _IMPLICIT_PAC
 _BROKEN_ESCAPE = re.compile(r"\\(?=u++(?![0-9a-fA-F]{4}))")
 
 
-def check(text: str, style: str) -> tuple[Outline, Member | None, list[str]]:
+def check(text: str, style: str, own: frozenset[str] = frozenset()) -> tuple[Outline, Member | None, list[str]]:
     """The repairs that must precede the search for the entry point. That is None if brackets are unmatched."""
     code_alone = drop_prose(text)
     outline = Outline(code_alone.text)
     if not outline.code.is_balanced:
         return outline, None, list(code_alone.notes)
-    notes = [*code_alone.notes, *project.drop_package(outline), *project.fix_imports(outline)]
+    notes = [*code_alone.notes, *project.drop_package(outline, own), *project.fix_imports(outline, own)]
     notes += project.drop_annotations(outline)
     outline = outline.edited()
     notes += drop_duplicates(outline)
@@ -40,10 +41,22 @@ def check(text: str, style: str) -> tuple[Outline, Member | None, list[str]]:
     return outline, _entry_point(outline, style), notes
 
 
-def repair(text: str, style: str) -> Repaired:
-    outline, entry, notes = check(text, style)
+def repair_project(text: str, style: str, files: Project) -> Repaired:
+    used = other_files.used_files(files, main := Outline(text), style)
+    own = other_files.importable(main, used)
+    repaired = repair(text, style, own)
+    glue = {"others.txt": "".join(f"{path}\n" for path in used)}
+    for number, outline in enumerate(used.values()):
+        list(project.fix_imports(outline, own))
+        seed_generators(edited := outline.edited())
+        glue[f"other-{number}.txt"] = _with_imports(edited.edited(), own)[0]
+    return replace(repaired, glue={**repaired.glue, **glue})
+
+
+def repair(text: str, style: str, own: frozenset[str] = frozenset()) -> Repaired:
+    outline, entry, notes = check(text, style, own)
     if entry is None:  # The compiler will say where.
-        return Repaired(outline.code.original, tuple(notes), _glue(outline, "", []))
+        return Repaired(outline.code.original, tuple(notes), _glue(outline, "", [], own))
     notes += project.drop_inner_modifiers(outline) if entry.owner else project.wrap_bare_methods(outline, entry)
     outline = outline.edited()
     from_a_project = bool(notes)
@@ -71,17 +84,22 @@ def repair(text: str, style: str) -> Repaired:
         names = listed([member.name for member in unused])
         notes.append(f"Code that `{ENTRY_POINT}` does not use is left out if it does not compile: {names}.")
     class_name = "$".join([member.name for member in player.with_owners()][::-1])
-    return Repaired(repaired, tuple(dict.fromkeys(notes)), _glue(outline, class_name, parts))
+    return Repaired(repaired, tuple(dict.fromkeys(notes)), _glue(outline, class_name, parts, own))
 
 
-def _glue(outline: Outline, class_name: str, removable_parts: list[removable.Part]) -> dict[str, str]:
-    name = project.needed_package(outline) + class_name if is_name(class_name) else ""
+def _glue(
+    outline: Outline, class_name: str, removable_parts: list[removable.Part], own: frozenset[str]
+) -> dict[str, str]:
+    name = project.package_of(outline) + class_name if is_name(class_name) else ""
+    text, added = _with_imports(outline, own)
+    return {"prepared.txt": text, "spare.txt": removable.as_file(outline, removable_parts, added), "entry.name": name}
+
+
+def _with_imports(outline: Outline, own: frozenset[str]) -> tuple[str, int]:
+    """The text to compile, and how many characters were added at its top."""
     text, top = _without_broken_escapes(outline.code.original), project.imports_begin(outline)
-    return {
-        "prepared.txt": text[:top] + _IMPLICIT_IMPORTS + text[top:],
-        "spare.txt": removable.as_file(outline, removable_parts, len(_IMPLICIT_IMPORTS)),
-        "entry.name": name,
-    }
+    imports = _IMPLICIT_IMPORTS + other_files.exact_imports(outline, own)
+    return text[:top] + imports + text[top:], len(imports)
 
 
 def _without_broken_escapes(text: str) -> str:

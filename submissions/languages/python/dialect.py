@@ -2,9 +2,10 @@
 
 import json
 import sys
+from collections.abc import Set
 from itertools import takewhile
 
-from submissions.languages import ENTRY_POINT, Repaired
+from submissions.languages import ENTRY_POINT, Project, Repaired
 from submissions.languages.python.repairs import layout, python2_syntax, versions
 from submissions.languages.python.repairs.lines import Script
 from submissions.languages.python.repairs.prose import drop_prose
@@ -27,12 +28,16 @@ def check(text: str, style: str) -> tuple[Script, list[str]]:
     return script, [*uncommented.notes, *indented.notes]
 
 
-def repair(text: str, style: str) -> Repaired:
+def repair(text: str, style: str, own_modules: Set[str] = frozenset()) -> Repaired:
     script, notes = check(text, style)
     if style == "function":
-        notes += _foreign_imports(script)
+        notes += _foreign_imports(script, _AVAILABLE | own_modules)
     translated = _from_python2(script, style)
     return Repaired(translated.text, (*notes, *translated.notes), translated.glue)
+
+
+def repair_project(text: str, style: str, project: Project) -> Repaired:
+    return repair(text, style, {part.partition(".")[0] for path in project.others for part in path.split("/")})
 
 
 def _from_python2(script: Script, style: str) -> Repaired:
@@ -74,7 +79,7 @@ def _refuse_template(script: Script) -> None:
         raise untouched_template()
 
 
-def _foreign_imports(script: Script) -> list[str]:
+def _foreign_imports(script: Script, available: Set[str]) -> list[str]:
     modules = []
     for line in script.lines:
         if not line.indent and script[line.first] == "import":
@@ -82,7 +87,7 @@ def _foreign_imports(script: Script) -> list[str]:
             modules += [script[at] for at in names if script[at - 1] in ("import", ",")]
         elif not line.indent and script[line.first] == "from":
             modules.append(next((script[at] for at in range(line.first + 1, line.last) if script[at] != "."), "import"))
-    if found := _some([f"`{module[:40]}`" for module in modules if module not in _AVAILABLE and module != "import"]):
+    if found := _some([f"`{module[:40]}`" for module in modules if module not in available and module != "import"]):
         return [f"A bot cannot count on importing {found}. An import that fails is skipped, unless the bot needs it."]
     return []
 

@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from io import BytesIO
 
 from sqlalchemy import select
 
@@ -41,7 +42,7 @@ def test_first_uploads_at_once_make_one_entrant(database, settings):
     add_contest(database)
     with database.write() as session:
         user = add_user(session, "ada")
-    upload = Upload(FIRST_FIT, "bot.py")
+    upload = Upload(BytesIO(FIRST_FIT), "bot.py")
     with closing(Queue(settings)) as queue, ThreadPoolExecutor(6) as pool:
         ids = set(pool.map(lambda _: submit(database, queue, user, "test", upload, utc_now()), range(6)))
     with database.read() as session:

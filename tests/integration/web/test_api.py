@@ -13,7 +13,7 @@ from judge.games import PRACTICE_KEY, CaseSet, get_game, make_cases
 from judge.outcomes import Move, Outcome, Verdict
 from judge.store.models import Submission
 from judge.web import create_app
-from judge.web.middleware.http import MAX_BODY_BYTES
+from judge.web.middleware.http import MAX_BODY_BYTES, MAX_LARGE_BODY_BYTES
 from tests.support import ROOT
 from tests.support.playing import play_all, play_batch, reject_next, solved
 from tests.support.rows import FIRST_FIT, KEY, add_entrant, add_submission, get_submission
@@ -84,7 +84,8 @@ def test_a_new_contest_has_its_own_key_and_its_baselines(web, database, admin):
             "compile_seconds": 30,
             "memory_mib": 512,
         },
-        "quotas": {"per_day": 100, "gap_seconds": 10, "gap_after": 10, "pending": 10},
+        "quotas": {"per_day": 100, "gap_seconds": 10, "gap_after": 10, "pending": 10}
+        | {"upload_mib": 16, "unpacked_mib": 64, "files": 500},
         "final_worst_seconds": ANY,
         "manager": True,
     }
@@ -288,7 +289,7 @@ def test_size_limits(web, ada, admin):
     assert refusal(upload(web, ada, FIRST_FIT.ljust(256 * 1024 + 1, b"#"))) == (413, "too_large")
     assert refusal(upload(web, ada, bytes(MAX_BODY_BYTES))) == (413, "too_large")
     headers = admin | {"Content-Type": "application/json"}
-    full = json.dumps(SPRING).encode().ljust(MAX_BODY_BYTES)
+    full = json.dumps(SPRING).encode().ljust(MAX_LARGE_BODY_BYTES)
     for too_long in (full + b" ", iter([full, b" "])):
         assert refusal(web.post("/api/v1/contests", content=too_long, headers=headers)) == (413, "too_large")
     assert web.post("/api/v1/contests", content=full, headers=headers).status_code == 201

@@ -9,7 +9,7 @@ import httpx
 import pytest
 
 from judge.settings import Settings
-from judge.web.middleware.http import MAX_BODY_BYTES
+from judge.web.middleware.http import MAX_LARGE_BODY_BYTES
 from tests.support.bots import solution
 from tests.support.servers import LEAN, NO_CONTESTS, Site, bearer
 from tests.support.services import Service
@@ -104,9 +104,9 @@ def test_a_site_behind_the_proxy(served, tmp_path):
 
         # With no site behind it, the proxy's own limit shows.
         with Nginx(f"unix:{tmp_path}/none") as alone, alone.client() as unserved:
-            refused = post(unserved, MAX_BODY_BYTES + 1)
-            assert post(unserved, MAX_BODY_BYTES).status_code == 502
-        direct = post(site.http, MAX_BODY_BYTES + 1)
+            refused = post(unserved, MAX_LARGE_BODY_BYTES + 1)
+            assert post(unserved, MAX_LARGE_BODY_BYTES).status_code == 502
+        direct = post(site.http, MAX_LARGE_BODY_BYTES + 1)
         assert (refused.status_code, refused.json()) == (direct.status_code, direct.json())
 
         assert site.http.get("/metrics", headers=bearer(METRICS_TOKEN)).status_code == 200

@@ -3,6 +3,7 @@
 import json
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
+from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
@@ -13,8 +14,9 @@ from judge.cli.admin.contest_file import read_contest_file
 from judge.contests.config.creation import create_contest
 from judge.contests.config.spec import draft_contest
 from judge.contests.participants.membership import enrol
-from judge.contests.submissions.enqueue import Upload, read_upload
+from judge.contests.submissions.enqueue import Upload, check_upload
 from judge.scheduling.enqueue import start_judging
+from submissions.intake.entry import EntryLimits
 from tests.support.commands import Person, run, sign_up
 from tests.support.in_process import json_of
 from tests.support.rows import FIRST_FIT
@@ -155,7 +157,9 @@ def test_the_final_is_played_though_the_server_was_down_at_the_deadline(quick, d
         contest = create_contest(session, draft_contest(read_contest_file(tmp_path / "cup.toml")))
         ada = add_user(session, "ada")
         token, entrant = issue_token(session, ada, "test"), enrol(session, contest, ada).entrant
-        upload = read_upload(contest, Upload(RANDOM, "random.py"), datetime.now(UTC), contest.limits.source_bytes)
+        upload = check_upload(contest, Upload(BytesIO(RANDOM), "random.py"), EntryLimits()).submission(
+            datetime.now(UTC)
+        )
         upload.entrant, upload.user_id = entrant, ada.id
         start_judging(session, upload)
         contest.ends_at = datetime.now(UTC)

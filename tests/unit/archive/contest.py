@@ -21,6 +21,7 @@ from judge.referee.log import Log
 from judge.referee.match import play_case
 from judge.schemas.standings import Leaderboard, Row
 from judge.schemas.terms import ContestTerms
+from submissions.intake.zips import Member
 from tests.support.trusted import with_luck
 
 KEY = bytes(range(32))
@@ -146,7 +147,8 @@ def finished(name="guess-the-word", every_secret=False, tie_break="none", scorin
     provisional = board(terms, CaseSet.PROVISIONAL, outcomes, {})
     final = board(terms, CaseSet.FINAL, outcomes, {row.submission: row.rank for row in provisional.rows})
     entries = [
-        ArchiveEntry(key, outcomes[key], "bot.py", "function", source) for key, (_, _, source) in ENTRIES.items()
+        ArchiveEntry(key, outcomes[key], "bot.py", "function", {"": Member.of(source)} if source else {})
+        for key, (_, _, source) in ENTRIES.items()
     ]
     return terms, [final, provisional], entries
 

@@ -44,7 +44,7 @@ def test_details_logs_and_closed_sources_stay_out():
 def test_a_source_has_a_name_that_is_safe_to_unpack(filename, stored):
     terms, boards, entries = finished()
     files = members(written(terms, boards, [replace(entries[0], filename=filename)]))
-    assert files[f"submissions/1/{stored}"] == entries[0].source
+    assert files[f"submissions/1/{stored}"] == entries[0].files[""].read()
 
 
 @pytest.mark.parametrize("top", ["", "spring copy/", "./", "Downloads\\spring\\"])

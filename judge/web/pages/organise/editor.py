@@ -17,6 +17,7 @@ from judge.contests.judging import rejudges
 from judge.errors import BadInput
 from judge.games import Game, Rules, all_games, get_game
 from judge.games.settings import options_of
+from judge.games.wordlists import LARGEST_FILE
 from judge.schemas.management import Reason
 from judge.schemas.refusals import Conflict
 from judge.store.models import Contest, User, utc_now
@@ -31,8 +32,9 @@ from judge.web.pages.organise.context import (
 )
 from judge.web.pages.organise.merge import base_of, merge, require_merged
 from judge.web.pages.organise.spec_form import defaults_of, draft_of, fields_of
-from judge.web.pages.organise.word_lists import KINDS, MAX_LIST_BYTES, list_of, take_uploads
+from judge.web.pages.organise.word_lists import KINDS, list_of, take_uploads
 from judge.web.ratelimit.decorators import costly
+from judge.web.ratelimit.large_bodies import large_contest
 from judge.web.rendering import SignedInRequest, UserPage, see_other
 from judge.web.views.formats import markdown
 from submissions.languages import all_languages
@@ -75,6 +77,7 @@ def new_contest(page: OrganiserPage) -> Response:
 
 
 @router.post("/organise/new")
+@large_contest
 def create_from_form(page: OrganiserPage, form: TheForm) -> Response:
     typed, refusal, preview = texts_of(form), None, None
     step = typed.get("step")
@@ -110,6 +113,7 @@ def edit_contest(managed: TheOrganiserRequest) -> Response:
 
 
 @router.post(f"{PREFIX}/edit")
+@large_contest
 def save_from_form(managed: TheOrganiserRequest, form: TheForm) -> Response:
     step = managed.text("step")
     if step == "back":
@@ -157,7 +161,7 @@ def _form(
         "defaults": {game.name: defaults_of(game) for game in games},
         "languages": all_languages(),
         "lists": {kind: list_of(typed, kind, stored) for kind in KINDS},
-        "max_list_bytes": MAX_LIST_BYTES,
+        "max_list_bytes": LARGEST_FILE,
         "editing": stored is not None,
         "preview": preview,
     }

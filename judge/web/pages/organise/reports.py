@@ -7,7 +7,7 @@ from judge.contests import access
 from judge.contests.grading.grades import grades
 from judge.contests.grading.similarity import flags
 from judge.contests.participants import entrants, identities
-from judge.contests.submissions import details
+from judge.contests.submissions import details, sources
 from judge.schemas.refusals import NotFound
 from judge.web import downloads
 from judge.web.pages.organise.context import PREFIX, OptionalId, TheOrganiserRequest
@@ -46,12 +46,12 @@ def compare_sources(id: int, other: int, managed: TheOrganiserRequest) -> Respon
         accesses = [access.submission_access(session, managed.user, number) for number in (id, other)]
         if any(allowed.submission.entrant.contest_id != contest.id for allowed in accesses):
             raise NotFound("unknown_submission", "This contest has no such submission.")
-        first, second = sources = [details.source_text(allowed).splitlines() for allowed in accesses]
+        first, second = texts = [sources.code_lines(session, allowed, SHOWN_LINES + 1) for allowed in accesses]
         return managed.render(
             session,
             contest,
             "sources",
-            sides=[(allowed.submission, lines) for allowed, lines in zip(accesses, sources, strict=True)],
+            sides=[(allowed.submission, lines) for allowed, lines in zip(accesses, texts, strict=True)],
             shared=(set(map(str.strip, first)) & set(map(str.strip, second))) - {""},
             max_lines=SHOWN_LINES,
         )

@@ -9,13 +9,9 @@ from starlette.datastructures import FormData, UploadFile
 
 from judge.errors import BadInput
 from judge.games import Game, Rules
-from judge.games.rules import KIB
-from judge.games.wordlists import WordList, read_words
-from judge.schemas.refusals import TooLarge
+from judge.games.wordlists import LARGEST_FILE, read_words
 
 KINDS = ("words", "guesses")
-MAX_LIST_BYTES = 400 * KIB
-"""Both lists and a statement must fit in one request."""
 
 _SEPARATOR = "\t"  # A line break would come back as two bytes.
 
@@ -32,19 +28,13 @@ def take_uploads(form: FormData, typed: dict[str, str], game: Game, stored: Rule
             if kind == "guesses":
                 rules = replace(rules, words=list_of(typed, "words", stored))
             try:
-                words, notes = _read(file.file.read(), name, game, rules)
+                words, notes = read_words(file.file.read(LARGEST_FILE + 1), name, game, rules)
             except BadInput as error:
                 refusals.append(type(error)(error.code, error.message, kind))
             else:
                 typed |= {f"{kind}.kept": _SEPARATOR.join(words), f"{kind}.file": name, f"{kind}.note": " ".join(notes)}
     if refusals:
         raise refusals[0]
-
-
-def _read(data: bytes, name: str, game: Game, rules: Rules) -> WordList:
-    if len(data) > MAX_LIST_BYTES:
-        raise TooLarge("too_large", f"{name} is over {MAX_LIST_BYTES // KIB} KiB, the most that this form takes.")
-    return read_words(data, name, game, rules)
 
 
 def list_of(typed: dict[str, str], kind: str, stored: Rules | None) -> tuple[str, ...] | None:

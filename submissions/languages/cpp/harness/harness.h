@@ -167,6 +167,7 @@ inline const bool flushes_streams = (flush_log = [] {
 
 }  // namespace tenguess
 
+#ifndef TENGUESS_OTHER_FILE
 int main() {
     for (auto &table = tenguess::table();;) {
         table.read();
@@ -182,6 +183,7 @@ int main() {
         }
     }
 }
+#endif
 
 // The dialect cuts the bot's own main, but cannot see one that a macro makes.
 #define main tenguess_unused_main

@@ -56,7 +56,7 @@ void print_bots_lines() {
     _Unwind_Backtrace(note_frame, &frames);
     const char *script =
         "addr2line -fipe program \"$@\" 2>/dev/null |"
-        "sed -n -e /tenguess_/d -e 's/.*\\(bot\\.cpp:[1-9][0-9]*\\).*/    at \\1/p' | uniq >&2";
+        "sed -nE -e /tenguess_/d -e 's#.*[ /]((entry/.*|bot\\.cpp):[1-9][0-9]*).*#    at \\1#p' | uniq >&2";
     const char *arguments[MOST_FRAMES + 5] = {"sh", "-c", script, "sh"};
     for (int i = 0; i < frames.count; i++) arguments[4 + i] = frames.addresses[i];
     // Unlike fork, vfork takes none of the heap's locks.

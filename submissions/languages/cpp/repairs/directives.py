@@ -1,6 +1,7 @@
 """The preprocessor's part of a file: what it includes, what it defines, and which lines it leaves out."""
 
 import re
+from collections.abc import Set
 from dataclasses import dataclass
 
 from submissions.languages.syntax import Syntax, blank
@@ -51,7 +52,8 @@ class Preprocessed:
     """The names that each macro uses."""
 
 
-def preprocess(text: str, syntax: Syntax, *, drops_headers: bool = True) -> Preprocessed:
+def preprocess(text: str, syntax: Syntax, *, drops_headers: bool = True, own: Set[str] = frozenset()) -> Preprocessed:
+    """`own` are the headers that came with the file."""
     bare = syntax.code(text)
     pieces, done = [], 0
     includes: list[tuple[str, int, int]] = []
@@ -82,7 +84,7 @@ def preprocess(text: str, syntax: Syntax, *, drops_headers: bool = True) -> Prep
     code.original = text
     found = Preprocessed(code, [], [], macros)
     for name, start, end in includes:
-        if not drops_headers or _AVAILABLE.fullmatch(name):
+        if not drops_headers or _AVAILABLE.fullmatch(name) or name.rpartition("./")[2] in own:
             found.headers.append(name)
         else:
             found.dropped.append(name)

@@ -1,6 +1,6 @@
 """Finds the entry point, makes it callable, and writes the call."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 
 from submissions.errors import NotABot
@@ -40,8 +40,8 @@ def find_entry(code: Code, declarations: list[Declaration]) -> EntryPoint | None
     return max(written, key=merit, default=None)
 
 
-def make_callable(code: Code, entry: EntryPoint, kept: list[Declaration]) -> Iterator[str]:
-    """Yields a note for each repair."""
+def make_callable(code: Code, entry: EntryPoint, kept: list[Declaration], elsewhere: Set[str]) -> Iterator[str]:
+    """Yields a note for each repair. `elsewhere` are the names in the entry's other files."""
     definition = entry.definition
     if entry.declaration.hidden:
         code.insert_before(entry.declaration.first, "public: ")
@@ -49,7 +49,7 @@ def make_callable(code: Code, entry: EntryPoint, kept: list[Declaration]) -> Ite
     if _may_end_without_value(code, definition):
         code.insert_before(code.partner[definition.body], "return {}; ")
         yield f"`{ENTRY_POINT}` is declared to return a value, so a `return` was added at its end."
-    if lacks_its_class(entry, kept):
+    if lacks_its_class(entry, kept) and definition.owner not in elsewhere:
         members = [one for one in kept if one.owner == definition.owner and one.kind is Kind.FUNCTION]
         heads = " ".join(_prototype(code, member) for member in members)
         code.insert_before(members[0].first, f"struct {definition.owner} {{ {heads} }}; ")

@@ -15,7 +15,7 @@ import javax.tools.*;
  * in bot.java, would want a file for each public class, and would need a second JVM to pack the classes.
  */
 class Build {
-    static final String BOT = "bot.java";
+    static final String BOT = System.getenv().getOrDefault("TENGUESS_MAIN", "bot.java");
     static final List<String> HARNESS =
             List.of("Harness.java", "Channel.java", "Master.java", "Pair.java", "Seeds.java");
     // Inline concatenation spares each start of the bot the linking of method handles.
@@ -28,10 +28,11 @@ class Build {
             + "It has only guess(word), allowed(), limit() and clue().\n";
 
     static class Source extends SimpleJavaFileObject {
-        final String text;
+        final String path, text;
 
-        Source(String name, String text) {
-            super(URI.create("source:///".concat(name)), Kind.SOURCE);
+        Source(String path, String text) {
+            super(URI.create("source:///".concat(path.replaceAll("[^\\w/.$]", "_"))), Kind.SOURCE);
+            this.path = path;
             this.text = text;
         }
 
@@ -92,6 +93,13 @@ class Build {
             harness.add(new Source(name, text));
         }
 
+        List<Source> others = new ArrayList<>();
+        if (Files.exists(Path.of("others.txt"))) {
+            for (String path : Files.readAllLines(Path.of("others.txt"))) {
+                others.add(new Source(path, read("other-".concat(Integer.toString(others.size())).concat(".txt"))));
+            }
+        }
+
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         StandardJavaFileManager files = compiler.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
         files.setLocation(StandardLocation.CLASS_PATH, isPrebuilt ? List.of(prebuilt) : List.of());
@@ -101,6 +109,7 @@ class Build {
         for (int round = 1; ; round++) {
             Source bot = new Source(BOT, new String(text));
             List<Source> sources = new ArrayList<>(List.of(bot));
+            sources.addAll(others);
             sources.addAll(harness);
             DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
             Map<String, ByteArrayOutputStream> classes = new TreeMap<>();
@@ -120,7 +129,7 @@ class Build {
                 if (part.hasAny(errors, bot) || round >= MOST_CAREFUL_ROUNDS && !part.isImport(bot)) broken.add(part);
             }
             if (broken.isEmpty()) {
-                System.err.write(report(errors, bot).getBytes(StandardCharsets.UTF_8));
+                System.err.write(report(errors, bot, others).getBytes(StandardCharsets.UTF_8));
                 System.exit(1);
             }
             for (Part part : broken) part.blank(text);
@@ -160,15 +169,17 @@ class Build {
         };
     }
 
-    static String report(List<Diagnostic<? extends JavaFileObject>> errors, Source bot) throws IOException {
-        String[] written = read(BOT).split("\n", -1);
+    static String report(List<Diagnostic<? extends JavaFileObject>> errors, Source bot, List<Source> others)
+            throws IOException {
         StringBuilder report = new StringBuilder();
         boolean aboutMaster = false;
         int shown = Math.min(errors.size(), MOST_ERRORS_SHOWN);
         for (Diagnostic<? extends JavaFileObject> error : errors.subList(0, shown)) {
             int line = (int) error.getLineNumber();
-            boolean placed = error.getSource() == bot && line >= 1 && line <= written.length;
-            report.append(placed ? BOT.concat(":").concat(Integer.toString(line)) : BOT).append(": error: ");
+            Source file = others.contains(error.getSource()) ? (Source) error.getSource() : bot;
+            String[] written = (file == bot ? read("bot.java") : file.text).split("\n", -1);
+            boolean placed = error.getSource() == file && line >= 1 && line <= written.length;
+            report.append(placed ? file.path.concat(":").concat(Integer.toString(line)) : BOT).append(": error: ");
             String message = error.getMessage(Locale.ROOT).replace("java.lang.", "").replace("tenguess.", "");
             report.append(message.replace("Seeds.Plain", "Random").replace("Seeds.Secure", "SecureRandom"));
             report.append('\n');
@@ -176,7 +187,7 @@ class Build {
             if (!placed || written[line - 1].length() > 300) continue;
             report.append(written[line - 1]).append('\n');
             int position = (int) error.getPosition();
-            String before = bot.text.substring(bot.text.lastIndexOf('\n', position - 1) + 1, position);
+            String before = file.text.substring(file.text.lastIndexOf('\n', position - 1) + 1, position);
             if (written[line - 1].startsWith(before)) report.append(before.replaceAll("[^\t]", " ")).append("^\n");
         }
         if (aboutMaster) report.append(ABOUT_MASTER);
@@ -188,6 +199,7 @@ class Build {
         Attributes attributes = manifest.getMainAttributes();
         attributes.putValue("Manifest-Version", "1.0");
         attributes.putValue("Main-Class", "tenguess.".concat(main));
+        attributes.putValue("Class-Path", "entry/ entry/src/main/resources/"); // For getResourceAsStream.
         // The harness opens descriptors by number, and reaches the JDK's own generators.
         attributes.putValue("Add-Opens", "java.base/java.io java.base/java.lang java.base/java.util "
                 + "java.base/java.util.concurrent java.base/jdk.internal.misc");

@@ -184,7 +184,8 @@ final class Harness implements Runnable, Thread.UncaughtExceptionHandler {
             report.append(depth > 0 ? "Caused by: " : "").append(error).append('\n');
             int frames = 0;
             for (StackTraceElement frame : error.getStackTrace()) {
-                if ("bot.java".equals(frame.getFileName()) && ++frames <= MOST_FRAMES) {
+                boolean isOurs = frame.getModuleName() != null || frame.getClassName().matches("(tenguess|jdk)\\..*");
+                if ((!isOurs || "bot.java".equals(frame.getFileName())) && ++frames <= MOST_FRAMES) {
                     report.append("\tat ").append(frame).append('\n');
                 }
             }

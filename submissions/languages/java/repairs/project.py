@@ -1,7 +1,7 @@
 """Repairs that free a file from the project it was written in. Each edits the outline and yields its notes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from submissions.languages.java.repairs.lombok import generated_members
 from submissions.languages.java.repairs.outline import Member, Outline
@@ -19,34 +19,42 @@ _LONGEST_PACKAGE = 200
 _MOST_GENERATED = 64 * 1024  # Characters. A short annotation can stand for a hundred times its length.
 
 
-def needed_package(outline: Outline) -> str:
-    """The package with a dot after it, if the file names one of its own types through it. Otherwise nothing."""
+def package_of(outline: Outline) -> str:
+    """With a dot after it, or nothing."""
     lines = outline.of_kind("package")
-    name = f"{_imported(outline, lines[0])}." if len(lines) == 1 else ""
-    if len(name) > _LONGEST_PACKAGE or not all(map(is_name, name[:-1].split("."))):
-        return ""
+    name = f"{imported(outline, lines[0])}." if len(lines) == 1 else ""
+    return name if len(name) <= _LONGEST_PACKAGE and all(map(is_name, name[:-1].split("."))) else ""
+
+
+def needed_package(outline: Outline, own: Set[str]) -> str:
+    """Its package, if other files came with it or it names one of its own types through it. Otherwise nothing."""
+    if not (name := package_of(outline)) or own:
+        return name
     text = " ".join(token.text for token in outline.code.tokens).replace(" . ", ".")
     named = re.findall(rf" {re.escape(name)}([\w$]+)", text)
     return name if (outline.type_names - {"Master"}).intersection(named) else ""
 
 
-def drop_package(outline: Outline) -> Iterator[str]:
-    if (lines := outline.of_kind("package")) and not needed_package(outline):
+def drop_package(outline: Outline, own: Set[str]) -> Iterator[str]:
+    """`own` has what an import of each of the entry's other files can start with."""
+    if (lines := outline.of_kind("package")) and not needed_package(outline, own):
         for line in lines:
             outline.cut(line)
         yield "The `package` line was left out."
 
 
-def fix_imports(outline: Outline) -> Iterator[str]:
+def fix_imports(outline: Outline, own: Set[str]) -> Iterator[str]:
     dropped, moved = [], []
-    available = (*_IN_THE_JDK, package) if (package := needed_package(outline)) else _IN_THE_JDK
+    available = (*_IN_THE_JDK, *own, *filter(None, [package := needed_package(outline, own)]))
     declarations = (each.first for each in outline.members if each.kind not in ("package", "import"))
     code_begins = next(declarations, len(outline.code.tokens))
     for line in outline.of_kind("import"):
-        name = _imported(outline, line)
+        name = imported(outline, line)
         if outline.code[line.named_at + 1] == "module":
             continue
-        if not name.startswith(available) or name.startswith(_NOT_IN_THE_JDK):
+        if own and name.endswith(".Master") and name not in own:
+            outline.cut(line)
+        elif not name.startswith(available) or name.startswith(_NOT_IN_THE_JDK):
             outline.cut(line)
             dropped.append(name)
         elif line.first > code_begins:
@@ -55,17 +63,17 @@ def fix_imports(outline: Outline) -> Iterator[str]:
     if dropped:
         yield f"Imports from outside the JDK were left out: {listed(dropped)}."
     if moved:
-        top = imports_begin(outline)
+        top = imports_begin(outline) if package else 0
         outline.code.edit(top, top, "".join(dict.fromkeys(moved)))
         yield "Imports from the middle of the file were moved to its top."
 
 
 def imports_begin(outline: Outline) -> int:
     """The position in the text where an import can be added."""
-    return outline.code.tokens[outline.of_kind("package")[0].last].end if needed_package(outline) else 0
+    return outline.code.tokens[outline.of_kind("package")[0].last].end if package_of(outline) else 0
 
 
-def _imported(outline: Outline, line: Member) -> str:
+def imported(outline: Outline, line: Member) -> str:
     return "".join(word for word in outline.words(line.named_at + 1, line.last + 1) if word not in ("static", ";"))
 
 

@@ -28,6 +28,12 @@ static class Windows
             // Cmdlets take a backslash for a slash, but to .NET's methods it is part of the file's name.
             foreach (string name in new[] { $"{Folder}/{Words}", $"{Folder}/.\\{Words}", $"{Folder}\\{Words}" })
                 File.CreateSymbolicLink(name, words);
+        // An entry of several files finds those at its top, and those beside its main file.
+        string main = Environment.GetEnvironmentVariable("TENGUESS_MAIN");
+        foreach (string folder in main.Contains('/') ? ["entry", Path.GetDirectoryName(main)] : Array.Empty<string>())
+            foreach (string own in Directory.EnumerateFileSystemEntries(Path.Combine(outer, folder)))
+                if (Path.GetFileName(own) is var name && name != "bot.ps1" && !Path.Exists($"{Folder}/{name}"))
+                    File.CreateSymbolicLink($"{Folder}/{name}", own);
         Environment.CurrentDirectory = Folder;
         // Or `date` would be the Linux program, and not short for Get-Date.
         Environment.SetEnvironmentVariable("PATH", Environment.CurrentDirectory + "/no-programs");

@@ -10,6 +10,7 @@ import os
 import sys
 from types import ModuleType
 
+import project
 from seeds import Seeds  # In the sandbox, our files are side by side and in no package.
 
 TYPE_CHECKING = False  # Importing typing would slow the start of every stdio bot.
@@ -18,12 +19,12 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-BOT = "bot.py"
+BOT = os.environ.get("TENGUESS_MAIN", "bot.py")
 LONGEST_GUESS = 200
 MOST_LATE_GUESSES = 1_000
 PYTHON2 = "python2.json"
 """The dialect leaves this file for a bot that uses Python 2."""
-OUR_MODULES = ("seeds", "loading", "reachability", "python2", "golfed2")
+OUR_FOLDER = os.path.dirname(__file__)  # noqa: PTH120
 
 
 class CaseOver(BaseException):
@@ -109,6 +110,8 @@ def one_line(text: str) -> str:
 def new_module(name: str) -> dict[str, Any]:
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = BOT
+    if "/" in BOT:
+        project.enter(module, BOT)
     return vars(module)
 
 
@@ -140,7 +143,9 @@ class FunctionBot:
     """A file with LeetCode's Python 2 template may be in either Python. It is Python 3 until it fails as such."""
 
     def __init__(self, seeds: Seeds) -> None:
-        self._seeds = seeds
+        import loading
+
+        self._seeds, self._loading = seeds, loading
         self._as_python2 = False
         try:
             self._load()
@@ -163,8 +168,7 @@ class FunctionBot:
         self.play(seed, words, master)
 
     def _load(self) -> None:
-        import loading
-
+        loading = self._loading
         self._seeds.loading()
         names = new_module("bot")
         names.update(loading.implicit_names(read(BOT)), Master=Interface)
@@ -236,11 +240,11 @@ def print_error(error: BaseException, *our_files: str) -> None:
     import traceback
 
     report = traceback.TracebackException.from_exception(error)
-    ours = {__file__, *our_files, *(sys.modules[name].__file__ for name in OUR_MODULES if name in sys.modules)}
     parts: list[traceback.TracebackException | None] = [report]
     while parts:
         if part := parts.pop():
-            part.stack[:] = [frame for frame in part.stack if frame.filename not in ours]
+            kept = (frame for frame in part.stack if frame.filename not in our_files)
+            part.stack[:] = [frame for frame in kept if frame.filename.rpartition("/")[0] != OUR_FOLDER]
             parts += [part.__cause__, part.__context__, *(getattr(part, "exceptions", None) or ())]
     os.write(2, "".join(report.format()).encode(errors="replace"))
 

@@ -109,7 +109,7 @@ def test_equal_files_are_stored_once_and_go_with_their_last_account(cup):
 
 def test_the_site_leaves_the_repairs_to_a_worker(cup):
     assert cup.upload("ada", FIRST_FIT + b"print 'old'\n").json()["notes"] == []
-    source, fingerprint = prepare(cup.lease())
+    source, fingerprint = prepare(cup.lease(), {})
     assert (sorted(source.files), len(fingerprint)) == (["bot.py", "python2.json"], 32)
     assert "Python 2" in source.notes[0]
 
@@ -117,7 +117,7 @@ def test_the_site_leaves_the_repairs_to_a_worker(cup):
 def test_an_upload_that_todays_repairs_refuse_is_rejected(cup):
     cup.submit("ada")
     with pytest.raises(BotRejected, match="untouched template"):
-        prepare(replace(cup.lease(), source=b"def findSecretWord(words, master):\n    pass\n"))
+        prepare(replace(cup.lease(), source=b"def findSecretWord(words, master):\n    pass\n"), {})
 
 
 @pytest.mark.parametrize(

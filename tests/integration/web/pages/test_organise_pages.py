@@ -10,10 +10,10 @@ from judge.accounts.tokens import start_session
 from judge.accounts.users import find_user
 from judge.contests.access import find_contest
 from judge.errors import BadInput
+from judge.games.wordlists import LARGEST_FILE
 from judge.store.models import utc_now
 from judge.web.auth.sessions import SESSION_COOKIE, Visitor
 from judge.web.pages.organise.times import read_time
-from judge.web.pages.organise.word_lists import MAX_LIST_BYTES
 from tests.support.forms import forms_of
 from tests.support.playing import statements
 
@@ -115,7 +115,7 @@ def test_a_word_list_outlives_refusals_a_preview_and_an_edit(web, cup, post):
     assert "Teams and languages" in open_sections(page)
     page = post(new, page, {"words": ("bad.txt", b"fine\nno4\n")}, team_size="2")
     assert alert(page) == "bad.txt, line 2: 'no4' holds '4', which is not a letter."
-    assert post(new, page, {"words": ("big.txt", b"\n" * (MAX_LIST_BYTES + 1))}).status_code == 413
+    assert "4 MiB" in alert(post(new, page, {"words": ("big.txt", b"\n" * (LARGEST_FILE + 1))}))
     assert post(new, post(new, page), step="save").headers["location"] == "/contests/test-2/organise"
 
     cup.slug, edit = "test-2", "/contests/test-2/organise/edit"
