@@ -4,7 +4,6 @@
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 VENV=$ROOT/.venv
 PYTHON=/usr/bin/python3
-APPARMOR_PROFILE=/etc/apparmor.d/tenguess-bwrap
 
 say() { printf '%s\n' "$*" >&2; }
 die() { say "Error: $*"; exit 1; }
@@ -116,16 +115,26 @@ install_languages() {
     install_from_conda <<<"$packages"
 }
 
-# Ubuntu lets only programs that have an AppArmor profile make user namespaces.
+# Ubuntu lets only programs that have an AppArmor profile make user namespaces. The argument is the host's root folder.
 allow_namespaces() {
-    [ "$(cat /proc/sys/kernel/apparmor_restrict_unprivileged_userns 2>/dev/null)" = 1 ] || return 0
-    local unprivileged=()
+    local host=${1:-} unprivileged=()
+    local profiles=$host/etc/apparmor.d copy=$host/usr/local/libexec/tenguess/bwrap
+    if [ -e "$profiles/tenguess-bwrap" ]; then
+        say "Removing $profiles/tenguess-bwrap: it clashes with the profile that Ubuntu has from 25.04."
+        as_root apparmor_parser --remove "$profiles/tenguess-bwrap" || true
+        as_root rm "$profiles/tenguess-bwrap"
+    fi
+    [ "$(cat "$host/proc/sys/kernel/apparmor_restrict_unprivileged_userns" 2>/dev/null)" = 1 ] || return 0
     [ "$(id -u)" != 0 ] || unprivileged=(setpriv --reuid=65534 --regid=65534 --clear-groups)
-    ! "${unprivileged[@]}" bwrap --unshare-user --unshare-net --ro-bind / / true 2>/dev/null || return 0
+    local probe=(--unshare-user --disable-userns --unshare-net --ro-bind / / true) bwrap=bwrap
+    [ ! -e "$copy" ] || bwrap=$copy
+    ! "${unprivileged[@]}" "$bwrap" "${probe[@]}" 2>/dev/null || return 0
     install_packages <<<"apparmor loads the profile that the sandbox needs"
-    say "Adding $APPARMOR_PROFILE: without it, AppArmor keeps bubblewrap from making namespaces."
-    as_root install -m 644 "$ROOT/deploy/apparmor/tenguess-bwrap" "$APPARMOR_PROFILE"
-    as_root apparmor_parser --replace "$APPARMOR_PROFILE" || die "AppArmor did not load $APPARMOR_PROFILE."
+    say "Adding $copy and a profile for it: without one, AppArmor keeps bubblewrap from making namespaces."
+    as_root install -D "$(command -v bwrap)" "$copy"
+    as_root install -m 644 "$ROOT/deploy/apparmor/99tenguess-sandbox" "$host/etc/apt/apt.conf.d"
+    as_root install -m 644 "$ROOT/deploy/apparmor/tenguess-sandbox" "$profiles"
+    as_root apparmor_parser --replace "$profiles/tenguess-sandbox" || die "AppArmor did not load tenguess-sandbox."
 }
 
 # install_tenguess [EXTRA]

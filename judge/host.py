@@ -1,6 +1,5 @@
 """This machine: its cores, its memory, and locks between its processes."""
 
-import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -53,6 +52,8 @@ def default_site_processes() -> int:
 @contextmanager
 def exclusive_lock(file: Path) -> Iterator[None]:
     """Waits for any other thread or process of this host that holds it. A process that dies releases it."""
+    import fcntl  # Windows has none, and its commands import this module.
+
     with file.open("a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield

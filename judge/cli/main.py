@@ -13,6 +13,11 @@ if TYPE_CHECKING:
 
 _YOUNG_OBJECTS = 50_000
 """Allocations between two garbage collections. Imports and outcomes make many objects, but little garbage."""
+_UNIX_MODULES = ("fcntl", "grp", "pwd", "resource", "termios")
+_NOT_ON_WINDOWS = (
+    "Playing bots and running a server need Linux. On Windows, run `wsl --install`, and install Tenguess in WSL2. "
+    "`init`, `verify`, `submit` and the other commands for a site work here."
+)
 
 
 def app_for(first_argument: str) -> "typer.Typer":
@@ -37,6 +42,18 @@ def main() -> None:
     if sys.argv[1:] in ([], ["--help"], ["-h"]):
         print(overview())
         sys.exit(0 if sys.argv[1:] else 2)
+    try:
+        _run_command()
+    except ModuleNotFoundError as error:
+        if error.name not in _UNIX_MODULES:
+            raise
+        from judge.cli.output import report_error
+
+        report_error("no_sandbox", _NOT_ON_WINDOWS, "--json" in sys.argv)
+        sys.exit(3)
+
+
+def _run_command() -> None:
     gc.set_threshold(_YOUNG_OBJECTS)
     atexit.register(gc.freeze)  # Or Python would collect garbage several times more as it exits.
     import json

@@ -31,7 +31,7 @@ def discard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
 
-def fail(code: str, message: str, status: int, as_json: bool = False, **details: object) -> NoReturn:
+def report_error(code: str, message: str, as_json: bool, **details: object) -> None:
     if as_json:
         error = {"code": code, "message": message, **details}
         try:
@@ -40,6 +40,10 @@ def fail(code: str, message: str, status: int, as_json: bool = False, **details:
             discard_output()
     else:
         errors.print(Text.assemble(("Error: ", "bold red"), plain(message)), soft_wrap=True)
+
+
+def fail(code: str, message: str, status: int, as_json: bool = False, **details: object) -> NoReturn:
+    report_error(code, message, as_json, **details)
     raise typer.Exit(status)
 
 

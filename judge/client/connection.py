@@ -8,9 +8,12 @@ from functools import cache
 from io import BytesIO
 from typing import IO, Any, TypeVar
 from urllib.parse import quote
+from urllib.request import getproxies, proxy_bypass
 
 import httpx
+import truststore
 from pydantic import BaseModel, ValidationError
+from socksio import SOCKSError
 
 from judge.errors import BadInput, JudgeFailure
 from judge.games.rules import MIB
@@ -40,8 +43,17 @@ def site_url(text: str) -> str:
 
 @cache
 def _ssl_context() -> ssl.SSLContext:
-    """Reading the certificates takes longer than a request."""
-    return httpx.create_ssl_context()
+    """With the system's authorities, which include a campus's own."""
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
+
+def _advice(url: str, cause: str) -> str:
+    if "certificate" in cause.lower():
+        return "If its authority is your campus's own, add that to this system's trusted certificates."
+    host = httpx.URL(url).host
+    if getproxies().keys() & {"all", url.partition(":")[0]} and not proxy_bypass(host):
+        return f"The request went to your proxy. To go without it, set NO_PROXY={host}."
+    return "Is the site running?"
 
 
 class Connection:
@@ -52,9 +64,13 @@ class Connection:
             raise BadInput("bad_token", "That is not an API token: a token is one word of plain ASCII.")
         self.url = site_url(url)
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        self._http = httpx.Client(
-            base_url=f"{self.url}/api/v1", headers=headers, timeout=TIMEOUT_SECONDS, verify=_ssl_context()
-        )
+        try:
+            self._http = httpx.Client(
+                base_url=f"{self.url}/api/v1", headers=headers, timeout=TIMEOUT_SECONDS, verify=_ssl_context()
+            )
+        except (ValueError, httpx.InvalidURL):  # Its message can hold the proxy's password.
+            message = "ALL_PROXY, HTTPS_PROXY or HTTP_PROXY is not an http://, https:// or socks5:// URL."
+            raise BadInput("bad_proxy", message) from None
 
     def close(self) -> None:
         self._http.close()
@@ -89,9 +105,11 @@ class Connection:
                     if size > most:
                         raise BadInput("too_large", f"{self.url} sent more than the limit of {most // MIB:,} MiB.")
                     target.write(chunk)
-        except (httpx.HTTPError, UnicodeError) as error:
+        except (httpx.HTTPError, SOCKSError, UnicodeError) as error:
             cause = str(error) or type(error).__name__
-            raise JudgeFailure("unreachable", f"Cannot reach {self.url}: {cause}. Is the site running?") from error
+            raise JudgeFailure(
+                "unreachable", f"Cannot reach {self.url}: {cause}. {_advice(self.url, cause)}"
+            ) from error
         if response.is_success:
             return response
         problem = self._parsed(Refusal, response, refusal).error

@@ -25,6 +25,7 @@ from pathlib import Path
 from judge.errors import JudgeFailure
 from judge.sandbox import remedies
 from judge.sandbox.cgroups import Cgroup, Hierarchy, find_hierarchy
+from judge.sandbox.memory_files import memory_file
 from judge.sandbox.process import Command, Pipes, Process, Quota, tree_meter
 from judge.sandbox.seccomp import compiled_filter
 
@@ -117,16 +118,16 @@ class Sandbox:
         cleanup.callback(os.close, status)
         os.set_blocking(status, False)
         arguments += [self.bwrap, *_ISOLATION, "--json-status-fd", pass_descriptor(status_writer)]
-        arguments += ["--seccomp", pass_descriptor(_in_memory(self.seccomp))]
+        arguments += ["--seccomp", pass_descriptor(memory_file(self.seccomp))]
         for name, value in {**_ENVIRONMENT, **command.environment}.items():
             arguments += ["--setenv", name, value]
 
         arguments += ["--proc", "/proc", "--dev", "/dev", "--size", str(quota.scratch_bytes), "--tmpfs", SCRATCH]
         arguments += ["--size", str(SHARED_MEMORY_BYTES), "--tmpfs", "/dev/shm"]
         arguments += _mount_options((*map(Path, _SYSTEM), Path(self.prlimit), *command.mounts))
-        arguments += ["--file", pass_descriptor(_in_memory(_PASSWD)), "/etc/passwd"]
+        arguments += ["--file", pass_descriptor(memory_file(_PASSWD)), "/etc/passwd"]
         for name, content in command.files.items():
-            arguments += ["--perms", "0555", "--file", pass_descriptor(_in_memory(content)), f"{FILES}/{name}"]
+            arguments += ["--perms", "0555", "--file", pass_descriptor(memory_file(content)), f"{FILES}/{name}"]
         # The working folder is the scratch space, but the files are kept outside it, so as not to use it up.
         tops = {top: top for top in (name.partition("/")[0] for name in command.files)}
         for name, target in {**command.links, **tops}.items():
@@ -155,7 +156,7 @@ class Sandbox:
 
 
 def _find_program(name: str) -> str:
-    found = shutil.which(name, path=f"/usr/bin{os.pathsep}{os.environ.get('PATH', '')}")
+    found = shutil.which(name, path=os.pathsep.join((remedies.PRIVATE_FOLDER, "/usr/bin", os.environ.get("PATH", ""))))
     if found is None:
         remedy = f"Install it with: sudo apt-get install {remedies.PACKAGES[name]}"
         raise JudgeFailure("no_sandbox", f"The sandbox needs `{name}`, which is not installed. {remedy}")
@@ -184,11 +185,3 @@ def _share_file(name: str, path: Path, pass_descriptor: Callable[[int], str]) ->
         return ["--symlink", f"/proc/self/fd/{pass_descriptor(os.open(path, os.O_RDONLY))}", f"{SCRATCH}/{name}"]
     # Through a descriptor, the file's owner could open it again for writing.
     return ["--ro-bind", str(path), f"{FILES}/{name}", "--symlink", f"{FILES}/{name}", f"{SCRATCH}/{name}"]
-
-
-def _in_memory(content: bytes) -> int:
-    descriptor = os.memfd_create("tenguess")
-    with os.fdopen(descriptor, "wb", closefd=False) as file:
-        file.write(content)
-        file.seek(0)
-    return descriptor

@@ -12,11 +12,15 @@ NOT_LINUX = (
     "Here you can still play a bot of your own, with `tenguess run --no-sandbox`."
 )
 NO_SECCOMP = "Install it with: sudo apt-get install libseccomp2"
+PRIVATE_FOLDER = "/usr/local/libexec/tenguess"
+"""Holds the copy of bubblewrap that has an AppArmor profile, on a host that needs one."""
 _APPARMOR = (
-    "AppArmor keeps bubblewrap from making namespaces. Allow it with:\n"
-    "  echo 'abi <abi/4.0>, profile tenguess-bwrap /usr/bin/bwrap flags=(unconfined) { userns, }' "
-    "| sudo tee /etc/apparmor.d/tenguess-bwrap\n"
-    "  sudo apparmor_parser --replace /etc/apparmor.d/tenguess-bwrap"
+    "AppArmor keeps bubblewrap from making namespaces. `deploy/start` in a clone allows it, and so do these commands. "
+    "Repeat the first when bubblewrap is updated.\n"
+    f"  sudo install -D /usr/bin/bwrap {PRIVATE_FOLDER}/bwrap\n"
+    f"  echo 'abi <abi/4.0>, profile tenguess-sandbox {PRIVATE_FOLDER}/bwrap flags=(unconfined) {{ userns, }}' "
+    "| sudo tee /etc/apparmor.d/tenguess-sandbox\n"
+    "  sudo apparmor_parser --replace /etc/apparmor.d/tenguess-sandbox"
 )
 _CONTAINER = (
     "This container blocks namespaces. Start it with: "

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from judge.sandbox.memory_files import memory_file
+
 _ALLOW = 0x7FFF0000
 _ERRNO = 0x00050000
 _NOT_EQUAL, _MASKED_EQUAL = 1, 7
@@ -76,7 +78,7 @@ def compiled_filter() -> bytes:
                 raise OSError(f"libseccomp is too old to know the system call {rule.call}")
             comparisons = (1, ctypes.byref(rule.when)) if rule.when else (0, None)
             _check(library.seccomp_rule_add_array(context, _ERRNO | rule.errno, number, *comparisons))
-        with os.fdopen(os.memfd_create("seccomp"), "rb") as exported:
+        with os.fdopen(memory_file(), "rb") as exported:
             _check(library.seccomp_export_bpf(context, exported.fileno()))
             exported.seek(0)
             return exported.read()

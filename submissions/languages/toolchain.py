@@ -1,6 +1,7 @@
 """Where a language's tools are on this machine."""
 
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -18,6 +19,7 @@ _VENV = _CHECKOUT / ".venv" if (_CHECKOUT / "deploy/start").exists() else Path(s
 ROOT_TOOLS = Path("/opt/tenguess/tools")
 USER_TOOLS = _VENV / "tools"
 _STANDARD_FOLDERS = ("bin", "lib", "lib64", "libexec")
+_RECENT_PYTHON = re.compile(r"python3\.(?:1[1-9]|[2-9]\d)")
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ def find_toolchain(language: Language) -> Toolchain | None:
     if found is None:
         return None
     tool = Path(found).resolve()
+    if language.tool == "python3" and not _RECENT_PYTHON.fullmatch(tool.name):
+        return _own_python()
     home = tool.parent.parent
     # Never the whole of `home`: for a tool in ~/bin, that would be somebody's home folder.
     patterns = [*(f"{{home}}/{folder}" for folder in _STANDARD_FOLDERS), *language.mounts]
@@ -46,6 +50,12 @@ def find_toolchain(language: Language) -> Toolchain | None:
     )
     paths = (path for pattern in filled for path in sorted(glob(pattern)))  # noqa: PTH207
     return Toolchain(tool, home, (*map(Path, paths), tool))
+
+
+def _own_python() -> Toolchain:
+    """For a system whose own is too old for the harness, such as macOS. A virtual environment brings its numpy."""
+    paths = (Path(home, name) for home in (sys.base_prefix, sys.prefix) for name in (*_STANDARD_FOLDERS, "pyvenv.cfg"))
+    return Toolchain(Path(sys.executable), Path(sys.prefix), tuple(path for path in paths if path.exists()))
 
 
 def conda_prefix(language: Language) -> Path:

@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryDirectory
 
 from judge.archive import layout
 from judge.archive.commitment import changes_of
@@ -30,14 +30,14 @@ def check_contest(url_or_path: str, key_sha256: str | None, terms_sha256: str | 
         with open_archive(archive_path(url_or_path)) as archive:
             return verify(archive, key_sha256, None, terms_sha256)
     try:
-        with connect(url_or_path) as (client, slug), NamedTemporaryFile(prefix="tenguess-", suffix=".zip") as file:
+        with connect(url_or_path) as (client, slug), TemporaryDirectory(prefix="tenguess-") as folder:
             number, current = round_in(url_or_path), client.terms(slug)
             if number is None and current.key is None and current.round > 1:
                 number = current.round - 1
-            client.download_archive(slug, file, layout.LARGEST_ARCHIVE, number)
-            file.flush()
+            with (path := Path(folder, "archive.zip")).open("wb") as file:
+                client.download_archive(slug, file, layout.LARGEST_ARCHIVE, number)
             live = LiveSite(slug, client.terms(slug, number), client.leaderboard(slug, round=number))
-            with open_archive(Path(file.name)) as archive:
+            with open_archive(path) as archive:
                 return verify(archive, key_sha256, live, terms_sha256)
     except OSError as error:
         raise JudgeFailure("no_space", f"The archive cannot be kept in a temporary file: {error.strerror}.") from None

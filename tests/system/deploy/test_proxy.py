@@ -121,7 +121,8 @@ def test_the_site_is_told_the_real_address_whatever_the_client_claims(upstream):
         client.sendall(f"GET / HTTP/1.1\r\nHost: example.test:8443\r\n{forged}\r\n".encode())
         with upstream.accept()[0] as passed_on:
             lines = passed_on.recv(4096).decode().splitlines()
-    assert sorted(line for line in lines if line.startswith(("Host", "X-"))) == [
+    assert sorted(line for line in lines if line.startswith(("Connection", "Host", "X-"))) == [
+        "Connection: close",
         "Host: example.test:8443",
         "X-Forwarded-For: 127.0.0.2",
         "X-Forwarded-Proto: https",

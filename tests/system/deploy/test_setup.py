@@ -6,8 +6,10 @@ import subprocess
 
 import pytest
 
+from judge.sandbox import remedies
 from submissions.languages import get_language, packages, toolchain
 from tests.support import ROOT
+from tests.support.entries import write_folder
 
 
 def step(script, *arguments, path=""):
@@ -113,3 +115,40 @@ def test_the_command_that_the_site_shows_names_nobodys_home(no_powershell, tmp_p
 )
 def test_which_choices_bring_powershell(choice, wanted):
     assert (get_language("powershell") in packages.choose(choice)) == wanted
+
+
+@pytest.mark.parametrize("has_own_profile", [False, True], ids=["Ubuntu 24.04", "Ubuntu 25.04"])
+def test_the_apparmor_profile_is_only_for_a_private_copy(tmp_path, has_own_profile):
+    profiles, copy = tmp_path / "etc/apparmor.d", tmp_path / remedies.PRIVATE_FOLDER[1:] / "bwrap"
+    scripts = {
+        "bin/id": "echo 1000",
+        "bin/sudo": '"$@"',
+        "bin/dpkg-query": "echo installed",
+        "bin/apparmor_parser": f'echo "$1 ${{2##*/}}" >> {tmp_path}/calls',
+        "bin/bwrap": "true" if has_own_profile else f'[ "$0" = {copy} ]',
+        "etc/apparmor.d/tenguess-bwrap": "",
+        "etc/apt/apt.conf.d/other": "",
+    }
+    write_folder(tmp_path, {name: f"#!/bin/sh\n{script}\n" for name, script in scripts.items()})
+    write_folder(tmp_path, {"proc/sys/kernel/apparmor_restrict_unprivileged_userns": "1"})
+    for name in scripts:
+        (tmp_path / name).chmod(0o755)
+    for _ in range(2):
+        assert step('allow_namespaces "$1"', tmp_path, path=tmp_path / "bin").returncode == 0
+    added = [] if has_own_profile else ["tenguess-sandbox"]
+    assert (tmp_path / "calls").read_text().splitlines() == [
+        "--remove tenguess-bwrap",
+        *(f"--replace {n}" for n in added),
+    ]
+    assert [path.name for path in profiles.iterdir()] == added
+    assert copy.exists() != has_own_profile
+    assert f" {remedies.PRIVATE_FOLDER}/bwrap " in (ROOT / "deploy/apparmor/tenguess-sandbox").read_text()
+
+
+def test_a_clone_by_git_for_windows_keeps_its_line_ends(tmp_path):
+    write_folder(tmp_path / "origin", {name: (ROOT / name).read_bytes() for name in (".gitattributes", "deploy/start")})
+    commit = "git init -q && git add . && git -c user.name=a -c user.email=a@example.com commit -qm a"
+    subprocess.run(
+        f"{commit} && git clone -qc core.autocrlf=true . ../clone", shell=True, cwd=tmp_path / "origin", check=True
+    )
+    assert b"\r" not in (tmp_path / "clone/deploy/start").read_bytes()

@@ -18,6 +18,11 @@ if TYPE_CHECKING:
 _CLOCK_UNITS = (1, 10**3, 10**6, 10**9)
 
 
+def _fork_by_default(context: Any) -> None:
+    """On macOS, and from Python 3.14, a pool's processes would start afresh: unseeded, and without the bot."""
+    context._default_context._default_context = context._concrete_contexts["fork"]
+
+
 class Seeds:
     """Each generator that has no stated seed gets a number, and its stream depends on that and on the case's seed."""
 
@@ -113,19 +118,19 @@ class Seeds:
         random._urandom = urandom  # type: ignore[attr-defined]  # Where SystemRandom and `secrets` read.
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        """Seeds numpy as it is imported, so that only the bots that use it pay for importing it."""
-        if name != "numpy.random":
+        """Patches a module as it is imported, so that only the bots that use it pay for importing it."""
+        if not (patch := {"numpy.random": self._patch_numpy, "multiprocessing.context": _fork_by_default}.get(name)):
             return None
         from importlib.machinery import PathFinder
 
         spec: Any = PathFinder.find_spec(name, path)
         execute = spec.loader.exec_module
 
-        def execute_and_seed(module: Any) -> None:
+        def execute_and_patch(module: Any) -> None:
             execute(module)
-            self._patch_numpy(module)
+            patch(module)
 
-        spec.loader.exec_module = execute_and_seed
+        spec.loader.exec_module = execute_and_patch
         return spec  # type: ignore[no-any-return]
 
     def _patch_numpy(self, module: Any) -> None:
