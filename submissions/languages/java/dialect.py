@@ -45,7 +45,10 @@ def repair_project(text: str, style: str, files: Project) -> Repaired:
     used = other_files.used_files(files, main := Outline(text), style)
     own = other_files.importable(main, used)
     repaired = repair(text, style, own)
-    glue = {"others.txt": "".join(f"{path}\n" for path in used)}
+    glue = {
+        "others.txt": "".join(f"{path}\n" for path in used),
+        "resources.txt": other_files.resource_folders(files, main),
+    }
     for number, outline in enumerate(used.values()):
         list(project.fix_imports(outline, own))
         seed_generators(edited := outline.edited())

@@ -199,7 +199,7 @@ class Build {
         Attributes attributes = manifest.getMainAttributes();
         attributes.putValue("Manifest-Version", "1.0");
         attributes.putValue("Main-Class", "tenguess.".concat(main));
-        attributes.putValue("Class-Path", "entry/ entry/src/main/resources/"); // For getResourceAsStream.
+        if (Files.exists(Path.of("resources.txt"))) attributes.putValue("Class-Path", read("resources.txt"));
         // The harness opens descriptors by number, and reaches the JDK's own generators.
         attributes.putValue("Add-Opens", "java.base/java.io java.base/java.lang java.base/java.util "
                 + "java.base/java.util.concurrent java.base/jdk.internal.misc");

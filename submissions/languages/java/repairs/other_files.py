@@ -1,8 +1,9 @@
 """The other files of an entry that has several. Only those that the main file can reach are compiled."""
 
 from collections import defaultdict
+from urllib.parse import quote
 
-from submissions.languages import Project
+from submissions.languages import ENTRY_FOLDER, Project
 from submissions.languages.java.repairs.master import MASTER
 from submissions.languages.java.repairs.outline import Outline
 from submissions.languages.java.repairs.project import imported, package_of
@@ -40,6 +41,12 @@ def exact_imports(outline: Outline, own: frozenset[str]) -> str:
     packages = [line[:-1] for line in lines if line.endswith(".*") and line in own]
     unclear = [name for name in names if package_of(outline) + name not in own]
     return "".join(f"import {each}{name}; " for each in packages for name in unclear if each + name in own)
+
+
+def resource_folders(project: Project, main: Outline) -> str:
+    """For the jar's Class-Path: the folder of the top package, Maven's and Gradle's beside it, and the entry's top."""
+    root = f"{project.main.rpartition('/')[0]}/".removesuffix(package_of(main).replace(".", "/"))
+    return " ".join(map(quote, (root, f"{root}../resources/", ENTRY_FOLDER)))
 
 
 def _top_types(outline: Outline) -> list[str]:
