@@ -18,10 +18,11 @@ count=0
 : >other-errors
 [ ! -e sources.txt ] || while IFS= read -r source; do
     count=$((count + 1))
+    { cat others.h; printf '#include "%s"\n' "$source"; } >other.cpp  # With -include, library.h.gch would go unused.
     case $source in
     *.c) "$tool" -xc -O2 -w -c "$source" -o $count.o 2>errors ;;
-    *) "$@" -DTENGUESS_OTHER_FILE -include others.h -c "$source" -o $count.o 2>errors ||
-        "$@" -DTENGUESS_OTHER_FILE -DTENGUESS_WHOLE_LIBRARY -include others.h -c "$source" -o $count.o 2>errors ;;
+    *) "$@" -DTENGUESS_OTHER_FILE -c other.cpp -o $count.o 2>errors ||
+        "$@" -DTENGUESS_OTHER_FILE -DTENGUESS_WHOLE_LIBRARY -c other.cpp -o $count.o 2>errors ;;
     esac && ar qs others.a $count.o 2>errors && library=others.a || cat errors >>other-errors
 done <sources.txt
 
