@@ -1,6 +1,8 @@
 """What a contest can set about a game, and when a case ends. Each game has its own defaults."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from judge.outcomes import Verdict
 from submissions.intake.entry import SOURCE_BYTES
@@ -66,6 +68,11 @@ class Limits:
     memory_bytes: int = 512 * MIB
     tasks: int = 64
     scratch_bytes: int = 16 * MIB
+
+    def overridden(self, given: Mapping[str, Any]) -> "Limits":
+        """`given` has the names of a contest's `limits`."""
+        memory = {"memory_bytes": given["memory_mib"] * MIB} if "memory_mib" in given else {}
+        return replace(self, **{name: value for name, value in given.items() if name != "memory_mib"} | memory)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,8 @@
-"""Plays a batch: one sandbox for all its cases, replaced after a fault, with one bank of time."""
+"""Plays a batch: one sandbox for all its cases, replaced after a fault, with one bank of time.
+
+A bot is sent the lists only in a case, so it builds its tables in the first. That case may use what loading left of its
+time, and the bank does not pay for it. After a reload the bot may take as long again, and then the bank does pay.
+"""
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing, suppress
@@ -6,10 +10,11 @@ from dataclasses import dataclass, replace
 
 from judge.errors import BotRejected
 from judge.games import Case, Limits
+from judge.games.master import Master
 from judge.outcomes import Outcome, Verdict
 from judge.referee.args import ArgsSession
 from judge.referee.build import Program
-from judge.referee.clock import RATE_WHILE_STARVED, Fault, Time
+from judge.referee.clock import NO_TIME, RATE_WHILE_STARVED, Fault, Time
 from judge.referee.cores import one_core
 from judge.referee.match import play_case
 from judge.referee.protocol import BotSession
@@ -26,7 +31,7 @@ GRACE_SLEEP_SECONDS = 0.15
 class BatchResult:
     outcomes: list[Outcome]
     cpu_seconds: float
-    """What the bank paid for: the cases and any reloads, but not the first load."""
+    """What the bank paid for: the cases and any reloads, but not the first load and the time that it left over."""
     notes: tuple[str, ...] = ()
     rejection: str | None = None
     """Only the practice set gives notes or a rejection."""
@@ -47,10 +52,12 @@ def play_batch(
             if on_outcome:
                 on_outcome(outcomes[-1])
         batch.stop_bot()
-    return BatchResult(_with_luck(terms, cases, outcomes) if terms.luck_adjusted else outcomes, batch.cpu_seconds)
+    return BatchResult(with_luck(terms, cases, outcomes), batch.cpu_seconds)
 
 
-def _with_luck(terms: Terms, cases: Sequence[Case], outcomes: list[Outcome]) -> list[Outcome]:
+def with_luck(terms: Terms, cases: Sequence[Case], outcomes: list[Outcome]) -> list[Outcome]:
+    if not terms.luck_adjusted:
+        return outcomes
     from judge.games.luck.model import luck_model  # It loads numpy, which a run without luck does not need.
 
     model = luck_model(terms.game, terms.rules)
@@ -92,10 +99,11 @@ class _Batch:
         self._load_time = _load_time(limits, factor)
         self._case_time = Time.allowing(limits.case_seconds * factor)
         self._bank = self._full_bank = _bank(limits, factor, cases)
-        self._bank_spent = (
-            f"The batch's time is used up: the bot may take {limits.average_seconds * factor:g} s a case on average."
-        )
-        self._grace = Time(0, 0)
+        self._average = limits.average_seconds * factor
+        self._bank_spent = f"The batch's time is used up: the bot may take {self._average:g} s a case on average."
+        self._last_load = NO_TIME
+        self._for_tables = NO_TIME
+        """What the first case needed of the time left over from loading."""
         self._running = ExitStack()
         self._bot: BotSession | None = None
         self._loads = 0
@@ -110,19 +118,35 @@ class _Batch:
             return self._load_failure
         if min(self._bank) <= 0:
             return Outcome(Verdict.TIME_LIMIT, self._terms.rules.penalty, detail=self._bank_spent)
-        if self._bot is None and (failed := self._load()):
+        is_fresh = self._bot is None
+        if is_fresh and (failed := self._load()):
             self.close()
             return failed
         assert self._bot
-        allowed = self._case_time.within(self._bank)
-        outcome, used, survived = play_case(self._bot, case, self._terms, allowed, self._grace)
+        allowed, grace, is_first = self._case_time.within(self._bank), self._grace(), is_fresh and self._loads == 1
+        spare = self._load_time.minus(self._last_load.within(self._load_time)) if is_fresh else NO_TIME
+        if is_fresh and not is_first:
+            spare = spare.within(self._for_tables).within(self._bank.minus(allowed))
+        master = Master(self._terms.game, self._terms.rules, case)
+        outcome, used, survived = play_case(self._bot, master, allowed, grace, spare)
         # A bot gets further than this only while we are frozen or starved, which must not cost it later cases.
-        self._bank = self._bank.minus(used.within(allowed.plus(self._grace)))
+        used = used.within(allowed.plus(spare).plus(grace))
+        if is_first:
+            borrowed = spare.for_computing(max(0, used.cpu - self._average)).within(used)
+            used = used.minus(borrowed)
+            self._for_tables = NO_TIME if outcome.verdict is Verdict.TIME_LIMIT else borrowed
+        self._bank = self._bank.minus(used)
         if self._terms.isolated or not survived:
             self.stop_bot()
         if outcome.verdict is Verdict.TIME_LIMIT and allowed != self._case_time and min(self._bank) <= 0:
             return replace(outcome, detail=f"{outcome.detail} {self._bank_spent}")
         return outcome
+
+    def _grace(self) -> Time:
+        """Stopping a bot that is slow to load would cost it more than waiting for it does."""
+        reloading = self._last_load.cpu + self._for_tables.cpu
+        grace = max(GRACE_SECONDS * self._program.language.time_factor, reloading / 2)
+        return Time(grace, grace + GRACE_SLEEP_SECONDS)
 
     def _load(self) -> Outcome | None:
         """Starts the bot. If that fails, returns the outcome of the case that it was started for."""
@@ -139,12 +163,9 @@ class _Batch:
             self._bank = self._bank.minus(bot.pipe.clock.stop())
             bot.pipe.drain_log()
             return self._failed_load(fault, bot.pipe.log.take())
-        used = bot.pipe.clock.stop()
+        self._last_load = bot.pipe.clock.stop()
         if not free:
-            self._bank = self._bank.minus(used)
-        # Stopping a bot that is slow to load would cost it more than waiting for it does.
-        grace = max(GRACE_SECONDS * self._program.language.time_factor, used.cpu / 2)
-        self._grace = Time(grace, grace + GRACE_SLEEP_SECONDS)
+            self._bank = self._bank.minus(self._last_load)
         self._bot = bot
         return None
 

@@ -49,6 +49,13 @@ class Time(NamedTuple):
     def within(self, other: "Time") -> "Time":
         return Time(min(self.cpu, other.cpu), min(self.wall, other.wall))
 
+    def for_computing(self, cpu: float) -> "Time":
+        """The part of this time that a program gets by computing for `cpu` seconds. It gets none by sleeping."""
+        return self.within(Time(cpu, 2 * cpu))
+
+
+NO_TIME = Time(0, 0)
+
 
 class Fault(Exception):
     """The program cannot go on. Its sandbox has to be replaced."""
@@ -66,12 +73,12 @@ class Clock:
         self._meter = process.meter
         self.out_of_memory = f"The bot needed more than {memory_bytes / 2**20:g} MiB of memory."
         self._cpu_at_start = self._cpu_at_tick = self._own_cpu = self._wall = self._last_tick = 0.0
-        self._allowed = Time(0, 0)
+        self._allowed = self._spare = NO_TIME
         self.next_tick = 0.0
 
-    def start(self, allowed: Time) -> None:
+    def start(self, allowed: Time, spare: Time = NO_TIME) -> None:
         """Starts a timed period. CPU time counts from the end of the one before, so none of it falls between two."""
-        self._allowed = allowed
+        self._allowed, self._spare = allowed, spare
         self._wall = self._own_cpu = 0.0
         # `next_tick` runs on, or the memory of a bot whose cases are all shorter than a tick would never be sampled.
         self._last_tick = time.monotonic()
@@ -79,6 +86,7 @@ class Clock:
     def allow_only(self, further: Time) -> None:
         """Replaces what is left of this period's allowance."""
         self._allowed = Time(self._meter.cpu_seconds() - self._cpu_at_start + further.cpu, self._wall + further.wall)
+        self._spare = NO_TIME
 
     def stop(self) -> Time:
         cpu = self._meter.cpu_seconds()
@@ -102,9 +110,11 @@ class Clock:
         self._last_tick, self._cpu_at_tick, self._own_cpu = now, cpu, own_cpu
         self.next_tick = now + TICK
         self.check_memory()
-        if cpu - self._cpu_at_start > self._allowed.cpu:
-            raise Fault(Verdict.TIME_LIMIT, f"The bot used more than {self._allowed.cpu:.3g} s of CPU time.")
-        if self._wall > self._allowed.wall:
+        used = cpu - self._cpu_at_start
+        if used > self._allowed.cpu + self._spare.cpu:
+            besides = ", besides the time left over from loading" if self._spare.cpu else ""
+            raise Fault(Verdict.TIME_LIMIT, f"The bot used more than {self._allowed.cpu:.3g} s of CPU time{besides}.")
+        if self._wall > self._allowed.wall + self._spare.for_computing(used).wall:
             raise Fault(Verdict.TIME_LIMIT, f"The bot gave no answer in {self._allowed.wall:.3g} s.", idle=True)
 
     def check_memory(self) -> None:

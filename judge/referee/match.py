@@ -6,12 +6,10 @@ next one, and nothing it does in that moment can change the outcome.
 
 from typing import NamedTuple
 
-from judge.games import Case, InvalidMove
-from judge.games.rules import case_end
-from judge.outcomes import Move, Outcome, Reply, Verdict
-from judge.referee.clock import Fault, Time
+from judge.games.master import Master
+from judge.outcomes import Outcome, Reply, Verdict
+from judge.referee.clock import NO_TIME, Fault, Time
 from judge.referee.protocol import BotSession, Forfeit
-from judge.referee.terms import Terms
 
 
 class CaseResult(NamedTuple):
@@ -20,56 +18,42 @@ class CaseResult(NamedTuple):
     bot_survived: bool
 
 
-class _Ending(NamedTuple):
-    verdict: Verdict
-    cost: int
-    last_reply: Reply | None = None
-    detail: str = ""
-
-
-def play_case(bot: BotSession, case: Case, terms: Terms, allowed: Time, grace: Time) -> CaseResult:
+def play_case(bot: BotSession, master: Master, allowed: Time, grace: Time, spare: Time = NO_TIME) -> CaseResult:
+    """`spare` is time left over from loading, which the bot may compute for on top of `allowed`."""
     clock, log = bot.pipe.clock, bot.pipe.log
-    moves: list[Move] = []
-    ending = None
     survived = False
-    clock.start(allowed)
+    clock.start(allowed, spare)
     try:
-        ending = _play(bot, case, terms, moves)
+        verdict, last_reply = _play(bot, master)
         clock.allow_only(grace)
-        bot.end(ending.verdict, ending.last_reply)
+        bot.end(verdict, last_reply)
         survived = True
     except Fault as fault:
-        if ending is None:
-            ending = _Ending(fault.verdict, terms.rules.penalty, detail=fault.detail)
-        elif not ending.detail and fault.verdict is not Verdict.GAVE_UP:
-            ending = ending._replace(detail=_afterwards(fault, bot.stdio))
+        master.end(fault.verdict, fault.detail)
+        if not master.detail and fault.verdict is not Verdict.GAVE_UP:
+            master.detail = _afterwards(fault, bot.stdio)
     if log.size or not survived:
         bot.pipe.drain_log()
-    marks = log.marks(len(moves))
-    outcome = Outcome(ending.verdict, ending.cost, tuple(moves), ending.detail, log.take(), marks)
-    return CaseResult(outcome, clock.stop(), survived)
+    marks = log.marks(len(master.moves))
+    return CaseResult(master.outcome(log.take(), marks), clock.stop(), survived)
 
 
-def _play(bot: BotSession, case: Case, terms: Terms, moves: list[Move]) -> _Ending:
-    game, penalty, log = terms.game, terms.rules.penalty, bot.pipe.log
-    cost, remark = 0, ""
-    bot.begin(case)
+def _play(bot: BotSession, master: Master) -> tuple[Verdict, Reply | None]:
+    """The verdict, and the reply to the last guess if it had one."""
+    log = bot.pipe.log
+    bot.begin(master.case)
     while True:
         try:
-            guess = game.spelling(bot.move(moves))
-            answer = game.answer(case, moves, guess)
+            reply = master.reply_to(bot.move(master.moves))
         except Forfeit as forfeit:
-            return _Ending(forfeit.verdict, penalty, detail=forfeit.detail or remark)
-        except InvalidMove as error:
-            return _Ending(Verdict.INVALID_MOVE, penalty, detail=str(error))
-        moves.append(Move(guess, answer.reply))
-        if log.size:
+            master.end(forfeit.verdict, forfeit.detail)
+            reply = None
+        if log.size and reply is not None:
             log.mark()
-        cost += answer.cost
-        remark = remark or answer.remark
-        if verdict := case_end(terms.rules.limit, hit=answer.hit, cost=cost, moves=len(moves)):
-            return _Ending(verdict, cost if answer.hit else penalty, answer.reply, remark)
-        bot.reply(answer.reply)
+        if master.verdict:
+            return master.verdict, reply
+        assert reply is not None
+        bot.reply(reply)
 
 
 def _afterwards(fault: Fault, stdio: bool) -> str:

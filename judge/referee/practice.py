@@ -30,7 +30,7 @@ def play_practice(
 
 def speed_note(program: Program, terms: Terms, cpu_seconds: float, cases: int) -> str | None:
     allowed = terms.limits.average_seconds * program.language.time_factor
-    if cpu_seconds / cases <= allowed:
+    if round(cpu_seconds / cases - allowed, 6) <= 0:  # A first case that builds tables counts as just the average.
         return None
     return (
         f"The bot took {cpu_seconds / cases:.2f} s of CPU time a case, and the limit is {allowed:g} s on average. "

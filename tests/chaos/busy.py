@@ -42,8 +42,8 @@ def close_to_the_limits(under):
 
     return {
         "the average time": (doing(f"burn({SHARE * limits.average_seconds})"), 30),
-        "a case's time": (doing(f"burn({longest})"), 1),
-        "a case's time, in 8 threads": (doing(f"in_threads({longest})"), 1),
+        "a case's time": (doing(f"burn({longest})"), 2),  # The first has time to spare.
+        "a case's time, in 8 threads": (doing(f"in_threads({longest})"), 2),
         "the wall clock, asleep": (doing(f"time.sleep({wall})"), 1),
         "the wall clock, in 20 naps": (doing(f"in_naps({wall})"), 1),
         "the time to load": (f"{HELPERS}\nburn({SHARE * limits.load_seconds})\n{STARTER}", 1),

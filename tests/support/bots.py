@@ -25,6 +25,8 @@ def sandbox():
 
 
 def terms(game=GAME, isolated=False, **limits):
+    if limits.get("case_seconds", 1) < 1:  # A bot that spins in the first case also uses up the time to load.
+        limits.setdefault("load_seconds", 1)
     return Terms(game, game.rules, replace(game.limits, **limits), isolated)
 
 

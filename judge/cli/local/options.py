@@ -36,6 +36,10 @@ class RunOptions:
     settings: Annotated[
         list[str] | None, typer.Option("--setting", metavar="NAME=VALUE", help="A setting of the game, as in limit=6.")
     ] = None
+    limits: Annotated[
+        list[str] | None,
+        typer.Option("--limit", metavar="NAME=VALUE", help="One of a contest's limits, as in case_seconds=5."),
+    ] = None
     secret: Annotated[str | None, typer.Option(metavar="WORD", help="Play this one secret.")] = None
     every_secret: Annotated[bool, typer.Option("--all", help="Play each secret of the list once.")] = False
     case: Annotated[Path | None, typer.Option(metavar="FILE", help="Play a LeetCode test case.")] = None

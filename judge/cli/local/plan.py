@@ -53,9 +53,37 @@ def make_plan(options: RunOptions, open_ended: int | None = None) -> Plan:
     if open_ended:
         options = replace(options, games=options.games or open_ended)
     plan = _own_plan(options) if options.contest is None else _contest_plan(options.contest, options, bool(open_ended))
+    if options.limits:
+        plan = _with_limits(plan, options.limits)
     if plan.terms.luck_adjusted and (why := _why_raw(plan)):
         return replace(plan, terms=replace(plan.terms, luck_adjusted=False), notes=(*plan.notes, why))
     return plan
+
+
+def _with_limits(plan: Plan, arguments: list[str]) -> Plan:
+    from judge.schemas.fields import checked  # It loads pydantic, which a run with the usual limits does not need.
+    from judge.schemas.specs import GivenLimits
+
+    given = _names_and_values(arguments, "--limit", "case_seconds=5")
+    if unknown := [name for name in given if name not in GivenLimits.model_fields]:
+        message = (
+            f"There is no limit called {unknown[0][:60]!r}. The limits are: {', '.join(GivenLimits.model_fields)}."
+        )
+        raise BadInput("bad_usage", f"{message} For the number of guesses, use --setting limit=N.")
+    values = checked(GivenLimits, **{name: _number(name, text) for name, text in given.items()})
+    limits = plan.terms.limits.overridden(numbers := values.model_dump(exclude_none=True))
+    if limits == plan.terms.limits:
+        return plan
+    listed = ", ".join(f"{name}={number:g}" for name, number in numbers.items())
+    note = f"The limits are not the {'contest' if plan.in_contest else 'game'}'s: {listed}."
+    return replace(plan, terms=replace(plan.terms, limits=limits), notes=(*plan.notes, note))
+
+
+def _number(name: str, text: str) -> float:
+    try:
+        return int(text) if text.strip().isdecimal() else float(text)
+    except ValueError:
+        raise BadInput("bad_usage", f"--limit {name} takes a number with no unit, not {text[:60]!r}.") from None
 
 
 def _why_raw(plan: Plan) -> str | None:
@@ -76,7 +104,7 @@ def _own_plan(options: RunOptions) -> Plan:
     _refuse_together({"--games": games is not None, "--all": every_secret})
     _refuse_together({"--words": words is not None, "--case": case is not None})
     game, secret = get_game(DEFAULT_GAME if options.game is None else options.game), options.secret
-    values = dict(map(_name_and_value, options.settings or ()))
+    values = _names_and_values(options.settings or [], "--setting", "limit=6")
     files = {kind: path for kind, path in (("words", words), ("guesses", options.guesses)) if path}
     lists = {kind: GivenList(read_file(path, LARGEST_FILE), path.name) for kind, path in files.items()}
     if case:
@@ -166,11 +194,14 @@ def _for_secret(plan: Plan, secret: str, games: int, list_name: str) -> Plan:
     return replace(plan, terms=replace(plan.terms, rules=rules), games=games, secret=secret)
 
 
-def _name_and_value(setting: str) -> tuple[str, str]:
-    name, equals, value = setting.partition("=")
-    if not equals:
-        raise BadInput("bad_usage", f"--setting takes NAME=VALUE, as in limit=6, not {setting[:60]!r}.")
-    return name.strip().replace("-", "_"), value
+def _names_and_values(arguments: list[str], option: str, example: str) -> dict[str, str]:
+    values = {}
+    for argument in arguments:
+        name, equals, value = argument.partition("=")
+        if not equals:
+            raise BadInput("bad_usage", f"{option} takes NAME=VALUE, as in {example}, not {argument[:60]!r}.")
+        values[name.strip().replace("-", "_")] = value
+    return values
 
 
 def _refuse_together(options: dict[str, bool]) -> None:

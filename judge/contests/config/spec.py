@@ -108,9 +108,7 @@ def _limits(game: Game, wanted: NewContest) -> Limits:
     if wanted.max_bytes and wanted.max_bytes > game.limits.source_bytes:
         raise _bad("max_bytes", f"it can be at most {game.limits.source_bytes:,} for {game.title}")
     given = wanted.limits.model_dump(exclude_none=True)
-    if "memory_mib" in given:
-        given["memory_bytes"] = given.pop("memory_mib") * MIB
-    limits = replace(game.limits, source_bytes=wanted.max_bytes or game.limits.source_bytes, **given)
+    limits = replace(game.limits.overridden(given), source_bytes=wanted.max_bytes or game.limits.source_bytes)
     if limits.average_seconds > limits.case_seconds:
         raise _bad("limits.average_seconds", f"it cannot be above case_seconds, which is {limits.case_seconds:g}")
     return limits

@@ -11,7 +11,7 @@ from tests.support.bots import GAME, play, solution, source_of
 
 HANGMAN = get_game("hangman")
 RULES = replace(HANGMAN.rules, words=("people", "cat"))
-TERMS = Terms(HANGMAN, RULES, replace(HANGMAN.limits, case_seconds=0.5, memory_bytes=2**27))
+TERMS = Terms(HANGMAN, RULES, replace(HANGMAN.limits, case_seconds=0.5, load_seconds=1, memory_bytes=2**27))
 PEOPLE = Case(HANGMAN.shared_lists(RULES), "people", "______", 1)
 
 

@@ -31,6 +31,17 @@ def verdicts(outcomes):
     return [outcome.verdict for outcome in outcomes]
 
 
+def play_timed(seconds, table=0, load=0, **limits):
+    """A bot computes for so long in each case, and for `table` more in the first after each load. None is a crash."""
+    body = f"""
+        burn(table.pop() if table else 0)
+        burn({seconds}[len(words) - 4])
+        master.guess('eiowzz')
+    """
+    cases = [case(words=(*WORDS, *"abcdefghijk"[:number])) for number in range(len(seconds))]
+    return play(solution(body, f"{BURN}burn({load})\ntable = [{table}]"), cases, under=terms(**limits))
+
+
 def test_globals_last_but_each_case_has_a_new_solution_and_its_own_words():
     assert [outcome.log for outcome in play(COUNTS_CASES, [case()] * 3)] == ["1 1 4\n", "2 2 4\n", "3 3 4\n"]
 
@@ -47,8 +58,7 @@ def test_a_crash_costs_one_case_and_the_bot_is_reloaded():
 
 @pytest.mark.parametrize(("seconds", "verdict"), [(0.2, "solved"), (0.6, "time_limit")])
 def test_cpu_time_on_each_side_of_the_limit(seconds, verdict):
-    bot = solution(f"burn({seconds})\nmaster.guess('eiowzz')", BURN)
-    assert verdicts(play(bot, under=terms(case_seconds=0.4))) == [verdict]
+    assert verdicts(play_timed([0, seconds], case_seconds=0.4)) == ["solved", verdict]
 
 
 def test_sleeping_uses_no_cpu_time():
@@ -58,10 +68,38 @@ def test_sleeping_uses_no_cpu_time():
 
 def test_once_the_bank_is_spent_the_remaining_cases_are_lost():
     # The bank holds 0.3 + 10 x 0.02 = 0.5 s: two cases and half of a third.
-    bot = solution("burn(0.2)\nmaster.guess('eiowzz')", BURN)
-    outcomes = play(bot, [case()] * 10, under=terms(case_seconds=0.3, average_seconds=0.02))
-    assert verdicts(outcomes) == ["solved"] * 2 + ["time_limit"] * 8
-    assert all("0.02 s a case on average" in outcome.detail for outcome in outcomes[2:])
+    outcomes = play_timed([0] + [0.2] * 9, case_seconds=0.3, average_seconds=0.02)
+    assert verdicts(outcomes) == ["solved"] * 3 + ["time_limit"] * 7
+    assert all("0.02 s a case on average" in outcome.detail for outcome in outcomes[3:])
+
+
+def test_the_first_case_may_use_what_loading_left_and_the_bank_does_not_pay():
+    limits = {"load_seconds": 1, "case_seconds": 0.2, "average_seconds": 0.02}
+    assert verdicts(play_timed([0, 0.1], table=0.7, **limits)) == ["solved"] * 2
+    [late] = play_timed([0], table=0.7, load=0.7, **limits)
+    assert late.detail.startswith("The bot used more than 0.2 s of CPU time, besides the time left over from loading.")
+
+
+def test_a_first_case_that_spins_costs_one_case_and_earns_no_later_one_more_time():
+    outcomes = play_timed([60, 0.5, 0], case_seconds=0.2, average_seconds=0.2)
+    assert verdicts(outcomes) == ["time_limit", "time_limit", "solved"]
+
+
+def test_the_first_case_cannot_sleep_through_what_loading_left():
+    bot = solution("time.sleep(4)\nmaster.guess('eiowzz')", "import time")
+    [outcome] = play(bot, under=terms(case_seconds=0.1, load_seconds=60))
+    assert outcome.detail.startswith("The bot gave no answer in 1.2 s.")
+
+
+@pytest.mark.parametrize(("average", "verdict"), [(0.25, "solved"), (0.01, "time_limit")])
+def test_after_a_fault_the_tables_can_be_built_again_if_the_bank_can_pay(average, verdict):
+    outcomes = play_timed([0, None, 0, 0], table=0.6, case_seconds=0.4, average_seconds=average)
+    assert verdicts(outcomes) == ["solved", "crashed", verdict, verdict]
+
+
+def test_in_isolation_only_the_first_tables_are_free():
+    outcomes = play_timed([0] * 3, table=0.5, isolated=True, case_seconds=0.2, average_seconds=0.01)
+    assert verdicts(outcomes) == ["solved", "time_limit", "time_limit"]
 
 
 def test_the_first_load_is_free_and_reloads_are_paid_for():

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from judge.games import all_games
+from judge.games.master import Master
 from judge.outcomes import Verdict
 from judge.referee.args import ArgsSession
 from judge.referee.clock import Time
@@ -49,7 +50,7 @@ def outcome_of(chunks, code, style, game, case):
         stack.callback(os.close, process.stderr)
         program = SimpleNamespace(style=style, language=get_language("python"))
         bot = (ArgsSession if style == "args" else BotSession)(process, program, terms(game))
-        return play_case(bot, case, terms(game), AMPLE, AMPLE).outcome
+        return play_case(bot, Master(game, game.rules, case), AMPLE, AMPLE).outcome
 
 
 @effort(150)

@@ -12,10 +12,10 @@ from zipfile import ZIP_STORED, ZipFile
 from judge.archive.writer import ArchiveEntry, write_archive
 from judge.games import CaseSet, Sizes, get_game, make_cases
 from judge.games.analysis.tree import is_one_tree
+from judge.games.master import Master
 from judge.games.settings import GivenList, configure
 from judge.outcomes import Verdict
 from judge.ranking import Tally, standings
-from judge.referee import Terms
 from judge.referee.clock import Fault
 from judge.referee.log import Log
 from judge.referee.match import play_case
@@ -69,7 +69,7 @@ def played(terms, game, case, strategy):
     bot = SimpleNamespace(
         pipe=pipe, begin=nothing, reply=nothing, end=nothing, move=lambda moves: strategy(game, case, moves)
     )
-    return play_case(bot, case, Terms(game, terms.rules, terms.limits), None, None).outcome
+    return play_case(bot, Master(game, terms.rules, case), None, None).outcome
 
 
 def cases_of(terms, case_set):
