@@ -17,6 +17,8 @@ class GivenList(NamedTuple):
     content: bytes | Sequence[str]
     name: str
     """What to call it in a message."""
+    notes: tuple[str, ...] = ()
+    """On how it was read, if it has been."""
 
 
 class Configured(NamedTuple):
@@ -55,9 +57,12 @@ def configure(game: Game, settings: Mapping[str, int | str], lists: Mapping[str,
     for kind, given in lists.items():
         if kind not in game.own_lists:
             raise BadInput("bad_setting", f"{game.title} takes no list of {kind}.")
-        words, list_notes = read_words(given.content, given.name, game, rules)
+        try:
+            words, list_notes = read_words(given.content, given.name, game, rules)
+        except BadInput as error:
+            raise BadInput(error.code, error.message, kind) from None
         rules = replace(rules, words=words) if kind == "words" else replace(rules, guesses=words)
-        notes += list_notes
+        notes += (*given.notes, *list_notes)
     game.check(rules)
     return Configured(rules, notes)
 

@@ -40,9 +40,19 @@ def _number_or_text(value: object) -> object:
 
 CaseCount = Annotated[int, Field(strict=True, ge=1, le=MAX_CASES)]
 Word = Annotated[StrictStr, Field(max_length=MAX_TEXT)]
+
+
+class ListFile(RequestBody):
+    """A word list as it was saved: text in any encoding, or a spreadsheet."""
+
+    filename: Line = Field(examples=["words.txt"])
+    base64: StrictStr = Field(max_length=-(-LARGEST_FILE // 3) * 4, examples=["Y3JhbmUgc2xhdGU="])
+
+
 GivenWords = (
     Annotated[list[Word], Field(max_length=MOST_WORDS, fail_fast=True)]
     | Annotated[StrictStr, Field(max_length=LARGEST_FILE)]
+    | ListFile
     | None
 )
 Setting = Annotated[Annotated[int, Field(ge=-MAX_ID, le=MAX_ID)] | Text, BeforeValidator(_number_or_text)]
@@ -113,7 +123,7 @@ class NewContest(RequestBody):
     tie_break: Literal["none", "bytes"] = Field(
         default="none", description="With `bytes`, the smaller upload wins a tie."
     )
-    words: GivenWords = Field(default=None, description="Own possible secrets: a list, or the text of a file.")
+    words: GivenWords = Field(default=None, description="Own possible secrets: a list, the text of a file, or a file.")
     guesses: GivenWords = Field(default=None, description="Own further legal guesses, for Wordle.")
     settings: Settings = Field(
         default_factory=dict, description="The game's settings, such as `limit` and `penalty`.", examples=[{"limit": 6}]

@@ -2,17 +2,16 @@
 
 import codecs
 import re
-from contextlib import suppress
 
 from submissions.errors import IntakeError
 
-_MARKS = (
-    # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+# Unicode, and the code pages in which Windows saves text. A short file would fit many others by chance.
+_ENCODINGS = {
+    "ascii": "ASCII",
+    **{f"utf-{kind}": f"UTF-{kind[:2]}" for kind in ("8", "16", "16-le", "16-be", "32", "32-le", "32-be")},
+    **{f"cp{page}": f"Windows-{page}" for page in (874, *range(1250, 1259))},
+    **{"cp932": "Shift JIS", "cp949": "Windows-949", "gb18030": "GBK", "big5hkscs": "Big5"},
+}
 _FORMATS = (
     (rb"PK[\x03\x05]", "a zip archive (or an Office document, or a jar)"),
     (rb"\x1f\x8b|\xfd7zXZ|BZh\d1AY|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd", "a compressed archive"),
@@ -24,7 +23,7 @@ _FORMATS = (
     (rb"\xd0\xcf\x11\xe0", "an Office document"),
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_UNDECODED = {0xDC00 + byte: bytes([byte]).decode("cp1252", errors="replace") for byte in range(128, 256)}
+_NOT_ASCII = re.compile(r"\w{0,15}[^\x00-\x7f]\w{0,15}")
 _LINE_END = re.compile(r"\r{1,2}\n|\r")  # CR CR LF is what converting a Windows file twice leaves.
 
 
@@ -36,7 +35,7 @@ def decode(data: bytes, wanted: str) -> tuple[str, list[str]]:
     for signature, found in _FORMATS:
         if re.match(signature, data, re.DOTALL):
             raise IntakeError("not_text", f"The file is {found}, not plain text. Send {wanted}.")
-    text, notes = _characters(data)
+    text, notes = _characters(data.removeprefix(codecs.BOM_UTF8))
     # A stray control character in a comment is harmless; random bytes hold about one in ten.
     if len(_CONTROL.findall(text)) > max(2, len(text) // 25):
         raise IntakeError("not_text", f"The file holds binary data, not plain text. Send {wanted}.")
@@ -49,20 +48,14 @@ def decode(data: bytes, wanted: str) -> tuple[str, list[str]]:
 
 
 def _characters(data: bytes) -> tuple[str, list[str]]:
-    if encoding := _wide_encoding(data):
-        return data.decode(encoding, errors="replace"), [f"The file was read as {encoding[:6].upper()}."]
-    with suppress(UnicodeDecodeError):
-        return data.decode(), []
-    text = data.decode(errors="surrogateescape").translate(_UNDECODED)
-    return text, ["Some bytes are not UTF-8, and were read as Windows-1252."]
+    import chardet  # It is slow to load, and most commands read no file.
 
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows itself by a NUL in every other byte of its ASCII characters.
-    even, odd = data[0::2].count(0), data[1::2].count(0)
-    if max(even, odd) > len(data) // 4 and min(even, odd) <= len(data) // 50:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False)
+    encoding = found["encoding"] or "utf-8"  # None is for what looks binary, which `decode` judges itself.
+    text = data.decode(encoding, errors="replace")
+    if text.encode() == data:
+        return text, []
+    note = f"The file was read as {_ENCODINGS[encoding]}"
+    if encoding.startswith("utf") or not (sample := _NOT_ASCII.search(text)):
+        return text, [f"{note}."]
+    return text, [f"{note}, which gives {sample[0]!r}. If any letter is wrong, save it as UTF-8."]

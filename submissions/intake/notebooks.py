@@ -35,7 +35,8 @@ def read_notebook(data: bytes) -> Notebook:
         raise IntakeError("too_large", "The notebook is too complex to read. Clear its outputs, and save it again.")
     try:
         with _one_at_a_time:
-            cells, kernel = _code_cells(json.loads(decode(data, "the notebook")[0]))
+            text, how = decode(data, "the notebook")
+            cells, kernel = _code_cells(json.loads(text))
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         cause = str(error) if isinstance(error, json.JSONDecodeError) else "it has no list of cells"
         raise IntakeError("bad_notebook", f"The file is not a Jupyter notebook of format 4: {cause}.") from None
@@ -45,7 +46,8 @@ def read_notebook(data: bytes) -> Notebook:
         raise IntakeError("empty_file", "The notebook has no code cells.")
     plain = list(map(_without_commands, cells)) if language.id == DEFAULT_LANGUAGE else cells
     skipped = " IPython's own commands, such as %pip, were skipped." if plain != cells else ""
-    return Notebook("\n\n".join(plain) + "\n", language.id, (f"The notebook's code cells run as one file.{skipped}",))
+    notes = (*how, f"The notebook's code cells run as one file.{skipped}")
+    return Notebook("\n\n".join(plain) + "\n", language.id, notes)
 
 
 def _code_cells(notebook: Any) -> tuple[list[str], str]:

@@ -1,6 +1,7 @@
 """A contest's TOML file: the fields of NewContest, with its long texts perhaps in files beside it."""
 
 import re
+from base64 import b64encode
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 from difflib import get_close_matches
@@ -11,11 +12,10 @@ import tomli_w
 from pydantic import ValidationError
 
 from judge.cli.admin.toml_parser import parse
+from judge.cli.terminal import warn
 from judge.errors import BadInput
-from judge.games import get_game
 from judge.games.rules import KIB
-from judge.games.settings import GivenList, configure
-from judge.games.wordlists import LARGEST_FILE, SPREADSHEETS
+from judge.games.wordlists import LARGEST_FILE
 from judge.schemas.fields import field_of, reason_of
 from judge.schemas.specs import GivenLimits, GivenQuotas, NewContest
 from submissions.errors import IntakeError
@@ -36,14 +36,13 @@ _KEYS = {
 def read_contest_file(path: Path) -> NewContest:
     """Raises BadInput. Whether the game exists and takes these settings and words is for the site to say."""
     try:
-        given = parse(_text(path, MAX_BYTES, "the contest as a TOML file"))
+        given = parse(_text(path, _content(path, MAX_BYTES), "the contest as a TOML file"))
         _refuse_misplaced_keys(given)
         _false_as_null(given)
-        names = {field: str(given.get(f"{field}_file", field)) for field in ("words", "guesses")}
         for field in FILE_LIMITS:
             if f"{field}_file" in given:
-                given[field] = _linked_text(field, given, path.parent)
-        return _with_columns_read(NewContest.model_validate(given), names)
+                given[field] = _linked(field, given, path.parent)
+        return NewContest.model_validate(given)
     except ValidationError as error:
         problems = list(dict.fromkeys(map(_problem, error.errors())))[:SHOWN_PROBLEMS]
     except ValueError as error:
@@ -102,48 +101,43 @@ open_sources = false  # Whether the counted sources are public after the final.
 """
 
 
-def _text(path: Path, limit: int, wanted: str) -> str:
+def _content(path: Path, limit: int) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
-        if len(data) > limit:
-            raise ValueError(f"the file is larger than the limit of {limit // KIB:,} KiB.")
-        return decode(data, wanted)[0]
     except OSError as error:
         raise ValueError(f"the file cannot be read: {error.strerror}.") from None
+    if len(data) > limit:
+        raise ValueError(f"the file is larger than the limit of {limit // KIB:,} KiB.")
+    return data
+
+
+def _text(path: Path, data: bytes, wanted: str) -> str:
+    try:
+        text, notes = decode(data, wanted)
     except IntakeError as error:
         raise ValueError(error.message) from None
+    for note in notes:
+        warn(f"{path}: {note}")
+    return text
 
 
-def _linked_text(field: str, given: dict[str, Any], folder: Path) -> str:
+def _linked(field: str, given: dict[str, Any], folder: Path) -> str | dict[str, str]:
+    """A statement's text, or a list's file as it is, for the site to read."""
     key = f"{field}_file"
     name = given.pop(key)
     if field in given:
         raise ValueError(f"{key}: give either {field} or {key}, not both.")
     if not isinstance(name, str) or not name.strip():
         raise ValueError(f'{key}: write a path in quotes, as in "{field}.txt".')
+    path = folder / name.replace("\\", "/")  # A file written on Windows works everywhere.
     try:
-        # A file written on Windows works everywhere.
-        return _text(folder / name.replace("\\", "/"), FILE_LIMITS[field], f"the {field} as plain text")
+        data = _content(path, FILE_LIMITS[field])
+        if field == "statement":
+            return _text(path, data, "the statement as plain text")
     except ValueError as error:
         raise ValueError(f"{key}: {name[:200]}: {error}") from None
-
-
-def _with_columns_read(contest: NewContest, names: dict[str, str]) -> NewContest:
-    """Only a file's name marks it as a spreadsheet, and the site is not told it. So it is read here, as `run` does."""
-    sheets = [field for field, name in names.items() if name.lower().endswith(SPREADSHEETS)]
-    if not sheets:
-        return contest
-    lists = {
-        field: GivenList(words.encode() if isinstance(words, str) else words, name)
-        for field, name in names.items()
-        if (words := getattr(contest, field)) is not None
-    }
-    try:
-        rules, _ = configure(get_game(contest.game), contest.given_settings, lists)
-    except BadInput as error:
-        raise ValueError(" ".join(error.message.splitlines())) from None
-    return contest.model_copy(update={field: list(getattr(rules, field)) for field in sheets})
+    return {"filename": _printable(path.name)[-100:], "base64": b64encode(data).decode()}
 
 
 def _refuse_misplaced_keys(given: dict[str, Any]) -> None:

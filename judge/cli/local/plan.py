@@ -108,8 +108,8 @@ def _own_plan(options: RunOptions) -> Plan:
     files = {kind: path for kind, path in (("words", words), ("guesses", options.guesses)) if path}
     lists = {kind: GivenList(read_file(path, LARGEST_FILE), path.name) for kind, path in files.items()}
     if case:
-        secret, listed, limit = read_case(read_file(case, LARGEST_FILE), case.name, game, game.rules)
-        lists["words"] = GivenList(listed, case.name)
+        secret, listed, limit, how = read_case(read_file(case, LARGEST_FILE), case.name, game, game.rules)
+        lists["words"] = GivenList(listed, case.name, how)
         values = {"limit": str(limit or game.rules.limit)} | values
     rules, notes = configure(game, values, lists)
     if (values or lists) and (warning := warn_if_unsolvable(game, rules)):

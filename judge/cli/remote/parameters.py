@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from judge.cli.terminal import warn
 from judge.errors import BadInput
 
 DEFAULT_LAST = 50
@@ -36,4 +37,7 @@ def message_text(given: str) -> str:
     data = sys.stdin.buffer.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:
         raise BadInput("too_large", f"The text is over {MAX_TEXT_BYTES // 1024} KiB.")
-    return decode(data, "the message as plain text")[0]
+    text, notes = decode(data, "the message as plain text")
+    for note in notes:
+        warn(note)
+    return text

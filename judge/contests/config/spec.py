@@ -3,6 +3,7 @@
 import re
 import secrets
 import unicodedata
+from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
@@ -21,7 +22,7 @@ from judge.games.luck.model import why_unadjusted
 from judge.games.rules import MIB
 from judge.games.settings import GivenList, configure
 from judge.schemas.contests import LimitsInfo
-from judge.schemas.specs import GivenLimits, GivenQuotas, NewContest
+from judge.schemas.specs import GivenLimits, GivenQuotas, ListFile, NewContest
 from judge.store.models import Contest, Quotas, Scoring, TieBreak, utc_now
 from submissions.errors import ExplainedError
 from submissions.languages import get_language
@@ -89,19 +90,23 @@ def _bad(field: str, reason: str) -> BadInput:
 
 def _rules(game: Game, wanted: NewContest) -> tuple[Rules, tuple[str, ...]]:
     given = {"words": wanted.words, "guesses": wanted.guesses}
-    lists = {
-        kind: GivenList(words.encode(errors="replace") if isinstance(words, str) else words, kind)
-        for kind, words in given.items()
-        if words is not None
-    }
+    lists = {kind: _given_list(kind, words) for kind, words in given.items() if words is not None}
     for kind in lists:
         if kind not in game.own_lists:
             raise BadInput("bad_setting", f"{game.title} takes no list of {kind}.", kind)
     try:
         return configure(game, wanted.given_settings, lists)
     except BadInput as error:
-        field = next((kind for kind in lists if error.message.startswith(kind)), "settings")
-        raise BadInput(error.code, error.message, field) from None
+        raise BadInput(error.code, error.message, error.field or "settings") from None
+
+
+def _given_list(kind: str, words: list[str] | str | ListFile) -> GivenList:
+    if not isinstance(words, ListFile):
+        return GivenList(words.encode(errors="replace") if isinstance(words, str) else words, kind)
+    try:
+        return GivenList(b64decode("".join(words.base64.split()), validate=True), words.filename)
+    except ValueError:
+        raise _bad(kind, "its `base64` is not valid Base64") from None
 
 
 def _limits(game: Game, wanted: NewContest) -> Limits:

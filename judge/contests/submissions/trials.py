@@ -113,7 +113,7 @@ def _own_rules(game: Game, contest_rules: Rules, text: str) -> tuple[Rules, tupl
         raise BadInput("bad_words", f"Your list is larger than the limit of {MAX_LIST_BYTES // 1024} KiB.")
     given = GivenList(data, "Your list")
     if is_case(text):
-        secret, listed, limit = read_case(data, "Your test case", game, game.rules)
+        secret, listed, limit, _ = read_case(data, "Your test case", game, game.rules)
         given = GivenList(listed, "Your test case")
     limit = limit or contest_rules.limit
     penalty = contest_rules.penalty if contest_rules.penalty >= limit else limit + 1

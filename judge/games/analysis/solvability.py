@@ -1,16 +1,19 @@
 """Whether a list can be solved within the limit, found by following the game's own advice for every secret at once."""
 
 from collections import defaultdict
+from random import Random
 
-from judge.games.base import SAMPLE, Case, Game, Lists
+from judge.games.base import SAMPLE, Case, Game, Lists, spread
 from judge.games.cases import PRACTICE_KEY, CaseSet, make_cases
-from judge.games.rules import Rules
-from judge.outcomes import Move, Reply
+from judge.games.rules import Rules, case_end
+from judge.outcomes import Move, Reply, Verdict
 
 MOST_SECRETS = 5_000
 NEAR_MISS_SHARE = 0.03
 MOST_WORK = 500_000
 """Roughly the number of replies that may be worked out, which takes a second or two."""
+_GLANCE = 16
+"""The secrets that a move is chosen by, in a game of the sample."""
 
 
 def warn_if_unsolvable(game: Game, rules: Rules) -> str | None:
@@ -22,12 +25,43 @@ def warn_if_unsolvable(game: Game, rules: Rules) -> str | None:
     # The advice is greedy. A bot that looks further, as Knuth's does, makes up so small a shortfall.
     if not lost or (needed == rules.limit + 1 and lost < NEAR_MISS_SHARE * len(lists.words)):
         return None
-    at_least = "" if whole else "at least "
+    losses = f"{lost:,} of the {len(lists.words):,} secrets"
+    if not whole:
+        missed, played = _play_sample(game, lists, rules.limit)
+        share = f"about {missed / played:.0%}" if missed else "a few"
+        losses = f"{share} of the secrets ({missed} in a sample of {played})"
     return (
         f"This list is too hard for the limit of {rules.limit} {game.cost_unit}. A greedy strategy like the baselines' "
-        f"loses {at_least}{lost:,} of the {len(lists.words):,} secrets; the limit would have to be "
-        f"{at_least}{needed}."
+        f"loses {losses}; the limit would have to be {'' if whole else 'at least '}{needed}."
     )
+
+
+def _play_sample(game: Game, lists: Lists, limit: int) -> tuple[int, int]:
+    """The numbers of secrets lost and played. Each is sought in the whole list, since a part of it would be easier."""
+    groups: defaultdict[tuple[str, tuple[Move, ...]], list[Case]] = defaultdict(list)
+    for word in lists.words:
+        groups[game.clue(word), ()].append(Case(lists, word, game.clue(word), 0))
+    advice: dict[tuple[str, tuple[Move, ...]], str] = {}
+    lost = played = 0
+    for word in Random(0).sample(lists.words, min(SAMPLE, len(lists.words))):
+        case, cost = Case(lists, word, game.clue(word), 0), 0
+        moves: tuple[Move, ...] = ()
+        verdict = None
+        while not verdict:
+            if (state := (case.clue, moves)) not in advice:
+                fitting = groups.pop(state)
+                guess = advice[state] = game.advise(lists, [one.secret for one in spread(fitting, _GLANCE)], moves)
+                by_reply = defaultdict(list)
+                for one in fitting:
+                    by_reply[game.answer(one, moves, guess).reply].append(one)
+                groups.update({(case.clue, (*moves, Move(guess, reply))): by_reply[reply] for reply in by_reply})
+            answer = game.answer(case, moves, advice[state])
+            moves, cost = (*moves, Move(advice[state], answer.reply)), cost + answer.cost
+            verdict = case_end(limit, hit=answer.hit, cost=cost, moves=len(moves))
+        lost, played = lost + (verdict != Verdict.SOLVED), played + 1
+        if len(advice) * _GLANCE * SAMPLE > 2 * MOST_WORK:
+            break
+    return lost, played
 
 
 def _play_all(game: Game, lists: Lists, limit: int) -> tuple[int, int, bool]:

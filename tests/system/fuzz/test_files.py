@@ -19,7 +19,8 @@ from judge.contests.participants.roster.parser import MAX_CELL, MAX_ROWS, read_r
 from judge.contests.submissions import editor
 from judge.errors import BadInput
 from judge.games import get_game
-from judge.games.wordlists import LONGEST_WORD, read_case, read_words
+from judge.games.wordlists import read_case, read_words
+from judge.games.wordlists.checks import LONGEST_WORD
 from submissions.errors import IntakeError
 from submissions.intake import read_source
 from submissions.intake.fingerprint import fingerprint

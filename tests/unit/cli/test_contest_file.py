@@ -1,11 +1,14 @@
 import re
+from base64 import b64decode
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from judge.cli.admin.contest_file import FILE_LIMITS, as_toml, example_file, read_contest_file
+from judge.contests.config.spec import draft_contest
 from judge.errors import BadInput
 from judge.schemas.specs import NewContest
+from tests.support import INPUTS
 
 HEAD = 'slug = "cup"\ntitle = "Café cup"\ngame = "wordle"\n'
 
@@ -23,10 +26,20 @@ def read(tmp_path):
 @pytest.mark.parametrize("time", ["2030-06-01T20:00:00+02:00", '"2030-06-01T18:00:00Z"', "2030-06-01 18:00:00Z"])
 def test_files_as_people_save_them(read, tmp_path, encoding, time):
     (tmp_path / "lists").mkdir()
-    (tmp_path / "lists/words.txt").write_bytes("crêpe\r\nslate\r\n".encode(encoding))
+    (tmp_path / "lists/words.txt").write_bytes("école\r\nslate\r\n".encode(encoding))
     contest = read(f"{HEAD}ends_at = {time}\nwords_file = 'lists\\words.txt'\n".replace("\n", "\r\n"), encoding)
-    assert (contest.title, contest.words) == ("Café cup", "crêpe\nslate\n")
+    assert (contest.title, draft_contest(contest).rules.words) == ("Café cup", ("école", "slate"))
     assert contest.ends_at == datetime(2030, 6, 1, 18, tzinfo=UTC)
+
+
+def test_each_file_that_is_not_unicode_says_how_it_was_read(read, tmp_path, capsys):
+    (tmp_path / "statement.md").write_bytes("Угадайте слово за шесть ходов.".encode("cp1251"))
+    files = f"statement_file = 'statement.md'\nwords_file = '{INPUTS}/words/windows-1250.txt'"
+    contest = draft_contest(read(HEAD + files, "cp1252"))
+    assert contest.statement == "Угадайте слово за шесть ходов."
+    assert contest.warnings[0].startswith("windows-1250.txt: The file was read as Windows-1250, which gives 'město'.")
+    said = capsys.readouterr().err
+    assert re.search("cup.toml: .* Windows-125., which gives 'Café'.*\n.*statement.md: .* Windows-1251", said)
 
 
 @pytest.mark.parametrize("words", ["crane\r\nslate", ["crane", "slate"]])
@@ -92,7 +105,7 @@ def test_a_refusal_names_the_file_the_place_and_the_reason(read, lines, told):
 
 def test_a_linked_file_at_its_limit_and_past_it(read, tmp_path):
     (tmp_path / "w").write_text("a" * FILE_LIMITS["words"])
-    assert len(read(HEAD + 'words_file = "w"').words) == FILE_LIMITS["words"]
+    assert len(b64decode(read(HEAD + 'words_file = "w"').words.base64)) == FILE_LIMITS["words"]
     (tmp_path / "w").write_text("a" * (FILE_LIMITS["words"] + 1))
     with pytest.raises(BadInput, match="limit of 4,096 KiB"):
         read(HEAD + 'words_file = "w"')

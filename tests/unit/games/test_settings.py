@@ -1,3 +1,5 @@
+import re
+from random import Random
 from string import ascii_lowercase
 
 import pytest
@@ -93,6 +95,13 @@ def test_a_list_that_cannot_be_solved_is_warned_of():
 def test_what_a_strong_baseline_solves_is_not_warned_of():
     assert warning("mastermind", limit=5) is None
     assert warning("wordle", words=english("wordle-secrets")) is None
+
+
+def test_the_losses_on_a_long_list_are_a_share_of_a_sample():
+    chance = Random(1)
+    words = sorted({"".join(chance.choices(ascii_lowercase, k=6)) for _ in range(30_000)})
+    share = re.search(r"loses about (\d+)% of the secrets \(\d+ in a sample of \d+\)", warning(GAME.name, words=words))
+    assert 50 <= int(share[1]) <= 85
 
 
 def test_run_takes_settings_and_passes_the_warning_on(tmp_path):

@@ -4,8 +4,9 @@ import unicodedata
 import pytest
 
 from judge.errors import BadInput
-from judge.games import wordlists
-from judge.games.wordlists import read_case, read_words
+from judge.games import get_game
+from judge.games.wordlists import checks, read_case, read_words
+from tests.support import INPUTS
 from tests.support.bots import GAME, STARTER, WORDS, run_json
 from tests.support.servers import tenguess
 
@@ -93,16 +94,16 @@ def test_accents_are_composed():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("acckzz\n\nccbazz\nACCKZZ", "line 4: 'ACCKZZ' is a duplicate of the word on line 1."),
         ("abc\nacckzz", "line 1: 'abc' has the wrong length: 3 letters, where the others have 6."),
         ('[\n"acckzz",\n"ab cde"]', "line 3: 'ab cde' holds ' ', which is not a letter."),
         ("acckzz\nabc'de", 'line 2: "abc\'de" holds "\'", which is not a letter.'),
-        ("acckzz,1\nccbazz,2", "line 1: '1' holds '1'"),
+        ("acckzz\nccbazz\n7\neiowzz", "line 3: '7' holds '7'"),
         ("a" * 49, "longer than the limit of 48"),
         ("[]", "holds no words"),
         ("", "is empty"),
         (b"PK\x03\x04", "Office document"),
-        ("x\n" * 9, "There are 3 more"),
+        ("acckzz\n" + "x1\n" * 8, "There are 3 more"),
+        ("plánt\nbr1ck".encode("cp1252"), "which is not a letter.\nThe file was read as Windows-125"),
     ],
 )
 def test_a_bad_list_is_named_with_its_line(text, message):
@@ -111,8 +112,79 @@ def test_a_bad_list_is_named_with_its_line(text, message):
     assert message in caught.value.message
 
 
+@pytest.mark.parametrize(
+    ("name", "game", "expected", "told"),
+    [
+        ("counts.json", "wordle", "plant brick storm", ["numbers beside the words were left out"]),
+        ("counts.txt", "wordle", "plant brick storm", ["numbers beside the words were left out"]),
+        (
+            "total-row.csv",
+            "wordle",
+            "apple berry cider",
+            ["'word' was read as a heading", "'Total' was read as a total"],
+        ),
+        ("mixed.txt", "wordle", "plant brick storm", ["'the' has the wrong", "line 4: 'plant' is a dup", "'another'"]),
+        ("windows-1250.txt", "wordle", "město řízek žízeň kočka večer měsíc číslo", ["read as Windows-1250"]),
+        ("windows-1251.txt", "wordle", "город книга ложка кошка мышка ветер", ["read as Windows-1251"]),
+    ],
+)
+def test_the_sample_lists(name, game, expected, told):
+    game = get_game(game)
+    found, notes = read_words((INPUTS / "words" / name).read_bytes(), name, game, game.rules)
+    assert found == tuple(expected.split())
+    assert all(part in note for part, note in zip(told, notes, strict=True))
+
+
+@pytest.mark.parametrize("name", ["words", "list.txt", "list.csv"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "word,count\napple,12\nberry,7\ncider,3\ntotal,22",
+        "WORD;COUNT\rAPPLE;12\rBERRY;7\rCIDER;3\rTOTAL;22\r",
+        "Fruit, week 3\n\nid\tword\tnote\n1\tapple\tsweet\n2\tberry\t\n3\tcider\tsharp\n\tAverage",
+        "Wort;Anteil\napple;0,5\nberry;0,25\ncider;0,25\nGrand total;1",
+        "My first list\napple\nberry\ncider",
+        "Class 7b, spring\n\napple\nberry\ncider",
+        "1. apple\n2. berry\n3. cider",
+        "     12 apple\n      7 berry\n      3 cider\n     22 total",
+        "apple: 1e-3\nberry: 45%\ncider: 1,200",
+        '[["apple", 12],\n["berry", 7],\n["cider", 3]]',
+        '{"title": "Fruit", "words": ["apple", "berry", "cider"]}',
+        '[{"Word": "apple", "note": "sweet"}, {"Word": "berry"}, {"Word": "cider"}]',
+        "apple\nberry\nAPPLE\ncider",
+    ],
+)
+def test_titles_counts_and_totals_are_left_out_with_a_note(text, name):
+    found, notes = words(text, name)
+    assert found == ("apple", "berry", "cider")
+    assert notes
+
+
+@pytest.mark.parametrize(
+    "text", ["apple\nberry\ntotal", "word,count\napple,12\nberry,7\ntotal,3", "apple 2\nberry 1\ntotal 9"]
+)
+def test_total_is_a_word_where_nothing_sets_it_apart(text):
+    assert words(text, "list.csv").words == ("apple", "berry", "total")
+
+
+def test_words_that_are_given_apart_are_never_left_out():
+    with pytest.raises(BadInput, match="line 3: 'ACCKZZ' is a duplicate of the word on line 1"):
+        read_words(["acckzz", "ccbazz", "ACCKZZ"], "words", GAME, GAME.rules)
+
+
+def test_a_json_object_names_the_line_of_a_bad_word():
+    with pytest.raises(BadInput, match="line 3: 'b4rry'"):
+        words(json.dumps({"apple": 1, "b4rry": 2}, indent=1))
+
+
+def test_a_case_says_how_it_was_read():
+    case = read_case('"город"\n["город", "книга", "ложка"]'.encode("cp1251"), "case.txt", GAME, GAME.rules)
+    assert case.words == ("город", "книга", "ложка")
+    assert case.notes[0].startswith("case.txt: The file was read as Windows-1251, which gives 'город'.")
+
+
 def test_the_limit_on_words(monkeypatch):
-    monkeypatch.setattr(wordlists, "MOST_WORDS", 3)
+    monkeypatch.setattr(checks, "MOST_WORDS", 3)
     assert len(words("aa bb cc").words) == 3
     with pytest.raises(BadInput, match="holds 4 words, and the limit is 3"):
         words("aa bb cc dd")
@@ -129,7 +201,7 @@ def test_the_limit_on_words(monkeypatch):
     ],
 )
 def test_a_leetcode_case(text, limit):
-    assert leetcode(text) == ("acckzz", WORDS, limit)
+    assert leetcode(text) == ("acckzz", WORDS, limit, ())
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import gzip
 import io
 import random
+import re
 import tarfile
 import zipfile
 from contextlib import suppress
@@ -13,6 +14,7 @@ from judge.games.starters import starter
 from submissions.errors import IntakeError
 from submissions.intake import read_source
 from submissions.languages import all_languages
+from tests.support import INPUTS
 from tests.support.bots import GAME, STARTER, dealt, play
 
 LANGUAGES = pytest.mark.parametrize("language", all_languages(), ids=lambda language: language.id)
@@ -53,6 +55,33 @@ SAVED = {
 def test_a_file_as_people_save_it_reads_as_the_clean_one(language, saved):
     text = clean_text(language)
     assert read(SAVED[saved](text), language.source_name).text == text
+
+
+def test_a_second_byte_that_looks_like_a_backslash_swallows_no_line():
+    data = (INPUTS / "bots/shift_jis.cpp").read_bytes()
+    source = read(data, "bot.cpp")
+    assert source.text == read(data.decode("cp932"), "bot.cpp").text
+    assert source.notes == (
+        "The file was read as Shift JIS, which gives '単語の表'. If any letter is wrong, save it as UTF-8.",
+    )
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"\xef\xbb\xbf" + STARTER.encode() + b"# caf\xe9\n",
+        STARTER.encode() + "# привет ".encode() + b"\xe9\n",
+        STARTER.encode() + b"# \x81\x8d\x90\x98\xff\n",
+        STARTER.encode() + b"# \xe9" + b"\x01" * 12 + b"\n",
+        STARTER.encode("utf-16") + b"#",
+        b"# coding: koi8-r\n" + STARTER.encode() + "# да".encode("koi8-r"),
+    ],
+    ids=range(6),
+)
+def test_a_source_with_stray_bytes_keeps_its_code(data):
+    """The first release stored such files."""
+    text = read(data).text
+    assert re.sub(r"\A# coding.*\n", "", text).startswith(STARTER)
 
 
 @LANGUAGES

@@ -1,0 +1,167 @@
+"""Which parts of a file are the words: not its titles, headings, counts or totals."""
+
+import csv
+import json
+import math
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain, islice, takewhile
+from typing import NamedTuple
+
+from judge.games.rules import MOST_WORDS
+from judge.games.wordlists.entries import HEADINGS, NOT_DATA, ListedWord, cells_of, normalise
+
+_TOP_ROWS = 10
+_WIDEST_LONE_HEADER = 10
+"""A file's only row, if it is wider than this, is a list that happens to hold a word such as "secret"."""
+_MOST_JSON_VALUES = 4 * MOST_WORDS
+_NUMBER = re.compile(r"[-+#(]?\d[\d.,]{0,30}(?:[eE][-+]?\d{1,3})?[%):]?")
+_JSON_OBJECTS = re.compile(r"\s*+(?:\[\s*+)?\{")
+_TOTALS = {"total", "totals", "grand total", "sum", "average", "mean"}
+_NUMBERS_LEFT_OUT = "The numbers beside the words were left out."
+
+
+class Row(NamedTuple):
+    line: int
+    word: str
+    others: list[str]
+
+
+class Found(NamedTuple):
+    entries: list[ListedWord]
+    skipped: list[tuple[ListedWord, str]]
+    """Each with what it was read as."""
+    note: str = ""
+
+
+def find_words(text: str, separators: str, *, is_table: bool) -> Found:
+    """`is_table` says that a row which names a column of words is a header. Otherwise numbers under it must show it."""
+    if found := _in_json_objects(text):
+        return found
+    if rows := _named_column(text, separators):
+        heading, *rows = rows
+        if is_table or (heading.others and _are_counted(rows)):
+            return _without_totals(rows, [(ListedWord(heading.line, heading.word), "a heading")])
+    lines = [(number, cells) for number, line in enumerate(text.split("\n"), 1) if (cells := cells_of(line))]
+    return _in_lines(lines, text.split("\n", lines[_TOP_ROWS][0] if lines[_TOP_ROWS:] else -1))
+
+
+def _in_json_objects(text: str) -> Found | None:
+    """Words as keys, a list under one key, or a list of records."""
+    if not _JSON_OBJECTS.match(text) or sum(map(text.count, ",[{")) > _MOST_JSON_VALUES:
+        return None
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    note = ""
+    if isinstance(value, dict):
+        lists = [key for key in value if isinstance(value[key], list)]
+        named = [key for key in lists if normalise(key) in HEADINGS] or lists
+        if len(named) == 1:
+            value, note = value[named[0]], f"Only the list {named[0][:60]!r} was read." * (len(value) > 1)
+        elif all(isinstance(each, int | float) for each in value.values()):
+            value, note = list(value), _NUMBERS_LEFT_OUT
+        else:
+            return None
+    if value and all(isinstance(each, dict) for each in value):
+        key = next((key for key in value[0] if normalise(key) in HEADINGS), "")
+        value, note = [each.get(key) for each in value], f"Only the field {key!r} was read."
+    return Found(list(_located(value, text)), [], note) if all(isinstance(each, str) for each in value) else None
+
+
+def _located(words: list[str], text: str) -> Iterator[ListedWord]:
+    """Each with its line, since `json` tells none."""
+    line, at, strings = 1, 0, re.finditer(r'"(?:[^"\\]|\\.)*"', text)
+    for word in filter(str.strip, words):
+        if found := next((each for each in strings if json.loads(each[0]) == word), None):
+            line, at = line + text.count("\n", at, found.start()), found.start()
+        yield ListedWord(line, word.strip())
+
+
+def _named_column(text: str, separators: str) -> list[Row] | None:
+    """A table's rows from its header on, if a row at the top names one column as holding the words."""
+    lines = ["" if NOT_DATA.match(line) else line for line in text.split("\n")]
+    top = "".join(islice((line for line in lines if line.strip(",; \t")), _TOP_ROWS))
+    for separator in sorted(separators, key=top.count, reverse=True):
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        rows = ((reader.line_num, row) for row in reader if "".join(row).strip())
+        with suppress(csv.Error):
+            first = list(islice(rows, _TOP_ROWS))
+            if place := _heading_place([row for _, row in first]):
+                start, column = place
+                return [
+                    Row(line, word, [cell for cell in map(str.strip, row[:column] + row[column + 1 :]) if cell])
+                    for line, row in chain(first[start:], rows)
+                    if (word := "".join(row[column : column + 1]).strip())
+                ]
+    return None
+
+
+def _heading_place(rows: list[list[str]]) -> tuple[int, int] | None:
+    """Its row and column. "secret" could be a word further down a list, so what is above must plainly be a title."""
+    filled = [[cell.strip() for cell in row if cell.strip()] for row in rows]
+    if len(rows) == 1 and len(filled[0]) > _WIDEST_LONE_HEADER:
+        return None
+    place = None
+    for index, row in enumerate(rows):
+        column = next((column for column, cell in enumerate(row) if normalise(cell) in HEADINGS), None)
+        above, table = filled[:index], filled[index : index + 2]
+        wider = all(len(cells) == 1 for cells in above) and all(len(cells) > 1 for cells in table)
+        if column is not None and (wider or (place is None and all(" " in cells[0] for cells in above))):
+            place = index, column
+    return place
+
+
+def _are_counted(rows: list[Row]) -> bool:
+    return 2 * sum(any(map(_NUMBER.fullmatch, row.others)) for row in rows) > len(rows)
+
+
+def _in_lines(lines: list[tuple[int, list[str]]], top: list[str]) -> Found:
+    """If each line has one word, perhaps among numbers, then the first lines that do not are titles."""
+    rows = [_row_of(number, cells) for number, cells in lines]
+    counted = _are_counted(rows)
+
+    def is_title(row: Row) -> bool:
+        if counted:
+            return not row.others or " " in row.word
+        return " " in top[row.line - 1].strip(",; \t") and not re.search(r"[\[\]]|^\s*\S+\s*[,;|]", top[row.line - 1])
+
+    titles = list(takewhile(is_title, rows[:_TOP_ROWS]))
+    body = rows[len(titles) :]
+    skipped = [(ListedWord(row.line, top[row.line - 1].strip(",; \t")), "a heading") for row in titles]
+    if len(body) > len(titles) and all(
+        row.word and (" " not in row.word or row.word.lower() in _TOTALS) for row in body
+    ):
+        if counted:
+            return _without_totals(body, skipped)._replace(note=_NUMBERS_LEFT_OUT)
+        lines = lines[len(titles) :]
+    else:
+        skipped = []
+    return Found([ListedWord(number, cell) for number, cells in lines for cell in cells], skipped)
+
+
+def _row_of(line: int, cells: list[str]) -> Row:
+    numbers = [cell for cell in cells if _NUMBER.fullmatch(cell)]
+    words = [cell.removesuffix(":") for cell in cells if not _NUMBER.fullmatch(cell)] if numbers else cells
+    return Row(line, " ".join(words), numbers)
+
+
+def _without_totals(rows: list[Row], skipped: list[tuple[ListedWord, str]]) -> Found:
+    """`total` is also a word, so its row must differ from the others in letter case, or hold their sum."""
+    body = rows[: len(rows) - len(list(takewhile(lambda row: normalise(row.word) in _TOTALS, reversed(rows[1:]))))]
+    totals = [row for row in rows[len(body) :] if differ_in_case(row.word, body[0].word) or _sums(row, body)]
+    entries = [ListedWord(row.line, row.word) for row in rows if row not in totals]
+    return Found(entries, [*skipped, *((ListedWord(row.line, row.word), "a total") for row in totals)])
+
+
+def _sums(total: Row, rows: list[Row]) -> bool:
+    with suppress(ValueError, IndexError):
+        last, *values = (float(row.others[-1].replace(",", ".").rstrip("%")) for row in (total, *rows))
+        return len(values) > 1 and math.isclose(last, sum(values))
+    return False
+
+
+def differ_in_case(one: str, other: str) -> bool:
+    return (one.islower(), one.isupper()) != (other.islower(), other.isupper())
