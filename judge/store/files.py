@@ -83,9 +83,10 @@ def open_files(session: Session, manifest: Manifest) -> dict[str, Member]:
     return {path: Member(sum(each.size for each in own), partial(contents, own)) for path, own in manifest.items()}
 
 
-def entry_files(session: Session, submission: Submission) -> dict[str, Member]:
-    """All of an entry that has several, the main file first. It is read apart, so the session does not keep it."""
-    main = session.execute(select(Submission.source).filter_by(id=submission.id)).scalar_one()
+def entry_files(session: Session, submission: Submission, main: bytes | None = None) -> dict[str, Member]:
+    """The main file first, under "" if it is alone. Unless given, it is read apart, so the session does not keep it."""
+    if main is None:
+        main = session.execute(select(Submission.source).filter_by(id=submission.id)).scalar_one()
     return {submission.entry or "": Member.of(main), **open_files(session, read_manifest(session, submission))}
 
 

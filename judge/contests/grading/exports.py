@@ -46,11 +46,14 @@ def write_sources(session: Session, view: View, file: IO[bytes]) -> None:
     query = query.options(
         entrant.joinedload(Entrant.user), entrant.selectinload(Entrant.members).joinedload(Member.user)
     )
+    submissions = {submission.id: submission for submission in session.scalars(query)}
+    sources = query.with_only_columns(Submission.id, Submission.source).order_by(Submission.id)
     index = []
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
-        for submission in session.scalars(query.order_by(Submission.id)).all():
-            number, members = submission.id, submission.entrant.members
-            path = add_source(session, archive, _stem(submission, number in counting), submission)
+        for number, source in session.execute(sources.execution_options(yield_per=50)):
+            submission = submissions[number]
+            members = submission.entrant.members
+            path = add_source(session, archive, _stem(submission, number in counting), submission, source)
             index.append(
                 (
                     path,

@@ -79,9 +79,9 @@ def write_entry(session: Session, submission: Submission, file: IO[bytes]) -> No
         add_source(session, archive, "bot", submission)
 
 
-def add_source(session: Session, archive: ZipFile, stem: str, submission: Submission) -> str:
+def add_source(session: Session, archive: ZipFile, stem: str, submission: Submission, main: bytes | None = None) -> str:
     """Adds one file as STEM.EXT, or several in the folder STEM. Returns the main file's path."""
-    files = entry_files(session, submission)
+    files = entry_files(session, submission, main)
     names = {path: f"{stem}/{path}" if path else stem + extension_of(submission.language) for path in files}
     write_zip(archive, {names[path]: member for path, member in files.items()})
     return names[submission.entry or ""]

@@ -6,7 +6,7 @@ import pytest
 
 from judge.contests.access import find_contest
 from judge.games import CaseSet, make_cases
-from tests.support import tuned
+from tests.benchmarks import tuned
 from tests.support.commands import run, sign_up
 from tests.support.rows import FIRST_FIT, KEY
 

@@ -1,6 +1,7 @@
 """Requests straight to the ASGI app. A test client's threads would cost more than most of the answers do."""
 
 import asyncio
+import os
 from contextlib import suppress
 from dataclasses import dataclass
 from json import dumps, loads
@@ -31,15 +32,15 @@ class Answer:
 
 
 def encode(json=None, form=None, file=None):
-    """The content type and the body. `file` is a name and a text."""
+    """The content type and the body. `file` is a name, and a text or bytes."""
     if json is not None:
         return "application/json", dumps(json).encode()
     if file is None:
         return "application/x-www-form-urlencoded", urlencode(form or {}).encode()
     parts = {f'name="{name}"': text for name, text in (form or {}).items()}
-    parts[f'name="file"; filename="{file[0]}"'] = file[1]
+    parts[f'name="file"; filename="{file[0]}"'] = os.fsdecode(file[1])
     body = "".join(f"--cut\r\nContent-Disposition: form-data; {head}\r\n\r\n{text}\r\n" for head, text in parts.items())
-    return "multipart/form-data; boundary=cut", f"{body}--cut--\r\n".encode()
+    return "multipart/form-data; boundary=cut", f"{body}--cut--\r\n".encode(errors="surrogateescape")
 
 
 async def request(app, method, url, headers, **content):

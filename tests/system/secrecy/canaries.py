@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from judge.games import PRACTICE_KEY, CaseSet, make_cases
 from tests.support.bots import GAME
 from tests.system.secrecy.roles import ANYONE, INVITED, MANAGERS, NO_ONE, TEAM
-from tests.system.secrecy.story import PUPILS, SPEC
+from tests.system.secrecy.story import PUPILS, SPEC, ZIPPED
 
 
 @dataclass(frozen=True)
@@ -104,6 +104,10 @@ def _of_bot(bot, scene, cases):
     inside = MANAGERS | ({"rival"} if bot == "rival" else TEAM)
     readers = scene.viewers if final and counts and scene.open_sources else inside
     found = {f"{bot}'s source": ([f"source of {bot}"], readers), f"{bot}'s file name": ([f"file-of-{bot}"], readers)}
+    if bot in ZIPPED:
+        found |= {
+            f"{bot}'s {kind}": ([mark + bot], readers) for kind, mark in (("data", "data of "), ("path", "path-of-"))
+        }
     for name, dealt in cases.items():
         played = {
             "practice": bot != "waiting",

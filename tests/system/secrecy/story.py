@@ -16,6 +16,7 @@ from judge.scheduling.leases import lease_next
 from judge.store.models import Contest, Entrant, Role, Submission
 from judge.web.auth.sessions import GUEST_COOKIE, SESSION_COOKIE, Visitor
 from tests.support import bots
+from tests.support.entries import zipped
 from tests.support.playing import prepared
 from tests.system.secrecy.browser import request
 from workers.execute import play
@@ -45,6 +46,7 @@ ROSTER = f"username,name,id,display name,team\n{IDLE},Idle,0,Idle,\n" + "".join(
     for role in PUPILS
 )
 PLAIN = bots.STARTER
+ZIPPED = "early", "late"
 
 
 def tattler(name, raises_from=2):
@@ -139,6 +141,11 @@ class Story:
 
     def upload(self, role, name, source=None):
         file = f"file-of-{name}.py", source or tattler(name)
+        if name in ZIPPED:
+            file = (
+                f"file-of-{name}.zip",
+                zipped({"main.py": file[1], f"path-of-{name}": "", "data.txt": f"data of {name}"}),
+            )
         self.submissions[name] = self.do(role, "POST", f"{CONTEST}/submissions", file=file)["id"]
 
     def play(self):

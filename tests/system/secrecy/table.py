@@ -14,6 +14,7 @@ QUERIES = {
     "submission": (None,),  # It only fills a field.
     "order": ("worst", None),
     "contest": (None, SLUG),
+    "file": (None, "data.txt"),
     "hand": (None,),
     "help": ("hint",),
     "language": (None,),  # It only chooses a starter.
@@ -101,6 +102,7 @@ TABLE = {
     f"GET {API}/submissions/{{id}}": Line(USERS),
     f"POST {API}/submissions/{{id}}/cancel": Line(TEAM | {"rival"}),
     f"GET {API}/submissions/{{id}}/source": Line(ANYONE),
+    f"GET {API}/submissions/{{id}}/source.zip": Line(ANYONE),
     f"GET {API}/submissions/{{id}}/cases": Line(ANYONE),
     f"GET {API}/submissions/{{id}}/cases/{{case_set}}/{{index}}": Line(ANYONE),
     f"GET {API}/submissions/{{id}}/compare/{{other}}": Line(ANYONE, fewer={"set": (None, "final")}),
@@ -223,6 +225,7 @@ TABLE = {
     "GET /submissions/{submission_id}": Line(ANYONE),
     "GET /submissions/{submission_id}/events": Line(USERS, stateless=True),  # It sends only hashes.
     "GET /submissions/{submission_id}/source": Line(ANYONE),
+    "GET /submissions/{submission_id}/source.zip": Line(ANYONE),
     "GET /submissions/{submission_id}/edit": Line(ANYONE),
     "POST /submissions/{submission_id}/cancel": Line(TEAM | {"rival"}),
     "POST /submissions/{submission_id}/pin": Line(TEAM | {"rival"}),

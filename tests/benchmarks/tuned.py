@@ -1,6 +1,6 @@
 """The best bot that we can write given a round's hidden secrets, and what it gains on the default contest:
 
-    python -m tests.support.tuned [--cases N] [--beam N]
+    python -m tests.benchmarks.tuned [--cases N] [--beam N]
 
 Naming the secret at once gains nothing once luck is taken out. So for each case it searches for the line of guesses
 with the lowest score, which steers into the errors of the luck model's estimate. It knows a case by its first word,
@@ -82,7 +82,7 @@ def _scores(source, cases):
 
 
 def main():
-    parser = argparse.ArgumentParser("python -m tests.support.tuned", description=__doc__)
+    parser = argparse.ArgumentParser("python -m tests.benchmarks.tuned", description=__doc__)
     parser.add_argument("--cases", type=int, default=100)
     parser.add_argument("--beam", type=int, default=15)
     wanted = parser.parse_args()
