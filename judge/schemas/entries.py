@@ -24,6 +24,8 @@ class MemberInfo(BaseModel):
     display_name: str
     roster_name: str
     roster_id: str
+    section: str = Field(default="", description="As the roster gave it.")
+    email: str = Field(default="", description="As the roster gave it. It is not verified.")
 
     @property
     def identity(self) -> str:

@@ -6,6 +6,9 @@ from pydantic import BaseModel, Field
 
 from judge.schemas.entries import MemberInfo
 
+MAX_BYTES = 512 * 1024
+MAX_ROWS = 1_000
+
 
 class Candidate(MemberInfo):
     contest: str = Field(description="The slug of the contest that they are known from.")
@@ -16,6 +19,8 @@ class PlannedRow(BaseModel):
     action: Literal["new", "matched", "renamed", "skipped", "conflict"]
     roster_name: str
     roster_id: str
+    section: str
+    email: str
     username: str | None = Field(default=None, description="Null for a new account whose username is yet to be made.")
     display_name: str | None = Field(default=None, description="Null for a new account that gets an alias.")
     team: str | None
@@ -24,11 +29,24 @@ class PlannedRow(BaseModel):
     candidates: list[Candidate] = Field(description="Who the row may be: at most 10.")
 
 
+class RosterColumn(BaseModel):
+    number: int = Field(description="From 1.")
+    heading: str
+    example: str
+    fields: list[str] = Field(description="What it is read as. Empty if it is ignored.")
+
+
 class RosterPlan(BaseModel):
     plan: str = Field(description="Send it with the import, which is then refused unless it does just this.")
     conflicts: int = Field(description="Rows that are not resolved. While there is one, nothing can be imported.")
     rows: list[PlannedRow]
     absent: list[MemberInfo] = Field(description="Those on the contest's earlier rosters whom no row is. They stay.")
+    columns: list[RosterColumn] = Field(
+        default=[], description="The first 40 that are not empty, and all that are read."
+    )
+    header: int = Field(default=0, description="The row of the headings, or 0.")
+    question: str | None = Field(default=None, description="Why `columns` must be sent. Until then there are no rows.")
+    notes: list[str] = Field(default=[], description="How the file was read, and what was left out.")
 
 
 class Enrolled(MemberInfo):
@@ -45,3 +63,4 @@ class Enrolled(MemberInfo):
 
 class RosterResult(BaseModel):
     members: list[Enrolled]
+    notes: list[str] = Field(default=[], description="How an imported file was read, and what was left out.")

@@ -121,7 +121,10 @@ def fill(cup):
     cup.open("open", access="invitation", team_size=2)
     cup.set(ends_at=FAR)
     cup.do(
-        "POST", "/roster", "olga", files={"file": ("class.csv", "username,name,id\nzoe,Zoë Ångström,007\n".encode())}
+        "POST",
+        "/roster",
+        "olga",
+        files={"file": ("class.csv", "username,name,id,section,email\nzoe,Zoë Ångström,007,B,z@x.example\n".encode())},
     )
     for who in ("ada", "bob", "cy"):
         cup.do("POST", "/entrants", username=cup.user(who) and who)

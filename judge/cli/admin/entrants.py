@@ -109,7 +109,7 @@ def restore(call: Call, contest: Slug, entrant: Entrant) -> None:
 def roster(
     call: Call,
     contest: Slug,
-    path: Annotated[Path, typer.Argument(metavar="FILE", readable=False, help="The class, as a spreadsheet's CSV.")],
+    path: Annotated[Path, typer.Argument(metavar="FILE", readable=False, help="The class, as CSV, .xlsx or .ods.")],
     output: Passwords = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what the import would do, and stop.")] = False,
     same: Annotated[
@@ -118,13 +118,16 @@ def roster(
     ] = None,
     different: Annotated[list[str] | None, typer.Option(metavar="ROWS", help="Conflicts that are someone new.")] = None,
     skip: Annotated[list[str] | None, typer.Option(metavar="ROWS", help="Rows to leave out.")] = None,
+    columns: Annotated[
+        str, typer.Option(metavar="FIELD=N,...", help="Which column is which, as in last=1,first=2,id=4,header=1.")
+    ] = "",
     plan: Annotated[str, typer.Option(metavar="CODE", help="Import only if it does what that dry run showed.")] = "",
 ) -> None:
     """Make and enter a class's accounts, all or none, and save their passwords in a new file."""
     from judge.cli.admin import rosters
 
     given = {"same": same, "different": different, "skip": skip}
-    choices = {kind: ",".join(rows) for kind, rows in given.items() if rows}
+    choices = {kind: ",".join(rows) for kind, rows in given.items() if rows} | {"columns": columns}
     if dry_run:
         rosters.preview_roster(call, contest, path, choices)
     else:

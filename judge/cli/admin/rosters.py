@@ -4,26 +4,30 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from judge.cli.remote.files import new_file, read_upload
+from judge.cli.remote.files import new_file, read_file
 from judge.cli.remote.site_command import Call
 from judge.cli.terminal import count, say, table, warn
 from judge.contests.spreadsheets import as_csv
 from judge.errors import BadInput, JudgeFailure
-from judge.schemas.rosters import Enrolled, PlannedRow, RosterPlan, RosterResult
+from judge.schemas.rosters import MAX_BYTES, Enrolled, PlannedRow, RosterPlan, RosterResult
 
 _HOW_TO_RESOLVE = (
     "Add --same ROWS for the same person, who keeps their account and takes this name; --different ROWS for someone "
     "new; or --skip ROWS. ROWS is like 3,5 or all. Where a row could be several people, write --same 3=USERNAME."
 )
+_HOW_TO_ANSWER = (
+    "Add --columns with the number of each column and of the row of headings, as in last=1,first=2,id=4,header=1. The "
+    "fields are name, first, last, id, username, nickname, team, section and email. header=0 means no headings."
+)
 
 
 def preview_roster(call: Call, contest: str, path: Path, choices: Mapping[str, str]) -> None:
-    plan = call.client.organise(contest).upload_roster(RosterPlan, path.name, read_upload(path), choices)
+    plan = call.client.organise(contest).upload_roster(RosterPlan, path.name, read_file(path, MAX_BYTES), choices)
     call.output(plan, lambda: _show_plan(plan))
 
 
 def import_roster(call: Call, contest: str, path: Path, choices: Mapping[str, str], output: Path | None) -> None:
-    organiser, data = call.client.organise(contest), read_upload(path)
+    organiser, data = call.client.organise(contest), read_file(path, MAX_BYTES)
     try:
         _save_passwords(
             call,
@@ -35,6 +39,10 @@ def import_roster(call: Call, contest: str, path: Path, choices: Mapping[str, st
     except BadInput as error:
         if error.code == "roster_conflict":
             raise BadInput(error.code, f"{error.message}\n{_HOW_TO_RESOLVE}", error.field) from None
+        if (error.code, error.field) == ("bad_roster", "columns"):
+            raise BadInput(
+                error.code, f"{error.message}\n{_HOW_TO_ANSWER} --dry-run lists them.", error.field
+            ) from None
         raise
 
 
@@ -68,12 +76,14 @@ def _save_passwords(
         people = result.members
         call.output({"members": people, "file": None}, lambda: _show_passwords(people))
         return
+    for note in result.notes:
+        warn(note)
     made = sum(person.password is not None for person in result.members)
     if not made:
         output.unlink()
     kept = f"The passwords are in {output}, and cannot be shown again." if made else "No password changed."
     line = f"{summary(len(result.members), made)} {kept}"
-    call.output({"members": result.members, "file": str(output) if made else None}, lambda: say(line))
+    call.output({**dict(result), "file": str(output) if made else None}, lambda: say(line))
 
 
 def _show_passwords(people: Sequence[Enrolled]) -> None:
@@ -83,6 +93,18 @@ def _show_passwords(people: Sequence[Enrolled]) -> None:
 
 
 def _show_plan(plan: RosterPlan) -> None:
+    for note in plan.notes:
+        say(note, "yellow")
+    if plan.question:
+        columns = [
+            {"Column": str(each.number), "Heading": each.heading, "Example": each.example} for each in plan.columns
+        ]
+        table(columns, "", left=("Heading", "Example"))
+        say(f"{plan.question} Nothing was imported.", "bold")
+        say(_HOW_TO_ANSWER)
+        return
+    read = [f"{field}={each.number}" for each in plan.columns for field in each.fields]
+    say(f"Columns: {','.join(read)},header={plan.header}")
     rows = [
         {
             "Row": str(row.row),
@@ -91,11 +113,13 @@ def _show_plan(plan: RosterPlan) -> None:
             "Id": row.roster_id,
             "Username": row.username or "",
             "Team": row.team or "",
+            "Section": row.section,
+            "E-mail": row.email,
             "Notes": _notes(row),
         }
         for row in plan.rows
     ]
-    table(rows, "", left=("Action", "Name", "Id", "Username", "Team", "Notes"))
+    table(rows, "", left=("Action", "Name", "Id", "Username", "Team", "Section", "E-mail", "Notes"))
     if plan.absent:
         say(f"In the contest, but not in this file: {'; '.join(each.identity for each in plan.absent)}. They stay.")
     counts = Counter(row.action for row in plan.rows)

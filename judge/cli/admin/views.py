@@ -24,12 +24,13 @@ def show_entrants(entrants: Sequence[EntrantInfo]) -> None:
             "Roster names": ", ".join(member.roster_name for member in entrant.members if member.roster_name),
             "Usernames": ", ".join(member.username for member in entrant.members),
             "Roster ids": ", ".join(member.roster_id for member in entrant.members if member.roster_id),
+            "Sections": ", ".join(dict.fromkeys(member.section for member in entrant.members if member.section)),
             "Extension": when(entrant.ends_at) if entrant.ends_at else "",
             "Disqualified": entrant.disqualified or "",
         }
         for entrant in entrants
     ]
-    text = "Name", "Roster names", "Usernames", "Roster ids", "Extension", "Disqualified"
+    text = "Name", "Roster names", "Usernames", "Roster ids", "Sections", "Extension", "Disqualified"
     table(rows, "Nobody has entered yet.", left=text)
 
 

@@ -13,7 +13,7 @@ from judge.errors import BadInput
 if TYPE_CHECKING:
     from submissions.intake.entry import EntryLimits
 
-MAX_UPLOAD_BYTES = 1024 * 1024
+_IN_MEMORY_BYTES = 1024 * 1024
 
 
 def read_file(path: Path, limit: int) -> bytes:
@@ -25,19 +25,12 @@ def read_file(path: Path, limit: int) -> bytes:
         raise _unreadable(path, error) from None
 
 
-def read_upload(path: Path) -> bytes:
-    data = read_file(path, MAX_UPLOAD_BYTES)
-    if len(data) > MAX_UPLOAD_BYTES:
-        raise BadInput("too_large", f"{path} is too large: no site takes more than {MAX_UPLOAD_BYTES // 1024} KiB.")
-    return data
-
-
 @contextmanager
 def open_bot(path: Path, limits: "EntryLimits") -> Iterator[tuple[IO[bytes], str]]:
     """The file to judge, and its name. A folder is zipped."""
     from submissions.intake.folders import zip_folder
 
-    with SpooledTemporaryFile(MAX_UPLOAD_BYTES) as file:
+    with SpooledTemporaryFile(_IN_MEMORY_BYTES) as file:
         if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir can raise.
             try:
                 zip_folder(path, file, limits)

@@ -20,6 +20,8 @@ def describe_member(member: Member) -> MemberInfo:
         display_name=member.user.display_name,
         roster_name=member.roster_name,
         roster_id=member.roster_id,
+        section=member.section,
+        email=member.email,
     )
 
 

@@ -123,7 +123,7 @@ def _withdraw(session: Session, member: Member) -> Sequence[int]:
         session.delete(member)
         session.delete(entrant)
         return []
-    member.roster_name = member.roster_id = ""
+    member.roster_name = member.roster_id = member.section = member.email = ""
     alone = {"user_id": member.user_id, "team": None, "team_key": None, "team_code": None}
     session.execute(
         update(Entrant).where(Entrant.id == entrant.id).values(**alone, disqualified=entrant.disqualified and REMOVED)

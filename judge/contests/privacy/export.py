@@ -52,7 +52,8 @@ def _memberships(session: Session, user: User) -> list[dict[str, object]]:
     own = select(Member, Contest).join(Contest).where(Member.user_id == user.id)
     return [
         {"contest": contest.slug, "title": contest.title, "roster_name": member.roster_name}
-        | {"roster_id": member.roster_id, **dict(describe_entry(session, contest, user))}
+        | {"roster_id": member.roster_id, "section": member.section, "email": member.email}
+        | dict(describe_entry(session, contest, user))
         for member, contest in session.execute(own.options(joinedload(Member.entrant)).order_by(Member.id)).all()
     ]
 

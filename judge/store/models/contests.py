@@ -192,6 +192,9 @@ class Member(Base):
     entrant_id: Mapped[int] = mapped_column(Id, ForeignKey("entrants.id"), index=True)
     roster_name: Mapped[str] = mapped_column(default="")
     roster_id: Mapped[str] = mapped_column(default="")
+    section: Mapped[str] = mapped_column(default="", server_default=text("''"))
+    email: Mapped[str] = mapped_column(default="", server_default=text("''"))
+    """From the roster, and not verified."""
     ends_at: Mapped[datetime | None]
     """The extension that they were given. It goes with them from team to team."""
 

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Query, UploadFile
 from judge.contests.participants.roster import importer
 from judge.contests.participants.roster.choices import read_choices
 from judge.contests.participants.roster.parser import read_roster
+from judge.schemas.fields import MAX_TEXT
 from judge.schemas.rosters import RosterPlan, RosterResult
 from judge.web.api.common import refusals
 from judge.web.api.organiser import TheManagedContest
@@ -28,15 +29,21 @@ def upload_roster(
     ] = "",
     different: Annotated[str, Form(max_length=MAX_CHOICES, description=f"Rows that are someone new, {_ROWS}")] = "",
     skip: Annotated[str, Form(max_length=MAX_CHOICES, description=f"Rows to leave out, {_ROWS}")] = "",
+    columns: Annotated[
+        str, Form(max_length=MAX_TEXT, description="Which column is which, as in `last=1,first=2,id=4,header=1`.")
+    ] = "",
     plan: Annotated[str, Form(max_length=64, description="A preview's `plan`, which must still hold.")] = "",
 ) -> RosterResult | RosterPlan:
-    """Make and enter a class's accounts from a CSV file: all of them, or none. A conflict stops it until resolved."""
-    rows = read_roster(file.file.read())
-    choices = read_choices({row.line for row in rows}, same, different, skip)
+    """Make and enter a class's accounts from its file: all of them, or none. A conflict stops it until resolved."""
+    with managed.read() as (_, contest):
+        teams = contest.team_size > 1
+    roster = read_roster(file.file.read(), columns, teams=teams)
+    choices = read_choices({row.line for row in roster.rows}, same, different, skip)
     with managed.write() as (session, contest):
         if preview:
-            return importer.preview_roster(session, managed.user, contest, rows, choices)
-        return RosterResult(members=importer.import_roster(session, managed.user, contest, rows, choices, plan))
+            return importer.preview_roster(session, managed.user, contest, roster, choices)
+        members = importer.import_roster(session, managed.user, contest, roster, choices, plan)
+        return RosterResult(members=members, notes=roster.notes)
 
 
 @router.post("/reset-passwords")

@@ -1,12 +1,16 @@
 """The commands for a class, against a real site."""
 
 import csv
+from itertools import islice, product
 from pathlib import Path
+from string import ascii_lowercase
 
 import pytest
 
 from judge.cli.output import console
+from judge.games.rules import MOST_WORDS
 from judge.settings import Settings
+from tests.support import INPUTS
 from tests.support.commands import sign_up
 from tests.support.servers import LEAN, Site
 
@@ -52,3 +56,32 @@ def test_a_class_is_previewed_corrected_reset_and_removed(teacher):
     assert "Reset 3 passwords" in teacher("contest", "reset-passwords", "small", "-o", "new.csv")
     assert list(passwords("new.csv")) == ["ada.lovelase", "evening.two", "evening.three"]
     assert passwords("new.csv")["ada.lovelase"] not in ("", passwords("first.csv")["ada.lovelase"])
+
+
+def test_files_as_teachers_have_them(teacher):
+    importing = "contest", "roster", "small"
+    Path("class.csv").write_text("Sukunimi;Etunimi\nLi;Bo\n")
+    assert "--columns" in teacher(*importing, "class.csv", status=2)
+    assert "no header says which is which" in teacher(*importing, "class.csv", "--dry-run")
+    teacher(*importing, "class.csv", "--columns", "last=1,first=2,header=1")
+    assert list(passwords("small-passwords.csv")) == ["bo.li"]
+
+    assert "read as GBK" in teacher(*importing, str(INPUTS / "rosters/gbk.csv"), "-o", "gbk.csv")
+    shown = teacher(*importing, str(INPUTS / "rosters/canvas.csv"), "--dry-run")
+    assert all(part in shown for part in ("test student", "Section B", "p2@school.example", "2 new"))
+    assert "3 new accounts" in teacher(*importing, str(INPUTS / "sheets/roster.xlsx"), "-o", "xlsx.csv")
+    Path("large.csv").write_bytes(b"Bo\n" * 2**20)
+    assert "over 512 KiB" in teacher(*importing, "large.csv", "-o", "none.csv", status=2)
+
+
+def test_a_contest_file_takes_a_workbook_and_the_longest_list(teacher):
+    head = 'title = "Own"\ngame = "hangman"\nscoring = "raw"\n'
+    Path("own.toml").write_text(f'slug = "own"\n{head}words_file = "{INPUTS}/sheets/words.ods"\n')
+    assert "words.ods, line 7: 'Total' was read as a total" in teacher("contest", "save", "own.toml")
+    assert teacher.json("contest", "show", "own", "--toml")["words"] == ["apple", "crêpe", "false"]
+
+    words = ["".join(letters) * 3 for letters in islice(product(ascii_lowercase, repeat=4), MOST_WORDS)]
+    Path("long.txt").write_text("\r\n".join(words))
+    Path("own.toml").write_text(f'slug = "long"\n{head}words_file = "long.txt"\n')
+    assert "Created long" in teacher("contest", "save", "own.toml")
+    assert teacher.json("contest", "show", "long", "--toml")["words"] == words

@@ -10,8 +10,8 @@ from tests.support.rows import add_contest
 
 
 def arguments(line, **choices):
-    rows = read_roster(f"name,id,username\n{line}\n".encode())
-    return rows, read_choices([row.line for row in rows], **choices)
+    roster = read_roster(f"name,id,username\n{line}\n".encode())
+    return roster, read_choices([row.line for row in roster.rows], **choices)
 
 
 @pytest.fixture

@@ -98,6 +98,7 @@ def test_tokens_through_the_api(cup, web):
 def test_the_download_has_hidden_cases_only_after_the_final(cup):
     number = cup.judged("ada", 3, final=4)
     cup.judged("bob")
+    cup.do("POST", "/roster", files={"file": ("class.csv", b"username,section,email\nada,B,ada@x.example")})
     cup.do("POST", "/questions", "ada", text="Mine?")
     cup.do("POST", "/questions", "bob", text="His?")
     cup.send("POST", "/trials", "ada", files={"file": ("try.py", FIRST_FIT)}).raise_for_status()
@@ -111,7 +112,8 @@ def test_the_download_has_hidden_cases_only_after_the_final(cup):
     assert len(json.loads(early[f"trials/{number + 2}/cases.json"])) == 2
     assert json.loads(early[f"{folder}submission.json"])["provisional"]["cost"] == 3
     assert [each["text"] for each in json.loads(early["questions.json"])] == ["Mine?"]
-    assert [each["counted"] for each in json.loads(early["memberships.json"])] == [number]
+    [membership] = json.loads(early["memberships.json"])
+    assert [membership[name] for name in ("counted", "section", "email")] == [number, "B", "ada@x.example"]
     cup.close()
     cup.settle()
     late = files(cup, "//account/data.zip", "ada")
@@ -134,7 +136,8 @@ def test_deletion_leaves_the_results_and_no_trace_of_the_person(cup, database):
     cup.do("POST", f"/entrants/{cup.entrant('zelda')}/disqualify", reason="Zelda copied.")
     cup.do("POST", f"/entrants/{cup.entrant('zelda')}/restore")
     with database.write() as session:
-        session.execute(update(Member).values(roster_name="Zelda Z", roster_id="zelda-1"))
+        listed = {"roster_name": "Zelda Z", "roster_id": "zelda-1", "section": "Zelda's", "email": "zelda@x.example"}
+        session.execute(update(Member).values(listed))
         stale = find_user(session, "zelda")
     assert refused(cup.send("POST", "//account/delete", "zelda", name="link")) == (403, "wrong_name", "name")
     assert everything(database).count("zelda") > 20

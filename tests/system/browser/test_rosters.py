@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from judge.store.models import Role
+from tests.support import INPUTS
 from tests.support.browsing import MARKUP, inspect, unique
 
 
@@ -26,7 +27,7 @@ def test_the_teacher_says_who_each_row_is(stage):
     slug = stage.contest(teacher)
     page = stage.visit("/", teacher)
     page.on("dialog", lambda dialog: dialog.accept())
-    upload(page, slug, f"ID,Name\n1,{ada}\n2,Morning Two\n,Class average\n")
+    upload(page, slug, f"ID,Name\n1,{ada}\n2,Morning Two\n,Visitor\n")
     assert people(stage, teacher, slug) == []
     page.get_by_label("Skip row 4").check()
     press(page, "Import")
@@ -62,3 +63,31 @@ def test_the_teacher_says_who_each_row_is(stage):
     slips = page.locator(".slips").inner_text()
     page.reload()
     assert page.locator(".slips").inner_text() == slips
+
+
+def test_the_teacher_says_which_column_is_which(stage):
+    teacher = stage.person("teacher", Role.ORGANISER)
+    slug = stage.contest(teacher)
+    page = stage.visit("/", teacher)
+    marked_up = MARKUP.replace('"', "").replace(";", "")
+    upload(page, slug, f"Sukunimi;Etunimi;{marked_up}\nLi;Bo;7b\nWu;Mei;7c\n")
+    expect(page.get_by_role("heading", name="Which column is which?")).to_be_visible()
+    inspect(page)
+    for label, number in (("The headings are in", 1), ("Last name", 1), ("First name", 2), ("Section", 3)):
+        page.get_by_role("combobox", name=label).select_option(str(number))
+    press(page, "Use these columns")
+    expect(page.locator("tbody th").first).to_have_text("Bo Li 7b")
+    page.get_by_text("Change which column is which").click()
+    page.set_viewport_size({"width": 360, "height": 700})
+    inspect(page)
+    press(page, "Import")
+    expect(page.locator(".slips li")).to_have_count(2)
+    page.goto(f"/contests/{slug}/organise/entrants?search=Mei+Wu")
+    expect(page.locator("tbody")).to_contain_text("· 7c")
+
+    page.goto(f"/contests/{slug}/organise/roster")
+    page.set_input_files("[name=file]", INPUTS / "sheets/roster.xlsx")
+    press(page, "Preview the import")
+    expect(page.locator("tbody th").first).to_have_text("Zoë Ash id 7 · 1")
+    press(page, "Import")
+    expect(page.locator(".slips li")).to_have_count(3)

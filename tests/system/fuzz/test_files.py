@@ -15,12 +15,13 @@ from judge.archive.reader import open_archive
 from judge.archive.verification import verify
 from judge.cli.admin.contest_file import example_file, read_contest_file
 from judge.contests.config.spec import draft_contest
-from judge.contests.participants.roster.parser import MAX_CELL, MAX_ROWS, read_roster
+from judge.contests.participants.roster.parser import MAX_CELL, read_roster
 from judge.contests.submissions import editor
 from judge.errors import BadInput
 from judge.games import get_game
 from judge.games.wordlists import read_case, read_words
 from judge.games.wordlists.checks import LONGEST_WORD
+from judge.schemas.rosters import MAX_ROWS
 from submissions.errors import IntakeError
 from submissions.intake import read_source
 from submissions.intake.fingerprint import fingerprint
@@ -144,8 +145,10 @@ def test_word_lists(data, name, game):
 @given(files(ROSTERS, ("sep=", 'sep="\n', "sep= \n", "name", "id", "first", '="', "1E+11")))
 def test_rosters(data):
     with suppress(BadInput):
-        people = read_roster(data)
-        assert 0 < len(people) <= MAX_ROWS
+        roster = read_roster(data)
+        people = roster.rows
+        assert len(people) <= MAX_ROWS
+        assert bool(people) != bool(roster.layout.question)
         for person in people:
             cells = person.name, person.roster_id, person.username, person.display_name, person.team
             assert person.name or person.username

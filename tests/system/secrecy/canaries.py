@@ -54,6 +54,8 @@ def canaries(story, scene):
         found[f"{role}'s username"] = [f"login.{role}"], MANAGERS | {role}
         found[f"{role}'s roster name"] = [f"Roster {role}"], MANAGERS | {role}  # In the download of their own data.
         found[f"{role}'s roster id"] = [f"number-{role}"], MANAGERS | {role}
+        found[f"{role}'s section"] = [f"Section of {role}"], MANAGERS | {role}
+        found[f"{role}'s e-mail address"] = [f"{role}@school.example"], MANAGERS | {role}
     if contest.rules.words:  # Then every secret is on a list that is public from the start.
         return found | {"list": (contest.rules.words, after_start)}
     cases = {

@@ -41,8 +41,9 @@ SPEC = {
     "settings": {"list_size": 4, "word_length": 10},  # So long that no word turns up by chance.
 }
 PUPILS = "owner", "teammate", "rival"
-ROSTER = f"username,name,id,display name,team\n{IDLE},Idle,0,Idle,\n" + "".join(
-    f"login.{role},Roster {role},number-{role},{'Nickname' * (role == 'owner')},{'Larks' * (role != 'rival')}\n"
+ROSTER = f"username,name,id,display name,team,section,email\n{IDLE},Idle,0,Idle,\n" + "".join(
+    f"login.{role},Roster {role},number-{role},{'Nickname' * (role == 'owner')},{'Larks' * (role != 'rival')},"
+    f"Section of {role},{role}@school.example\n"
     for role in PUPILS
 )
 PLAIN = bots.STARTER

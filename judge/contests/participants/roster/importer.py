@@ -1,7 +1,7 @@
 """Making a class's accounts, entering them, and resetting their passwords. Each needs the contest's exclusive lock."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from random import SystemRandom
 
@@ -15,7 +15,7 @@ from judge.contests.participants import membership, names, teams
 from judge.contests.participants.entrants import all_entrants
 from judge.contests.participants.identities import describe_member
 from judge.contests.participants.roster.choices import Choices
-from judge.contests.participants.roster.parser import SHOWN_ROWS, RosterRow, bad_row
+from judge.contests.participants.roster.parser import SHOWN_ROWS, Roster, RosterRow, bad_row
 from judge.contests.participants.roster.plan import Plan, Step, make_plan, organiser_of
 from judge.contests.participants.roster.table import bad_roster
 from judge.errors import BadInput
@@ -24,32 +24,35 @@ from judge.schemas.rosters import Enrolled, RosterPlan
 from judge.store.models import Contest, Entrant, Member, User
 
 
-def preview_roster(
-    session: Session, actor: User, contest: Contest, rows: Sequence[RosterRow], choices: Choices
-) -> RosterPlan:
+def preview_roster(session: Session, actor: User, contest: Contest, roster: Roster, choices: Choices) -> RosterPlan:
     """A plan without conflicts is also carried out and undone, so the preview refuses what the import would."""
-    plan = make_plan(session, actor, contest, rows, choices)
+    if roster.layout.question:
+        return roster.describe(RosterPlan(plan="", conflicts=0, rows=[], absent=[]))
+    plan = make_plan(session, actor, contest, roster.rows, choices)
     if not plan.shown.conflicts:
         with session.begin_nested() as rehearsal:
             _apply(session, contest, organiser_of(contest, actor), plan)
             rehearsal.rollback()
-    return plan.shown
+    return roster.describe(plan.shown)
 
 
 def import_roster(
-    session: Session, actor: User, contest: Contest, rows: Sequence[RosterRow], choices: Choices, previewed: str = ""
+    session: Session, actor: User, contest: Contest, roster: Roster, choices: Choices, previewed: str = ""
 ) -> list[Enrolled]:
     """`previewed` is the `plan` of a preview, which must still hold. After an error, the caller rolls back."""
+    if roster.layout.question:
+        advice = "Nothing was imported. Say which column is which, or head them as in `name,id,username,team`."
+        raise bad_roster(f"{roster.layout.question} {advice}", "columns")
     # Locks the organiser, or concurrent imports into two contests could each make an account for one pupil.
     session.get(User, organiser_of(contest, actor), with_for_update={"key_share": True})
-    plan = make_plan(session, actor, contest, rows, choices)
+    plan = make_plan(session, actor, contest, roster.rows, choices)
     if previewed and previewed != plan.shown.plan:
         raise Conflict("stale_plan", "The import would no longer do what its preview showed. Nothing was imported.")
     if plan.shown.conflicts:
         raise _unresolved(plan.shown)
     members = _apply(session, contest, organiser_of(contest, actor), plan)
     counts = Counter(row.action for row in plan.shown.rows)
-    detail = f"Rows: {len(rows)}. New accounts: {counts['new']}."
+    detail = f"Rows: {len(roster.rows)}. New accounts: {counts['new']}."
     detail += "".join(f" {action.title()}: {counts[action]}." for action in ("renamed", "skipped") if counts[action])
     record(session, actor, contest, "roster_imported", detail)
     return [
@@ -143,6 +146,8 @@ def _enter_known(session: Session, contest: Contest, row: RosterRow, known: Memb
             other.roster_name = row.name
     member.roster_name = row.name or member.roster_name or old_name
     member.roster_id = row.roster_id
+    member.section = row.section or member.section or ""
+    member.email = row.email or member.email or known.email
     return member
 
 
@@ -163,6 +168,7 @@ def _enter_new(session: Session, contest: Contest, row: RosterRow, user: User, b
     else:
         entrant.user = user
     member = Member(contest_id=contest.id, user=user, entrant=entrant, roster_name=row.name, roster_id=row.roster_id)
+    member.section, member.email = row.section, row.email
     session.add(member)
     return member
 

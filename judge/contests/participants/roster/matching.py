@@ -95,6 +95,9 @@ class KnownPeople:
         namesakes = [each for each in _people(self._namesakes(row)) if each.user_id not in claimed]
         # Two different ids say that they are two people.
         possible = [each for each in namesakes if not (row.roster_id and each.roster_id)]
+        same_address = [each for each in possible if row.email and each.email.lower() == row.email.lower()]
+        if len(same_address) == 1 and not row.username:
+            return Identification(match=same_address[0])
         here = [each for each in possible if each.contest_id == self._contest.id]
         if len(here) == 1 and not row.username and not repeated:
             return Identification(match=here[0])

@@ -59,6 +59,8 @@ def make_plan(session: Session, actor: User, contest: Contest, rows: Sequence[Ro
             action="conflict",
             roster_name=row.name,
             roster_id=row.roster_id,
+            section=row.section,
+            email=row.email,
             team=row.team or None if contest.team_size > 1 else None,
             conflict=identified.conflict,
             candidates=[_candidate(each) for each in candidates[:MAX_CANDIDATES]],
@@ -151,6 +153,8 @@ def _changes(step: Step, known: Member, here: Member | None, team: str | None) -
     for label, old, new in (
         ("Name", known.roster_name, step.row.name),
         ("Id", (here or known).roster_id, step.row.roster_id),
+        ("Section", here and here.section, here and step.row.section),
+        ("E-mail address", (here or known).email, step.row.email),
         ("Nickname", known.user.display_name, step.nickname),
         ("Team", here and here.entrant.team, here and team),
     ):

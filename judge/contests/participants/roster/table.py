@@ -1,4 +1,4 @@
-"""A roster's bytes -> its header and numbered rows of clean cells, however a spreadsheet saved them."""
+"""A roster's bytes -> numbered rows of clean cells, however a spreadsheet saved them."""
 
 import csv
 import io
@@ -6,30 +6,21 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
+from judge.contests.participants.roster.headings import header_score
 from judge.contests.spreadsheets import original_text
 from judge.errors import BadInput
+from judge.schemas.rosters import MAX_BYTES, MAX_ROWS
 from submissions.errors import IntakeError
-from submissions.intake.decoding import decode
+from submissions.intake.workbooks import read_sheet
 
 HEADER_ROWS = 10
 """The header is among this many first rows that are not empty. Those above it are a title."""
 
-# Where a file has two headers for one field, as gradebooks do, the earlier one here is used.
-_HEADERS = {
-    "name": ("roster name", "full name", "student name", "name", "student"),
-    "first": ("first name", "given name", "forename", "first"),
-    "last": ("last name", "surname", "family name", "last"),
-    "roster_id": ("roster id", "student id", "student number", "student no", "sis user id", "id number", "id"),
-    "username": ("username", "login", "login id", "sis login id"),
-    "display_name": ("display name", "nickname"),
-    "team": ("team", "team name", "group", "group name"),
-}
-_KNOWN = {
-    header.replace(" ", ""): (field, rank) for field, headers in _HEADERS.items() for rank, header in enumerate(headers)
-}
-_WANTED = "the roster as CSV: in a spreadsheet, choose Save As or Download, then CSV"
+_MOST_ROWS = MAX_ROWS + 10 * HEADER_ROWS  # With room for titles and totals.
+_WANTED = "the roster as CSV, .xlsx or .ods"
 _SEPARATOR_LINE = re.compile(r'"?sep=([^\n"])"?[,;\t ]*\n', re.IGNORECASE)
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # Around a list that was copied from a chat or a page.
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
@@ -41,11 +32,25 @@ Row = tuple[int, list[str]]
 
 @dataclass(frozen=True)
 class Table:
-    columns: dict[str, int]
-    """For each field that the file has, its column."""
-    width: int
-    """The header's cells, with empty ones at its end: a spreadsheet writes those above a column of remarks."""
-    rows: Iterator[Row]
+    rows: list[Row]
+    """Those that are not empty. There is at least one."""
+    notes: list[str]
+
+    def below(self, line: int) -> list[Row]:
+        return [row for row in self.rows if row[0] > line]
+
+    @cached_property
+    def filled(self) -> list[int]:
+        """The columns that are not empty."""
+        return sorted({column for _, cells in self.rows for column, cell in enumerate(cells) if cell})
+
+
+def cell_at(cells: list[str], column: int) -> str:
+    return cells[column] if column < len(cells) else ""
+
+
+def too_many_people(line: int) -> BadInput:
+    return bad_roster(f"Row {line}: a roster holds at most {MAX_ROWS:,} people. Split it into several files.")
 
 
 def bad_roster(message: str, field: str | None = None) -> BadInput:
@@ -53,21 +58,32 @@ def bad_roster(message: str, field: str | None = None) -> BadInput:
 
 
 def read_table(data: bytes) -> Table:
+    if len(data) > MAX_BYTES:
+        raise bad_roster(f"The roster is over {MAX_BYTES // 1024} KiB. Remove the columns that are not needed.")
     try:
-        text, _ = decode(data, _WANTED)
+        text, notes, from_workbook = read_sheet(data, _WANTED, MAX_BYTES)
     except IntakeError as error:
         raise bad_roster(error.message) from error
     text = _FENCE.sub("", text)
-    separators = ",;\t"
+    separators = "\t" if from_workbook else "\t;|,"
     if stated := _SEPARATOR_LINE.match(text):  # Excel hides this line, so it has no row number.
         text, separators = text[stated.end() :], stated[1]
+    separator = max(separators, key=lambda separator: _fit(list(_top(text, separator)), separator))
+    if not (rows := list(islice(_rows(text, separator), _MOST_ROWS + 1))):
+        raise bad_roster("The roster has no people in it.")
+    if len(rows) > _MOST_ROWS:
+        raise too_many_people(rows[MAX_ROWS + 1][0])
+    return Table(rows, notes)
 
-    headers = [(row, separator) for separator in separators for row in _top(text, separator)]
-    (line, header), separator = max(headers, key=lambda found: _header_score(found[0]), default=((0, []), ","))
-    if not _header_score((line, header))[0]:
-        return Table({"name": 0}, 1, _names(text, separators))
-    columns = _columns(line, header)
-    return Table(columns, len(header), (row for row in _rows(text, separator) if row[0] > line))
+
+def _fit(top: list[Row], separator: str) -> tuple[int, ...]:
+    """How well a separator suits the header or, without one, the first rows. A comma can be part of a name."""
+    header = max((cells for _, cells in top), key=header_score, default=[])
+    if known := header_score(header)[0]:
+        return known, len(header), separator == ","
+    split = sum(len(cells) > 1 for _, cells in top)
+    is_clean = not any('"' in cell for _, cells in top for cell in cells)
+    return 0, is_clean and split == len(top), is_clean, split, separator == "," and not split
 
 
 def _top(text: str, separator: str) -> Iterator[Row]:
@@ -98,39 +114,3 @@ def _clean(cell: str) -> str:
     cell = cell.translate(_INVISIBLE).strip()
     cell = kept[1] if (kept := _KEPT_AS_TEXT.fullmatch(cell)) else original_text(cell)
     return unicodedata.normalize("NFC", _SPACES.sub(" ", cell)).strip()
-
-
-def _key(header: str) -> str:
-    return re.sub(r"[\W_]", "", header.casefold())
-
-
-def _header_score(row: Row) -> tuple[int, int]:
-    """How much a row looks like the header. Of equals, the first is it."""
-    line, cells = row
-    return len({_KNOWN[key][0] for key in map(_key, cells) if key in _KNOWN}), -line
-
-
-def _columns(line: int, header: list[str]) -> dict[str, int]:
-    found: dict[str, list[tuple[int, int]]] = {}
-    for column, title in enumerate(header):
-        if known := _KNOWN.get(_key(title)):
-            found.setdefault(known[0], []).append((known[1], column))
-    for places in found.values():
-        places.sort()
-        if len(places) > 1 and places[0][0] == places[1][0]:
-            raise bad_roster(f"Row {line}: two columns are headed {header[places[0][1]][:40]!r}. Rename or remove one.")
-    columns = {field: places[0][1] for field, places in found.items()}
-    if not columns.keys() & {"name", "first", "last", "username"}:
-        raise bad_roster(f"Row {line}: no column holds names. Head one `name`, or `first name` and `last name`.")
-    return columns
-
-
-def _names(text: str, separators: str) -> Iterator[Row]:
-    separator = next((one for one in reversed(separators) if one in text.strip().partition("\n")[0]), separators[0])
-    for line, cells in _rows(text, separator):
-        if any(cells[1:]):
-            raise bad_roster(
-                f"Row {line}: there are several columns, but no header says which is which. Add a first row such as "
-                "`name,id,username,team`. In a plain list, put quotes around a name that holds a comma."
-            )
-        yield line, cells

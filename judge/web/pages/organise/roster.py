@@ -2,7 +2,7 @@
 
 from base64 import b64decode, b64encode
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import suppress
 
 from fastapi import APIRouter, Response
@@ -11,12 +11,14 @@ from starlette.datastructures import FormData, UploadFile
 
 from judge.contests import access
 from judge.contests.participants import entrants
-from judge.contests.participants.roster import importer, parser
+from judge.contests.participants.roster import importer
 from judge.contests.participants.roster.choices import ALL, Choices, choice_for, read_choices, write_choices
-from judge.contests.participants.roster.parser import RosterRow
+from judge.contests.participants.roster.columns import LABELS
+from judge.contests.participants.roster.parser import Roster, read_roster
+from judge.contests.participants.roster.table import HEADER_ROWS
 from judge.contests.spreadsheets import as_csv
 from judge.errors import BadInput
-from judge.schemas.rosters import Enrolled, RosterPlan
+from judge.schemas.rosters import MAX_BYTES, MAX_ROWS, Enrolled, RosterPlan
 from judge.store.models import Contest
 from judge.web.pages.organise.context import PREFIX, OrganiserRequest, TheForm, TheOrganiserRequest
 
@@ -31,30 +33,36 @@ def roster_form(managed: TheOrganiserRequest) -> Response:
     with managed.read() as (session, contest):
         members = (member for entrant in entrants.all_entrants(session, contest) for member in entrant.members)
         pupils = sum(access.is_roster_account(member.user, contest, managed.user) for member in members)
-        limits = {"max_bytes": parser.MAX_BYTES, "max_rows": parser.MAX_ROWS}
+        limits = {"max_bytes": MAX_BYTES, "max_rows": MAX_ROWS}
         return managed.render(session, contest, "roster", None, pupils=pupils, **limits)
 
 
 @router.post("")
 def upload_roster(managed: TheOrganiserRequest, form: TheForm) -> Response:
     """It imports only with the `plan` of a preview, and with the answers that this preview was made from."""
+    with managed.read() as (_, contest):
+        teams = contest.team_size > 1
     try:
         data = _file_of(managed, form)
-        rows = parser.read_roster(data)
-        lines = {row.line for row in rows}
+        roster, bad_columns = _read(managed, data, teams)
+        if bad_columns:
+            return _preview(managed.refused(bad_columns), data, roster, {})
+        if managed.text("columns") not in ("", roster.layout.written):  # The answers were about other people.
+            return _preview(managed, data, roster, {})
+        lines = {row.line for row in roster.rows}
         earlier = read_choices(lines, managed.text("same"), managed.text("different"), managed.text("skip"))
         choices = _with_answers(managed, lines, earlier)
     except BadInput as refusal:
         return roster_form(managed.refused(refusal))
     try:
         if not managed.text("plan") or choices != earlier:
-            return _preview(managed, data, rows, choices)
+            return _preview(managed, data, roster, choices)
         with managed.write() as (session, contest):
-            people = importer.import_roster(session, managed.user, contest, rows, choices, managed.text("plan"))
+            people = importer.import_roster(session, managed.user, contest, roster, choices, managed.text("plan"))
             return _password_slips(managed, session, contest, people, reset=False)
     except BadInput as refusal:
         try:
-            return _preview(managed.refused(refusal), data, rows, earlier)
+            return _preview(managed.refused(refusal), data, roster, earlier)
         except BadInput as error:
             return roster_form(managed.refused(error))
 
@@ -76,6 +84,15 @@ def _file_of(managed: OrganiserRequest, form: FormData) -> bytes:
     raise BadInput("bad_roster", "Choose the file with your class list.", "file")
 
 
+def _read(managed: OrganiserRequest, data: bytes, teams: bool) -> tuple[Roster, BadInput | None]:
+    """By the columns that the form chooses. If those are refused, by the earlier ones, so that it can ask again."""
+    chosen = (f"{field}={number}" for field in (*LABELS, "header") if (number := managed.text(f"column-{field}")))
+    try:
+        return read_roster(data, ",".join(chosen) or managed.text("columns"), teams=teams), None
+    except BadInput as refusal:
+        return read_roster(data, managed.text("columns"), teams=teams), refusal
+
+
 def _with_answers(managed: OrganiserRequest, lines: Collection[int], earlier: Choices) -> Choices:
     """A row's field holds `different`, `skip`, `same=USERNAME`, or nothing. The button `all` answers the rest."""
     choices = dict(earlier)
@@ -88,9 +105,9 @@ def _with_answers(managed: OrganiserRequest, lines: Collection[int], earlier: Ch
     return choices
 
 
-def _preview(managed: OrganiserRequest, data: bytes, rows: Sequence[RosterRow], choices: Choices) -> Response:
+def _preview(managed: OrganiserRequest, data: bytes, roster: Roster, choices: Choices) -> Response:
     with managed.write() as (session, contest):
-        plan = importer.preview_roster(session, managed.user, contest, rows, choices)
+        plan = importer.preview_roster(session, managed.user, contest, roster, choices)
     choices = _explicit_choices(plan, choices)
     questions = [row for row in plan.rows if row.conflict or row.candidates or row.row in choices]
     questions.sort(key=lambda row: (row.action != "conflict", not row.conflict))
@@ -104,6 +121,9 @@ def _preview(managed: OrganiserRequest, data: bytes, rows: Sequence[RosterRow], 
             choices=choices,
             asked={row.row for row in questions[:MAX_QUESTIONS]},
             carried={kind: write_choices(choices, kind) for kind in ("same", "different", "skip")},
+            layout=roster.layout,
+            labels=LABELS,
+            top_rows=roster.table.rows[:HEADER_ROWS],
             kept=b64encode(data).decode(),
         )
 

@@ -1,11 +1,13 @@
 """A contest's own settings, lists, size cap and tie-break."""
 
+from base64 import b64encode, encodebytes
 from string import ascii_lowercase
 
 import pytest
 
 from judge.games import get_game
 from judge.store.models import Contest
+from tests.support import INPUTS
 from tests.support.playing import play_all, solved
 from tests.support.rows import FIRST_FIT
 
@@ -38,6 +40,17 @@ def test_a_games_own_list_is_downloaded_too(web, create):
     )
     missing = web.get("/api/v1/contests/test/lists/words.txt")
     assert (missing.status_code, missing.json()["error"]["code"]) == (404, "unknown_list")
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])
+def test_a_list_is_sent_as_a_file(web, create):
+    for content, told in (("%", "not valid Base64"), (b64encode(b"ab\nc4").decode(), "w.txt, line 2")):
+        error = create("hangman", words={"filename": "w.txt", "base64": content}).json()["error"]
+        assert (error["field"], told in error["message"]) == ("words", True)
+    content = encodebytes((INPUTS / "sheets/words.xlsx").read_bytes()).decode()
+    created = create("wordle", words={"filename": "w.xlsx", "base64": content}).json()
+    assert web.get(created["lists"]["words"]).text.split() == ["apple", "crêpe", "false"]
+    assert "'Total' was read as a total" in created["warnings"][1]
 
 
 def test_an_unsolvable_list_is_warned_of(web, create):

@@ -6,14 +6,15 @@ import re
 import pytest
 
 from judge.store.models import Role
+from tests.support import INPUTS
 from tests.support.cup import refused
 from tests.support.forms import alert, be, post
 from tests.support.rows import add_contest
 
 pytestmark = pytest.mark.parametrize("backend", ["sqlite"])
 
-MORNING = "ID,Name\n1,Morning One\n2,Morning Two\n"
-EVENING = "ID,Name\n1,Evening One\n2,Evening Two\n3,Evening Three\n"
+MORNING = (INPUTS / "rosters/first-class.csv").read_text()
+EVENING = (INPUTS / "rosters/second-class.csv").read_text()
 PAGE = "/contests/test/organise/roster"
 
 
@@ -195,8 +196,52 @@ def test_real_names_reach_no_public_page(cup, web):
     assert imported(cup, text, "roster_name", "display_name")[0] == ("Ada Lovelace", "Countess")
 
 
+def test_sections_and_addresses_are_stored_corrected_and_shown(cup):
+    text = (INPUTS / "rosters/canvas.csv").read_text()
+    assert imported(cup, text, "username", "section", "email") == [
+        ("one.pupil", "Section A", "p1@school.example"),
+        ("two.pupil", "Section B", "p2@school.example"),
+    ]
+    moved = text.replace("Section B,", "Section C,")
+    assert [row["changes"] for row in preview(cup, moved)["rows"]] == [
+        [],
+        ["Section: 'Section C', in place of 'Section B'."],
+    ]
+    assert "test student" in send(cup, moved).json()["notes"][-1]
+    imported(cup, 'name,id\n"Two, Pupil",S0002')
+    people = sorted((each["section"], each["email"]) for each in cup.get("/standings.json")["people"])
+    assert people == [("Section A", "p1@school.example"), ("Section C", "p2@school.example")]
+
+
+def test_a_name_with_its_address_is_known_in_the_next_contest(cup):
+    text = "name,email,groups\nBo Li,a@x.example,Red\nBo Li,b@x.example,Red\n"
+    first = imported(cup, text, "username", "email", "team", "section")
+    assert first == [(name, address, None, "Red") for name, address, *_ in first]
+    open_next(cup, team_size=2)
+    assert imported(cup, text, "username", "email", "team", "section") == [(*each[:2], "Red", "") for each in first]
+
+
+def test_the_api_asks_which_column_is_which(cup):
+    text = "Sukunimi;Etunimi\nLi;Bo\n"
+    asked = preview(cup, text)
+    assert (asked["rows"], [column["number"] for column in asked["columns"]]) == ([], [1, 2])
+    assert "no header says which is which" in asked["question"]
+    assert (send(cup, text).json()["error"]["field"], usernames(cup)) == ("columns", [])
+    assert imported(cup, text, "roster_name", columns="last=1,first=2,header=1") == [("Bo Li",)]
+
+
+def test_the_site_previews_again_when_the_columns_change(cup, web):
+    shown = hidden_fields(upload(cup, "name,Other\nBo Li,Al Ko\n"))
+    bad = post(web, PAGE, **shown, **{"column-roster_id": "1", "column-header": "1"})
+    assert (alert(bad)[0], hidden_fields(bad)) == (422, shown)
+    changed = post(web, PAGE, **shown, **{"column-name": "2", "column-header": "1"})
+    assert usernames(cup) == []
+    post(web, PAGE, **hidden_fields(changed))
+    assert usernames(cup) == ["al.ko"]
+
+
 def hidden_fields(page):
-    found = re.findall(r'type="hidden" name="(kept|same|different|skip)" value="([^"]*)"', page.text)
+    found = re.findall(r'type="hidden" name="(kept|columns|same|different|skip)" value="([^"]*)"', page.text)
     plan = re.findall(r'name="(plan)" value="(\w+)"', page.text)
     return {name: html.unescape(value) for name, value in (*found, *plan)}
 

@@ -3,6 +3,8 @@
 import re
 from datetime import UTC, datetime, timedelta
 from html import unescape
+from itertools import islice, product
+from string import ascii_lowercase
 
 import pytest
 
@@ -10,10 +12,12 @@ from judge.accounts.tokens import start_session
 from judge.accounts.users import find_user
 from judge.contests.access import find_contest
 from judge.errors import BadInput
+from judge.games.rules import MOST_WORDS
 from judge.games.wordlists import LARGEST_FILE
 from judge.store.models import utc_now
 from judge.web.auth.sessions import SESSION_COOKIE, Visitor
 from judge.web.pages.organise.times import read_time
+from tests.support import INPUTS
 from tests.support.forms import forms_of
 from tests.support.playing import statements
 
@@ -123,6 +127,23 @@ def test_a_word_list_outlives_refusals_a_preview_and_an_edit(web, cup, post):
     assert [cup.get("/spec")[name] for name in ("title", "team_size", "words")] == ["Renamed", 2, ["café", "tree"]]
     post(edit, post(edit, web.get(edit), **{"words.remove": "on"}), step="save")
     assert cup.get("/spec")["words"] is None
+
+
+@on_sqlite
+def test_the_forms_take_the_longest_list_and_a_workbook(web, cup, post):
+    words = ["".join(letters) * 3 for letters in islice(product(ascii_lowercase, repeat=4), MOST_WORDS)]
+    new, file = "/organise/new", ("long.txt", "\r\n".join(words).encode())
+    page = post(new, web.get(new), {"words": file}, title="Long", game="hangman", scoring="raw")
+    post(new, page, step="save")
+    cup.slug, edit = "long", "/contests/long/organise/edit"
+    assert cup.get("/spec")["words"] == words
+    post(edit, post(edit, web.get(edit), {"words": ("long.txt", "\n".join(words[1:]).encode())}), step="save")
+    assert cup.get("/spec")["words"] == words[1:]
+
+    page = post(edit, web.get(edit), {"words": ("list.xlsx", (INPUTS / "sheets/words.xlsx").read_bytes())})
+    assert "'Total' was read as a total" in unescape(page.text)
+    post(edit, page, step="save")
+    assert cup.get("/spec")["words"] == ["apple", "crêpe", "false"]
 
 
 @on_sqlite

@@ -1,4 +1,4 @@
-"""Adds the files that are sent beside a main one."""
+"""Adds the files that are sent beside a main one, and the sections and e-mail addresses of a roster."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,6 +8,8 @@ down_revision = "0003"
 
 
 def upgrade() -> None:
+    for column in ("section", "email"):
+        op.add_column("members", sa.Column(column, sa.Text(), nullable=False, server_default=""))
     op.add_column("submissions", sa.Column("entry", sa.Text()))
     op.add_column("submissions", sa.Column("upload_digest", sa.LargeBinary()))
     op.create_table(
