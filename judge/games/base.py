@@ -16,6 +16,8 @@ from judge.games.rules import Limits, Option, Rules, Sizes
 from judge.outcomes import Move, Reply
 
 SAMPLE = 100
+MOST_SIFTED = 12_000
+"""The most legal guesses among which advice looks for those that can be played."""
 LONGEST_QUOTE = 80
 
 Item = TypeVar("Item")
@@ -27,6 +29,8 @@ class Lists:
 
     words: tuple[str, ...]
     allowed: tuple[str, ...]
+    restricted: bool = False
+    """Whether replies narrow the guesses that can be played, as in Wordle's hard mode. See `Game.playable`."""
 
     @cached_property
     def legal(self) -> frozenset[str]:
@@ -172,6 +176,13 @@ class Game(ABC):
     def answer(self, case: Case, moves: Sequence[Move], guess: str) -> Answer:
         """The Master's answer to `guess`, after `moves`. Raises InvalidMove."""
 
+    def playable(self, lists: Lists, moves: Sequence[Move], guesses: Sequence[str]) -> Sequence[str]:
+        """Those of the legal `guesses` that `answer` takes after `moves`. Asked only if the lists are restricted.
+
+        A secret that fits the moves must always be playable.
+        """
+        return guesses
+
     def cells(self, secret: str, move: Move) -> tuple[Cell, ...]:
         """A picture of the guess, for someone who may know the secret. The reply is shown beside it."""
         return self.told_cells(move)
@@ -223,13 +234,19 @@ class Game(ABC):
             # The 1 is the guess that it takes to name a secret once it is known, which a hit saves.
             return sum(size * (1 + math.log2(size)) for size in groups.values())
 
-        guesses = dict.fromkeys((*spread(fitting, SAMPLE // 2), *spread(lists.allowed, SAMPLE)))
+        guesses = dict.fromkeys((*spread(fitting, SAMPLE // 2), *some_playable(self, lists, moves, SAMPLE)))
         return min((guess for guess in guesses if guess in lists.legal), key=uncertainty)
 
 
 def spread(items: Sequence[Item], most: int) -> Sequence[Item]:
     """An even sample."""
     return items if len(items) <= most else [items[index * len(items) // most] for index in range(most)]
+
+
+def some_playable(game: Game, lists: Lists, moves: Sequence[Move], most: int) -> Sequence[str]:
+    """An even sample of the guesses that can be played after `moves`."""
+    guesses = game.playable(lists, moves, spread(lists.allowed, MOST_SIFTED)) if lists.restricted else lists.allowed
+    return spread(guesses, most)
 
 
 def unequal_lengths(words: Sequence[str], preferred: int) -> Iterator[tuple[int, str]]:

@@ -8,7 +8,7 @@ who edits it fools only themselves.
 import json
 import secrets
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from zlib import crc32
 
@@ -16,7 +16,8 @@ from judge.errors import BadInput
 from judge.games.analysis.review import MOST_MOVES, GuessEstimate, candidates, estimate, good_move, narrowed
 from judge.games.base import Case, Game, InvalidMove, Lists, quote
 from judge.games.cases import CaseSet, key_from_text, make_cases
-from judge.games.rules import case_end
+from judge.games.rules import Rules, case_end
+from judge.games.settings import configure
 from judge.outcomes import Move
 
 LONGEST_STATE = 8_000
@@ -26,6 +27,7 @@ SEEDS = 2**32
 @dataclass(frozen=True)
 class ManualCase:
     game: Game
+    rules: Rules
     seed: int
     """Decides the lists and the clue."""
     fitting: Sequence[Case]
@@ -45,7 +47,7 @@ class ManualCase:
 
     @property
     def over(self) -> bool:
-        verdict = case_end(self.game.rules.limit, hit=self.solved, cost=self.cost, moves=len(self.moves))
+        verdict = case_end(self.rules.limit, hit=self.solved, cost=self.cost, moves=len(self.moves))
         return bool(verdict) or len(self.moves) >= MOST_MOVES  # Each request works through all the moves again.
 
     @property
@@ -61,7 +63,7 @@ class ManualCase:
         return estimate(self.game, self.fitting, self.moves, self._advice())
 
     def _advice(self) -> str:
-        return good_move(self.game, self.fitting, self.moves, self.cost, self.game.rules.limit)
+        return good_move(self.game, self.fitting, self.moves, self.cost, self.rules.limit)
 
     def guess(self, typed: str) -> "ManualCase":
         """Raises BadInput for a guess that could only be a slip."""
@@ -69,7 +71,7 @@ class ManualCase:
 
     def by_advice(self) -> "ManualCase":
         """The same case, played to its end by following every hint."""
-        case, played = self.ending(), deal(self.game, self.seed)
+        case, played = self.ending(), deal(self.game, self.seed, self.rules)
         while not played.over:
             played = played._against(case, played._advice())
         return played
@@ -94,25 +96,32 @@ class ManualCase:
             raise BadInput("bad_guess", "Choose or type a guess first.", "guess")
         forms = [self.game.spelling(form) for form in (written, written.lower(), written.upper())]
         guess = next((form for form in forms if form in self.lists.legal), forms[0])
-        if guess not in self.lists.legal:
+        if guess not in self.lists.legal or self.lists.restricted:
             try:
                 self.game.answer(self.fitting[0], self.moves, guess)
             except InvalidMove as error:
                 raise BadInput("bad_guess", str(error), "guess") from None
+        if guess not in self.lists.legal:
             raise BadInput("bad_guess", f"{quote(guess)} is not in the list.", "guess")
         if any(move.guess == guess for move in self.moves):
             raise BadInput("bad_guess", f"You have already tried {quote(guess)}.", "guess")
         return guess
 
 
-def deal(game: Game, seed: int | None = None) -> ManualCase:
-    seed = secrets.randbelow(SEEDS) if seed is None else seed
-    dealt = next(make_cases(game, game.rules, key_from_text(f"by hand {seed}"), CaseSet.PRACTICE, [0]))
+def rules_from(game: Game, given: Mapping[str, str]) -> Rules:
+    """A person can set the game's switches, and anything else that is given is ignored. Raises BadInput."""
+    names = [option.name for option in game.options if option.is_switch and option.name in given]
+    return replace(game.rules, options=configure(game, {name: given[name] for name in names}, {}).rules.options)
+
+
+def deal(game: Game, seed: int | None = None, rules: Rules | None = None) -> ManualCase:
+    seed, rules = secrets.randbelow(SEEDS) if seed is None else seed, rules or game.rules
+    dealt = next(make_cases(game, rules, key_from_text(f"by hand {seed}"), CaseSet.PRACTICE, [0]))
     fitting = candidates(game, dealt.lists, dealt.clue)
-    return ManualCase(game, seed, fitting, (len(fitting),))
+    return ManualCase(game, rules, seed, fitting, (len(fitting),))
 
 
-def resume(game: Game, state: str) -> ManualCase:
+def resume(game: Game, state: str, rules: Rules | None = None) -> ManualCase:
     """Raises BadInput unless `state` is that of a case which could have been played."""
     try:
         if len(state) > LONGEST_STATE:
@@ -120,7 +129,7 @@ def resume(game: Game, state: str) -> ManualCase:
         seed, moves, solved = json.loads(urlsafe_b64decode(state + "=="))
         if type(seed) is not int:
             raise ValueError("no seed")
-        played = deal(game, seed)
+        played = deal(game, seed, rules)
         for number, (guess, reply) in enumerate(moves, 1):
             if not isinstance(guess, str) or type(reply) is not game.reply_type:
                 raise ValueError("no move")

@@ -35,19 +35,26 @@ class Rules:
     """An organiser's possible secrets, in place of the game's own."""
     guesses: tuple[str, ...] | None = None
     """An organiser's further legal guesses."""
-    options: dict[str, int | str] = field(default_factory=dict)
-    """The values that were given for the game's own options."""
+    options: dict[str, bool | int | str] = field(default_factory=dict)
+    """The values that were given for the game's own options. A switch is here only if it is not at its default."""
 
 
 @dataclass(frozen=True)
 class Option:
-    """A setting of one game: a whole number from `low` to `high`, or a text of that many characters."""
+    """A setting of one game: a whole number from `low` to `high`, a text of that many characters, or a switch."""
 
     name: str
-    default: int | str
+    default: bool | int | str
     low: int
     high: int
     help: str
+
+    @property
+    def is_switch(self) -> bool:
+        return isinstance(self.default, bool)
+
+    def is_on(self, rules: Rules) -> bool:
+        return rules.options.get(self.name, self.default) is True
 
     def number(self, rules: Rules) -> int:
         return int(rules.options.get(self.name, self.default))

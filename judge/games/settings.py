@@ -11,6 +11,7 @@ from judge.games.rules import MOST_GUESSES, Option, Rules
 from judge.games.wordlists import read_words
 
 HIGHEST_PENALTY = 1_000
+_SWITCH_VALUES = {"true": True, "on": True, "1": True, "false": False, "off": False, "0": False}
 
 
 class GivenList(NamedTuple):
@@ -47,6 +48,8 @@ def configure(game: Game, settings: Mapping[str, int | str], lists: Mapping[str,
     if unknown := [name for name in settings if name not in options]:
         raise BadInput("bad_setting", f"{game.title} has no setting {unknown[0][:60]!r}. It has: {', '.join(options)}.")
     values = {name: _checked(options[name], value) for name, value in settings.items()}
+    # Stored terms are hashed, so a switch that is given its default must leave them as they were without it.
+    values = {name: value for name, value in values.items() if not _is_default_switch(options[name], value)}
     limit = int(values.pop("limit", game.rules.limit))
     penalty = int(values.pop("penalty", default_penalty(game, limit)))
     if penalty < limit:
@@ -72,9 +75,19 @@ def default_penalty(game: Game, limit: int) -> int:
     return max(game.rules.penalty, limit + 1)
 
 
+def _is_default_switch(option: Option, value: int | str) -> bool:
+    return option.is_switch and value == option.default
+
+
 def _checked(option: Option, value: int | str) -> int | str:
     span = f"{option.low:,} to {option.high:,}"
+    if option.is_switch:
+        if (is_on := _SWITCH_VALUES.get(str(value).strip().lower())) is None:
+            raise BadInput("bad_setting", f"{option.name} must be true or false, not {str(value)[:60]!r}.")
+        return is_on
     if isinstance(option.default, str):
+        if isinstance(value, bool):
+            raise BadInput("bad_setting", f"{option.name} must be a text, not true or false.")
         text = unicodedata.normalize("NFC", str(value))
         if not option.low <= len(text) <= option.high:
             raise BadInput("bad_setting", f"{option.name} must have {span} characters, not {len(text):,}.")
@@ -86,9 +99,22 @@ def _checked(option: Option, value: int | str) -> int | str:
 
 
 def describe(game: Game, rules: Rules) -> dict[str, int | str]:
-    """The value of each setting that is in force. An own list takes the place of the options that make words."""
-    defaults = {} if rules.words else {option.name: option.default for option in game.options}
+    """The value of each setting that is in force, and of a switch only if it is not at its default.
+
+    An own list takes the place of the options that make words.
+    """
+    defaults = {} if rules.words else {option.name: option.default for option in game.options if not option.is_switch}
     return {"limit": rules.limit, "penalty": rules.penalty, **defaults, **rules.options}
+
+
+def switches(game: Game, rules: Rules) -> dict[str, bool]:
+    """The settings that are true or false. Unlike the others, they hold whatever the list."""
+    return {option.name: option.is_on(rules) for option in game.options if option.is_switch}
+
+
+def bot_environment(game: Game, rules: Rules) -> dict[str, str]:
+    """Tells a bot in any language and style which switches are on, with no change to the protocol."""
+    return {f"TENGUESS_{name.upper()}": "1" for name, is_on in switches(game, rules).items() if is_on}
 
 
 def public_lists(game: Game, rules: Rules) -> dict[str, tuple[str, ...]]:

@@ -4,13 +4,14 @@ A bot is sent the lists only in a case, so it builds its tables in the first. Th
 time, and the bank does not pay for it. After a reload the bot may take as long again, and then the bank does pay.
 """
 
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 
 from judge.errors import BotRejected
 from judge.games import Case, Limits
 from judge.games.master import Master
+from judge.games.settings import bot_environment
 from judge.outcomes import Outcome, Verdict
 from judge.referee.args import ArgsSession
 from judge.referee.build import Program
@@ -65,6 +66,15 @@ def with_luck(terms: Terms, cases: Sequence[Case], outcomes: list[Outcome]) -> l
         return outcomes
     luck = model.luck(cases, [[move.guess for move in outcome.moves] for outcome in outcomes])
     return [replace(outcome, luck=own) for outcome, own in zip(outcomes, luck, strict=True)]
+
+
+@contextmanager
+def started(program: Program, terms: Terms, sandbox: Launcher) -> Iterator[BotSession]:
+    """A running bot that has not been greeted yet."""
+    limits, command = terms.limits, program.command
+    command = replace(command, environment={**command.environment, **bot_environment(terms.game, terms.rules)})
+    with sandbox.start(command, Quota(limits.memory_bytes, limits.tasks, limits.scratch_bytes)) as process:
+        yield (ArgsSession if program.style == "args" else BotSession)(process, program, terms)
 
 
 def longest_seconds(limits: Limits, factor: float, cases: int, isolated: bool) -> float:
@@ -150,10 +160,7 @@ class _Batch:
 
     def _load(self) -> Outcome | None:
         """Starts the bot. If that fails, returns the outcome of the case that it was started for."""
-        limits = self._terms.limits
-        quota = Quota(limits.memory_bytes, limits.tasks, limits.scratch_bytes)
-        process = self._running.enter_context(self._sandbox.start(self._program.command, quota))
-        bot = (ArgsSession if self._program.style == "args" else BotSession)(process, self._program, self._terms)
+        bot = self._running.enter_context(started(self._program, self._terms, self._sandbox))
         self._loads += 1
         free = self._loads == 1 or self._terms.isolated
         bot.pipe.clock.start(self._load_time if free else self._load_time.within(self._bank))

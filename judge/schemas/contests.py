@@ -60,7 +60,7 @@ class ContestInfo(BaseModel):
     every_secret: bool
     isolated: bool
     scoring: ScoreKind = Field(description="With `raw`, a score is the plain mean cost.")
-    settings: dict[str, int | str]
+    settings: dict[str, bool | int | str]
     lists: dict[str, str] = Field(description="The path of each list that all cases share: `words`, `allowed`.")
     limits: LimitsInfo
     quotas: QuotasInfo

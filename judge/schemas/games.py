@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 
 class SettingInfo(BaseModel):
     name: str
-    default: int | str
+    default: bool | int | str
     low: int = Field(description="The least value, or for a text the least length.")
     high: int
     help: str

@@ -21,6 +21,7 @@ LABELS = {
     "isolated": "Restart for each case",
     "scoring": "Scores",
     "tie_break": "Ties",
+    "settings.hard": "Hard mode",
     "words": "Word list",
     "guesses": "Further legal guesses",
     "limits.average_seconds": "Average time a case",

@@ -33,8 +33,8 @@ MAX_ROUND_HOURS = 366 * 24
 
 
 def _number_or_text(value: object) -> object:
-    if type(value) not in (int, str):
-        raise ValueError("a setting is a whole number or a text")
+    if type(value) not in (bool, int, str):
+        raise ValueError("a setting is a whole number, a text, or true or false")
     return value
 
 
@@ -55,7 +55,7 @@ GivenWords = (
     | ListFile
     | None
 )
-Setting = Annotated[Annotated[int, Field(ge=-MAX_ID, le=MAX_ID)] | Text, BeforeValidator(_number_or_text)]
+Setting = Annotated[Flag | Annotated[int, Field(ge=-MAX_ID, le=MAX_ID)] | Text, BeforeValidator(_number_or_text)]
 Settings = Annotated[
     dict[Annotated[str, Field(max_length=MAX_SLUG)], Setting | None],
     Field(max_length=MAX_KEYS),

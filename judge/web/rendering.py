@@ -19,7 +19,7 @@ from judge.store.models import User, utc_now
 from judge.web.auth.sessions import SignedIn, TheVisitor, Visitor, current_page, own_path, remember_guest
 from judge.web.backend import Backend, backend_of
 from judge.web.live import stamp_of
-from judge.web.views.formats import FILTERS
+from judge.web.views.formats import FILTERS, play_url
 from judge.web.views.pictures import picture
 from judge.web.views.sources import link_lines
 from submissions.intake.entry import SOURCE_BYTES
@@ -123,5 +123,5 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.globals.update(MIN_PASSWORD=MIN_PASSWORD, SOURCE_BYTES=SOURCE_BYTES)
-_templates.globals.update(link_lines=link_lines, picture=picture, stamp_of=stamp_of)
+_templates.globals.update(link_lines=link_lines, picture=picture, play_url=play_url, stamp_of=stamp_of)
 _templates.filters.update(FILTERS)

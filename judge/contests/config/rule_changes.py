@@ -17,8 +17,8 @@ _UNITS = {"seconds": " s", "mib": " MiB"}
 def rule_changes(old: Contest, new: Scoring) -> list[RuleChange]:
     game = installed_game(old)
     # With an own list, giving an option its default value is a change: `list_size` then deals from the list.
-    implied = game.options if game and not (old.rules.words and new.rules.words) else ()
-    defaults = {option.name: option.default for option in implied}
+    own_lists = old.rules.words and new.rules.words
+    defaults = {each.name: each.default for each in (game.options if game else ()) if each.is_switch or not own_lists}
     options = options_of(game) if game else ()
     helps = {f"settings.{each.name}": f" ({each.help[:1].lower()}{each.help[1:]})" for each in options}
     before, after = _fields(old, defaults), _fields(new, defaults)

@@ -19,7 +19,7 @@ from judge.contests.submissions.enqueue import Upload, check_upload, enqueue, en
 from judge.errors import BadInput
 from judge.games import PRACTICE_KEY, Case, CaseSet, Game, Rules, make_cases
 from judge.games.chosen_secret import rules_for_secret, with_secret
-from judge.games.settings import GivenList, configure
+from judge.games.settings import GivenList, configure, switches
 from judge.games.wordlists import is_case, read_case, read_secret
 from judge.queue import Queue
 from judge.scheduling.results import latest_evaluation, read_outcomes
@@ -117,7 +117,9 @@ def _own_rules(game: Game, contest_rules: Rules, text: str) -> tuple[Rules, tupl
         given = GivenList(listed, "Your test case")
     limit = limit or contest_rules.limit
     penalty = contest_rules.penalty if contest_rules.penalty >= limit else limit + 1
-    rules, notes = configure(game, {"limit": limit, "penalty": penalty}, {"words": given})
+    rules, notes = configure(
+        game, {"limit": limit, "penalty": penalty, **switches(game, contest_rules)}, {"words": given}
+    )
     if limit != contest_rules.limit:
         notes += (f"Your test case has a limit of {limit}, and the contest one of {contest_rules.limit}.",)
     if "guesses" in game.own_lists and (lists := game.shared_lists(contest_rules)):

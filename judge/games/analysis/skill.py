@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from judge.games.analysis.review import candidates, confirmed, narrowed
-from judge.games.base import Case, Game, Lists, spread
+from judge.games.base import Case, Game, Lists, some_playable, spread
 from judge.games.luck.candidates import candidates_of, is_vectorised
 from judge.games.luck.model import MOST_MOVES, LuckModel, luck_model
 from judge.games.luck.reference import rank_guesses
@@ -147,5 +147,5 @@ def _shortlist(game: Game, fitting: Sequence[Case], before: Sequence[Move]) -> l
     if not is_vectorised(game) or len(secrets) == 1:
         return [game.advise(lists, secrets, before), *own[:1]]
     weighed = candidates_of(game, [replace(fitting[0], lists=Lists(secrets, secrets))])
-    others = [guess for guess in spread(lists.allowed, WEIGHED_GUESSES) if guess not in own]
+    others = [guess for guess in some_playable(game, lists, before, WEIGHED_GUESSES) if guess not in own]
     return [guess for pool in (own, others) if pool for guess in rank_guesses(weighed, pool)[:SHORTLIST]]

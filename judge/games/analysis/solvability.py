@@ -1,6 +1,7 @@
 """Whether a list can be solved within the limit, found by following the game's own advice for every secret at once."""
 
 from collections import defaultdict
+from dataclasses import replace
 from random import Random
 
 from judge.games.base import SAMPLE, Case, Game, Lists, spread
@@ -17,8 +18,9 @@ _GLANCE = 16
 
 
 def warn_if_unsolvable(game: Game, rules: Rules) -> str | None:
-    """A warning for rules under which good play loses. The game's own defaults get none."""
-    if rules == game.rules:
+    """A warning for rules under which good play loses. The game's own defaults get none, with any of its switches."""
+    others = {name: value for name, value in rules.options.items() if not isinstance(value, bool)}
+    if game.rules in (rules, replace(rules, options=others)):
         return None
     lists = game.shared_lists(rules) or next(make_cases(game, rules, PRACTICE_KEY, CaseSet.PRACTICE, [0])).lists
     lost, needed, whole = _play_all(game, lists, rules.limit)

@@ -35,9 +35,14 @@ class Strategy(NamedTuple):
 
 
 def strategy_for(candidates: Candidates, lists: Sequence[Lists], *, shared: bool) -> Strategy:
-    """A dealt list is played with its own secrets alone, as most bots play it."""
+    """A dealt list is played with its own secrets alone, as most bots play it. So is a restricted one, since a secret
+    that fits can always be played.
+    """
     names_secrets = all(each.legal.issuperset(each.words) for each in lists)
-    count = min((OTHER_GUESSES * shared if names_secrets else MOST_LETTERS), *(len(each.allowed) for each in lists))
+    tries_others = shared and not lists[0].restricted
+    count = min(
+        (OTHER_GUESSES * tries_others if names_secrets else MOST_LETTERS), *(len(each.allowed) for each in lists)
+    )
     others = candidates.encode([guess for each in lists for guess in spread(each.allowed, count)])
     return Strategy(names_secrets, others.reshape(len(others), len(lists), count))
 

@@ -1,4 +1,4 @@
-"""Playing a case by hand. Its whole state is in the URL."""
+"""Playing a case by hand. Its whole state is in the URL, and so are the game's switches, as in `?hard=true`."""
 
 from typing import Literal
 
@@ -8,13 +8,16 @@ from judge.contests import access
 from judge.contests.state import state_at
 from judge.errors import BadInput
 from judge.games import Game, all_games, by_hand, get_game
+from judge.games.settings import switches
 from judge.schemas.contests import ContestState
+from judge.schemas.labels import label_of
 from judge.schemas.refusals import NotFound
 from judge.store.models import Contest, utc_now
 from judge.web.forms import Text
 from judge.web.ratelimit.decorators import costly
 from judge.web.rendering import Page, PageRequest, see_other
 from judge.web.views import keypads, pictures
+from judge.web.views.formats import play_url
 
 Help = Literal["", "fit", "hint"]
 
@@ -30,10 +33,12 @@ def games(page: Page) -> Response:
 @costly
 def play(name: str, page: Page, hand: str = "", help: Help = "") -> Response:
     game = _game(name)
+    rules = game.rules
     try:
-        held = by_hand.resume(game, hand) if hand else by_hand.deal(game)
+        rules = by_hand.rules_from(game, page.request.query_params)
+        held = by_hand.resume(game, hand, rules) if hand else by_hand.deal(game, rules=rules)
     except BadInput as refusal:
-        return _play_page(page.showing(refusal=refusal), by_hand.deal(game))
+        return _play_page(page.showing(refusal=refusal), by_hand.deal(game, rules=rules))
     return _play_page(page, held, help)
 
 
@@ -43,11 +48,12 @@ def make_move(name: str, page: Page, hand: str = "", help: Help = "", guess: Tex
     game = _game(name)
     held = by_hand.deal(game)
     try:
-        held = by_hand.resume(game, hand) if hand else held
+        held = by_hand.deal(game, rules=by_hand.rules_from(game, page.request.query_params))
+        held = by_hand.resume(game, hand, held.rules) if hand else held
         state = held.guess(guess).state
     except BadInput as refusal:
         return _play_page(page.showing(refusal=refusal, typed=guess[: pictures.LONGEST_GUESS]), held, help)
-    return see_other(f"/play/{game.name}?hand={state}" + "&help=fit" * (help == "fit"))
+    return see_other(play_url(game, held.rules.options, state) + "&help=fit" * (help == "fit"))
 
 
 def _game(name: str) -> Game:
@@ -66,6 +72,8 @@ def _play_page(page: PageRequest, hand: by_hand.ManualCase, help: Help = "") -> 
         typed="",
         game=game,
         hand=hand,
+        switches=switches(game, hand.rules),
+        label_of=label_of,
         help=help,
         secret=secret,
         rows=pictures.rows(game, secret, hand.moves),

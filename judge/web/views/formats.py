@@ -1,10 +1,11 @@
 """The ways in which pages write numbers, times and Markdown. Templates have each as a filter."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
+from urllib.parse import urlencode
 
 import nh3
 from markdown_it import MarkdownIt
@@ -13,6 +14,7 @@ from markupsafe import Markup, escape
 
 from judge.contests.languages import language_names
 from judge.contests.state import UTC_TIME
+from judge.games import Game
 from judge.games.rules import KIB, MIB
 from judge.schemas.specs import MAX_STATEMENT
 
@@ -134,9 +136,22 @@ def language_name(language: str) -> str:
     return language_names().get(language, language)
 
 
+def setting(value: object) -> str:
+    return ("on" if value else "off") if isinstance(value, bool) else str(value)
+
+
+def play_url(game: Game, settings: Mapping[str, object], hand: str = "") -> str:
+    """Of the page to play by hand, with those of the game's switches that `settings` changes."""
+    changed = (
+        each for each in game.options if each.is_switch and settings.get(each.name, each.default) != each.default
+    )
+    query = {each.name: str(not each.default).lower() for each in changed} | ({"hand": hand} if hand else {})
+    return f"/play/{game.name}?{urlencode(query)}".removesuffix("?")
+
+
 FILTERS: dict[str, Callable[..., str]] = {
     **{function.__name__: function for function in (markdown, excerpt, local_times, time, rough_size)},
-    **{function.__name__: function for function in (share, size, plural, duration, places, language_name)},
+    **{function.__name__: function for function in (share, size, plural, duration, places, language_name, setting)},
     "count": "{:,}".format,
     "cost": "{:.3f}".format,
     "span": "{0[0]:.2f} to {0[1]:.2f}".format,

@@ -12,6 +12,7 @@ from judge.games import Answer, Case, InvalidMove, Rules, all_games, get_game
 from judge.games.builtin.mastermind import Mastermind
 from judge.games.luck.candidates import candidates_of, is_vectorised
 from judge.games.luck.model import MOST_MOVES, luck_model, why_unadjusted
+from judge.outcomes import Move
 from tests.support.trusted import baseline, cases_of, play
 
 GUESS_THE_WORD, HANGMAN, MASTERMIND, WORDLE = map(get_game, ("guess-the-word", "hangman", "mastermind", "wordle"))
@@ -55,7 +56,8 @@ def odd_rules(game, chance):
         return replace(rules, words=words_of(chance, alphabet, [length, length + 1, 3], count))
     if game is WORDLE:
         further = words_of(chance, f"{alphabet}ü語", [length], 20)
-        return replace(rules, words=words_of(chance, alphabet, [length], count), guesses=further)
+        words = words_of(chance, alphabet, [length], count)
+        return replace(rules, words=words, guesses=further, options={"hard": True} if chance.random() < 0.5 else {})
     if chance.random() < 0.5:
         return replace(rules, words=words_of(chance, alphabet, [length], count))
     return replace(
@@ -67,11 +69,16 @@ def arbitrary_bot(game, case, salt):
     """Its moves depend on what it was told and on nothing else. It repeats itself, strays, and gives up."""
 
     def bot(words, master):
-        told = [salt, master.clue()]
+        told, moves = [salt, master.clue()], []
         while (chance := Random(sha256(repr(told).encode()).digest())).random() > 0.03:
             stray = {GUESS_THE_WORD: ["", "no such word"], HANGMAN: ["я"]}.get(game, [])
+            guesses = case.lists.allowed
+            if case.lists.restricted and chance.random() < 0.9:
+                guesses = game.playable(case.lists, moves, guesses)
             with suppress(InvalidMove):
-                told.append(master.guess(chance.choice([*case.lists.allowed, *stray])))
+                guess = chance.choice([*guesses, *stray])
+                told.append(master.guess(guess))
+                moves.append(Move(guess, told[-1]))
                 continue
             return
 

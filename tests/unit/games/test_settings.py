@@ -111,3 +111,8 @@ def test_run_takes_settings_and_passes_the_warning_on(tmp_path):
     assert [case["cost"] for case in result["results"]] == [1, 2, 3, 4, 5, 6] + [7] * 20
     assert "would have to be 26" in result["notes"][0]
     assert "NAME=VALUE" in run_json(GAME.starters / "function.py", "--setting", "6", status=2)["error"]["message"]
+
+
+def test_true_is_no_text():
+    with pytest.raises(BadInput, match="alphabet must be a text"):
+        configure(get_game("guess-the-word"), {"alphabet": True}, {})

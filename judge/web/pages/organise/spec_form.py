@@ -70,7 +70,10 @@ def draft_of(typed: dict[str, str], game: Game, stored: Rules | None) -> Contest
             group, _, key = name.rpartition(".")
             (fields[group] if group else fields)[key] = _number(name, text)
     for option in options_of(game):
-        if (text := typed.get(name := f"settings.{option.name}", "")).strip():
+        text = typed.get(name := f"settings.{option.name}", "")
+        if option.is_switch:  # Its box is ticked to depart from the default.
+            fields["settings"][option.name] = text or None
+        elif text.strip():
             fields["settings"][option.name] = text if isinstance(option.default, str) else _number(name, text.strip())
     try:
         return draft_contest(checked(NewContest, **fields))

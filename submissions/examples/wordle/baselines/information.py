@@ -1,9 +1,10 @@
 """Makes the legal guess whose reply tells the most about the secrets that still fit.
 
 Scoring every guess against every secret is slow, so only a shortlist is scored: the guesses whose letters are in about
-half of those secrets, and some of the secrets themselves.
+half of those secrets, and some of the secrets themselves. In hard mode it holds only guesses that may be played.
 """
 
+import os
 from collections import Counter
 
 import numpy as np
@@ -78,6 +79,7 @@ class Player:
         self.letters = letters.reshape(self.pool.shape)
         # A repeated letter counts once: its other places point past the alphabet, where nothing is worth anything.
         self.distinct = np.where(first_of_its_letter(self.pool), self.letters, len(self.alphabet))
+        self.hard = "TENGUESS_HARD" in os.environ
         self.states = {}  # By the replies so far: the secrets that fit, and the guess to make.
 
     def worth(self, letters, total):
@@ -86,32 +88,45 @@ class Player:
         counts = letters.searchsorted(self.alphabet, "right") - letters.searchsorted(self.alphabet)
         return np.append(counts * (total - counts), 0)
 
-    def shortlist(self, secrets, size):
+    def playable(self, guess, reply):
+        """The indexes in the pool of the guesses that may follow this move."""
+        kept = np.ones(self.pool.shape[1], bool)
+        if self.hard:
+            for column, letter, mark in zip(self.pool, guess, reply):
+                if mark == "g":
+                    kept &= column == ord(letter)
+            for letter, times in Counter(letter for letter, mark in zip(guess, reply) if mark != "-").items():
+                kept &= (self.pool == ord(letter)).sum(axis=0) >= times
+        return np.flatnonzero(kept)
+
+    def shortlist(self, secrets, size, playable):
         total = secrets.shape[1]
         scores = self.worth(secrets[first_of_its_letter(secrets)], total).take(self.distinct).sum(axis=0)
         for column, letters in zip(secrets, self.letters):
             scores += self.worth(column, total).take(letters)
         # No two keys are equal, so the result does not depend on how numpy partitions.
-        keys = np.arange(len(scores)) - scores * len(scores)
-        return self.pool[:, np.sort(keys.argpartition(min(size, len(keys) - 1))[:size])]
+        keys = playable - scores[playable] * len(scores)
+        return self.pool[:, playable[np.sort(keys.argpartition(size)[:size])] if len(keys) > size else playable]
 
-    def choose(self, fitting, left):
+    def choose(self, fitting, left, guess, reply):
         if len(fitting) <= 2 or left == 1:
             return self.words[fitting[0]]
         size = min(SHORTLIST, int(self.pairs**0.5) // 2)
         secrets = self.columns.take(sample(fitting, self.pairs // (2 * size)), axis=1)
-        guesses = np.hstack([secrets[:, sample(np.arange(secrets.shape[1]), size)], self.shortlist(secrets, size)])
+        others = self.shortlist(secrets, size, self.playable(guess, reply))
+        guesses = np.hstack([secrets[:, sample(np.arange(secrets.shape[1]), size)], others])
         return "".join(map(chr, guesses[:, bits_left(replies(guesses, secrets)).argmin()]))
 
     def play(self, master):
-        history, fitting, guess = (), np.arange(len(self.words), dtype=np.int32), None
-        while not history or set(history[-1]) != {"g"}:
+        history, fitting, guess, reply = (), np.arange(len(self.words), dtype=np.int32), "", ""
+        while set(reply) != {"g"}:
             if history not in self.states:
                 if history:
-                    fitting = still_fitting(self.columns, fitting, guess, history[-1])
-                self.states[history] = fitting, self.choose(fitting, master.limit() - len(history))
+                    fitting = still_fitting(self.columns, fitting, guess, reply)
+                self.states[history] = fitting, self.choose(fitting, master.limit() - len(history), guess, reply)
             fitting, guess = self.states[history]
-            history += (master.guess(guess),)
+            reply = master.guess(guess)
+            history += (reply,)
 
 
 class Solution:

@@ -65,7 +65,8 @@ def test_an_unsolvable_list_is_warned_of(web, create):
     ("fields", "cause"),
     [
         ({"settings": {"limit": 0}}, "limit must be"),
-        ({"settings": {"limit": True}}, "a whole number or a text"),
+        ({"settings": {"limit": True}}, "limit must be a whole number"),
+        ({"settings": {"limit": 1.5}}, "a whole number, a text, or true or false"),
         ({"settings": {"<b>": 1}}, "no setting"),
         ({"words": ["cat", "CAT"]}, "line 2: 'CAT' is a duplicate"),
         ({"words": []}, "holds no words"),
