@@ -12,7 +12,7 @@ from judge.outcomes import Verdict
 from judge.referee.cache import cached
 from judge.referee.clock import Fault
 from judge.referee.terms import Terms
-from judge.referee.tools import COMPILER_QUOTA, Tools, find_tools, prepared_parts, run_to_end, version
+from judge.referee.tools import COMPILER_QUOTA, SIZE_HINT, Tools, find_tools, prepared_parts, run_to_end, version
 from judge.sandbox import Command, Launcher
 from submissions.intake import Source
 from submissions.languages import DEFAULT_LANGUAGE, ENTRY_FOLDER, FOLDER, Language, get_language
@@ -88,5 +88,11 @@ def _compile(command: Command, terms: Terms, sandbox: Launcher) -> bytes:
         }.get(fault.verdict, fault.detail)
         raise BotRejected("compile_failed", f"The bot did not compile. {reason}") from None
     if code:
-        raise BotRejected("compile_failed", f"The bot did not compile.\n\n{log.strip()}")
+        raise BotRejected("compile_failed", f"The bot did not compile.{_cause(code, log.strip())}")
     return program
+
+
+def _cause(code: int, log: str) -> str:
+    if "no space left on device" in log.lower():
+        return f" Compiling needed more than {COMPILER_QUOTA.scratch_bytes // MIB} MiB of scratch space. {SIZE_HINT}"
+    return f"\n\n{log}" if log else f" The compiler ended with exit code {code}, and printed nothing."

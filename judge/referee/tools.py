@@ -22,6 +22,10 @@ COMPILER_QUOTA = Quota(memory_bytes=2048 * MIB, tasks=256, scratch_bytes=256 * M
 LARGEST_PROGRAM = 32 * MIB
 PREPARE_SECONDS = 120
 MAIN_VARIABLE = "TENGUESS_MAIN"
+SIZE_HINT = (
+    "A global array is stored whole in the program unless it is all zeros, as with `int a[9000][9000] = {-1}`. "
+    "Fill it at run time instead."
+)
 
 _ALL_OUTPUT = ("/bin/sh", "-c", 'exec "$@" </dev/null 2>&1', "sh")
 # The first argument names the parts. Each comes back through the pipe, after a line with its size.
@@ -54,7 +58,7 @@ class Tools:
         return re.sub(r"\{(\w+)\}", lambda field: values.get(field[1], field[0]), template)
 
     def read(self, names: tuple[str, ...]) -> dict[str, bytes]:
-        return {name: (self.language.harness_folder / name).read_bytes() for name in names}
+        return {name: self.language.harness_file(name).read_bytes() for name in names}
 
 
 def find_tools(language: Language, sandbox: Launcher, **fields: str) -> Tools:
@@ -91,7 +95,7 @@ def run_to_end(command: Command, cpu_seconds: float, sandbox: Launcher) -> tuple
             if ended.code:  # A compiler's driver reports a killed child as a plain error.
                 pipe.meter.explain_kill()
             return ended.code, bytes(output), pipe.log.take()
-    raise Fault(Verdict.CRASHED, f"The compiled program is larger than {LARGEST_PROGRAM // MIB} MiB.")
+    raise Fault(Verdict.CRASHED, f"The compiled program is larger than {LARGEST_PROGRAM // MIB} MiB. {SIZE_HINT}")
 
 
 @contextmanager

@@ -16,7 +16,6 @@ MOST_NAMES_COMPARED = 2_000
 # LeetCode's other languages. By their content they would be taken for the nearest one that is offered.
 _NOT_OFFERED = {
     "cs": "C#",
-    "ts": "TypeScript",
     "rb": "Ruby",
     "kt": "Kotlin",
     "swift": "Swift",
@@ -93,9 +92,10 @@ def refuse_near_miss(text: str, language: Language, args: bool) -> None:
                 f"This looks like a LeetCode solution, but a {language.name} bot has to speak the line protocol on "
                 f"standard input and output. `tenguess init --language {language.id}` writes one to start from.",
             )
-    elif close and close[0] != ENTRY_POINT:
+    elif close and close[0] != language.entry_name:
         raise NotABot(
-            "no_entry_point", f"The file has `{close[0]}`, but the entry point must be spelt exactly `{ENTRY_POINT}`."
+            "no_entry_point",
+            f"The file has `{close[0]}`, but the entry point must be spelt exactly `{language.entry_name}`.",
         )
     elif meant_as_function:
         raise no_entry_point(language)
@@ -103,7 +103,8 @@ def refuse_near_miss(text: str, language: Language, args: bool) -> None:
 
 def no_entry_point(language: Language) -> NotABot:
     return NotABot(
-        "no_entry_point", f"The file does not define the entry point `{ENTRY_POINT}`. Write: {language.signature}"
+        "no_entry_point",
+        f"The file does not define the entry point `{language.entry_name}`. Write: {language.signature}",
     )
 
 

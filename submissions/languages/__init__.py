@@ -7,6 +7,7 @@ from submissions.errors import IntakeError
 from submissions.languages.definition import (
     ENTRY_FOLDER,
     ENTRY_POINT,
+    MOST_REPAIRED,
     STYLES,
     Language,
     Project,
@@ -19,6 +20,7 @@ __all__ = [
     "ENTRY_FOLDER",
     "ENTRY_POINT",
     "FOLDER",
+    "MOST_REPAIRED",
     "STYLES",
     "Language",
     "Project",

@@ -16,6 +16,8 @@ ENTRY_POINT = "findSecretWord"
 STYLES = ("function", "args", "stdio")
 ENTRY_FOLDER = "entry/"
 """Where the files of an entry that has several are kept, apart from the harness's."""
+MOST_REPAIRED = 256 * 1024
+"""Characters. A longer file of an entry is a table or a library, and is compiled as it is."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Recipe:
     harness_only: bool = False
     """Whether `compile` needs none of the bot's files, so that one result serves all bots."""
     files: tuple[str, ...] = ()
-    """Files of the language's `harness_folder` that the commands need."""
+    """Those that the commands need. `Language.harness_file` finds each."""
     bytecode: tuple[str, ...] = ()
     """Those of `files` that are Python modules which every start imports. They are handed over compiled too."""
 
@@ -80,12 +82,16 @@ class Language:
     syntax: Syntax
     styles: Mapping[str, Recipe]
     aliases: tuple[str, ...] = ()
+    extends: str = ""
+    """The id of a language whose definition and harness this one starts from."""
     conda_package: str = ""
     """The conda-forge package of a toolchain that Debian does not have."""
     editor_mode: str = ""
     """Ace's name for it, where that is not its id."""
     signature: str = ""
     """The function style's entry point, as an entrant writes it."""
+    entry_name: str = ENTRY_POINT
+    """How the language spells that function's name."""
     prepare: Preparation | None = None
     time_factor: float = 1.0
     mounts: tuple[str, ...] = ()
@@ -99,10 +105,11 @@ class Language:
         """The name under which the bot is compiled and run, whatever the entrant called it."""
         return f"bot{self.extensions[0]}"
 
-    @property
-    def harness_folder(self) -> Path:
-        """Where the `files` of its commands are."""
-        return self.folder / "harness" if (self.folder / "harness").is_dir() else self.folder
+    def harness_file(self, name: str) -> Path:
+        """One of the `files` of its commands: its own, or that of the language it extends, or one that all share."""
+        shared = self.folder.parent
+        folders = (self.folder / "harness", self.folder, shared / (self.extends or self.id) / "harness", shared)
+        return next((folder / name for folder in folders if (folder / name).is_file()), folders[0] / name)
 
     @property
     def dialect(self) -> ModuleType | None:
@@ -126,14 +133,14 @@ class Language:
 def load_language(folder: Path) -> Language:
     path = folder / "language.toml"
     try:
-        table = _frozen(tomllib.loads(path.read_text(encoding="utf-8")))
+        table = _read(path)
         syntax = Syntax(**table.pop("syntax"))
         table["fingerprint"] = Vocabulary(**table.get("fingerprint", {}))
         if "prepare" in table:
             table["prepare"] = Preparation(**table["prepare"])
         styles = {style: Recipe(**recipe) for style, recipe in table.pop("styles").items()}
         language = Language(id=folder.name, folder=folder, syntax=syntax, styles=styles, **table)
-    except (tomllib.TOMLDecodeError, KeyError, TypeError) as error:
+    except (tomllib.TOMLDecodeError, FileNotFoundError, KeyError, TypeError) as error:
         raise ValueError(f"{path} is not a valid language definition: {error!r}") from error
     if any(bool(recipe.run) == bool(recipe.each_move) for recipe in styles.values()):
         raise ValueError(f"{path} must give each style either run or each_move")
@@ -144,6 +151,21 @@ def load_language(folder: Path) -> Language:
     if language.prepare and not all(re.fullmatch(r"\w[\w.-]*", name) for name in language.prepare.parts):
         raise ValueError(f"{path} must give plain file names as the parts that it prepares")
     return language
+
+
+def _read(path: Path) -> dict[str, Any]:
+    table = _frozen(tomllib.loads(path.read_text(encoding="utf-8")))
+    if "extends" not in table:
+        return table
+    base = _read(path.parents[1] / table["extends"] / path.name)
+    base["syntax"]["inherited_signs"] = base["syntax"].pop("signs")
+    base.pop("aliases", None)
+    return _merged(base, table)
+
+
+def _merged(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    tables = {key: _merged(base.get(key, {}), value) for key, value in own.items() if isinstance(value, dict)}
+    return base | own | tables
 
 
 def _frozen(table: dict[str, Any]) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 _NOT_LINE_END = re.compile(r"[^\n]")
+_READY = re.compile(r'["`]ready(?:\\n)?["`]')
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,10 @@ class Syntax:
     """Things that code in this language tends to have, and code in the others does not."""
     entry_point: str = ""
     """A definition of the function style's entry point."""
+    main: str = ""
+    """A definition of `main`. A file that has one and says `ready` plays by itself, whatever else it defines."""
+    inherited_signs: tuple[str, ...] = ()
+    """Those of the language that this one extends. They count only beside one of its own."""
 
     @cached_property
     def _literal(self) -> re.Pattern[str]:
@@ -37,10 +42,20 @@ class Syntax:
 
     def likeness(self, text: str) -> int:
         code = self.code(text)
-        return sum(re.search(pattern, code, re.MULTILINE) is not None for pattern in self.signs)
+        own = _count(self.signs, code)
+        return own and own + _count(self.inherited_signs, code)
 
     def defines_entry_point(self, text: str) -> bool:
-        return bool(self.entry_point and re.search(self.entry_point, self.code(text), re.MULTILINE))
+        code = self.code(text)
+        if self.main and re.search(self.main, code, re.MULTILINE):
+            strings = (span[0] for span in self.literals(text) if span.lastgroup == "string")
+            if any(map(_READY.search, strings)):
+                return False
+        return bool(self.entry_point and re.search(self.entry_point, code, re.MULTILINE))
+
+
+def _count(patterns: tuple[str, ...], code: str) -> int:
+    return sum(re.search(pattern, code, re.MULTILINE) is not None for pattern in patterns)
 
 
 def blank(text: str, filler: str = " ") -> str:

@@ -5,6 +5,7 @@ Repairs run on untrusted text outside the sandbox, so all of this takes linear t
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from submissions.errors import NotABot
@@ -14,9 +15,16 @@ from submissions.languages.syntax import Syntax, blank
 STRING = '"'
 """The text of every string token."""
 
+OWN_MASTER_NOTE = "The bot has its own `Master`. The judge's is used instead."
+OWN_MAIN_NOTE = "`main` is not run, since the judge calls the entry point."
+CLOCK_NOTE = "A seed that comes from the clock was replaced with the judge's, so that results can be repeated."
+
 _TOKEN = re.compile(r"[\w$]++|::|->|=>|\S")
 _OPENER = {")": "(", "]": "[", "}": "{"}
 _MOST_LISTED = 5
+_CALL = "master.guess(word)"
+_LONGEST_HEAD = 64
+"""Tokens between a function's name and its body, not counting those in brackets."""
 
 Node = TypeVar("Node")
 
@@ -67,6 +75,21 @@ class Code:
         while first <= last:
             yield first
             first = max(first, self.partner.get(first, first)) + 1
+
+    def spelling(self, index: int) -> str:
+        """A token as it is written, which for a string is not its `text`."""
+        return self.original[self.tokens[index].start : self.tokens[index].end]
+
+    def line(self, index: int) -> int:
+        """It takes time in proportion to the file's length."""
+        return self.original.count("\n", 0, self.tokens[index].start) + 1
+
+    def body(self, name: int) -> int | None:
+        """The brace that opens the body of what is declared at `name`. None if a `;` comes first."""
+        for index in islice(self.level(name, len(self.tokens) - 1), _LONGEST_HEAD):
+            if self[index] in ("{", ";"):
+                return index if index in self.partner else None
+        return None
 
     def replace(self, first: int, last: int, text: str = "") -> None:
         """Puts `text`, which has no line end, in the place of tokens `first` to `last`."""
@@ -124,8 +147,15 @@ def listed(names: Iterable[str]) -> str:
     return shown if len(distinct) <= _MOST_LISTED else f"{shown} and {len(distinct) - _MOST_LISTED} more"
 
 
-def untouched_template() -> NotABot:
+def refuse_template(code: Code, definitions: Iterable[int], name: str = ENTRY_POINT, call: str = _CALL) -> None:
+    """`definitions` are the tokens that name the entry point where it is defined."""
+    bodies = [body for body in map(code.body, definitions) if body is not None]
+    if bodies and all(code[body + 1] == "}" for body in bodies):
+        raise untouched_template(name, call)
+
+
+def untouched_template(name: str = ENTRY_POINT, call: str = _CALL) -> NotABot:
     return NotABot(
         "untouched_template",
-        f"`{ENTRY_POINT}` is empty: this is the untouched template. Write a body for it that calls master.guess(word).",
+        f"`{name}` is empty: this is the untouched template. Write a body for it that calls {call}.",
     )

@@ -1,1 +1,1 @@
-"""C: the seeding of a program that is started for each move."""
+"""C: its harness, and the repairs that a pasted solution needs."""

@@ -6,7 +6,7 @@ If that does not compile, it tries the glue `pared.cpp`: the same whole, less th
 from dataclasses import dataclass, field, replace
 
 from submissions.languages import Project, Repaired, get_language
-from submissions.languages.cpp.repairs.clocks import CLOCK_NOTE, GENERATORS, replace_clock_seeds
+from submissions.languages.cpp.repairs.clocks import GENERATORS, replace_clock_seeds
 from submissions.languages.cpp.repairs.directives import Preprocessed, preprocess
 from submissions.languages.cpp.repairs.entry_point import MASTER, WORDS, call, find_entry, make_callable, method_call
 from submissions.languages.cpp.repairs.outline import Declaration, Kind, indexes, line_of, outline
@@ -17,7 +17,7 @@ from submissions.languages.cpp.repairs.scaffolding import (
     master_note,
     scaffolding_notes,
 )
-from submissions.languages.tokens import listed
+from submissions.languages.tokens import CLOCK_NOTE, listed
 
 # Headers that library.h lacks. This only saves time: build.sh falls back on the whole library.
 _HEADER_HINTS = {

@@ -2,11 +2,14 @@
 
 import json
 from collections import Counter
+from dataclasses import replace
 
-from submissions.languages import ENTRY_POINT, Repaired, get_language
+from submissions.languages import ENTRY_POINT, MOST_REPAIRED, Project, Repaired, get_language
 from submissions.languages.javascript.repairs import modules, reachability
 from submissions.languages.javascript.repairs.statements import VARIABLES, Statement, split
 from submissions.languages.tokens import Code, is_name, untouched_template
+
+MODULES_NOTE = "`import` and `export` were rewritten, since the bot is run as a script."
 
 
 def check(text: str, style: str) -> Code:
@@ -17,16 +20,34 @@ def check(text: str, style: str) -> Code:
 
 
 def repair(text: str, style: str) -> Repaired:
+    return _repair(text, style, is_alone=True)
+
+
+def repair_project(text: str, style: str, project: Project) -> Repaired:
+    repaired = _repair(text, style, is_alone=False)
+    glue = dict(repaired.glue)
+    for path, other in project.sources(".js", ".mjs").items():
+        if len(other) <= MOST_REPAIRED:
+            code = Code(other, get_language("javascript").syntax)
+            if modules.rewrite(code, split(code), is_alone=False):
+                glue[path] = code.text()
+        else:  # A table.
+            glue[path] = modules.rewrite_table(other)
+    return replace(repaired, glue=glue)
+
+
+def _repair(text: str, style: str, is_alone: bool) -> Repaired:
     code = check(text, style)
     statements = split(code)
     notes = []
-    if modules.rewrite(code, statements):
-        notes.append("`import` and `export` were rewritten, since the bot is run as a script.")
+    is_rewritten = modules.rewrite(code, statements, is_alone)
+    if is_rewritten and is_alone:
+        notes.append(MODULES_NOTE)
     if _allow_redeclarations(code, statements):
         notes.append("A name is declared more than once. The last declaration counts.")
     if style != "function":
         return Repaired(code.text(), tuple(notes))
-    if notes:
+    if notes or is_rewritten:
         code = Code(code.text(), get_language("javascript").syntax)
         statements = split(code)
     outline = {"owners": _owners(code, statements), "guarded": _guarded(code, statements)}
@@ -50,7 +71,8 @@ def _to_var(code: Code, statement: Statement) -> None:
     if code[statement.keyword] in VARIABLES:
         code.replace(statement.keyword, statement.keyword, "var")
     elif code[statement.keyword] == "class" and statement.declares:
-        code.replace(statement.keyword, statement.keyword, f"var {statement.declares[0]} = class")
+        first = statement.keyword - (code[statement.keyword - 1] == "abstract")
+        code.replace(first, statement.keyword, f"var {statement.declares[0]} = class")
         code.insert_after(statement.last, ";")
 
 
@@ -60,6 +82,7 @@ def _refuse_template(code: Code) -> None:
         # The first bracket after the name holds the parameters, and the body follows it.
         opener = next((index for index in range(name + 1, name + 6) if code[index] == "("), name)
         body = code.partner.get(opener, opener) + 1
+        body += 2 * (code[body] == ":")  # TypeScript's `: void`.
         body += code[body] == "=>"
         empty.append(code[body] == "{" and code[body + 1] == "}")
     if empty and all(empty):

@@ -1,4 +1,4 @@
-// Plays only where the library that entrants are promised is installed.
+// Plays only where the libraries that entrants are promised are installed.
 var findSecretWord = function (words, master) {
-  master.guess(_.first(words));
+  master.guess(new Queue([_.first(words)]).front());
 };

@@ -31,7 +31,12 @@ def classes(program):
         return [(name, jar.read(name)) for name in jar.namelist()]
 
 
-CHECKS = {"cpp": (("library.h", "runtime.cpp"), bytes), "java": (("Build.java", "Harness.java"), classes)}
+CHECKS = {
+    "cpp": (("library.h", "runtime.cpp"), bytes),
+    "go": ((), bytes),
+    "java": (("Build.java", "Harness.java"), classes),
+    "rust": (("harness.rs", "rand.rs"), bytes),
+}
 
 
 @pytest.mark.parametrize("language", [one for one in all_languages() if one.prepare], ids=lambda one: one.id)

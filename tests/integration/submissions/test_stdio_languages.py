@@ -1,9 +1,8 @@
-"""The languages that are only a definition and starters."""
+"""C, Rust and Go in the stdio style."""
 
 import pytest
 
 from judge.errors import BotRejected
-from submissions.errors import NotABot
 from submissions.languages import get_language
 from tests.support.bots import GAME, play, source_of, terms
 
@@ -46,19 +45,6 @@ def test_a_c_bot_that_never_flushes_gets_a_hint():
     [outcome] = play(bot, name="bot.c", under=terms(load_seconds=0.2))
     assert outcome.verdict == "time_limit"
     assert "flush" in outcome.detail
-
-
-@pytest.mark.parametrize(
-    ("name", "bot"),
-    [
-        ("bot.c", "void findSecretWord(char** words, int size, Master* master) { guess(master, words[0]); }"),
-        ("bot.rs", "impl Solution { pub fn find_secret_word(words: Vec<String>, master: &Master) {} }"),
-        ("bot.go", "func findSecretWord(words []string, master *Master) { master.Guess(words[0]) }"),
-    ],
-)
-def test_a_leetcode_solution_is_told_about_the_protocol(name, bot):
-    with pytest.raises(NotABot, match="has to speak the line protocol"):
-        source_of(bot, name)
 
 
 @pytest.mark.parametrize(

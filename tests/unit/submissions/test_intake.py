@@ -192,8 +192,8 @@ def test_a_misspelt_entry_point_is_named(name):
 
 
 def test_a_leetcode_solution_in_a_stdio_language_is_told_so():
-    solution = "package main\nfunc findSecretWord(words []string, master *Master) { master.Guess(words[0]) }"
-    assert "line protocol" in refusal(solution, "bot.go").message
+    solution = "function findSecretWord($words, $master) { $master.Guess($words[0]) }"
+    assert "line protocol" in refusal(solution, "bot.ps1").message
 
 
 def test_the_style_is_the_entrants_choice_or_the_markers_or_the_guess():

@@ -13,29 +13,33 @@ mkdir -p include/bits && cp whole_library.h include/bits/stdc++.h || exit
 [ -e $style.o ] || compile_runtime $style || exit
 
 # The other sources go into a library, so that one which the bot does not use can neither clash nor fail the build.
-library=
-count=0
-: >other-errors
+# Errors are kept in variables, since a file could not take them once the scratch space is full.
+library= other_errors= count=0
 [ ! -e sources.txt ] || while IFS= read -r source; do
     count=$((count + 1))
     { cat others.h; printf '#include "%s"\n' "$source"; } >other.cpp  # With -include, library.h.gch would go unused.
     case $source in
-    *.c) "$tool" -xc -O2 -w -c "$source" -o $count.o 2>errors ;;
-    *) "$@" -DTENGUESS_OTHER_FILE -c other.cpp -o $count.o 2>errors ||
-        "$@" -DTENGUESS_OTHER_FILE -DTENGUESS_WHOLE_LIBRARY -c other.cpp -o $count.o 2>errors ;;
-    esac && ar qs others.a $count.o 2>errors && library=others.a || cat errors >>other-errors
+    *.c) errors=$("$tool" -xc -O2 -w -c "$source" -o $count.o 2>&1) ;;
+    *) errors=$("$@" -DTENGUESS_OTHER_FILE -c other.cpp -o $count.o 2>&1) ||
+        errors=$("$@" -DTENGUESS_OTHER_FILE -DTENGUESS_WHOLE_LIBRARY -c other.cpp -o $count.o 2>&1) ;;
+    esac && errors=$(ar qs others.a $count.o 2>&1) && library=others.a || other_errors="$other_errors$errors
+"
 done <sources.txt
 
 for source in whole.cpp pared.cpp; do
     [ -e $source ] || continue
-    "$@" $source $style.o $library -o program 2>errors && exit
+    errors=$("$@" $source $style.o $library -o program 2>&1) && exit
+    case $errors in *'No space left'*) break ;; esac
     if grep -qF -e bits/stdc++.h -e harness.h $source; then
-        "$@" -DTENGUESS_WHOLE_LIBRARY $source $style.o $library -o program 2>errors && exit
+        errors=$("$@" -DTENGUESS_WHOLE_LIBRARY $source $style.o $library -o program 2>&1) && exit
     fi
 done
 
-grep -q 'undefined reference' errors && [ -s other-errors ] && cp other-errors errors
+case $errors in *'undefined reference'*) errors=${other_errors:-$errors} ;; esac
 # Keeps the errors, and whatever is said about the bot's own lines. An indented line belongs to the one before it.
-awk '/^[^ ]/ { keep = /^(bot\.cpp:|entry\/)/ && !/tenguess/ || /error|undefined|multiple definition/ } keep' errors >&2
-[ -e master.txt ] && grep -q 'error.*Master' errors && cat master.txt >&2
+kept=$(printf '%s\n' "$errors" | awk '/^[^ ]/ {
+    keep = /^(bot\.cpp:|entry\/)/ && !/tenguess/ || /[Ee]rror|undefined|multiple definition|relocation|No space left/
+} keep')
+printf '%s\n' "${kept:-$errors}" >&2
+[ -e master.txt ] && printf %s "$errors" | grep -q 'error.*Master' && cat master.txt >&2
 exit 1

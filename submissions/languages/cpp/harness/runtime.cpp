@@ -6,14 +6,14 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
-#include <unwind.h>
 
 #include <exception>
 #ifdef TENGUESS_ARGS
 #include <iostream>
 #endif
+
+#include "crash_report.h"
 
 namespace tenguess {
 
@@ -24,7 +24,6 @@ void (*flush_log)() = [] { fflush(stdout); };
 namespace {
 
 constexpr unsigned RECENT_DRAWS = 16;
-constexpr int MOST_FRAMES = 40;
 
 unsigned case_seed = 0, draws = 0, generators = 0;
 pid_t first_process;
@@ -34,38 +33,6 @@ unsigned mix(unsigned stream, unsigned count) {
     bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
     bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
     return bits >> 32;
-}
-
-struct Frames {
-    char addresses[MOST_FRAMES][20];
-    int count;
-};
-
-_Unwind_Reason_Code note_frame(_Unwind_Context *context, void *so_far) {
-    auto &frames = *static_cast<Frames *>(so_far);
-    int interrupted = 0;
-    uintptr_t address = _Unwind_GetIPInfo(context, &interrupted);
-    // A return address may already belong to the line after the call.
-    snprintf(frames.addresses[frames.count++], sizeof *frames.addresses, "%lx", address - !interrupted);
-    return frames.count < MOST_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
-}
-
-// Allocates nothing, since the heap may be what is broken.
-void print_bots_lines() {
-    static Frames frames;
-    _Unwind_Backtrace(note_frame, &frames);
-    const char *script =
-        "addr2line -fipe program \"$@\" 2>/dev/null |"
-        "sed -nE -e /tenguess_/d -e 's#.*[ /]((entry/.*|bot\\.cpp):[1-9][0-9]*).*#    at \\1#p' | uniq >&2";
-    const char *arguments[MOST_FRAMES + 5] = {"sh", "-c", script, "sh"};
-    for (int i = 0; i < frames.count; i++) arguments[4 + i] = frames.addresses[i];
-    // Unlike fork, vfork takes none of the heap's locks.
-    pid_t child = vfork();
-    if (child == 0) {
-        execv("/bin/sh", const_cast<char **>(arguments));
-        _exit(1);
-    }
-    if (child > 0) waitpid(child, nullptr, 0);
 }
 
 void on_crash(int number) {
@@ -87,16 +54,7 @@ void on_terminate() {
 // The priority puts this before the bot's own globals.
 __attribute__((constructor(101))) void start_up() {
     first_process = getpid();
-    static char spare_stack[1 << 16];  // A stack overflow leaves the handler no room on the usual one.
-    stack_t stack = {};
-    stack.ss_sp = spare_stack;
-    stack.ss_size = sizeof spare_stack;
-    sigaltstack(&stack, nullptr);
-    struct sigaction action = {};
-    action.sa_handler = on_crash;
-    action.sa_flags = SA_ONSTACK | SA_RESETHAND;
-    const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
-    for (int number : crashes) sigaction(number, &action, nullptr);
+    catch_crashes(on_crash);
     describe_exception = std::set_terminate(on_terminate);
 #ifdef TENGUESS_FUNCTION
     setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);  // A bot that is killed at a limit keeps the lines that it printed.

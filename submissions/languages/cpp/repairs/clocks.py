@@ -6,7 +6,6 @@ from submissions.languages.cpp.repairs.directives import Preprocessed
 from submissions.languages.tokens import Code
 
 GENERATORS = frozenset(("default_random_engine", "minstd_rand", "minstd_rand0", "mt19937", "mt19937_64"))
-CLOCK_NOTE = "A seed that comes from the clock was replaced with the judge's, so that results can be repeated."
 _ALL_GENERATORS = GENERATORS | {"knuth_b", "ranlux24", "ranlux48", "ranlux24_base", "ranlux48_base", "seed_seq"}
 _INSTEAD = ("::tenguess::instead_of((", "))")
 _SEEDERS = frozenset(("srand", "srandom", "srand48"))

@@ -4,7 +4,7 @@ import posixpath
 import re
 from dataclasses import dataclass, field
 
-from submissions.languages import ENTRY_FOLDER, Project, get_language
+from submissions.languages import ENTRY_FOLDER, MOST_REPAIRED, Project, get_language
 from submissions.languages.cpp.repairs.clocks import replace_clock_seeds
 from submissions.languages.cpp.repairs.directives import Preprocessed, preprocess
 from submissions.languages.cpp.repairs.outline import Kind, indexes, outline
@@ -12,8 +12,6 @@ from submissions.languages.cpp.repairs.own_master import is_own_master
 
 _SOURCES = (".cpp", ".cc", ".cxx", ".c++", ".c")
 _HEADERS = (".h", ".hh", ".hpp")
-_MOST_REPAIRED = 256 * 1024
-"""Characters. A longer file is a table or a library, and is compiled as it is."""
 
 
 @dataclass
@@ -27,25 +25,37 @@ class OtherFiles:
 
 
 def repair_others(project: Project, main_text: str, style: str) -> OtherFiles:
-    paths = [project.main, *project.others]
-    others = OtherFiles(frozenset(path[slash.end() :] for path in paths for slash in re.finditer("/", path)))
+    others = OtherFiles(own_headers(project))
     syntax, sources = get_language("cpp").syntax, []
     included = set(preprocess(main_text, syntax, own=others.headers).headers)
     for path, text in project.sources(*_SOURCES, *_HEADERS).items():
         has_main = False
-        if len(text) <= _MOST_REPAIRED:
+        if len(text) <= MOST_REPAIRED:
             file = preprocess(text.replace("\r\n", "\n"), syntax, own=others.headers)
             included.update(file.headers)
             has_main = _repair(file, path, style, others)
         if path.lower().endswith(_SOURCES) and not has_main:
             sources.append(path)
+    others.glue |= build_lists(project, sources, included)
+    return others
+
+
+def own_headers(project: Project) -> frozenset[str]:
+    paths = (project.main, *project.others)
+    return frozenset(path[slash.end() :] for path in paths for slash in re.finditer("/", path))
+
+
+def build_lists(project: Project, sources: list[str], included: set[str]) -> dict[str, str]:
+    """For build.sh: the folders that hold what is included, and the sources that are not included."""
+    paths = (project.main, *project.others)
     names = set(map(posixpath.basename, included))
     # The main file's folder comes first. It is compiled from elsewhere, so the compiler would not look there.
     folders = [posixpath.dirname(project.main), ENTRY_FOLDER]
     folders += [path.removesuffix(name) for name in sorted(included) for path in paths if path.endswith(f"/{name}")]
-    others.glue["folders.txt"] = "".join(f"{folder}\n" for folder in dict.fromkeys(folders))
-    others.glue["sources.txt"] = "".join(f"{path}\n" for path in sources if posixpath.basename(path) not in names)
-    return others
+    return {
+        "folders.txt": "".join(f"{folder}\n" for folder in dict.fromkeys(folders)),
+        "sources.txt": "".join(f"{path}\n" for path in sources if posixpath.basename(path) not in names),
+    }
 
 
 def _repair(file: Preprocessed, path: str, style: str, others: OtherFiles) -> bool:

@@ -4,37 +4,37 @@
 const { readFileSync } = require("fs");
 const { inspect } = require("util");
 const { compileFunction } = require("vm");
-const { BOT, writeAll } = require("./surroundings.js");
+const { MAIN, scriptOf, sourcePlace } = require("./scripts.js");
+const { writeAll } = require("./surroundings.js");
 
 const { process } = globalThis;
 const ENTRY_POINT = "findSecretWord";
-const source = readFileSync(BOT, "utf8");
 
 // The file is the body of a function, as in CommonJS, but with no parameters for its own names to clash with.
 function compile(text, ending = "") {
   const body = `${text.replace(/^#!/, "//")}\n;${ending}`;
   try {
-    return compileFunction(body, [], { filename: BOT });
+    return compileFunction(body, [], { filename: MAIN });
   } catch (error) {
     try {
       // A module may use `await` at its top level.
       if (/\bawait\b/.test(text)) {
-        return compileFunction(`return (async () => {\n${body}\n})()`, [], { filename: BOT, lineOffset: -1 });
+        return compileFunction(`return (async () => {\n${body}\n})()`, [], { filename: MAIN, lineOffset: -1 });
       }
     } catch {
       // The error is then not about `await`.
     }
-    compileFunction(text, [], { filename: BOT }); // So that an unclosed brace is reported in the entrant's lines.
+    compileFunction(text, [], { filename: MAIN }); // So that an unclosed brace is reported in the entrant's lines.
     throw error;
   }
 }
 
 function checkSyntax() {
-  compile(source);
+  compile(scriptOf(MAIN));
 }
 
 function runProgram(module) {
-  compile(source).call(module.exports);
+  compile(scriptOf(MAIN)).call(module.exports);
 }
 
 class ExitWhileLoading extends Error {}
@@ -50,9 +50,9 @@ async function loadFunction(module) {
   const ending = `return [${[ENTRY_POINT, ...owners].map((name) => `typeof ${name} < "u" && ${name}`)}]`;
   let body;
   try {
-    body = compile(guarded ?? source, ending);
+    body = compile(scriptOf(MAIN, guarded), ending);
   } catch {
-    body = compile(source, ending);
+    body = compile(scriptOf(MAIN), ending);
   }
 
   const { exit } = process;
@@ -95,12 +95,20 @@ function entryPoint([bare, ...owners], exported) {
 // The error with the bot's own frames, and none of ours or Node's.
 function describe(error) {
   if (typeof error?.stack !== "string") return `Uncaught ${inspect(error)}\n`;
-  const isFrame = (line) => /^\s+at /.test(line);
-  const all = error.stack.replace(/\nRequire stack:(\n- .*)*/, "").split("\n");
-  const lines = all.filter((line) => !isFrame(line) || /[( ]bot\.js:\d/.test(line));
-  const number = /bot\.js:(\d+)/.exec(lines.find(isFrame) ?? "")?.[1];
-  const quoted = number ? [`${BOT}:${number}`, (source.split("\n")[number - 1] ?? "").slice(0, 200), ""] : [];
-  return [...quoted, ...lines, ""].join("\n");
+  const lines = [];
+  let quoted;
+  for (const line of error.stack.replace(/\nRequire stack:(\n- .*)*/, "").split("\n")) {
+    const frame = /^(\s+at (?:.*? \(|async )?)(bot\.[jt]s|entry\/.*):(\d+):(\d+)(\)?)$/.exec(line);
+    if (frame) {
+      const [, before, path, row, column, after] = frame;
+      const place = sourcePlace(path, +row, +column);
+      quoted ??= [`${path}:${place.line}`, place.text.slice(0, 200), ""];
+      lines.push(`${before}${path}:${place.line}:${place.column}${after}`);
+    } else if (!/^\s+at /.test(line)) {
+      lines.push(line);
+    }
+  }
+  return [...(quoted ?? []), ...lines, ""].join("\n");
 }
 
 module.exports = { checkSyntax, describe, loadFunction, runProgram };

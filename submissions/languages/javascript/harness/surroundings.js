@@ -1,12 +1,21 @@
-// What a bot finds around it in the sandbox: seeded randomness, output that is written at once, `require` and lodash.
+// What a bot finds around it in the sandbox: seeded randomness, output that is written at once, `require` and libraries.
 "use strict";
 
 const { writeSync } = require("fs");
-const { createRequire } = require("module");
-const { resolve } = require("path");
+const { MAIN, mainVariables } = require("./scripts.js");
 
 const { Buffer, process } = globalThis;
-const BOT = "bot.js";
+
+// The classes of datastructures-js that need no `require`.
+const GLOBAL_CLASSES = {
+  deque: ["Deque"],
+  heap: ["Heap", "MinHeap", "MaxHeap"],
+  "linked-list": ["LinkedList", "LinkedListNode", "DoublyLinkedList", "DoublyLinkedListNode"],
+  "priority-queue": ["PriorityQueue", "MinPriorityQueue", "MaxPriorityQueue"],
+  queue: ["Queue"],
+  set: ["EnhancedSet"],
+  stack: ["Stack"],
+};
 
 // The state of a small fast counting generator (sfc32).
 const state = new Int32Array(4);
@@ -81,22 +90,30 @@ function defineLazily(owner, name, make) {
   Object.defineProperty(owner, name, { get: () => set(make()), set, configurable: true });
 }
 
+const datastructures = () => require("./vendor/datastructures.js");
+
+// What `require` gives in place of Node's own answer, if anything.
+function provided(name) {
+  if (name === "crypto" || name === "node:crypto") return crypto();
+  const [scope, library] = name.split("/");
+  return scope === "@datastructures-js" ? datastructures()[library] : undefined;
+}
+
 function prepare(isMain) {
   seed(0);
   Math.random = random;
   defineLazily(process, "stdout", () => unbuffered(1));
   defineLazily(process, "stderr", () => unbuffered(2));
-  process.argv.splice(1, Infinity, BOT);
+  process.argv.splice(1, Infinity, MAIN);
 
-  const load = createRequire(resolve(BOT));
-  const module = { id: ".", filename: BOT, exports: {} };
-  const botRequire = (name) => (name === "crypto" || name === "node:crypto" ? crypto() : load(name));
-  Object.assign(botRequire, load, { main: isMain ? module : {} });
-  const { exports } = module;
-  Object.assign(globalThis, { require: botRequire, module, exports, __filename: BOT, __dirname: process.cwd() });
+  const variables = mainVariables(isMain, provided);
+  Object.assign(globalThis, variables);
   defineLazily(globalThis, "crypto", () => crypto().webcrypto);
-  defineLazily(globalThis, "_", () => load("lodash"));
-  return module;
+  defineLazily(globalThis, "_", () => variables.require("lodash"));
+  for (const [library, names] of Object.entries(GLOBAL_CLASSES)) {
+    for (const name of names) defineLazily(globalThis, name, () => datastructures()[library][name]);
+  }
+  return variables.module;
 }
 
-module.exports = { BOT, prepare, seed, writeAll };
+module.exports = { prepare, seed, writeAll };

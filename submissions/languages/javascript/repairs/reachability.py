@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from submissions.languages import ENTRY_POINT
-from submissions.languages.javascript.repairs.statements import VARIABLES, Statement, outer_names
+from submissions.languages.javascript.repairs.statements import TYPE_BLOCKS, VARIABLES, Statement, outer_names
 from submissions.languages.tokens import Code, is_name, reachable
 
 _Node = int | str
@@ -15,7 +15,9 @@ def entry_points(code: Code) -> list[int]:
     found = []
     for index in code.find(ENTRY_POINT):
         assigned = code[index + 1] == ":" or (code[index + 1] == "=" and code[index + 2] != "=")
-        if assigned or (code[index + 1] == "(" and code[code.partner.get(index + 1, index) + 1] == "{"):
+        after = code[code.partner.get(index + 1, index) + 1] if code[index + 1] == "(" else ""
+        has_return_type = after == ":" and code[index - 1] not in ("?", ".")
+        if assigned or after == "{" or has_return_type:
             found.append(index)
     return found
 
@@ -54,7 +56,7 @@ def dispensable(code: Code, statements: list[Statement]) -> list[Statement]:
         for number, statement in enumerate(statements)
         if number not in needed
         and number not in fills
-        and code[statement.keyword] not in ("function", "throw", ";")
+        and code[statement.keyword] not in ("function", "throw", ";", *TYPE_BLOCKS)
         and (number >= first_test or "require" in uses[number] or code[statement.keyword] == "class")
     ]
 

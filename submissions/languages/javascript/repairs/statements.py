@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from submissions.languages.tokens import STRING, Code, is_name
 
 VARIABLES = ("var", "let", "const")
+TYPE_BLOCKS = ("enum", "interface", "namespace")
+"""TypeScript's. In JavaScript no name can follow one of these."""
+_BEFORE_TYPE = (":", "<", "|", "&", ",", "=>")
 _CONTROL = ("if", "for", "while", "switch", "with")
 _CONTINUES = frozenset(("in", "of", "instanceof", "else", "catch", "finally", "extends", "from", "as"))
 _UNFINISHED = frozenset(
@@ -34,7 +37,7 @@ class Statement:
     first: int
     last: int
     keyword: int
-    """Its first token after any `export`, `default` and `async`."""
+    """Its first token after any `export`, `default`, `async` and the like."""
     declares: tuple[str, ...]
 
 
@@ -46,9 +49,14 @@ def split(code: Code) -> list[Statement]:
         keyword = first
         for prefix in ("export", "default", "async"):
             keyword += code[keyword] == prefix
+        keyword += code[keyword] in ("declare", "abstract") and is_name(code[keyword + 1])
+        keyword += (code[keyword], code[keyword + 1]) == ("const", "enum")
+        is_block = code[keyword] in ("function", "class") or (
+            code[keyword] in TYPE_BLOCKS and is_name(code[keyword + 1])
+        )
         for index in code.level(first, len(code.tokens) - 1):
             last = max(index, code.partner.get(index, index))
-            if (code[keyword] in ("function", "class") and code[last] == "}") or _ends(code, first, last):
+            if (is_block and code[last] == "}" and code[index - 1] not in _BEFORE_TYPE) or _ends(code, first, last):
                 break
         statements.append(Statement(first, last, keyword, tuple(_declared(code, keyword, last))))
         first = last + 1
@@ -72,13 +80,14 @@ def _ends(code: Code, first: int, last: int) -> bool:
 
 
 def _declared(code: Code, keyword: int, last: int) -> Iterator[str]:
-    if code[keyword] in ("function", "class"):
+    if code[keyword] in ("function", "class", "enum", "namespace"):
         name = code[keyword + 1 + (code[keyword + 1] == "*")]
         if is_name(name) and name != "extends":
             yield name
     elif code[keyword] in VARIABLES:
         for index in code.level(keyword + 1, last):
-            if code[index - 1] == "," or index == keyword + 1:
+            is_type_argument = is_name(code[index]) and code[index + 1] in (">", "[", "<", "|")
+            if (code[index - 1] == "," and not is_type_argument) or index == keyword + 1:
                 pattern = range(index, max(index, code.partner.get(index, index)) + 1)
                 yield from (
                     code[at] for at in pattern if is_name(code[at]) and code[at + 1] != ":" and code[at - 1] != "="

@@ -1,0 +1,1 @@
+"""Go: its harness, and the repairs that a pasted solution needs."""

@@ -1,0 +1,1 @@
+"""The repairs to Go that dialect.py applies."""

@@ -1,0 +1,1 @@
+"""Rust: its harness, and the repairs that a pasted solution needs."""

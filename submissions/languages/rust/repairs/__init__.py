@@ -1,0 +1,1 @@
+"""The repairs to Rust that dialect.py applies."""

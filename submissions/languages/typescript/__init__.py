@@ -1,0 +1,1 @@
+"""TypeScript: JavaScript, once esbuild has stripped the types."""
