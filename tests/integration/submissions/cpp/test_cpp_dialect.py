@@ -42,7 +42,7 @@ seeded = settings(derandomize=True, deadline=None, max_examples=60, database=Non
 def remains(text):
     """What is compiled as a last resort."""
     repaired = repair(text, "function")
-    pared = re.search(r'(?s)#line 1 "bot.cpp"\n(.*?)#line', repaired.glue.get("pared.cpp", ""))
+    pared = re.search(r"(?s)#line 1 TENGUESS_MAIN\n(.*?)#line", repaired.glue.get("pared.cpp", ""))
     return " ".join((pared[1] if pared else repaired.text).split())
 
 
