@@ -129,7 +129,8 @@ class Sandbox:
         for name, content in command.files.items():
             arguments += ["--perms", "0555", "--file", pass_descriptor(memory_file(content)), f"{FILES}/{name}"]
         # The working folder is the scratch space, but the files are kept outside it, so as not to use it up.
-        tops = {top: top for top in (name.partition("/")[0] for name in command.files)}
+        # Golfed bots open all that they find there, so the harness's bytecode stays out.
+        tops = {top: top for top in (name.partition("/")[0] for name in command.files) if top != "__pycache__"}
         for name, target in {**command.links, **tops}.items():
             arguments += ["--symlink", f"{FILES}/{target}", f"{SCRATCH}/{name}"]
         for name, path in command.shared_files.items():

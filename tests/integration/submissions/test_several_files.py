@@ -52,6 +52,11 @@ def test_python_finds_its_modules_and_data(files):
     assert moves(files) == FIRST_FIT
 
 
+def test_the_most_files_play_under_the_usual_limit_on_open_files(tmp_path):
+    write_folder(tmp_path, PROJECT | {f"data/{number}.txt": str(number) for number in range(497)})
+    assert bots.run_json(tmp_path, "--games=2", under=("prlimit", "--nofile=1024"))["verdicts"] == {"solved": 2}
+
+
 def test_data_is_read_only_and_errors_name_their_file():
     [writer] = play_entry(changed(PROJECT, "main.py", "guess = words[PLACE]", 'open("place.txt", "w")'))
     assert writer.verdict is Verdict.CRASHED

@@ -208,7 +208,9 @@ def test_the_harness(subtests):
         with subtests.test("a crash names its line", name=name):
             [outcome] = run(act(name))
             assert outcome.verdict == "crashed"
-            assert re.match(rf"(?s){said}\s+at bot.cpp:{line_with(place)}\n", outcome.log), outcome.log
+            # For a missing return, g++ 14 gives the line of the call.
+            lines = "|".join(str(line_with(each)) for each in [place, *['"fall"'] * (name == "fall")])
+            assert re.match(rf"(?s){said}\s+at bot.cpp:({lines})\n", outcome.log), outcome.log
             assert "harness" not in outcome.log
 
     with subtests.test("a flood of output is cut, and stays in its own case"):
