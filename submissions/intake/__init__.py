@@ -4,20 +4,23 @@ The original is never changed, and every repair keeps line numbers, so that erro
 """
 
 import re
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from submissions.errors import IntakeError, NotABot
+from submissions.errors import ExplainedError, IntakeError, NotABot
 from submissions.intake.decoding import decode
 from submissions.intake.entry import SOURCE_BYTES, Entry
 from submissions.intake.pasted import plain_characters, unfence
 from submissions.intake.recognition import (
+    assumptions,
     choose_language,
     hangman_program,
     no_entry_point,
+    plays_by_itself,
     refuse_near_miss,
+    refuse_other_language,
     speaks_protocol,
     stated_style,
 )
@@ -44,6 +47,15 @@ class Source:
     @property
     def text(self) -> str:
         return self.files[get_language(self.language).source_name].decode()
+
+    @contextmanager
+    def notes_on_error(self) -> Iterator[None]:
+        """Adds the notes to an error's message. How the file was read can be why it does not compile."""
+        try:
+            yield
+        except ExplainedError as error:
+            error.message += "".join(f"\nNote: {note}" for note in self.notes)
+            raise
 
 
 def main_path(language: Language, entry: str | None) -> str:
@@ -82,9 +94,11 @@ def read_entry(
         repaired = clean(text, found)
         text = repaired.text
         notes += repaired.notes
-    if not found.syntax.code(text).strip():
+    refuse_other_language(code := found.syntax.code(text))
+    if not code.strip():
         raise NotABot("no_entry_point", f"The file holds only comments. Write a bot that defines `{ENTRY_POINT}`.")
     style = _choose_style(text, found, style or stated_style(text, found), args_style)
+    notes += assumptions(text, entry.name, found, style, is_chosen=bool(language or entry.language))
     path = entry.name if entry.others else None
     others = _read_others(entry, found, notes) if repair else {}
     if repair:
@@ -117,7 +131,11 @@ def _choose_style(text: str, language: Language, stated: str | None, args_style:
         raise IntakeError("unknown_style", f"A {language.name} bot has the style {offered}, not {stated[:40]!r}.")
     if stated and stated != "function":
         return stated
-    if "function" in language.styles and language.syntax.defines_entry_point(text):
+    if (
+        "function" in language.styles
+        and language.syntax.defines_entry_point(text)
+        and (stated or not plays_by_itself(text, language))
+    ):
         return "function"
     args = args_style and "args" in language.styles
     refuse_near_miss(text, language, args)

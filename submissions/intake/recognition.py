@@ -1,6 +1,7 @@
 """Which language a file is in, and which style it plays in."""
 
 import re
+from collections.abc import Iterator
 from difflib import get_close_matches
 
 from submissions.errors import IntakeError, NotABot
@@ -13,32 +14,67 @@ _CALLS_MASTER = re.compile(r"\b[mM]aster\s*+(?:\.|->)\s*+[gG]uess\b")
 _SOLUTION = re.compile(r"\b(?:class|struct|impl)\s++Solution\b")
 _READS_ARGUMENTS = re.compile(r"\bargv\s*+\[\s*+\d|\$args\b")
 MOST_NAMES_COMPARED = 2_000
-# LeetCode's other languages. By their content they would be taken for the nearest one that is offered.
+_MAY_READ_ARGUMENTS = re.compile(r"\.argv\b|\b(?:argv|[aA]rgs)\s*+(?:\[\s*+\w|\.|\(\))|\$args\b|import[^\n]{0,80}arg")
+_WAITS_FOR_INPUT = re.compile(
+    r"\b(?:(?:raw_)?input|scanf|open\(0|guess)\s*+[(),]|\b(?:[sS]tdin|cin|System\.in|Read-Host)\b|readFileSync\(0"
+)
+# LeetCode's other languages, by extension, each with code that no language on offer allows.
 _NOT_OFFERED = {
-    "cs": "C#",
-    "rb": "Ruby",
-    "kt": "Kotlin",
-    "swift": "Swift",
-    "scala": "Scala",
-    "php": "PHP",
+    "cs": ("C#", r"^using System[\w.]*+;|\bConsole\.(?:Write|Read)Line\(|\bvoid FindSecretWord\(string\[\]"),
+    "rb": ("Ruby", r"^[ \t]*+def \w++\([\w, ]*+\)\n(?=(?:.*+\n){1,200}?end$)"),
+    "kt": ("Kotlin", r"^[ \t]*+fun \w++\("),
+    "swift": ("Swift", r"\bfunc \w++\((?:_ )?\w++: \[?[A-Z]|^import Foundation$"),
+    "scala": ("Scala", r"^object \w++ (?:\{|extends\b)|\bdef \w++\([^()\n]*+\): Unit\b"),
+    "php": ("PHP", r"^<\?php|\bfunction findSecretWord\(\$words, \$master\)[^$]*+\$\w++->"),
 }
 
 
 def choose_language(text: str, filename: str, chosen: str | None) -> Language:
     if chosen:
         return get_language(chosen)
-    suffixes = re.split(r"[/\\]", filename.strip().lower())[-1].split(".")[1:]
-    names = ", ".join(language.id for language in all_languages())
+    suffixes = _suffixes(filename)
     language = _by_extension(suffixes)
     if language is None and (other := next(filter(None, map(_NOT_OFFERED.get, suffixes)), None)):
-        raise IntakeError("unknown_language", f"{other} is not offered. The languages are: {names}.")
+        raise IntakeError("unknown_language", f"{other[0]} is not offered. The languages are: {_offered()}.")
     language = language or _by_content(text)
     if language is None:
+        refuse_other_language(text)
         raise IntakeError(
             "unknown_language",
-            f"Neither the file's name nor its content shows which language it is in. Choose one of: {names}.",
+            f"Neither the file's name nor its content shows which language it is in. Choose one of: {_offered()}.",
         )
     return language
+
+
+def refuse_other_language(code: str) -> None:
+    for name, sign in _NOT_OFFERED.values():
+        if re.search(sign, code, re.MULTILINE):
+            message = f"This looks like {name}, which is not offered. The languages are: {_offered()}."
+            raise IntakeError("unknown_language", message)
+
+
+def assumptions(text: str, filename: str, language: Language, style: str, *, is_chosen: bool) -> Iterator[str]:
+    """Notes on a language or a style that may not be the one meant. They explain the error that would follow."""
+    if not is_chosen and not _by_extension(_suffixes(filename)):
+        yield f"The file's name shows no language, and it was taken for {language.name}. If it is not, choose one."
+    elif not language.syntax.likeness(text) and style != "function" and (other := _by_content(text)):
+        yield f"It was run as {language.name}, but looks like {other.name}. If it is, choose that language."
+    if style == "args" and not stated_style(text, language):
+        code = language.syntax.code(text)
+        if _WAITS_FOR_INPUT.search(code) and not _MAY_READ_ARGUMENTS.search(code):
+            yield (
+                f"The file has no `{ENTRY_POINT}`, so it was run in the args style: it is started for each move, and "
+                "must print a letter. The state of the game is in its arguments. Nothing comes on standard input, and "
+                f"no method is called. `tenguess init --game hangman --language {language.id}` writes a starter."
+            )
+
+
+def _offered() -> str:
+    return ", ".join(language.id for language in all_languages())
+
+
+def _suffixes(filename: str) -> list[str]:
+    return re.split(r"[/\\]", filename.strip().lower())[-1].split(".")[1:]
 
 
 def _by_extension(suffixes: list[str]) -> Language | None:
@@ -68,6 +104,14 @@ def stated_style(text: str, language: Language) -> str | None:
 def speaks_protocol(text: str, language: Language) -> bool:
     strings = " ".join(span[0] for span in language.syntax.literals(text) if span.lastgroup == "string")
     return "tenguess" in strings and "ready" in strings
+
+
+def plays_by_itself(text: str, language: Language) -> bool:
+    """Whether a file is a whole program, in which a function such as `find_secret_word` is no entry point."""
+    code = language.syntax.code(text)
+    if ENTRY_POINT in code:
+        return False
+    return speaks_protocol(text, language) or (not _CALLS_MASTER.search(code) and bool(_READS_ARGUMENTS.search(code)))
 
 
 def refuse_near_miss(text: str, language: Language, args: bool) -> None:

@@ -87,9 +87,10 @@ def run(
         plan = make_plan(options)
         source, size = read_bot(bot, plan.terms, options)
         sandbox = Unconfined() if options.no_sandbox else Sandbox.open()
-        program = build(source, plan.terms, sandbox, user_cache())
+        with source.notes_on_error():
+            program = build(source, plan.terms, sandbox, user_cache())
         judging = Run(plan, program, sandbox, LOG_BUDGET if options.as_json else 0, worst)
-        with run_report.progress_bar(plan.games) as advance:
+        with source.notes_on_error(), run_report.progress_bar(plan.games) as advance:
             played = judging.play(plan.batches, jobs, advance)
             if plan.every_secret:
                 judging, played = settle(judging, played, jobs, advance)

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Set
 from itertools import takewhile
 
-from submissions.languages import ENTRY_POINT, Project, Repaired
+from submissions.languages import Project, Repaired
 from submissions.languages.python.repairs import layout, python2_syntax, versions
 from submissions.languages.python.repairs.lines import Script
 from submissions.languages.python.repairs.prose import drop_prose
@@ -63,9 +63,9 @@ def _from_python2(script: Script, style: str) -> Repaired:
 
 
 def _refuse_template(script: Script) -> None:
-    empty = []
+    empty, entry = [], versions.entry_name(script)
     for line in script.lines:
-        if script[line.first] == "def" and script[line.first + 1] == ENTRY_POINT:
+        if script[line.first] == "def" and script[line.first + 1] == entry:
             colon = next((index for index in script.level(line.first, line.last) if script[index] == ":"), line.last)
             after = colon + 1
             while script[after] in (STRING, "pass", "."):

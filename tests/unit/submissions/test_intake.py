@@ -14,9 +14,10 @@ from judge.games.starters import starter
 from submissions.errors import IntakeError
 from submissions.intake import read_source
 from submissions.languages import all_languages
-from tests.support import INPUTS
+from tests.support import INPUTS, ROOT
 from tests.support.bots import GAME, STARTER, dealt, play
 
+EXAMPLES = ROOT / "submissions/examples"
 LANGUAGES = pytest.mark.parametrize("language", all_languages(), ids=lambda language: language.id)
 
 
@@ -116,7 +117,10 @@ def test_a_markdown_fence_is_dropped_and_lines_keep_their_numbers(language, befo
     text = clean_text(language)
     source = read(before.format(id=language.id) + text + after, "pasted")
     assert (source.language, source.text) == (language.id, "\n" * before.count("\n") + text)
-    assert source.notes == ("The Markdown fence and the text outside it were ignored.",)
+    assert source.notes == (
+        "The Markdown fence and the text outside it were ignored.",
+        f"The file's name shows no language, and it was taken for {language.name}. If it is not, choose one.",
+    )
 
 
 def test_a_file_with_every_fault_at_once_plays_as_the_clean_one():
@@ -182,11 +186,62 @@ def test_a_language_that_is_not_offered_is_named():
     assert "C# is not offered" in refusal("class Solution { public void FindSecretWord() {} }", "Bot.cs").message
 
 
+OTHERS = {
+    "C#": "public class Solution {\n  public void FindSecretWord(string[] words, Master m) { m.Guess(w); }\n}",
+    "Swift": "class Solution {\n  func findSecretWord(_ words: [String], _ master: Master) { master.guess(w) }\n}",
+    "Scala": "object Solution {\n  def findSecretWord(words: Array[String], master: Master): Unit = {}\n}",
+    "Kotlin": "class Solution {\n  fun findSecretWord(words: Array<String>, master: Master) { master.guess(w) }\n}",
+    "Ruby": "def find_secret_word(words, master)\n  master.guess(words[0])\nend\n",
+    "PHP": "class Solution {\n  function findSecretWord($words, $master) {\n    $master->guess($words[0]);\n  }\n}",
+}
+
+
+@pytest.mark.parametrize("chosen", [None, "python", "java"])
+@pytest.mark.parametrize("name", OTHERS)
+def test_a_language_that_is_not_offered_is_known_without_its_extension(name, chosen):
+    assert f"looks like {name}, which is not offered" in refusal(OTHERS[name], "bot", language=chosen).message
+
+
+def test_another_language_in_a_comment_changes_nothing():
+    assert read(STARTER + "".join(f'"""\n{text}\n"""\n' for text in OTHERS.values())).notes == ()
+
+
+@pytest.mark.parametrize(("name", "language"), [("golfed.js", "JavaScript"), ("golfed.c", "C")])
+def test_golfed_code_under_the_wrong_language_is_told_so(name, language):
+    notes = read((EXAMPLES / "hangman/solved" / name).read_bytes(), language="python", args_style=True).notes
+    assert notes[0] == f"It was run as Python, but looks like {language}. If it is, choose that language."
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("bot.py", "class Bot:\n    def guess(self, history):\n        return 'e'"),
+        ("bot.py", "import sys\nwords = open('wordlist.txt').read()\nblanks = input()\nprint('e')"),
+        ("bot.c", '#include <stdio.h>\nint main(int argc, char **argv) { char b[99]; scanf("%s", b); puts("e"); }'),
+        ("bot.java", "class A { public static void main(String[] args) { new Scanner(System.in).next(); } }"),
+    ],
+)
+def test_a_hangman_bot_that_ignores_its_arguments_is_told_how_it_was_run(name, text):
+    assert "run in the args style" in read(text, name, args_style=True).notes[0]
+
+
+def test_no_example_is_doubted():
+    for path in EXAMPLES.glob("*/*/*.*"):
+        notes = read(path.read_bytes(), path.name, args_style="hangman" in path.parts).notes
+        assert not any("was run" in note for note in notes), path
+
+
+def test_a_program_may_have_a_function_named_like_the_entry_point():
+    helper = "import sys\ndef find_secret_word(words, known): return 'e'\n"
+    assert read(helper + "print(find_secret_word([], sys.argv[1]))", args_style=True).style == "args"
+    assert read(helper + "assert input().startswith('tenguess')\nprint('ready')").style == "stdio"
+
+
 def test_a_file_of_comments_is_named():
     assert "only comments" in refusal("# def findSecretWord(words, master):\n").message
 
 
-@pytest.mark.parametrize("name", ["findSecretword", "find_secret_word", "FindSecretWord", "findSecertWord"])
+@pytest.mark.parametrize("name", ["findSecretword", "find_secret_words", "FindSecretWord", "findSecertWord"])
 def test_a_misspelt_entry_point_is_named(name):
     assert f"`{name}`" in refusal(STARTER.replace("findSecretWord", name)).message
 

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 if TYPE_CHECKING:
     from reachability import Reachability
 
-ENTRY_POINT = "findSecretWord"
+ENTRY_POINT, SNAKE_CASE = "findSecretWord", "find_secret_word"
 # LeetCode's implicit imports. The order decides which `pow` or `bisect` a bot gets.
 IMPLICIT_MODULES = (
     "string re datetime collections heapq bisect copy math random statistics itertools functools operator io sys json "
@@ -60,9 +60,20 @@ def _let_sample_take_sets() -> None:
     random.sample = random._inst.sample
 
 
-def _meaning_of_time(tree: ast.Module) -> object:
+def _entry_name(nodes: list[ast.AST]) -> str:
+    """Python's own spelling serves in a file that does not have LeetCode's."""
+    defined = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    is_snake = SNAKE_CASE in defined and ENTRY_POINT not in defined
+    assigned = (
+        getattr(node, "id", getattr(node, "attr", ""))
+        for node in nodes
+        if isinstance(getattr(node, "ctx", None), ast.Store)
+    )
+    return SNAKE_CASE if is_snake and ENTRY_POINT not in assigned else ENTRY_POINT
+
+
+def _meaning_of_time(nodes: list[ast.AST]) -> object:
     """The implicit imports make `time` datetime's class, but a bot that writes `time.time()` means the module."""
-    nodes = list(ast.walk(tree))
     used = {node.attr for node in nodes if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "time"}
     members = {name: getattr(time, name) for name in used if hasattr(time, name) and not hasattr(datetime.time, name)}
     if not members:
@@ -98,7 +109,9 @@ class Loader:
         self._reachability: Reachability | None = None
         self._solutions: list[type] = []
         names[_LOADER] = self
-        names["time"] = _meaning_of_time(tree)
+        nodes = list(ast.walk(tree))
+        self._entry = _entry_name(nodes)
+        names["time"] = _meaning_of_time(nodes)
         futures = [node for node in tree.body if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
         if not any(alias.name == "annotations" for node in futures for alias in node.names):
             _guard_annotations(tree)
@@ -123,7 +136,7 @@ class Loader:
 
         error, body = sys.exc_info()[1], self._original.body
         statement = body[number]
-        self._reachability = self._reachability or reachability.Reachability(self._original)
+        self._reachability = self._reachability or reachability.Reachability(self._original, self._entry)
         if isinstance(statement, ast.Import | ast.ImportFrom) and isinstance(error, ImportError):
             self._import_the_rest(statement)
             absent = reachability.binds(statement) - self._names.keys()
@@ -131,7 +144,9 @@ class Loader:
                 return False
             self._names.update(dict.fromkeys(absent, Missing(error)))
         else:
-            may_be_a_test = isinstance(error, ImportError) or any(map(reachability.defines_entry_point, body[:number]))
+            # Only its author's machine has the module, the keyboard, the file or the arguments.
+            is_local = isinstance(error, ImportError | EOFError | FileNotFoundError) or "argv" in ast.dump(statement)
+            may_be_a_test = is_local or any(map(self._reachability.defines_entry_point, body[:number]))
             fatal = isinstance(statement, ast.Raise) or isinstance(error, MemoryError)
             if fatal or not may_be_a_test or self._reachability.is_needed(statement):
                 return False
@@ -151,14 +166,14 @@ class Loader:
 
     def entry_point(self) -> Callable[[], Callable[..., object]]:
         """A way to get a fresh `findSecretWord` for each case."""
-        names = self._names
+        names, entry = self._names, self._entry
         # `Solution` wins; after it, the class that was defined last.
         for owner in (*reversed(self._solutions), *reversed(names.values())):
-            if isinstance(owner, type) and hasattr(owner, ENTRY_POINT):
+            if isinstance(owner, type) and hasattr(owner, entry):
                 if owner in self._solutions:
                     names["Solution"] = owner
-                return _method_of(owner)
-        function = names.get(ENTRY_POINT)
+                return _method_of(owner, entry)
+        function = names.get(entry)
         if isinstance(function, staticmethod | classmethod) or _takes_self(function):
             kinds = (FunctionType, staticmethod, classmethod)
             own = {
@@ -166,14 +181,14 @@ class Loader:
                 for name, value in names.items()
                 if isinstance(value, kinds) and value.__module__ == names["__name__"]
             }
-            names["Solution"] = type("Solution", (), {**own, ENTRY_POINT: function})
-            return _method_of(names["Solution"])
+            names["Solution"] = type("Solution", (), {**own, entry: function})
+            return _method_of(names["Solution"], entry)
         if callable(function):
             return lambda: function
-        nested = [owner for owner in _classes(names.values(), names["__name__"]) if hasattr(owner, ENTRY_POINT)]
+        nested = [owner for owner in _classes(names.values(), names["__name__"]) if hasattr(owner, entry)]
         if nested:
-            return _method_of(max(reversed(nested), key=lambda owner: owner.__name__ == "Solution"))
-        sys.exit("findSecretWord must be a method of a class, or a top-level function. It cannot be inside a function.")
+            return _method_of(max(reversed(nested), key=lambda owner: owner.__name__ == "Solution"), entry)
+        sys.exit(f"{entry} must be a method of a class, or a top-level function. It cannot be inside a function.")
 
 
 def _classes(values: Iterable[object], module: str) -> list[type]:
@@ -191,15 +206,15 @@ def _takes_self(function: object) -> bool:
     return isinstance(function, FunctionType) and function.__code__.co_varnames[:1] == ("self",)
 
 
-def _method_of(owner: Any) -> Callable[[], Callable[..., object]]:
-    method = getattr(owner, ENTRY_POINT)
+def _method_of(owner: Any, entry: str) -> Callable[[], Callable[..., object]]:
+    method = getattr(owner, entry)
     code = getattr(method, "__code__", None)
     if isinstance(method, FunctionType) and code and code.co_argcount == 2 and not _takes_self(method):
         return lambda: method  # A static method, whether or not it says so.
     blanks = _required_parameters(owner.__init__)
     if blanks:
         print(f"{owner.__name__}() is given None for: {', '.join(blanks)}.", file=sys.__stderr__)
-    return lambda: getattr(owner(*[None] * len(blanks)), ENTRY_POINT)
+    return lambda: getattr(owner(*[None] * len(blanks)), entry)
 
 
 def _required_parameters(constructor: object) -> tuple[str, ...]:

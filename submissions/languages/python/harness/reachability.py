@@ -8,12 +8,12 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterable, Iterator
 
-ENTRY_POINT = "findSecretWord"
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
 class Reachability:
-    def __init__(self, tree: ast.Module) -> None:
+    def __init__(self, tree: ast.Module, entry: str) -> None:
+        self._entry = entry
         self._top: dict[str, list[ast.stmt]] = {}
         for statement in tree.body:
             for name in binds(statement):
@@ -25,11 +25,16 @@ class Reachability:
         }
         self._variables |= {name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names}
         self._classes = {statement.name for statement in tree.body if isinstance(statement, ast.ClassDef)}
-        players = [name for name, statements in self._top.items() if any(map(defines_entry_point, statements))]
+        players = [name for name, statements in self._top.items() if any(map(self.defines_entry_point, statements))]
         start = "Solution" if "Solution" in players or not players else players[-1]
-        seeds: list[ast.AST] = [ast.Name(start, ast.Load()), ast.Attribute(ast.Constant(None), ENTRY_POINT, ast.Load())]
+        seeds: list[ast.AST] = [ast.Name(start, ast.Load()), ast.Attribute(ast.Constant(None), entry, ast.Load())]
         self.names = {name for part in self._reached(seeds) for name in _globals(part)}
         """The global names that playing may use."""
+
+    def defines_entry_point(self, statement: ast.stmt) -> bool:
+        body = statement.body if isinstance(statement, ast.ClassDef) else [statement]
+        nested = (inner for inner in body if isinstance(inner, ast.ClassDef))
+        return any(self._entry in binds(inner) for inner in body) or any(map(self.defines_entry_point, nested))
 
     def is_needed(self, statement: ast.stmt) -> bool:
         if self.names & binds(statement):
@@ -37,7 +42,7 @@ class Reachability:
         if isinstance(statement, (*_FUNCTIONS, ast.ClassDef)):
             return False
         parts = self._reached([statement])
-        if any(ENTRY_POINT in (*_attributes(part), *_globals(part)) for part in parts):
+        if any(self._entry in (*_attributes(part), *_globals(part)) for part in parts):
             return False  # It plays the bot, so it is a test, whatever tables the bot fills on the way.
         return any(self.names & self._variables & _globals(part) & set(_changed(part, self._classes)) for part in parts)
 
@@ -70,12 +75,6 @@ class Reachability:
 
     def _is_own_class(self, base: ast.expr) -> bool:
         return any(isinstance(one, ast.ClassDef) for one in self._top.get(getattr(base, "id", ""), ()))
-
-
-def defines_entry_point(statement: ast.stmt) -> bool:
-    body = statement.body if isinstance(statement, ast.ClassDef) else [statement]
-    nested = (inner for inner in body if isinstance(inner, ast.ClassDef))
-    return any(ENTRY_POINT in binds(inner) for inner in body) or any(map(defines_entry_point, nested))
 
 
 def binds(statement: ast.AST) -> set[str]:

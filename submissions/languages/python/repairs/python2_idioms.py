@@ -49,13 +49,19 @@ class _Uses:
         script = self._script
         uses = set(self._direct(last))
         first, statement = script.operand_starts[last], self._statement_ending.get(last)
-        if statement is not None and script.assigns(first - 1) and script.is_name(first - 2):
+        if statement is not None and script.assigns(first - 1) and self._is_whole_target(first - 2):
             uses |= self.of_variable(first - 2)
             if self._template and script[last - 1] == script[first - 2]:
                 uses.add("reuse")  # `words = filter(fits, words)`: the list is narrowed, and then read again and again.
         elif statement is not None and script[first - 1] == "return" and returned:
             uses |= self._of_result.get(script[script.scopes[last][1]], set())
         return set() if "iterate" in uses else uses
+
+    def _is_whole_target(self, name: int) -> bool:
+        """In `a, b = map(...)`, each name gets an item and not the iterator."""
+        script = self._script
+        start = script.operand_starts[name]
+        return script.is_name(name) and (script.starts_line(start) or script[start - 1] not in (",", "*"))
 
     def _direct(self, last: int) -> Iterator[str]:
         script = self._script

@@ -78,6 +78,10 @@ def new_syntax(script: Script) -> Iterator[int]:
             yield index
 
 
+def entry_name(script: Script) -> str:
+    return ENTRY_POINT if ENTRY_POINT in script.defined | script.bound else "find_secret_word"
+
+
 def in_use(script: Script) -> list[bool]:
     """For each token, False if it is in a class or a function that nothing refers to, or that a later one replaces."""
     mentions = Counter(
@@ -86,8 +90,9 @@ def in_use(script: Script) -> list[bool]:
     scopes = dict.fromkeys(script.scopes)
     last_class = {script[owner]: owner for owner, _ in scopes}
     last_function = {(owner, script[function]): function for owner, function in scopes}
-    players = [script[owner] for owner, function in scopes if script[function] == ENTRY_POINT]
-    mentions.update((ENTRY_POINT, "Solution" if "Solution" in players or not players else players[-1]))
+    entry = entry_name(script)
+    players = [script[owner] for owner, function in scopes if script[function] == entry]
+    mentions.update((entry, "Solution" if "Solution" in players or not players else players[-1]))
 
     def used(owner: int, function: int) -> bool:
         if owner >= 0 and (last_class[script[owner]] != owner or not mentions[script[owner]]):
