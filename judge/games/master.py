@@ -7,7 +7,7 @@ from judge.outcomes import Move, Outcome, Reply, Verdict
 
 class Master:
     def __init__(self, game: Game, rules: Rules, case: Case) -> None:
-        self._game, self._rules, self.case = game, rules, case
+        self.game, self._rules, self.case = game, rules, case
         self._cost = 0
         self.moves: list[Move] = []
         self.verdict: Verdict | None = None
@@ -16,9 +16,9 @@ class Master:
 
     def reply_to(self, written: str) -> Reply | None:
         """None for an invalid move, which ends the case."""
-        guess, moves = self._game.spelling(written), self.moves
+        guess, moves = self.game.spelling(written), self.moves
         try:
-            answer = self._game.answer(self.case, moves, guess)
+            answer = self.game.answer(self.case, moves, guess)
         except InvalidMove as error:
             self.end(Verdict.INVALID_MOVE, str(error))
             return None

@@ -186,7 +186,7 @@ class _Batch:
             # To its author this is the program's first turn, so it is a verdict. Loading again would end the same way.
             self._load_failure = replace(outcome, detail=outcome.detail + _GREETING_HINT)
             return self._load_failure
-        raise BotRejected("load_failed", _load_message(self._program, fault, log))
+        raise BotRejected("load_failed", load_message(self._program, fault, log))
 
     def stop_bot(self) -> None:
         """Ends the bot. Raises JudgeFailure if the host has killed one of its processes since the last tick."""
@@ -200,7 +200,7 @@ class _Batch:
         self._running.close()
 
 
-def _load_message(program: Program, fault: Fault, log: str) -> str:
+def load_message(program: Program, fault: Fault, log: str) -> str:
     message = f"The bot did not load. {fault.detail}"
     if program.style == "stdio" and fault.verdict is not Verdict.CRASHED:
         message += _GREETING_HINT

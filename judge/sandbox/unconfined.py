@@ -1,7 +1,9 @@
 """Runs a command with no isolation, for an entrant's own bot on a machine that cannot make a sandbox."""
 
 import os
+import subprocess
 import tempfile
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -31,7 +33,12 @@ class Unconfined:
                     if not Path(folder, name).exists():
                         Path(folder, name).symlink_to(target)
                 pipes = Pipes(cleanup, until_started)
-                child = pipes.start(command.arguments, {**os.environ, **command.environment}, folder)
+                child = self.spawn(pipes, command.arguments, {**os.environ, **command.environment}, folder)
                 return Process(child, pipes, tree_meter(child.pid, quota), cleanup.pop_all())
         except OSError as error:
             raise JudgeFailure("start_failed", f"The bot's command could not be started: {error}") from error
+
+    def spawn(
+        self, pipes: Pipes, arguments: Sequence[str], environment: Mapping[str, str], folder: str
+    ) -> subprocess.Popen[bytes]:
+        return pipes.start(arguments, environment, folder)

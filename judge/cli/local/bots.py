@@ -1,6 +1,8 @@
 """The bot that an argument names: a file, a folder, or one of the game's baselines."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from judge.cli.local.options import BASELINE, RunOptions
@@ -9,20 +11,35 @@ from judge.errors import BadInput
 from judge.games import Game
 from judge.games.base import Baseline
 from judge.referee import Terms
-from submissions.intake import Source, read_entry, read_source
-from submissions.intake.entry import EntryLimits, open_entry
+from submissions.intake import Source, read_entry
+from submissions.intake.entry import Entry, EntryLimits, open_entry
 
 
 def read_bot(argument: str, terms: Terms, options: RunOptions) -> tuple[Source, int]:
-    """The source, and its size. What the options say of a file does not hold for a baseline."""
-    limits, args_style = EntryLimits(terms.limits.source_bytes), terms.game.has_args_style
-    if argument.lower().startswith(BASELINE):
+    """The source, and its size."""
+    with open_argument(argument, terms, options) as entry:
+        return source_of(argument, entry, terms, options), entry.size
+
+
+@contextmanager
+def open_argument(argument: str, terms: Terms, options: RunOptions) -> Iterator[Entry]:
+    if _is_baseline(argument):
         baseline = _baseline(terms.game, argument[len(BASELINE) :])
-        data = baseline.read()
-        return read_source(data, baseline.filename, args_style=args_style, max_bytes=len(data)), len(data)
+        yield Entry(baseline.filename, baseline.read())
+        return
+    limits = EntryLimits(terms.limits.source_bytes)
     with open_bot(Path(argument), limits) as (file, name):
-        entry = open_entry(file, name, limits, main=options.entry, language=options.language)
-        return read_entry(entry, language=options.language, style=options.style, args_style=args_style), entry.size
+        yield open_entry(file, name, limits, main=options.entry, language=options.language)
+
+
+def source_of(argument: str, entry: Entry, terms: Terms, options: RunOptions) -> Source:
+    """What the options say of a file does not hold for a baseline."""
+    language, style = (None, None) if _is_baseline(argument) else (options.language, options.style)
+    return read_entry(entry, language=language, style=style, args_style=terms.game.has_args_style)
+
+
+def _is_baseline(argument: str) -> bool:
+    return argument.lower().startswith(BASELINE)
 
 
 def _baseline(game: Game, name: str) -> Baseline:

@@ -71,9 +71,20 @@ def run(
     worst: Annotated[
         int, typer.Option(min=0, max=MOST_WORST, metavar="N", help="How many of the costliest cases to show.")
     ] = 1,
+    debug: Annotated[
+        bool, typer.Option("--debug", help="Play one case on this terminal, with no sandbox and no time limit.")
+    ] = False,
+    index: Annotated[
+        int | None,
+        typer.Option(min=0, max=MOST_GAMES, metavar="N", help="The case to debug (0, the first, by default)."),
+    ] = None,
+    wait: Annotated[bool, typer.Option("--wait", help="Pause before that case, for a debugger to attach.")] = False,
 ) -> None:
     """Judge a bot on this machine."""
     _keep_numpy_to_one_thread()
+    if debug or wait or index is not None:
+        _debug(bot, options, debug, index, wait)
+        return
     from judge.cli.local import run_report
     from judge.cli.local.bots import read_bot
     from judge.cli.local.every_secret import settle
@@ -101,6 +112,18 @@ def run(
             print(json.dumps(run_report.as_json(judging, played, notes, size), check_circular=False), flush=True)
         else:
             run_report.show(judging, played, notes, size, time.monotonic() - started)
+
+
+def _debug(bot: str, options: RunOptions, debug: bool, index: int | None, wait: bool) -> None:
+    from judge.cli.local.debug import debug_case
+    from judge.cli.local.plan import make_plan
+
+    with _exit_codes(options.as_json):
+        if not debug:
+            raise BadInput("bad_usage", f"{'--wait' if wait else '--index'} needs --debug, which plays one case.")
+        if options.as_json:
+            raise BadInput("bad_usage", "--debug and --json cannot be used together: the bot gets the terminal.")
+        debug_case(bot, make_plan(options), options, index or 0, wait)
 
 
 @app.command()

@@ -1,5 +1,6 @@
 """From the options of `run` to the cases that will be played."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from judge.cli.local.options import DEFAULT_GAME, RunOptions
@@ -48,11 +49,19 @@ class Plan:
         return with_secret(game, cases, self.secret)
 
 
-def make_plan(options: RunOptions, open_ended: int | None = None) -> Plan:
-    """`open_ended` is for a run that may stop early: the most cases that it plays, unless --games is given."""
+def make_plan(
+    options: RunOptions, open_ended: int | None = None, lists: Mapping[str, Sequence[str]] | None = None
+) -> Plan:
+    """`open_ended` is for a run that may stop early: the most cases that it plays, unless --games is given.
+
+    `lists` stand for the files of --words and --guesses.
+    """
     if open_ended:
         options = replace(options, games=options.games or open_ended)
-    plan = _own_plan(options) if options.contest is None else _contest_plan(options.contest, options, bool(open_ended))
+    if options.contest is None:
+        plan = _own_plan(options, {kind: GivenList(words, kind) for kind, words in (lists or {}).items()})
+    else:
+        plan = _contest_plan(options.contest, options, bool(open_ended))
     if options.limits:
         plan = _with_limits(plan, options.limits)
     if plan.terms.luck_adjusted and (why := _why_raw(plan)):
@@ -96,7 +105,7 @@ def _why_raw(plan: Plan) -> str | None:
     return why_unadjusted(plan.terms.game, plan.terms.rules)
 
 
-def _own_plan(options: RunOptions) -> Plan:
+def _own_plan(options: RunOptions, lists: dict[str, GivenList]) -> Plan:
     if options.case_set is not None:
         raise BadInput("bad_usage", "--set needs --contest, since it names one of a contest's case sets.")
     games, words, case, every_secret = options.games, options.words, options.case, options.every_secret
@@ -106,7 +115,7 @@ def _own_plan(options: RunOptions) -> Plan:
     game, secret = get_game(DEFAULT_GAME if options.game is None else options.game), options.secret
     values = _names_and_values(options.settings or [], "--setting", "limit=6")
     files = {kind: path for kind, path in (("words", words), ("guesses", options.guesses)) if path}
-    lists = {kind: GivenList(read_file(path, LARGEST_FILE), path.name) for kind, path in files.items()}
+    lists |= {kind: GivenList(read_file(path, LARGEST_FILE), path.name) for kind, path in files.items()}
     if case:
         secret, listed, limit, how = read_case(read_file(case, LARGEST_FILE), case.name, game, game.rules)
         lists["words"] = GivenList(listed, case.name, how)
@@ -126,7 +135,7 @@ def _own_plan(options: RunOptions) -> Plan:
     plan = Plan(terms, _seed_key(options), sizes.provisional, sizes.batch, None, every_secret, notes)
     if secret is None:
         return plan
-    return _for_secret(plan, secret, games or 1, words.name if words else "the game's list")
+    return _for_secret(plan, secret, games or 1, lists["words"].name if "words" in lists else "the game's list")
 
 
 def _contest_plan(url_or_path: str, options: RunOptions, open_ended: bool) -> Plan:

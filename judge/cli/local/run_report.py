@@ -97,10 +97,11 @@ def show(run: Run, played: RunResult, notes: Sequence[str], size: int, seconds: 
         console.print(f"Solved     {tally.solved:,} of {tally.games:,} ({tally.solved / tally.games:.1%})")
         console.print(f"CPU time   {1000 * played.cpu_seconds / tally.games:.2f} ms a case\n")
         _histogram(tally)
-    worst = heapq.nlargest(run.worst, played.results, key=lambda result: severity(result.outcome))
-    for number, result in enumerate(worst, 1):
+    worst = heapq.nlargest(run.worst, range(tally.games), key=lambda index: severity(played.results[index].outcome))
+    for number, index in enumerate(worst, 1):
         heading = "Case" if tally.games == 1 else f"Worst case {number}" if len(worst) > 1 else "Worst case"
-        _case(terms, result, heading)
+        show_case(terms, played.results[index], heading)
+        say(f"To debug it, add: --debug{f' --index {index}' if index else ''}", "dim")
 
 
 def _means(terms: Terms, tally: Tally) -> None:
@@ -137,7 +138,7 @@ def draw_moves(game: Game, secret: str, moves: Sequence[Move]) -> Iterator[Text]
         yield Text.assemble(*(plain(cell.text, _COLOURS[cell.mark]) for cell in cells), "  ", plain(str(move.reply)))
 
 
-def _case(terms: Terms, result: Result, heading: str) -> None:
+def show_case(terms: Terms, result: Result, heading: str) -> None:
     secret, outcome = result
     verdict = f", {outcome.verdict.label.lower()}, cost {outcome.cost}"
     verdict += f", score {outcome.score / SCORE_UNIT:.2f}" if terms.luck_adjusted else ""

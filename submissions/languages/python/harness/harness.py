@@ -19,12 +19,20 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-BOT = os.environ.get("TENGUESS_MAIN", "bot.py")
+MAIN = os.environ.get("TENGUESS_MAIN", "bot.py")
+BOT = os.environ.get("TENGUESS_DEBUG", MAIN)
+"""The name that the main file runs under. With `run --debug`, that is its author's own path."""
 LONGEST_GUESS = 200
 MOST_LATE_GUESSES = 1_000
 PYTHON2 = "python2.json"
 """The dialect leaves this file for a bot that uses Python 2."""
 OUR_FOLDER = os.path.dirname(__file__)  # noqa: PTH120
+
+DEBUGGING = BOT != MAIN
+if DEBUGGING:
+    import debug_hooks
+
+    debug_hooks.use_terminal(sys.argv[-1])
 
 
 class CaseOver(BaseException):
@@ -109,14 +117,16 @@ def one_line(text: str) -> str:
 
 def new_module(name: str) -> dict[str, Any]:
     module = sys.modules[name] = ModuleType(name)
-    module.__file__ = BOT
-    if "/" in BOT:
-        project.enter(module, BOT)
+    module.__file__ = MAIN
+    if "/" in MAIN:
+        project.enter(module, MAIN)
+        if DEBUGGING:
+            debug_hooks.import_own_files(MAIN, BOT)
     return vars(module)
 
 
 def read(name: str) -> str:
-    with open(name, encoding="utf-8") as file:  # noqa: PTH123
+    with open(MAIN if name == BOT else name, encoding="utf-8") as file:  # noqa: PTH123
         return file.read()
 
 
@@ -239,6 +249,8 @@ def print_error(error: BaseException, *our_files: str) -> None:
     """Prints the traceback without the harness's frames."""
     import traceback
 
+    if DEBUGGING and type(error).__name__ == "BdbQuit":  # Its author has left the debugger.
+        os._exit(0)
     report = traceback.TracebackException.from_exception(error)
     parts: list[traceback.TracebackException | None] = [report]
     while parts:
