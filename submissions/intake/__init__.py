@@ -111,15 +111,16 @@ def read_entry(
 
 
 def _read_others(entry: Entry, language: Language, notes: list[str]) -> dict[str, bytes]:
-    """Compilers want UTF-8, so a source in another encoding is converted. Data is never changed."""
+    """A source in another encoding, or with pasted spaces, is converted. Data is never changed."""
     files = {path: member.read() for path, member in entry.others.items()}
     for path, data in files.items():
         if len(data) <= SOURCE_BYTES and path.lower().endswith(language.extensions) and not _CODING.match(data):
             with suppress(IntakeError):  # An empty file, for one, needs no converting.
                 text, how = decode(data, "source code")
-                if how or b"\0" in data:
-                    files[path] = text.encode()
-                    notes += [f"{path}: {note}" for note in how]
+                plain = plain_characters(text, language)
+                if changes := [*how, *plain.notes]:
+                    files[path] = plain.text.encode()
+                    notes += [f"{path}: {note}" for note in changes]
     return {ENTRY_FOLDER + path: data for path, data in files.items()}
 
 

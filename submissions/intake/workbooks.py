@@ -4,15 +4,17 @@ import json
 import re
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from submissions.errors import IntakeError
 from submissions.intake.decoding import decode
 
 MOST_CELLS = 2_000_000
 """From A1 to a sheet's last row and column, empty ones included."""
+MOST_SHEETS = 5
 MEMORY_MIB = 256
 SECONDS = 20
 
@@ -29,14 +31,16 @@ class Sheet(NamedTuple):
     """If so, `text` is CSV with tabs between its cells."""
 
 
-def read_sheet(data: bytes, wanted: str, most_bytes: int) -> Sheet:
-    """Of a workbook, the first visible sheet that is not empty. `most_bytes` bounds that sheet's text.
+def read_sheet(data: bytes, wanted: str, most_bytes: int, has_header: Callable[[str], bool]) -> Sheet:
+    """Of a workbook, the first sheet that `has_header`, or else the first. `most_bytes` bounds a sheet's text.
 
     `wanted` is as for `decode`. Raises IntakeError.
     """
     if not _WORKBOOK.match(data):
         return Sheet(*decode(data, wanted))
-    match _run_reader(data, most_bytes):
+    sheets = _run_reader(data, most_bytes)
+    headed = (sheet for sheet in sheets if sheet.get("more") and has_header(sheet["text"]))
+    match next(headed, sheets[0] if sheets else None):
         case {"text": text, "sheet": name, "more": more}:
             return Sheet(text, [f"Only the sheet {name[:40]!r} was read."] * more, from_workbook=True)
         case {"error": "cells"}:
@@ -54,12 +58,12 @@ def read_sheet(data: bytes, wanted: str, most_bytes: int) -> Sheet:
     raise IntakeError("too_large", f"{cause}, perhaps because of a stray cell far from the others. {_TOO_LARGE}")
 
 
-def _run_reader(data: bytes, most_bytes: int) -> object:
-    """None if the reader broke a limit on memory or time."""
-    command = [sys.executable, "-P", str(_READER), str(MEMORY_MIB), str(MOST_CELLS), str(most_bytes)]
+def _run_reader(data: bytes, most_bytes: int) -> list[dict[str, Any]]:
+    """What it printed before it ended, perhaps at a limit on memory or time."""
+    command = [sys.executable, "-P", str(_READER), *map(str, (MEMORY_MIB, MOST_SHEETS, MOST_CELLS, most_bytes))]
     try:
         with _one_at_a_time:
-            done = subprocess.run(command, input=data, capture_output=True, timeout=SECONDS, check=True)
-    except subprocess.SubprocessError:
-        return None
-    return json.loads(done.stdout)
+            output = subprocess.run(command, input=data, capture_output=True, timeout=SECONDS).stdout
+    except subprocess.TimeoutExpired:
+        return []
+    return [json.loads(line) for line in output.split(b"\n")[:-1]]

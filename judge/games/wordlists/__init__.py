@@ -1,5 +1,6 @@
 """Word lists and LeetCode test cases, as people have them."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,16 +8,17 @@ from typing import NamedTuple
 
 from judge.errors import BadInput
 from judge.games.base import Game
-from judge.games.rules import MIB, MOST_GUESSES, Rules
+from judge.games.rules import MIB, MOST_GUESSES, MOST_WORDS, Rules
 from judge.games.wordlists.checks import WordList, checked, lowered
 from judge.games.wordlists.entries import HEADINGS, ListedWord, entries_of, normalise
-from judge.games.wordlists.layouts import differ_in_case, find_words
+from judge.games.wordlists.layouts import differ_in_case, find_words, has_header
 from submissions.errors import IntakeError
 from submissions.intake.decoding import decode
 from submissions.intake.workbooks import read_sheet
 
 LARGEST_FILE = 4 * MIB
 
+_MOST_LINES = 3 * MOST_WORDS
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad"))
 _LABEL = re.compile(r"\bInput\s*+:|\b\w++\s*+=")
 
@@ -37,11 +39,14 @@ def read_words(data: bytes | Sequence[str], name: str, game: Game, rules: Rules)
         listed = [ListedWord(number, word) for number, word in enumerate(data, 1) if word.strip()]
         return checked(listed, name, game, rules)
     with _reading(data, name):
-        text, how, from_workbook = read_sheet(data, "a list of words, as text or a spreadsheet", LARGEST_FILE)
-    is_table = from_workbook or name.lower().endswith((".csv", ".tsv"))
-    entries, skipped, note = find_words(
-        text.translate(_INVISIBLE), "\t" if from_workbook else ",;\t|", is_table=is_table
-    )
+        text, how, from_workbook = read_sheet(
+            data, "a list of words, as text or a spreadsheet", LARGEST_FILE, has_header
+        )
+        if text.count("\n") > _MOST_LINES:
+            raise IntakeError("too_large", f"It has over {_MOST_LINES:,} lines. The limit is {MOST_WORDS:,} words.")
+        is_table = from_workbook or name.lower().endswith((".csv", ".tsv"))
+        separators = "\t" if from_workbook else ",;\t|"
+        entries, skipped, note = find_words(text.translate(_INVISIBLE), separators, is_table=is_table)
     if skipped and not entries:
         line, written = skipped[0][0]
         heading = f"line {line} was read as a row of headings, and nothing is under {written!r}"
@@ -106,6 +111,8 @@ def _reading(data: bytes, name: str) -> Iterator[None]:
         yield
     except IntakeError as error:
         raise BadInput(error.code, f"{name}: {error.message}") from None
+    except json.JSONDecodeError as error:
+        raise BadInput("bad_words", f"{name}, line {error.lineno}: this is not valid JSON ({error.msg}).") from None
 
 
 def _has_heading(entries: list[ListedWord], game: Game, rules: Rules) -> bool:

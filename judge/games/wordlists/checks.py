@@ -40,7 +40,8 @@ def checked(entries: list[ListedWord], name: str, game: Game, rules: Rules, *, l
     damaged = [index for index in sorted(problems) if words[index] in unfit and not words[index].isalpha()]
 
     def lines(indexes: list[int], ending: str) -> list[str]:
-        shown, more = indexes[:_MOST_PROBLEMS_SHOWN], len(indexes) - _MOST_PROBLEMS_SHOWN
+        shown = indexes[:_MOST_PROBLEMS_SHOWN] if len(indexes) > _MOST_PROBLEMS_SHOWN + 1 else indexes
+        more = len(indexes) - len(shown)
         return [
             *(f"{name}, line {entries[at].line}: {entries[at].written[:60]!r} {problems[at]}.{ending}" for at in shown),
             *[f"There are {more:,} more such words."] * (more > 0),

@@ -19,7 +19,6 @@ _MOST_JSON_VALUES = 4 * MOST_WORDS
 _NUMBER = re.compile(r"[-+#(]?\d[\d.,]{0,30}(?:[eE][-+]?\d{1,3})?[%):]?")
 _JSON_OBJECTS = re.compile(r"\s*+(?:\[\s*+)?\{")
 _TOTALS = {"total", "totals", "grand total", "sum", "average", "mean"}
-_NUMBERS_LEFT_OUT = "The numbers beside the words were left out."
 
 
 class Row(NamedTuple):
@@ -36,7 +35,11 @@ class Found(NamedTuple):
 
 
 def find_words(text: str, separators: str, *, is_table: bool) -> Found:
-    """`is_table` says that a row which names a column of words is a header. Otherwise numbers under it must show it."""
+    """`is_table` says that a row which names a column of words is a header. Otherwise numbers under it must show it.
+
+    Raises JSONDecodeError.
+    """
+    text = "\n".join("" if NOT_DATA.match(line) else line for line in text.split("\n"))
     if found := _in_json_objects(text):
         return found
     if rows := _named_column(text, separators):
@@ -44,7 +47,11 @@ def find_words(text: str, separators: str, *, is_table: bool) -> Found:
         if is_table or (heading.others and _are_counted(rows)):
             return _without_totals(rows, [(ListedWord(heading.line, heading.word), "a heading")])
     lines = [(number, cells) for number, line in enumerate(text.split("\n"), 1) if (cells := cells_of(line))]
-    return _in_lines(lines, text.split("\n", lines[_TOP_ROWS][0] if lines[_TOP_ROWS:] else -1))
+    return _in_lines(lines, text.split("\n", lines[_TOP_ROWS][0] if lines[_TOP_ROWS:] else -1), is_table)
+
+
+def has_header(sheet: str) -> bool:
+    return _named_column(sheet, "\t") is not None
 
 
 def _in_json_objects(text: str) -> Found | None:
@@ -52,8 +59,8 @@ def _in_json_objects(text: str) -> Found | None:
     if not _JSON_OBJECTS.match(text) or sum(map(text.count, ",[{")) > _MOST_JSON_VALUES:
         return None
     try:
-        value = json.loads(text)
-    except (ValueError, RecursionError):
+        value = json.loads(text, parse_int=float)
+    except RecursionError:
         return None
     note = ""
     if isinstance(value, dict):
@@ -61,8 +68,8 @@ def _in_json_objects(text: str) -> Found | None:
         named = [key for key in lists if normalise(key) in HEADINGS] or lists
         if len(named) == 1:
             value, note = value[named[0]], f"Only the list {named[0][:60]!r} was read." * (len(value) > 1)
-        elif all(isinstance(each, int | float) for each in value.values()):
-            value, note = list(value), _NUMBERS_LEFT_OUT
+        elif not lists:
+            value, note = list(value), "The keys were read as the words, and their values were left out."
         else:
             return None
     if value and all(isinstance(each, dict) for each in value):
@@ -82,7 +89,7 @@ def _located(words: list[str], text: str) -> Iterator[ListedWord]:
 
 def _named_column(text: str, separators: str) -> list[Row] | None:
     """A table's rows from its header on, if a row at the top names one column as holding the words."""
-    lines = ["" if NOT_DATA.match(line) else line for line in text.split("\n")]
+    lines = text.split("\n")
     top = "".join(islice((line for line in lines if line.strip(",; \t")), _TOP_ROWS))
     for separator in sorted(separators, key=top.count, reverse=True):
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -118,7 +125,7 @@ def _are_counted(rows: list[Row]) -> bool:
     return 2 * sum(any(map(_NUMBER.fullmatch, row.others)) for row in rows) > len(rows)
 
 
-def _in_lines(lines: list[tuple[int, list[str]]], top: list[str]) -> Found:
+def _in_lines(lines: list[tuple[int, list[str]]], top: list[str], is_table: bool) -> Found:
     """If each line has one word, perhaps among numbers, then the first lines that do not are titles."""
     rows = [_row_of(number, cells) for number, cells in lines]
     counted = _are_counted(rows)
@@ -135,11 +142,15 @@ def _in_lines(lines: list[tuple[int, list[str]]], top: list[str]) -> Found:
         row.word and (" " not in row.word or row.word.lower() in _TOTALS) for row in body
     ):
         if counted:
-            return _without_totals(body, skipped)._replace(note=_NUMBERS_LEFT_OUT)
+            return _without_totals(body, skipped)._replace(note="The numbers beside the words were left out.")
         lines = lines[len(titles) :]
     else:
         skipped = []
-    return Found([ListedWord(number, cell) for number, cells in lines for cell in cells], skipped)
+    several = [number for number, cells in lines if len(cells) > 1]
+    note = ""
+    if several and len(lines) > 1 and (is_table or 2 * len(several) < len(lines)):
+        note = f"Line {several[0]} holds several words, and each was taken. To read one column only, head it `word`."
+    return Found([ListedWord(number, cell) for number, cells in lines for cell in cells], skipped, note)
 
 
 def _row_of(line: int, cells: list[str]) -> Row:
@@ -150,7 +161,8 @@ def _row_of(line: int, cells: list[str]) -> Row:
 
 def _without_totals(rows: list[Row], skipped: list[tuple[ListedWord, str]]) -> Found:
     """`total` is also a word, so its row must differ from the others in letter case, or hold their sum."""
-    body = rows[: len(rows) - len(list(takewhile(lambda row: normalise(row.word) in _TOTALS, reversed(rows[1:]))))]
+    last = takewhile(lambda row: normalise(row.word) in _TOTALS, reversed(rows[1:][-_TOP_ROWS:]))
+    body = rows[: len(rows) - len(list(last))]
     totals = [row for row in rows[len(body) :] if differ_in_case(row.word, body[0].word) or _sums(row, body)]
     entries = [ListedWord(row.line, row.word) for row in rows if row not in totals]
     return Found(entries, [*skipped, *((ListedWord(row.line, row.word), "a total") for row in totals)])

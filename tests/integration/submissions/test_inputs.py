@@ -1,5 +1,6 @@
 """The sample bots in tests/inputs, through `tenguess run`."""
 
+from shutil import copytree
 from textwrap import indent
 
 import pytest
@@ -32,6 +33,12 @@ def expected(tmp_path_factory):
 def test_it_plays_as_the_clean_bot(name, notes, expected):
     result = run_json(BOTS / name, "--games", "3", "--seed", "1")
     assert (moves(result), len(result["notes"])) == (expected, notes)
+
+
+def test_a_module_with_pasted_spaces_plays_as_the_clean_one(expected, tmp_path):
+    module = copytree(BOTS / "project", tmp_path / "project") / "scoring.py"
+    module.write_bytes(module.read_text().replace("    ", "\xa0" * 4).replace("\n", "\r\n").encode())
+    assert moves(run_json(module.parent, "--games", "3", "--seed", "1")) == expected
 
 
 def test_shift_jis_compiles_and_plays():

@@ -99,6 +99,7 @@ def test_accents_are_composed():
         ("acckzz\nabc'de", 'line 2: "abc\'de" holds "\'", which is not a letter.'),
         ("acckzz\nccbazz\n7\neiowzz", "line 3: '7' holds '7'"),
         ("a" * 49, "longer than the limit of 48"),
+        ('{"apple": 1,\n}', "line 2: this is not valid JSON"),
         ("[]", "holds no words"),
         ("", "is empty"),
         (b"PK\x03\x04", "Office document"),
@@ -115,7 +116,7 @@ def test_a_bad_list_is_named_with_its_line(text, message):
 @pytest.mark.parametrize(
     ("name", "game", "expected", "told"),
     [
-        ("counts.json", "wordle", "plant brick storm", ["numbers beside the words were left out"]),
+        ("counts.json", "wordle", "plant brick storm", ["their values were left out"]),
         ("counts.txt", "wordle", "plant brick storm", ["numbers beside the words were left out"]),
         (
             "total-row.csv",
@@ -151,6 +152,7 @@ def test_the_sample_lists(name, game, expected, told):
         '[["apple", 12],\n["berry", 7],\n["cider", 3]]',
         '{"title": "Fruit", "words": ["apple", "berry", "cider"]}',
         '[{"Word": "apple", "note": "sweet"}, {"Word": "berry"}, {"Word": "cider"}]',
+        '```json\n// counts\n{"apple": "12", "berry": null, "cider": 3}\n```',
         "apple\nberry\nAPPLE\ncider",
     ],
 )
@@ -165,6 +167,11 @@ def test_titles_counts_and_totals_are_left_out_with_a_note(text, name):
 )
 def test_total_is_a_word_where_nothing_sets_it_apart(text):
     assert words(text, "list.csv").words == ("apple", "berry", "total")
+
+
+@pytest.mark.parametrize(("text", "name"), [("apple\nberry cider\nplant", "a.txt"), ("apple\nberry,cider", "a.csv")])
+def test_a_line_of_several_words_among_single_ones_is_noted(text, name):
+    assert "Line 2 holds several words" in words(text, name).notes[0]
 
 
 def test_words_that_are_given_apart_are_never_left_out():
@@ -188,6 +195,16 @@ def test_the_limit_on_words(monkeypatch):
     assert len(words("aa bb cc").words) == 3
     with pytest.raises(BadInput, match="holds 4 words, and the limit is 3"):
         words("aa bb cc dd")
+    with pytest.raises(BadInput, match="over 600,000 lines"):
+        words("a\n" * 600_001)
+
+
+def test_run_reads_a_workbook_and_says_how_it_read_a_case(tmp_path):
+    (tmp_path / "bot.py").write_text(STARTER)
+    result = run_json("bot.py", "--words", INPUTS / "sheets/words.ods", "--all", cwd=tmp_path)
+    assert sorted(case["secret"] for case in result["results"]) == ["apple", "crêpe", "false"]
+    (tmp_path / "case.txt").write_bytes('"город"\n["город", "книга", "ложка"]'.encode("cp1251"))
+    assert "read as Windows-1251" in run_json("bot.py", "--case", "case.txt", cwd=tmp_path)["notes"][0]
 
 
 @pytest.mark.parametrize(

@@ -202,6 +202,10 @@ def test_a_language_that_is_not_offered_is_known_without_its_extension(name, cho
     assert f"looks like {name}, which is not offered" in refusal(OTHERS[name], "bot", language=chosen).message
 
 
+def test_typescript_is_known_without_its_extension():
+    assert read((INPUTS / "bots/function.ts").read_bytes(), "bot").language == "typescript"
+
+
 def test_another_language_in_a_comment_changes_nothing():
     assert read(STARTER + "".join(f'"""\n{text}\n"""\n' for text in OTHERS.values())).notes == ()
 

@@ -3,6 +3,7 @@ import zipfile
 
 import pytest
 
+from judge.contests.participants.roster.parser import read_roster
 from judge.games import get_game
 from judge.games.wordlists import read_words
 from submissions.errors import IntakeError
@@ -36,7 +37,7 @@ def cell_at(column, row):
 
 def refusal(data, most_bytes=2**20):
     with pytest.raises(IntakeError) as caught:
-        read_sheet(data, "a list", most_bytes)
+        read_sheet(data, "a list", most_bytes, bool)
     return caught.value.message
 
 
@@ -55,6 +56,13 @@ def test_hidden_and_empty_sheets_are_passed_over():
     assert found == (("apple", "berry"), ("list: Only the sheet 'Words' was read.",))
 
 
+def test_a_sheet_with_a_header_is_preferred_to_a_cover():
+    data = (SHEETS / "cover-sheet.xlsx").read_bytes()
+    assert read_words(data, "list", WORDLE, WORDLE.rules).words == ("apple", "berry")
+    roster = read_roster(data)
+    assert ([row.name for row in roster.rows], roster.notes) == (["Bo Li"], ["Only the sheet 'Class' was read."])
+
+
 @pytest.mark.parametrize(
     "make",
     [
@@ -71,7 +79,7 @@ def test_a_small_file_that_would_fill_the_memory_is_refused(make):
 
 
 def test_the_limit_on_cells():
-    assert read_sheet(cell_at("CV", 20_000), "a list", 2**22).text.endswith("\t1\n")
+    assert read_sheet(cell_at("CV", 20_000), "a list", 2**22, bool).text.endswith("\t1\n")
     assert "limit of 2,000,000 cells" in refusal(cell_at("CV", 20_001))
     assert "limit of 2,000,000 cells" in refusal(cell_at("XFD", 1_048_576))
 

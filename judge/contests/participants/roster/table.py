@@ -61,7 +61,7 @@ def read_table(data: bytes) -> Table:
     if len(data) > MAX_BYTES:
         raise bad_roster(f"The roster is over {MAX_BYTES // 1024} KiB. Remove the columns that are not needed.")
     try:
-        text, notes, from_workbook = read_sheet(data, _WANTED, MAX_BYTES)
+        text, notes, from_workbook = read_sheet(data, _WANTED, MAX_BYTES, _has_header)
     except IntakeError as error:
         raise bad_roster(error.message) from error
     text = _FENCE.sub("", text)
@@ -74,6 +74,10 @@ def read_table(data: bytes) -> Table:
     if len(rows) > _MOST_ROWS:
         raise too_many_people(rows[MAX_ROWS + 1][0])
     return Table(rows, notes)
+
+
+def _has_header(sheet: str) -> bool:
+    return any(header_score(cells)[0] for _, cells in _top(sheet, "\t"))
 
 
 def _fit(top: list[Row], separator: str) -> tuple[int, ...]:
