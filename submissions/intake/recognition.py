@@ -16,7 +16,8 @@ _READS_ARGUMENTS = re.compile(r"\bargv\s*+\[\s*+\d|\$args\b")
 MOST_NAMES_COMPARED = 2_000
 _MAY_READ_ARGUMENTS = re.compile(r"\.argv\b|\b(?:argv|[aA]rgs)\s*+(?:\[\s*+\w|\.|\(\))|\$args\b|import[^\n]{0,80}arg")
 _WAITS_FOR_INPUT = re.compile(
-    r"\b(?:(?:raw_)?input|scanf|open\(0|guess)\s*+[(),]|\b(?:[sS]tdin|cin|System\.in|Read-Host)\b|readFileSync\(0"
+    r"input\(\)|=[^\n=]{0,20}input\(|"  # Golfed Python prints with `input(letter)`.
+    r"\b(?:scanf|open\(0|guess)\s*+[(),]|\b(?:[sS]tdin|cin|System\.in|Read-Host)\b|readFileSync\(0"
 )
 # LeetCode's other languages, by extension, each with code that no language on offer allows.
 _NOT_OFFERED = {
