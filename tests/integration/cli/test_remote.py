@@ -260,7 +260,7 @@ def test_a_spreadsheet_of_words_gives_the_words_that_run_plays(site, bot):
     site.admin("contest", "save", path)
     played = [case["secret"] for case in json_of("run", bot, "--words", "w.csv", "--all")["results"]]
     assert site.http.get("/api/v1/contests/sheet/lists/words.txt").text.split() == played == ["orange", "banana"]
-    Path("w.csv").write_text("id,word\n1,orange\n2,orange\n")
+    Path("w.csv").write_text("id,word\n1,orange\n2,0range\n")
     assert "w.csv, line 3" in site.admin.refusal("contest", "save", "sheet.toml")["message"]
 
 
