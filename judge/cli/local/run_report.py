@@ -102,6 +102,7 @@ def show(run: Run, played: RunResult, notes: Sequence[str], size: int, seconds: 
         heading = "Case" if tally.games == 1 else f"Worst case {number}" if len(worst) > 1 else "Worst case"
         show_case(terms, played.results[index], heading)
         say(f"To debug it, add: --debug{f' --index {index}' if index else ''}", "dim")
+        _show_log(played.results[index].outcome.log)
 
 
 def _means(terms: Terms, tally: Tally) -> None:
@@ -147,6 +148,9 @@ def show_case(terms: Terms, result: Result, heading: str) -> None:
         console.print(Text.assemble(f"  {number:>2}  ", move), soft_wrap=True)
     if explanation := outcome.detail or (outcome.verdict is not Verdict.SOLVED and outcome.verdict.help):
         say(explanation)
-    if lines := outcome.log.splitlines():
+
+
+def _show_log(log: str) -> None:
+    if lines := log.splitlines():
         console.print(f"\n[bold]Log[/]{' (its end; --json has more)' if len(lines) > _LOG_LINES else ''}:")
         say("\n".join(lines[-_LOG_LINES:]))

@@ -27,7 +27,8 @@ def folder(tmp_path, monkeypatch):
 def test_it_has_the_options_of_run():
     run, compare = (get_command(app).commands[name].params[1:] for name in ("run", "compare"))
     run, compare = ({option.opts[0] for option in options} for options in (run, compare))
-    assert (run - compare, compare - run) == ({"--worst"}, {"--until-decided", "--within"})
+    assert run - compare == {"--worst", "--debug", "--index", "--wait"}
+    assert compare - run == {"--until-decided", "--within"}
     assert {"--games", "--contest", "--set", "--json"} <= compare
 
 

@@ -75,6 +75,15 @@ def test_a_breakpoint_stops_in_the_authors_file_and_no_clock_runs(tmp_path):
         assert terminal.exit_code() == 0
 
 
+def test_pdb_never_stops_in_the_harness_or_in_its_guards(tmp_path):
+    (tmp_path / "bot.py").write_text("breakpoint()\ndef findSecretWord(words, master):\n    master.guess(words[0])\n")
+    with debugging(tmp_path / "bot.py") as terminal:
+        assert "bot.py(" in terminal.expect(PROMPT)
+        terminal.type("b 3\n")
+        assert "bot.py(3)findSecretWord()" in terminal.type("c\n")
+        assert "harness" not in terminal.type("s\n")
+
+
 @pytest.mark.parametrize("packed", [False, True], ids=["folder", "zip"])
 def test_a_project_is_debugged_by_its_own_paths(tmp_path, packed):
     folder = tmp_path / "solver"

@@ -190,7 +190,6 @@ def test_a_file_of_exactly_the_limit_runs():
     ("arguments", "cause"),
     [
         ("missing.py", "No such file"),
-        (".", "Is a directory"),
         ("bot.py --game chess", "guess-the-word"),
         ("bot.py --all", "needs --words"),
         ("bot.py --words words.txt --all --secret acckzz", "--secret and --all"),

@@ -233,8 +233,11 @@ def _guarded(number: int, statement: ast.stmt) -> ast.stmt:
 
 
 def _placed(new: ast.AST, place: ast.AST) -> ast.AST:
+    """On the first line of `place` alone, or a debugger's breakpoint on its last line would stop in `new`."""
+    start: Any = ast.copy_location(ast.Pass(), place)
+    start.end_lineno, start.end_col_offset = start.lineno, start.col_offset
     for node in ast.walk(new):
-        ast.copy_location(node, place)
+        ast.copy_location(node, start)
     return new
 
 
