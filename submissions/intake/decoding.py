@@ -23,7 +23,8 @@ _FORMATS = (
     (rb"\xd0\xcf\x11\xe0", "an Office document"),
 )
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_NOT_ASCII = re.compile(r"\w{0,15}[^\x00-\x7f]\w{0,15}")
+# The code pages of Latin scripts share many letters, so a word with one from outside Latin-1 shows a wrong guess best.
+_SAMPLES = [re.compile(rf"\w{{0,15}}[^\x00-{last}]\w{{0,15}}") for last in ("\xff", "\x7f")]
 _LINE_END = re.compile(r"\r{1,2}\n|\r")  # CR CR LF is what converting a Windows file twice leaves.
 
 
@@ -56,6 +57,6 @@ def _characters(data: bytes) -> tuple[str, list[str]]:
     if text.encode() == data:
         return text, []
     note = f"The file was read as {_ENCODINGS[encoding]}"
-    if encoding.startswith("utf") or not (sample := _NOT_ASCII.search(text)):
+    if encoding.startswith("utf") or not (sample := _SAMPLES[0].search(text) or _SAMPLES[1].search(text)):
         return text, [f"{note}."]
     return text, [f"{note}, which gives {sample[0]!r}. If any letter is wrong, save it as UTF-8."]
