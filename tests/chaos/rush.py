@@ -67,7 +67,8 @@ class Rush:
         """Every entrant's token, and a session for every other spectator."""
         admin = self.rig.site.add_user("admin", admin=True)
         sizes = {"practice_games": 20, "provisional_games": 100, "final_games": 100}
-        cheap = {"settings": {"list_size": 10}, "limits": {"case_seconds": 0.1, "average_seconds": 0.02}}
+        limits = {"case_seconds": 0.1, "average_seconds": 0.02, "load_seconds": 1}
+        cheap = {"settings": {"list_size": 10}, "limits": limits}
         self.rig.site.add_contest(
             admin, SLUG, **sizes, **(cheap if self.wanted.short else {"settings": {}, "baselines": True})
         )

@@ -35,8 +35,9 @@ def estimate_for(game: Game, rules: Rules) -> Estimate:
     if not is_vectorised(game):
         return _by_size(game, rules)
     if shared and len(shared.words) <= MOST_PLAYED_OUT:
-        # A strong bot avoids most of the losses that the reference meets, so only those that are near count.
-        return _by_playing_out(game, rules, NEAR_COST)
+        # A strong bot avoids most of the losses that the reference meets, so only those that are near count. Where
+        # guesses are restricted, it can rarely leave a trap either, so they all count.
+        return _by_playing_out(game, rules, rules.limit + 1 if shared.restricted else NEAR_COST)
     by_size, by_playing_out = _by_size(game, rules), _by_playing_out(game, rules, rules.limit + 1)
 
     def estimate(candidates: Candidates, groups: Array, sizes: Array, spent: Array) -> Array:

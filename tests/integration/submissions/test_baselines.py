@@ -103,6 +103,22 @@ def test_the_baselines_solve_an_organisers_list(name, count, length, alphabet):
     assert_verdicts(game, rules, 3, {"solved"})
 
 
+@pytest.mark.parametrize(("count", "length", "alphabet"), [(1, 3, "é"), (60, 1, HAN), (3_000, 9, "abc")])
+def test_wordles_baselines_keep_to_hard_mode_with_an_organisers_list(count, length, alphabet):
+    game = get_game("wordle")
+    rules = replace(game.rules, limit=100, words=random_words(count, length, alphabet), options={"hard": True})
+    assert_verdicts(game, rules, 30, {"solved"})
+
+
+def test_wordles_baselines_and_starters_keep_to_hard_mode():
+    game = get_game("wordle")
+    rules = configure(game, {"hard": True}, {}).rules
+    played = outcomes(bot("wordle", "information"), game, rules, 1_991, every_secret=True)
+    assert sum(outcome.cost for outcome in played) == 6_968
+    for path in (bot("wordle", "random_fit"), *game.starters.iterdir()):
+        assert {outcome.verdict for outcome in outcomes(path, game, rules, 20)} <= NO_FAULT, path
+
+
 @pytest.mark.parametrize(
     ("name", "settings", "verdicts"),
     [

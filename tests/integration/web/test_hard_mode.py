@@ -4,11 +4,16 @@ from dataclasses import replace
 
 import pytest
 
+from judge.cli.admin.contest_file import read_contest_file
+from judge.client.organising import as_body
 from judge.contests.access import find_contest
+from judge.games import get_game
 from judge.scheduling.completion import store_result
+from judge.web.pages.organise.spec_form import draft_of, fields_of
 from tests.support import bots
 from tests.support.commands import run
 from tests.support.cup import Cup, soon
+from tests.support.in_process import json_of
 from tests.support.playing import prepared
 from workers.execute import play
 
@@ -54,12 +59,28 @@ def test_a_hard_contest_is_played_tried_and_verified(web, database, tmp_path):
     play_all(cup)
     [case] = cup.get(f"//trials/{trial.json()['id']}", "ada")["cases"]
     assert (case["verdict"], "hard mode: letter 5 must stay 'e'" in case["detail"]) == ("invalid_move", True)
-    assert [row["solved"] > 9 for row in cup.get("/leaderboard")["rows"]] == [True, True]
+    rows = cup.get("/leaderboard")["rows"]
+    assert [row["solved"] > 9 for row in rows] == [True, True]
+    for page in ("", "/cases/practice/0"):
+        assert web.get(f"/submissions/{rows[1]['submission']}{page}").status_code == 200
 
     finish(cup)
     (tmp_path / "cup.zip").write_bytes(cup.send("GET", "/archive.zip", None).content)
     checked = run("verify", tmp_path / "cup.zip")
     assert checked.exit_code == 0, checked.output
+    (tmp_path / "probes.py").write_bytes(PROBES)
+    assert "invalid_move" in json_of("run", tmp_path / "probes.py", "--contest", tmp_path / "cup.zip")["verdicts"]
+
+
+@pytest.mark.parametrize("hard", ["true", "false"])
+def test_a_contest_file_sets_it_and_the_settings_form_keeps_it(web, database, tmp_path, hard):
+    cup = created(web, database, settings={"hard": hard == "false"})
+    (path := tmp_path / "cup.toml").write_text(f'slug="cup"\ntitle="Cup"\ngame="wordle"\n[settings]\nhard = {hard}')
+    cup.do("PUT", **as_body(read_contest_file(path)))
+    assert cup.get("/terms")["rules"]["options"] == ({"hard": True} if hard == "true" else {})
+    with database.read() as session:
+        contest, game = find_contest(session, "cup"), get_game("wordle")
+        assert draft_of(fields_of(contest, game) | {"slug": "cup"}, game, contest.rules).rules == contest.rules
 
 
 def test_verify_finds_moves_that_break_the_rule(web, database, tmp_path):

@@ -87,12 +87,11 @@ def test_advice_and_best_moves_can_be_played():
     assert probes
 
 
-def test_scores_lose_most_of_their_noise(monkeypatch):
-    monkeypatch.setenv("TENGUESS_HARD", "1")
+def test_scores_lose_most_of_their_noise():
     outcomes = play(WORDLE, baseline(WORDLE, "information"), cases_of(WORDLE, 300, HARD), HARD)
     assert {outcome.verdict for outcome in outcomes} <= {"solved", "out_of_guesses"}
-    assert np.var([100 * each.cost for each in outcomes]) > 5 * np.var([each.score for each in outcomes])
-    assert [each.luck for each in outcomes[:6]] == [-50, -46, -41, 61, -51, 57]  # Stored scores have these digits.
+    assert np.var([100 * each.cost for each in outcomes]) > 20 * np.var([each.score for each in outcomes])
+    assert [each.luck for each in outcomes[:6]] == [-54, -50, -45, 58, -55, 53]  # Stored scores have these digits.
 
 
 def test_by_hand_a_guess_against_the_rule_costs_nothing_and_hints_keep_to_it():
