@@ -40,11 +40,12 @@ def _crashing(bot):
     """It breaks where it would make its second guess, so it has had some luck."""
 
     def play(words, master):
-        guess = master.guess
+        guess, made = master.guess, []
 
         def once(word):
-            if master.moves:
+            if made:
                 raise _CrashError
+            made.append(word)
             return guess(word)
 
         master.guess = once
