@@ -117,7 +117,7 @@ def test_the_first_load_is_free_and_reloads_are_paid_for():
         ("import time; time.sleep(60)", "no answer"),
         ("from no_such_module import Solution", "No module named 'no_such_module'"),
         ("raise SystemExit", "The bot exited"),
-        ("name = input()", "EOFError"),
+        ("size = 1 / 0", "ZeroDivisionError"),
     ],
 )
 def test_a_bot_that_does_not_load_is_rejected(prelude, cause):
