@@ -21,7 +21,6 @@ from judge.referee.match import play_case
 from judge.referee.protocol import BotSession
 from judge.referee.terms import Terms
 from judge.sandbox import Launcher, Quota
-from submissions.languages import ENTRY_POINT
 
 _GREETING_HINT = " A stdio bot must first answer the judge's greeting with `ready`."
 GRACE_SECONDS = 0.05
@@ -205,5 +204,6 @@ def load_message(program: Program, fault: Fault, log: str) -> str:
     if program.style == "stdio" and fault.verdict is not Verdict.CRASHED:
         message += _GREETING_HINT
         if "function" in program.language.styles:
-            message += f" For the function style, define the entry point `{ENTRY_POINT}`: {program.language.signature}"
+            language = program.language
+            message += f" For the function style, define the entry point `{language.entry_name}`: {language.signature}"
     return f"{message}\n\n{log.strip()}".strip()

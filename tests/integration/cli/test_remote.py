@@ -128,7 +128,8 @@ def test_a_syntax_error_is_told_with_status_1(site, bot):
 def test_bad_input_is_named(site, bot, tmp_path):
     here = "--contest", "small", "--url", site.url, "--token", site.token
     assert refusal("submit", tmp_path / "missing.py", *here) == (2, "unreadable_file")
-    assert refusal("submit", tmp_path, *here) == (2, "unreadable_file")
+    (tmp_path / "empty").mkdir()
+    assert refusal("submit", tmp_path / "empty", *here) == (2, "no_entry_point")
     assert refusal("submit", bot, "--language", "cobol\udcff", *here) == (2, "unknown_language")
     assert refusal("submit", bot, "--idempotency-key", "é", *here) == (2, "bad_usage")
     for contest in ["nope", "../account", "\udcff"]:
