@@ -9,18 +9,19 @@ import runpy
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, chdir, contextmanager
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 from unittest.mock import patch
 
 import numpy as np
 
-from judge.cli.local.options import DEFAULT_GAME, RunOptions
+from judge.cli.local.options import DEFAULT_GAME, MOST_GAMES, RunOptions
 from judge.cli.local.plan import make_plan
 from judge.cli.local.play import Result
+from judge.errors import BadInput
 from judge.games import Case
 from judge.games.master import Master
 from judge.games.settings import bot_environment
@@ -34,16 +35,41 @@ __all__ = ["load", "play"]
 Words = str | os.PathLike[str] | Sequence[str]
 
 
+class _Loaded(NamedTuple):
+    file: Path
+    modules: dict[str, ModuleType]
+
+
+_loaded: dict[ModuleType, _Loaded] = {}
+
+
 def load(path: str | os.PathLike[str]) -> ModuleType:
-    """Imports a bot's file with LeetCode's implicit imports, and with its own folder first on the module path."""
+    """Imports a bot's file with LeetCode's implicit imports. Raises BadInput if there is no such file."""
     file = Path(path).resolve()
+    if not file.is_file():
+        raise BadInput("unreadable_file", f"{path} is not a file. Give the bot's main file.")
     loader, module = SourceFileLoader(file.stem, str(file)), ModuleType(file.stem)
     implicit_names = runpy.run_path(str(get_language("python").harness_file("loading.py")))["implicit_names"]
     vars(module).update(implicit_names(loader.get_source(file.stem) or ""), Master=object, __file__=str(file))
-    sys.path[:] = dict.fromkeys((str(file.parent), *sys.path))
-    sys.modules.setdefault(file.stem, module)  # Dataclasses, pickle and the bot's other modules look for it there.
-    loader.exec_module(module)
+    _loaded[module] = _Loaded(file, {file.stem: module})  # Dataclasses, pickle and its other modules look it up.
+    with _at_home(_loaded[module]):
+        loader.exec_module(module)
     return module
+
+
+@contextmanager
+def _at_home(bot: _Loaded) -> Iterator[None]:
+    """In its own folder, and with its own modules, whose names another bot's may have too."""
+    folder, before = bot.file.parent, set(sys.modules)
+    sys.modules.update({name: module for name, module in bot.modules.items() if name not in before})
+    try:
+        with chdir(folder), patch.object(sys, "path", [str(folder), *sys.path]):
+            yield
+    finally:
+        tops = {path.stem for path in folder.iterdir()}
+        for name in sys.modules.keys() - before:
+            if name.partition(".")[0] in tops - sys.stdlib_module_names:
+                bot.modules[name] = sys.modules.pop(name)
 
 
 def play(
@@ -51,7 +77,7 @@ def play(
     game: str = DEFAULT_GAME,
     *,
     games: int | None = None,
-    seed: str | None = None,
+    seed: str | int | None = None,
     secret: str | None = None,
     every_secret: bool = False,
     settings: Mapping[str, bool | int | str] | None = None,
@@ -63,6 +89,9 @@ def play(
     `bot` is a function of the words and the Master, or a class, an object or a module that has the entry point.
     An error that it raises during a case is not caught. Raises BadInput for options that `run` refuses.
     """
+    if games is not None and not 1 <= games <= MOST_GAMES:
+        raise BadInput("bad_usage", f"games must be from 1 to {MOST_GAMES:,}.")
+    seed = None if seed is None else str(seed)
     given = {"words": words, "guesses": guesses}
     files = {kind: Path(each) for kind, each in given.items() if isinstance(each, str | os.PathLike)}
     lists = {kind: each for kind, each in given.items() if not isinstance(each, str | os.PathLike | None)}
@@ -76,7 +105,11 @@ def play(
 
 
 def play_cases(bot: object, terms: Terms, cases: Sequence[Case]) -> list[Outcome]:
-    with patch.dict(os.environ, bot_environment(terms.game, terms.rules)), _generators_restored():
+    switches = bot_environment(terms.game, terms.rules)
+    with patch.dict(os.environ, switches), _generators_restored(), ExitStack() as stack:
+        if isinstance(bot, ModuleType) and bot in _loaded:
+            bot = load(_loaded[bot].file) if switches else bot  # It may read a switch as it loads.
+            stack.enter_context(_at_home(_loaded[bot]))
         outcomes = [_play_case(bot, terms, case) for case in cases]
     return with_luck(terms, cases, outcomes)
 

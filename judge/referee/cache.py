@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import IO
 
 CACHE_BYTES = 1024 * 2**20
+KEPT_SECONDS = 7 * 24 * 3600
+"""Since its last use, so that a deleted account's files do not stay for ever."""
 WAIT_SECONDS = 5
 """For another process's compile. After that a slot compiles for itself, so one slow compile holds up only one slot."""
 _DIGEST_BYTES = 32
@@ -46,13 +48,13 @@ def _try_lock(file: IO[str]) -> None:
 
 
 def _evict(folder: Path, room: int) -> None:
-    """Removes the programs that were used longest ago, until the rest fit in `room` bytes."""
+    """Removes the programs that were used longest ago, until the rest fit in `room` bytes and are recent."""
     entries = []
     for path in folder.glob("*.program"):
         with suppress(FileNotFoundError):
             status = path.stat()
             entries.append((status.st_mtime_ns, status.st_size, path))
-    for _, size, path in sorted(entries, reverse=True):
+    for used, size, path in sorted(entries, reverse=True):
         room -= size
-        if room < 0:
+        if room < 0 or used / 1e9 < time.time() - KEPT_SECONDS:
             path.unlink(missing_ok=True)

@@ -2,7 +2,8 @@
 
 import io
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import IO, Literal
@@ -11,6 +12,7 @@ from submissions.errors import IntakeError
 from submissions.intake.main_file import choose_main
 from submissions.intake.notebooks import is_notebook, read_notebook
 from submissions.intake.zips import Member, list_zip
+from submissions.languages import extension_of
 
 MIB = 1024 * 1024
 SOURCE_BYTES = 256 * 1024
@@ -72,7 +74,7 @@ def open_entry(
         return _within(_from_notebook(filename, file.read()), limits)
     members = _without_top_folder(list_zip(file))
     if len(members) > limits.files:
-        raise _too_large(f"The entry has {len(members):,} files, and the limit is {limits.files:,}.")
+        raise too_many_files(f"The entry has {len(members):,} files, and the limit is {limits.files:,}.", members)
     if (total := sum(member.size for member in members.values())) > limits.unpacked_mib * MIB:
         raise _too_large(f"The entry unpacks to {total / MIB:,.1f} MiB, and the limit is {limits.unpacked_mib} MiB.")
 
@@ -83,9 +85,11 @@ def open_entry(
             raise _too_large(f"The main file, {path}, is larger than the limit of {limits.source_bytes:,} bytes.")
         return Entry(path, members[path].read())
 
-    entry = read(choose_main(members, lambda path: read(path).data, main, language))
+    entry = read(chosen := choose_main(members, lambda path: read(path).data, main, language))
+    if entry.language and len(members) > 1:  # Only a notebook's code is kept, and a download must run as it is.
+        entry = replace(entry, name=chosen + extension_of(entry.language))
     return _within(
-        replace(entry, others={path: members[path] for path in sorted(members.keys() - {entry.name})}), limits
+        replace(entry, others={path: members[path] for path in sorted(members.keys() - {chosen, entry.name})}), limits
     )
 
 
@@ -104,15 +108,20 @@ def _within(entry: Entry, limits: EntryLimits) -> Entry:
     return entry
 
 
+def too_many_files(message: str, paths: Iterable[str]) -> IntakeError:
+    fullest = Counter(path.partition("/")[0] for path in paths if "/" in path).most_common(1)
+    return _too_large(message + "".join(f" The folder with the most is {name}." for name, _ in fullest))
+
+
 def _too_large(message: str) -> IntakeError:
     return IntakeError("too_large", message)
 
 
 def _without_top_folder(members: dict[str, Member]) -> dict[str, Member]:
-    """A Python package keeps its folder, since its modules import each other by that name."""
+    """`src` and a Python package keep their folders, since modules import each other by those names."""
     while len(tops := {PurePosixPath(path).parts[0] for path in members}) == 1:
         top = f"{tops.pop()}/"
-        if not all(path.startswith(top) for path in members) or f"{top}__init__.py" in members:
+        if not all(path.startswith(top) for path in members) or top == "src/" or f"{top}__init__.py" in members:
             break
         members = {path.removeprefix(top): member for path, member in members.items()}
     return members

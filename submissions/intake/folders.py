@@ -6,7 +6,7 @@ from typing import IO
 from zipfile import ZipFile
 
 from submissions.errors import IntakeError
-from submissions.intake.entry import MIB, EntryLimits
+from submissions.intake.entry import MIB, EntryLimits, too_many_files
 from submissions.intake.zips import Member, is_litter, is_tool_folder, write_zip
 
 MOST_FOLDERS = 10_000
@@ -33,7 +33,8 @@ def _files(folder: Path, limits: EntryLimits) -> list[Path]:
         folders[:] = sorted(name for name in folders if not is_litter(name))
         found += filter(Path.is_file, (Path(parent, name) for name in sorted(names) if not is_litter(name)))
         if len(found) > limits.files or count > MOST_FOLDERS:
-            raise IntakeError("too_large", f"{folder} holds more than the limit of {limits.files:,} files or folders.")
+            message = f"{folder} holds more than the limit of {limits.files:,} files or folders."
+            raise too_many_files(message, (path.relative_to(folder).as_posix() for path in found))
     if (total := sum(path.stat().st_size for path in found)) > limits.unpacked_mib * MIB:
         largest = max(found, key=lambda path: path.stat().st_size)
         message = f"{folder} holds {total / MIB:,.1f} MiB, and the limit is {limits.unpacked_mib} MiB."

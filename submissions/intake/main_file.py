@@ -19,7 +19,7 @@ MOST_LISTED = 10
 _MENTION = re.compile(rb"find_?secret_?word|tenguess", re.IGNORECASE)
 _METHOD_CALL = re.compile(r"(?:\.|->)\s*+find_?secret_?word\s*+\(", re.IGNORECASE)
 _USUAL_NAMES = ("bot", "main", "__main__", "solution", "index")
-_HEADERS = (".h", ".hh", ".hpp")
+_HEADERS = (".h", ".hh", ".hpp", ".d.ts")
 
 
 class UnclearEntry(IntakeError):
@@ -47,6 +47,8 @@ def choose_main(
     sources = {path: own for path, own in sources.items() if own is wanted} or sources
     if chosen:
         return _named_file(chosen, sorted(members), list(sources))
+    if not sources and (inner := [path for path in members if path.lower().endswith(".zip")]):
+        raise NotABot("no_entry_point", f"The entry holds no source file, but another zip. Send {inner[0]} itself.")
     if len(members) == 1 or len(sources) == 1:
         return next(iter(sources or members))
     if not sources:
@@ -64,12 +66,10 @@ def choose_main(
     defining = [path for path in texts if sources[path].syntax.defines_entry_point(_METHOD_CALL.sub("(", texts[path]))]
     if refusals and not defining:
         raise refusals[0]
+    defining = [path for path in defining if not path.endswith(_HEADERS)] or defining
+    stating = [path for path in texts if stated_style(texts[path], sources[path])]
     for reason, found in (
-        ("Several files state a style.", [path for path in texts if stated_style(texts[path], sources[path])]),
-        (
-            f"Several files define `{ENTRY_POINT}`.",
-            [path for path in defining if not path.endswith(_HEADERS)] or defining,
-        ),
+        (f"Several files define `{ENTRY_POINT}` or state a style.", sorted({*defining, *stating})),
         ("Several files could start the bot.", [p for p in sources if PurePosixPath(p).stem.lower() in _USUAL_NAMES]),
         ("Several files speak the protocol.", [path for path in texts if speaks_protocol(texts[path], sources[path])]),
     ):
@@ -94,6 +94,8 @@ def _named_file(chosen: str, paths: list[str], sources: list[str]) -> str:
     name = normalize("NFC", chosen.strip()).replace("\\", "/").removeprefix("./")
     if name in paths:
         return name
+    if (notebook := name.rpartition(".")[0]).endswith(".ipynb") and notebook in paths:  # The name of its code.
+        return notebook
     with suppress(ValueError):
         return max((path for path in paths if f"/{name}".endswith(f"/{path}")), key=len)
     if len(inner := [path for path in paths if path.endswith(f"/{name}")]) == 1:

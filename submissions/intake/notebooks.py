@@ -13,9 +13,11 @@ MOST_VALUES = 500_000
 """Of a notebook's JSON. Each takes far more memory than its text."""
 
 _START = re.compile(rb'\W{0,16}\{\s*"(?:cells|metadata|nbformat|nbformat_minor)"\s*:')
-_COMMAND = re.compile(r"^([ \t]*)((?:%{1,2}[A-Za-z]|![^=]|\?\w|\w+[ \t]*=[ \t]*[!%]\w).*|[\w.]+\?{1,2})$", re.M)
-_CELL_COMMAND = re.compile(r"\s*%%(\w+)")
-_RUNS_ITS_CELL = ("time", "timeit", "capture", "prun")
+_COMMAND = re.compile(
+    r"^([ \t]*)((?:%{1,2}[A-Za-z]|![^=]|\?\w|\w+[ \t]*=[ \t]*[!%]\w)(?:\\\n|.)*|[\w.]+\?{1,2})$", re.M
+)
+_HOLDS_CODE = re.compile(r"\s*%%(?:time|timeit|capture|prun|(?:writefile|file) .*\.py)\b")
+_FUTURE = re.compile(r"^from __future__ import [\w, ]+$", re.M)
 _one_at_a_time = Lock()
 
 
@@ -47,7 +49,9 @@ def read_notebook(data: bytes) -> Notebook:
     plain = list(map(_without_commands, cells)) if language.id == DEFAULT_LANGUAGE else cells
     skipped = " IPython's own commands, such as %pip, were skipped." if plain != cells else ""
     notes = (*how, f"The notebook's code cells run as one file.{skipped}")
-    return Notebook("\n\n".join(plain) + "\n", language.id, notes)
+    code = "\n\n".join(plain) + "\n"
+    futures = "".join(f"{line}\n" for line in _FUTURE.findall(code))  # Each cell may have them, and a file only on top.
+    return Notebook(futures + _FUTURE.sub("", code), language.id, notes)
 
 
 def _code_cells(notebook: Any) -> tuple[list[str], str]:
@@ -58,7 +62,7 @@ def _code_cells(notebook: Any) -> tuple[list[str], str]:
 
 
 def _without_commands(cell: str) -> str:
-    if (command := _CELL_COMMAND.match(cell)) and command[1] not in _RUNS_ITS_CELL:
+    if cell.lstrip().startswith("%%") and not _HOLDS_CODE.match(cell):
         return re.sub(r"(?m)^", "# ", cell)
     code, depth, done = get_language(DEFAULT_LANGUAGE).syntax.code(cell), 0, 0
 
@@ -69,6 +73,8 @@ def _without_commands(cell: str) -> str:
         if depth > 0 or code[at] != cell[at] or before.endswith("\\\n"):  # It goes on from the line before.
             done = line.start()
             return line[0]
-        return f"{line[1]}{'pass  ' if line[1] else ''}# {line[2]}"
+        if line[2].startswith("%time "):
+            return line[1] + line[2].removeprefix("%time ").lstrip()
+        return f"{line[1]}{'pass  ' if line[1] else ''}# " + line[2].replace("\n", "\n# ")
 
     return _COMMAND.sub(skip, cell)

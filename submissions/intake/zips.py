@@ -59,6 +59,7 @@ def list_zip(file: IO[bytes]) -> dict[str, Member]:
         archive = ZipFile(_ShortReads(file))
     listed = [(_parts(info), info) for info in archive.infolist() if not info.filename.endswith(("/", "\\"))]
     tool_folders = {parts[:-1] for parts, _ in listed if is_tool_folder(parts[-1:])}
+    tool_folders -= {each for each in tool_folders if all(parts[: len(each)] == each for parts, _ in listed)}
     members = {}
     for parts, info in listed:
         if any(map(is_litter, parts)) or any(parts[:depth] in tool_folders for depth in range(len(parts))):

@@ -66,7 +66,7 @@ def show_rejudge(rejudge: RejudgeInfo, contest: str) -> None:
     say(f"Rejudge of {scope}: {rejudge.state}", "bold")
     played = f"{rejudge.finished:,} of {count(rejudge.submissions, 'submission')}"
     rules = [f"{each.name} from {each.old} to {each.new}" for each in rejudge.rule_changes] or rejudge.changed_rules
-    facts({"Reason": rejudge.reason, "Rules changed": ", ".join(rules) or "none", "RunResult": played})
+    facts({"Reason": rejudge.reason, "Rules changed": ", ".join(rules) or "none", "Played": played})
     if rejudge.failed:
         say(f"The judge failed on {count(rejudge.failed, 'submission')}.", "red")
     if rejudge.state == "running":

@@ -5,7 +5,7 @@
 import { alike, bytesOf, choicesName, distinct, fileOf, heldAtLoad, keep, newKey, read, saved, unsent, user, write } from "./drafts.js";
 import { showEarlier } from "./earlier.js";
 import { droppedFolder, pickedFolder, zipOf } from "./folders.js";
-import { complain, follow, tryOut } from "./trying.js";
+import { complain, follow, submit, tryOut } from "./trying.js";
 
 const form = document.getElementById("editor");
 const { source, language, file, csrf, entry } = form.elements;
@@ -155,6 +155,7 @@ function refuse(message) {
 
 function problemWith(chosen, found) {
   if (found.language && !optionOf(found.language)) return "is in a language that this contest does not take.";
+  if (found.files > quotas.files) return `has ${found.files} files, and this contest's limit is ${quotas.files}.`;
   if (found.packed) return found.problem && !found.sources.length ? `cannot be used. ${found.problem}` : "";
   if (chosen.size > maxBytes) return `is larger than this contest's limit of ${Number(maxBytes).toLocaleString("en")} bytes.`;
   return found.text ? "" : "is empty, or is not plain text. Choose the bot's source code.";
@@ -167,8 +168,9 @@ async function open(chosen, main) {
   if (looksPacked && !user) return refuse(`Sign up or sign in first, and then open ${chosen.name}.`);
   const own = ++opened;
   let found = { text: "" };
-  if (looksPacked || chosen.size <= maxBytes) found = await recognise("file", chosen, main);
-  found ??= looksPacked ? { packed: true, text: "" } : { text: await chosen.text().catch(() => "") };
+  if (looksPacked || chosen.size <= maxBytes) found = await whileReading(chosen.name, recognise("file", chosen, main));
+  const unread = "It could not be read just now: the site is away, or you are signed out.";
+  found ??= looksPacked ? { packed: true, sources: [], problem: unread } : { text: await chosen.text().catch(() => "") };
   if (own !== opened) return;
   const problem = problemWith(chosen, found);
   if (problem) return refuse(`${chosen.name} ${problem}`);
@@ -177,12 +179,22 @@ async function open(chosen, main) {
   replace(found.language ?? current, draft, `${chosen.name} is sent as it is, unless you edit it.`);
 }
 
-// Until it is zipped and read, Submit would send the draft in its place.
-async function openFolder(listing) {
+// Meanwhile the form is locked, or Submit would send the draft in the file's place.
+async function whileReading(name, reading) {
+  const before = status.textContent;
   form.inert = true;
-  const zip = await listing.then((listed) => zipOf(listed, quotas)).catch((error) => refuse(error.message));
-  if (zip) await open(zip);
-  form.inert = false;
+  status.textContent = `Reading ${name}…`;
+  try {
+    return await reading;
+  } finally {
+    form.inert = false;
+    status.textContent = before;
+  }
+}
+
+async function openFolder(listing) {
+  const zip = await whileReading("the folder", listing.then((listed) => zipOf(listed, quotas))).catch((error) => refuse(error.message));
+  if (zip) open(zip);
 }
 
 async function followPaste() {
@@ -235,9 +247,11 @@ for (const field of extras) field.addEventListener("input", () => choose({ [fiel
 earlier.addEventListener("toggle", listEarlier);
 
 form.addEventListener("submit", (event) => {
-  if (!event.submitter?.matches("[data-try]")) return;
+  const trying = event.submitter?.matches("[data-try]");
+  if (!trying && !packed) return;
   event.preventDefault();
-  tryOut(form, event.submitter.formAction);
+  if (trying) tryOut(form, event.submitter.formAction);
+  else submit(form);
 });
 
 document.getElementById("bot").addEventListener("click", (event) => {

@@ -63,6 +63,23 @@ export async function follow() {
 
 let sending = false;
 
+// A browser cannot be handed a file back. Sent from here, a zip is still in the form after a refusal.
+export async function submit(form) {
+  if (sending) return;
+  sending = true;
+  complain("");
+  form.inert = true;
+  try {
+    const response = await fetch(form.action, { method: "POST", body: new FormData(form) });
+    if (new URL(response.url).pathname.startsWith("/submissions/")) location.assign(response.url);
+    else refuse(new DOMParser().parseFromString(await response.text(), "text/html"));
+  } catch {
+    complain(AWAY);
+  } finally {
+    sending = form.inert = false;
+  }
+}
+
 export async function tryOut(form, address) {
   if (sending) return;
   sending = true;

@@ -85,8 +85,8 @@ def link_lines(message: str, files: Mapping[str, str] | None = None) -> Markup:
 
 
 def _url_of(path: str | None, name: str | None, files: Mapping[str, str]) -> str | None:
-    if path:  # A notebook runs with its language's extension added.
-        return files.get(path, files.get(path.rpartition(".")[0]))
+    if path:
+        return files.get(path)
     if name and name != "bot.java":
         return next((url for each, url in files.items() if f"/{each}".endswith(f"/{name}")), None)
     return next(iter(files.values()), "")

@@ -9,6 +9,7 @@ from submissions.languages.go.repairs.master import join_master
 from submissions.languages.go.repairs.outline import declared, functions, package_of
 from submissions.languages.tokens import CLOCK_NOTE, OWN_MAIN_NOTE, OWN_MASTER_NOTE, Code, refuse_template
 
+_OTHER_SYSTEM = re.compile(r"_(?:windows|darwin|ios|android|js|wasip1|plan9|\w+bsd)(?:_\w+)?\.go$")
 _IGNORED = re.compile(r"^//(?:go:build| \+build) ignore\b", re.MULTILINE)
 _SEEDERS = {"Seed": "KeepSeed", "NewSource": "CaseSource"}
 _ORDERED = "~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~float64 | ~string"
@@ -64,6 +65,7 @@ def _is_sibling(path: str, code: Code, main_path: str, main: Code, start: str) -
         posixpath.dirname(path) == posixpath.dirname(main_path)
         and package_of(code) == (package_of(main) or package_of(code))
         and not _IGNORED.search(code.original)
+        and not _OTHER_SYSTEM.search(path)
         and not _named(code, start)
     )
 

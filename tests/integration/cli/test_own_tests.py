@@ -14,6 +14,7 @@ from judge.games import get_game
 from judge.testing import load, play
 from tests.support import ROOT
 from tests.support.bots import STARTER, solution
+from tests.support.entries import write_folder
 from tests.support.in_process import json_of
 
 
@@ -74,6 +75,28 @@ def test_a_function_plays_a_given_list_and_its_errors_reach_the_test():
         play("bot.py", games=1)
     with pytest.raises(BadInput, match="'abe' is not in words"):
         play(in_order, words=["abc", "abd"], secret="abe")
+
+
+def test_each_bot_has_its_own_modules_and_data_and_sees_a_switch_as_it_loads(tmp_path):
+    main = """
+        import helper, os
+        FIRST = open("hard.txt").read() if os.environ.get("TENGUESS_HARD") else helper.FIRST
+        def findSecretWord(words, master):
+            master.guess(FIRST)
+        """
+    bots = [
+        load(
+            write_folder(tmp_path / word, {"a.py": main, "helper.py": f"FIRST = {word!r}", "hard.txt": "abide"})
+            / "a.py"
+        )
+        for word in ("crane", "slate")
+    ]
+    results = [play(bot, "wordle", games=1, seed=1, settings={"hard": hard}) for bot in bots for hard in (False, True)]
+    assert [outcome.moves[0].guess for [(_, outcome)] in results] == ["crane", "abide", "slate", "abide"]
+    with pytest.raises(BadInput, match="main file"):
+        load(tmp_path)
+    with pytest.raises(BadInput, match="from 1"):
+        play(bots[0], games=0)
 
 
 def test_the_manuals_example_passes(tmp_path):

@@ -42,6 +42,10 @@ def test_run_takes_a_folder_or_its_zip(tmp_path):
         {f"src/{path}": data for path, data in PROJECT.items()} | {"README.md": "Mine."},
         changed({f"own/{path}": data for path, data in PROJECT.items()}, "own/main.py", "from sc", "from .sc")
         | {"own/__init__.py": ""},
+        changed(
+            {f"src/own/{path}": data for path, data in PROJECT.items()}, "src/own/main.py", "from sc", "from own.sc"
+        )
+        | {"src/own/__init__.py": "from .main import findSecretWord"},
         changed(PROJECT, "main.py", 'Path("place.txt")', 'Path(__file__).with_name("place.txt")'),
         changed(PROJECT, "main.py", "from scoring", "from harness") | {"harness.py": PROJECT["scoring.py"]},
         changed(PROJECT, "main.py", "from scoring", "from bot") | {"bot.py": PROJECT["scoring.py"]},
@@ -60,7 +64,9 @@ def test_the_most_files_play_under_the_usual_limit_on_open_files(tmp_path):
 def test_data_is_read_only_and_errors_name_their_file():
     [writer] = play_entry(changed(PROJECT, "main.py", "guess = words[PLACE]", 'open("place.txt", "w")'))
     assert writer.verdict is Verdict.CRASHED
-    assert "Read-only" in writer.log or "Permission" in writer.log
+    assert "new files in its working folder" in writer.log
+    with pytest.raises(BotRejected, match="send the bot's folder"):
+        bots.play(PROJECT["main.py"].replace("matches", "match").replace('int(Path("place.txt").read_text())', "0"))
     [broken] = play_entry(changed(PROJECT, "scoring.py", "sum(", "1 / 0 + sum("))
     assert 'entry/scoring.py", line 2' in broken.log
     assert "harness" not in broken.log
@@ -100,6 +106,7 @@ CPP = {
     "src/main.cpp": '#include "solution.h"\nint main() { Master m; Solution().findSecretWord(words, m); }\n',
     "tests/test.cpp": "#include <gtest/gtest.h>\nTEST(A, B) { EXPECT_EQ(1, 1); }\n",
     "data/place.txt": "0",
+    "old/scoring.cpp": "#include <string>\nint matches(const std::string &, const std::string &) { return 9; }\n",
 }
 
 

@@ -53,7 +53,7 @@ def test_a_folder_is_tried_and_submitted_and_its_errors_lead_to_their_lines(stag
 
 
 def test_a_zip_asks_for_its_main_file_and_leaves_the_draft_alone(stage):
-    page = editor(stage, quotas={"files": 3})
+    page = editor(stage, quotas={"files": 4})
     choose(page, "bad.zip", zipped(PROJECT | {"../up.py": "x"}))
     expect(page.get_by_role("alert")).to_contain_text("outside the zip's folder")
     choose(page, "two.zip", zipped(PROJECT | {"old.py": FIRST_FIT + b"# old"}))
@@ -63,11 +63,8 @@ def test_a_zip_asks_for_its_main_file_and_leaves_the_draft_alone(stage):
     press(page, "Back to my draft")
     expect(page.locator(".ace_content")).to_contain_text("# mine")
 
-    choose(page, "four.zip", zipped(PROJECT | {"notes.txt": "x"}))
-    expect(page.locator("#draft-status")).to_contain_text("four.zip")
-    stage.expected_refusals = 1
-    press(page, "Submit")
-    expect(page.get_by_role("alert")).to_contain_text("the limit is 3. Open four.zip again")
+    choose(page, "five.zip", zipped(PROJECT | {"a.txt": "x", "b.txt": "x"}))
+    expect(page.get_by_role("alert")).to_contain_text("has 5 files, and this contest's limit is 4")
     expect(page.locator(".ace_content")).to_contain_text("# mine")
 
     cells = [{"cell_type": "code", "source": "%pip install numpy"}, {"cell_type": "code", "source": FIRST_FIT.decode()}]
@@ -75,3 +72,18 @@ def test_a_zip_asks_for_its_main_file_and_leaves_the_draft_alone(stage):
     expect(page.locator(".ace_content")).to_contain_text("# %pip")
     press(page, "Submit")
     expect(page.locator("#rank")).to_have_text("1 of 1")
+
+
+def test_the_draft_is_never_sent_in_the_place_of_a_zip(stage):
+    page, held = editor(stage), []
+    page.route("**/editor/read", lambda route: held.append(route))
+    choose(page, "bot.zip", zipped(PROJECT | {"main.py": "def findSecretword(words, master):\n    return 1\n"}))
+    expect(page.locator("#editor")).to_have_attribute("inert", "")
+    expect(page.locator("#draft-status")).to_have_text("Reading bot.zip…")
+    held[0].continue_()
+    stage.expected_refusals = 2
+    for _ in range(2):
+        with page.expect_response(lambda response: response.status == 422):
+            press(page, "Submit")
+        expect(page.get_by_role("alert")).to_contain_text("findSecretword")
+    expect(page.locator("#draft-status")).to_contain_text("bot.zip is sent as it is")

@@ -1,3 +1,6 @@
+import os
+import time
+
 from judge.referee import cache
 from judge.referee.cache import cached
 
@@ -25,3 +28,10 @@ def test_the_folder_stays_within_its_size(tmp_path, monkeypatch):
 def test_an_unusable_folder_does_not_stop_the_build(tmp_path):
     (tmp_path / "file").touch()
     assert cached(tmp_path / "file" / "cache", "ab", lambda: b"made") == b"made"
+
+
+def test_what_went_unused_for_a_week_is_dropped(tmp_path):
+    cache.cached(tmp_path, "aa", lambda: b"private")
+    os.utime(tmp_path / "aa.program", (0, time.time() - cache.KEPT_SECONDS - 60))
+    cache.cached(tmp_path, "bb", lambda: b"new")
+    assert [path.name for path in tmp_path.glob("*.program")] == ["bb.program"]

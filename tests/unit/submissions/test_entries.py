@@ -80,7 +80,13 @@ def test_a_package_keeps_its_folder():
         ({"main.py": "print(input())", "tools.py": "x = 1"}, "main.py"),
         ({"a.py": "# tenguess: style=stdio\nx = 1", "main.py": "x = 1"}, "a.py"),
         ({"s.h": "struct S { void findSecretWord(); };", "s.cpp": "void S::findSecretWord() { x; }"}, "s.cpp"),
-        ({"bot.ipynb": notebook(content(MAIN).decode()), "scoring.py": "x = 1"}, "bot.ipynb"),
+        ({"bot.ipynb": notebook(content(MAIN).decode()), "scoring.py": "x = 1"}, "bot.ipynb.py"),
+        (
+            {"bot.ts": "function findSecretWord(a, b) { b; }", "types.d.ts": "declare function findSecretWord(a);"},
+            "bot.ts",
+        ),
+        ({"top/src/main.py": MAIN, "top/src/util.py": ""}, "src/main.py"),
+        ({"top/pyvenv.cfg": "", "top/main.py": MAIN}, "main.py"),
     ],
 )
 def test_the_main_file_is_the_one_with_the_entry_point(files, main):
@@ -98,6 +104,10 @@ def test_an_unclear_main_file_is_asked_for():
     for main, reason in (("play.py", "more than one file"), ("none.py", "no file")):
         with pytest.raises(IntakeError, match=reason):
             opened(files, main)
+    starter = {"bot.py": f"# tenguess: style=function\n{content(MAIN).decode()}", "solver.py": MAIN}
+    assert refusal(zipped(starter))[1].endswith("bot.py, solver.py.")
+    assert "another zip" in refusal(zipped({"bot.zip": zipped(PROJECT)}))[1]
+    assert "the most is node_modules" in refusal(zipped(PROJECT | {"node_modules/a": ""}), files=3)[1]
     assert "no source file" in refusal(zipped({"a.txt": "a", "b.txt": "b"}))[1]
 
 
@@ -139,6 +149,7 @@ def test_a_zip_past_a_limit_is_refused_in_bounded_memory():
         "limit of 16 MiB": zipped(PROJECT | {"zeros": bytes(16 * MIB)}, ZIP_STORED),
         "other than Deflate": zipped(PROJECT, ZIP_BZIP2),
     }
+    read(zipped(PROJECT))  # The first use loads chardet.
     tracemalloc.start()
     try:
         for reason, data in refusals.items():
@@ -171,6 +182,11 @@ def test_a_notebook_is_its_code_cells():
     names = {}
     exec(read(notebook(*cells), "Untitled.ipynb")["Untitled.ipynb"], names)
     assert (names["x"], names["s"]) == (1, "\n!a")
+    cells = "!pip install a \\\n  b", "from __future__ import annotations\n%time k: No = 3", "%%writefile a.py\nk += 1"
+    exec(read(notebook("k = 0", *cells), "a.ipynb")["a.ipynb"], names)
+    assert names["k"] == 4
+    with_module = read(zipped({"a.ipynb": notebook(content(MAIN).decode()), "scoring.py": "x = 1"}))
+    assert read(zipped(with_module)) == with_module
     assert refusal(notebook(), "a.ipynb")[0] == "empty_file"
     assert refusal(notebook("1")[:-9], "a.ipynb")[0] == "bad_notebook"
     assert "'R'" in refusal(notebook("1", kernelspec={"language": "R"}), "a.ipynb")[1]

@@ -27,15 +27,16 @@ stdio)
 esac
 
 # The other sources go into a library, so that one which the bot does not use can neither clash nor fail the build.
-library= other_errors= count=0
+library= other_errors= failed= count=0
 [ ! -e sources.txt ] || while IFS= read -r source; do
+    case $failed in *"/${source##*/}/"*) continue ;; esac  # An old copy must not stand in for a broken file.
     count=$((count + 1))
     master=
     [ $style != function ] || grep -qxF -e "$source" own_masters.txt || master="-include master.h"
     if errors=$("$@" $master -Dmain=tenguess_main_$count -c "$source" -o $count.o 2>&1 && ar qs others.a $count.o 2>&1); then
         library=others.a
     else
-        other_errors="$other_errors$errors
+        failed="$failed/${source##*/}/" other_errors="$other_errors$errors
 "
     fi
 done <sources.txt

@@ -14,15 +14,17 @@ mkdir -p include/bits && cp whole_library.h include/bits/stdc++.h || exit
 
 # The other sources go into a library, so that one which the bot does not use can neither clash nor fail the build.
 # Errors are kept in variables, since a file could not take them once the scratch space is full.
-library= other_errors= count=0
+library= other_errors= failed= count=0
 [ ! -e sources.txt ] || while IFS= read -r source; do
+    case $failed in *"/${source##*/}/"*) continue ;; esac  # An old copy must not stand in for a broken file.
     count=$((count + 1))
     { cat others.h; printf '#include "%s"\n' "$source"; } >other.cpp  # With -include, library.h.gch would go unused.
     case $source in
     *.c) errors=$("$tool" -xc -O2 -w -c "$source" -o $count.o 2>&1) ;;
     *) errors=$("$@" -DTENGUESS_OTHER_FILE -c other.cpp -o $count.o 2>&1) ||
         errors=$("$@" -DTENGUESS_OTHER_FILE -DTENGUESS_WHOLE_LIBRARY -c other.cpp -o $count.o 2>&1) ;;
-    esac && errors=$(ar qs others.a $count.o 2>&1) && library=others.a || other_errors="$other_errors$errors
+    esac && errors=$(ar qs others.a $count.o 2>&1) && library=others.a && continue
+    failed="$failed/${source##*/}/" other_errors="$other_errors$errors
 "
 done <sources.txt
 

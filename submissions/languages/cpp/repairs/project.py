@@ -3,6 +3,7 @@
 import posixpath
 import re
 from dataclasses import dataclass, field
+from functools import partial
 
 from submissions.languages import ENTRY_FOLDER, MOST_REPAIRED, Project, get_language
 from submissions.languages.cpp.repairs.clocks import replace_clock_seeds
@@ -12,6 +13,7 @@ from submissions.languages.cpp.repairs.own_master import is_own_master
 
 _SOURCES = (".cpp", ".cc", ".cxx", ".c++", ".c")
 _HEADERS = (".h", ".hh", ".hpp")
+_MAIN = re.compile(r"^(?:int|void)\s+main\s*\(", re.MULTILINE)
 
 
 @dataclass
@@ -47,15 +49,22 @@ def own_headers(project: Project) -> frozenset[str]:
 
 def build_lists(project: Project, sources: list[str], included: set[str]) -> dict[str, str]:
     """For build.sh: the folders that hold what is included, and the sources that are not included."""
-    paths = (project.main, *project.others)
+    paths = sorted((project.main, *project.others), key=partial(_distance, project))
     names = set(map(posixpath.basename, included))
     # The main file's folder comes first. It is compiled from elsewhere, so the compiler would not look there.
     folders = [posixpath.dirname(project.main), ENTRY_FOLDER]
     folders += [path.removesuffix(name) for name in sorted(included) for path in paths if path.endswith(f"/{name}")]
+    # Of two sources that define one name, the linker takes the first. That must not be an old copy, or a tool's stub.
+    texts = project.sources(*_SOURCES)
+    sources = sorted(sources, key=lambda path: (bool(_MAIN.search(texts[path])), _distance(project, path)))
     return {
         "folders.txt": "".join(f"{folder}\n" for folder in dict.fromkeys(folders)),
         "sources.txt": "".join(f"{path}\n" for path in sources if posixpath.basename(path) not in names),
     }
+
+
+def _distance(project: Project, path: str) -> int:
+    return posixpath.relpath(path, posixpath.dirname(project.main)).count("/")
 
 
 def _repair(file: Preprocessed, path: str, style: str, others: OtherFiles) -> bool:

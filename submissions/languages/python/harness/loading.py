@@ -140,6 +140,9 @@ class Loader:
         if isinstance(statement, ast.Import | ast.ImportFrom) and isinstance(error, ImportError):
             self._import_the_rest(statement)
             absent = reachability.binds(statement) - self._names.keys()
+            if isinstance(statement, ast.ImportFrom) and _is_own_module(error):
+                # LeetCode's `List` may stand in for theirs, but `re.match` is not their `match`.
+                absent |= {name for name in reachability.binds(statement) if name.islower()}
             if absent & self._reachability.names:
                 return False
             self._names.update(dict.fromkeys(absent, Missing(error)))
@@ -189,6 +192,10 @@ class Loader:
         if nested:
             return _method_of(max(reversed(nested), key=lambda owner: owner.__name__ == "Solution"), entry)
         sys.exit(f"{entry} must be a method of a class, or a top-level function. It cannot be inside a function.")
+
+
+def _is_own_module(error: ImportError) -> bool:
+    return (error.name or "").partition(".")[0] not in (*sys.stdlib_module_names, "six", "past", "future")
 
 
 def _classes(values: Iterable[object], module: str) -> list[type]:

@@ -20,13 +20,19 @@ def enter(module: ModuleType, main: str) -> None:
     module.__file__ = f"{paths[0]}/{name}.py"
     package = folders[len(folders) - _package_depth(paths[:-1]) :]
     module.__package__ = ".".join(package)
-    # Another module that imports the main one must get this one, and not load it a second time.
-    for alias in (name, ".".join((*package, name))):
-        if alias not in sys.stdlib_module_names:
-            sys.modules.setdefault(alias, module)
     if module.__name__ != "__main__" and name != module.__name__ and _exists(paths, module.__name__):
         del sys.modules[module.__name__]
         module.__name__ = name
+    if package:
+        from contextlib import suppress
+
+        # Its __init__.py may take names from the main module, which has none yet. So it gets a copy of its own.
+        with suppress(Exception):
+            __import__(module.__package__)
+    # Any other module that imports the main one must get this one, and not load it a second time.
+    for alias in (name, ".".join((*package, name))):
+        if alias not in sys.stdlib_module_names:
+            sys.modules.setdefault(alias, module)
 
 
 def _package_depth(paths: list[str]) -> int:
