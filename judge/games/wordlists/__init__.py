@@ -11,7 +11,7 @@ from judge.games.base import Game
 from judge.games.rules import MIB, MOST_GUESSES, MOST_WORDS, Rules
 from judge.games.wordlists.checks import WordList, checked, lowered
 from judge.games.wordlists.entries import HEADINGS, ListedWord, entries_of, normalise
-from judge.games.wordlists.layouts import differ_in_case, find_words, has_header
+from judge.games.wordlists.layouts import HOW_TO_HEAD, differ_in_case, find_words, has_header
 from submissions.errors import IntakeError
 from submissions.intake.decoding import decode
 from submissions.intake.workbooks import read_sheet
@@ -46,19 +46,20 @@ def read_words(data: bytes | Sequence[str], name: str, game: Game, rules: Rules)
             raise IntakeError("too_large", f"It has over {_MOST_LINES:,} lines. The limit is {MOST_WORDS:,} words.")
         is_table = from_workbook or name.lower().endswith((".csv", ".tsv"))
         separators = "\t" if from_workbook else ",;\t|"
-        entries, skipped, note = find_words(text.translate(_INVISIBLE), separators, is_table=is_table)
+        entries, skipped, told = find_words(text.translate(_INVISIBLE), separators, is_table=is_table)
     if skipped and not entries:
         line, written = skipped[0][0]
         heading = f"line {line} was read as a row of headings, and nothing is under {written!r}"
         raise BadInput("bad_words", f"{name} holds no words: {heading}. Put each word on a line of its own.")
     if not (is_table and skipped) and _has_heading(entries, game, rules):
         skipped.append((entries.pop(0), "a heading"))
-    notes = [f"{name}: {each}" for each in (*how, note) if each]
+    notes = [f"{name}: {each}" for each in (*how, *told)]
     notes += [f"{name}, line {at}: {cell[:60]!r} was read as {kind}, not as a word." for (at, cell), kind in skipped]
     try:
         words, more = checked(entries, name, game, rules, lenient=True)
     except BadInput as error:
-        raise BadInput(error.code, "\n".join((error.message, *how))) from None
+        advice = [HOW_TO_HEAD] * (error.code == "bad_words" and any(HOW_TO_HEAD in each for each in told))
+        raise BadInput(error.code, "\n".join((error.message, *how, *advice))) from None
     return WordList(words, (*notes, *more))
 
 

@@ -19,6 +19,11 @@ _MOST_JSON_VALUES = 4 * MOST_WORDS
 _NUMBER = re.compile(r"[-+#(]?\d[\d.,]{0,30}(?:[eE][-+]?\d{1,3})?[%):]?")
 _JSON_OBJECTS = re.compile(r"\s*+(?:\[\s*+)?\{")
 _TOTALS = {"total", "totals", "grand total", "sum", "average", "mean"}
+_OTHER_HEADINGS = {"hint", "clue", "definition", "meaning", "translation", "category", "difficulty", "note", "notes"}
+_NUMBERED_HEADER = re.compile(r"^#(?=([,;\t|])(.*)\n\d+\1)", re.MULTILINE)
+_THOUSANDS = re.compile(r"(?<=\d)[,.](?=\d{3}(?!\d))")
+
+HOW_TO_HEAD = "To read one column only, head it `word`."
 
 
 class Row(NamedTuple):
@@ -31,23 +36,30 @@ class Found(NamedTuple):
     entries: list[ListedWord]
     skipped: list[tuple[ListedWord, str]]
     """Each with what it was read as."""
-    note: str = ""
+    notes: tuple[str, ...] = ()
+
+    def noting(self, note: str) -> "Found":
+        return self._replace(notes=(*self.notes, note)) if note else self
 
 
 def find_words(text: str, separators: str, *, is_table: bool) -> Found:
-    """`is_table` says that a row which names a column of words is a header. Otherwise numbers under it must show it.
+    """`is_table` says that a row which names a column of words is a header. Otherwise the rows must show it.
 
     Raises JSONDecodeError.
     """
+    text = _NUMBERED_HEADER.sub(lambda row: "" if HEADINGS & {*cells_of(row[2].lower())} else "#", text)
     text = "\n".join("" if NOT_DATA.match(line) else line for line in text.split("\n"))
     if found := _in_json_objects(text):
         return found
+    doubt = ""
     if rows := _named_column(text, separators):
         heading, *rows = rows
-        if is_table or (heading.others and _are_counted(rows)):
-            return _without_totals(rows, [(ListedWord(heading.line, heading.word), "a heading")])
+        if is_table or _is_header(heading, rows):
+            return _in_column(heading, rows)
+        if heading.others and rows:
+            doubt = f"Line {heading.line} was read as words. If it holds headings, save the file as .csv."
     lines = [(number, cells) for number, line in enumerate(text.split("\n"), 1) if (cells := cells_of(line))]
-    return _in_lines(lines, text.split("\n", lines[_TOP_ROWS][0] if lines[_TOP_ROWS:] else -1), is_table)
+    return _in_lines(lines, text.split("\n"), is_table).noting(doubt)
 
 
 def has_header(sheet: str) -> bool:
@@ -75,7 +87,7 @@ def _in_json_objects(text: str) -> Found | None:
     if value and all(isinstance(each, dict) for each in value):
         key = next((key for key in value[0] if normalise(key) in HEADINGS), "")
         value, note = [each.get(key) for each in value], f"Only the field {key!r} was read."
-    return Found(list(_located(value, text)), [], note) if all(isinstance(each, str) for each in value) else None
+    return Found([*_located(value, text)], []).noting(note) if all(isinstance(each, str) for each in value) else None
 
 
 def _located(words: list[str], text: str) -> Iterator[ListedWord]:
@@ -99,16 +111,39 @@ def _named_column(text: str, separators: str) -> list[Row] | None:
             if place := _heading_place([row for _, row in first]):
                 start, column = place
                 return [
-                    Row(line, word, [cell for cell in map(str.strip, row[:column] + row[column + 1 :]) if cell])
+                    Row(line, "".join(row[column : column + 1]).strip(), _filled(row[:column] + row[column + 1 :]))
                     for line, row in chain(first[start:], rows)
-                    if (word := "".join(row[column : column + 1]).strip())
                 ]
     return None
 
 
+def _filled(cells: list[str]) -> list[str]:
+    return [cell for cell in map(str.strip, cells) if cell]
+
+
+def _is_header(heading: Row, rows: list[Row]) -> bool:
+    """In plain text, where the row could also be the first of a grid of words."""
+    if not (heading.others and rows):
+        return False
+    if _are_counted(rows) or _OTHER_HEADINGS.intersection(map(normalise, heading.others)):
+        return True
+    is_even = len({len(cell) for row in (heading, *rows) for cell in (row.word, *row.others)}) == 1
+    fits = all(len(row.others) <= len(heading.others) < _WIDEST_LONE_HEADER for row in rows)
+    return normalise(heading.word).startswith("word") and fits and not is_even
+
+
+def _in_column(heading: Row, rows: list[Row]) -> Found:
+    found = _without_totals([row for row in rows if row.word], [(ListedWord(heading.line, heading.word), "a heading")])
+    for row in rows:
+        if cell := next((cell for cell in row.others if not _NUMBER.fullmatch(cell)), None):
+            left_out = f"The other columns were left out, such as {cell[:60]!r} on line {row.line}."
+            return found.noting(f"Only the column {heading.word!r} was read. {left_out}")
+    return found
+
+
 def _heading_place(rows: list[list[str]]) -> tuple[int, int] | None:
     """Its row and column. "secret" could be a word further down a list, so what is above must plainly be a title."""
-    filled = [[cell.strip() for cell in row if cell.strip()] for row in rows]
+    filled = [_filled(row) for row in rows]
     if len(rows) == 1 and len(filled[0]) > _WIDEST_LONE_HEADER:
         return None
     place = None
@@ -125,32 +160,51 @@ def _are_counted(rows: list[Row]) -> bool:
     return 2 * sum(any(map(_NUMBER.fullmatch, row.others)) for row in rows) > len(rows)
 
 
-def _in_lines(lines: list[tuple[int, list[str]]], top: list[str], is_table: bool) -> Found:
+def _in_lines(lines: list[tuple[int, list[str]]], text: list[str], is_table: bool) -> Found:
     """If each line has one word, perhaps among numbers, then the first lines that do not are titles."""
     rows = [_row_of(number, cells) for number, cells in lines]
     counted = _are_counted(rows)
 
     def is_title(row: Row) -> bool:
         if counted:
-            return not row.others or " " in row.word
-        return " " in top[row.line - 1].strip(",; \t") and not re.search(r"[\[\]]|^\s*\S+\s*[,;|]", top[row.line - 1])
+            return not (row.word and row.others) or " " in row.word
+        line = text[row.line - 1]
+        return " " in line.strip(",; \t") and not re.search(r"[\[\]]|^\s*\S+\s*[,;|]", line)
 
     titles = list(takewhile(is_title, rows[:_TOP_ROWS]))
     body = rows[len(titles) :]
-    skipped = [(ListedWord(row.line, top[row.line - 1].strip(",; \t")), "a heading") for row in titles]
+    skipped = [(ListedWord(row.line, text[row.line - 1].strip(",; \t")), "a heading") for row in titles]
     if len(body) > len(titles) and all(
         row.word and (" " not in row.word or row.word.lower() in _TOTALS) for row in body
     ):
         if counted:
-            return _without_totals(body, skipped)._replace(note="The numbers beside the words were left out.")
+            return _without_totals(body, skipped).noting("The numbers beside the words were left out.")
         lines = lines[len(titles) :]
     else:
         skipped = []
-    several = [number for number, cells in lines if len(cells) > 1]
-    note = ""
-    if several and len(lines) > 1 and (is_table or 2 * len(several) < len(lines)):
-        note = f"Line {several[0]} holds several words, and each was taken. To read one column only, head it `word`."
-    return Found([ListedWord(number, cell) for number, cells in lines for cell in cells], skipped, note)
+    found = Found([ListedWord(number, cell) for number, cells in lines for cell in cells], skipped)
+    if not (several := [number for number, cells in lines if len(cells) > 1]):
+        return _without_lone_title(found, is_table)
+    is_uneven = len({len(entry.written) for entry in found.entries}) > 1
+    if len(lines) > 1:
+        is_doubtful = is_table or is_uneven or 2 * len(several) < len(lines)
+    else:  # Spaces between some words and commas between others, as in `cat, ice cream`.
+        is_doubtful = is_uneven and all(re.search(each, text[several[0] - 1]) for each in (r"\w \w", "[,;|]"))
+    note = f"Line {several[0]} holds several words, and each was taken as a word of its own. {HOW_TO_HEAD}"
+    return found.noting(note * is_doubtful)
+
+
+def _without_lone_title(found: Found, is_table: bool) -> Found:
+    """A title of one word shows by its capital and by a blank line under it. In plain text it takes both."""
+    if len(found.entries) < 3 or found.entries[0].word in HEADINGS:
+        return found
+    first, *rest = found.entries
+    has_capital = first.written != first.written.lower() and all(each.written.islower() for each in rest)
+    is_apart = rest[0].line > first.line + 1 and rest[1].line == rest[0].line + 1
+    if has_capital and (is_apart or is_table):
+        return Found(rest, [*found.skipped, (first, "a heading")])
+    note = f"Line {first.line}, {first.written[:60]!r}, was read as a word. If it is a title, start it with #."
+    return found.noting(note * (has_capital or is_apart))
 
 
 def _row_of(line: int, cells: list[str]) -> Row:
@@ -165,13 +219,20 @@ def _without_totals(rows: list[Row], skipped: list[tuple[ListedWord, str]]) -> F
     body = rows[: len(rows) - len(list(last))]
     totals = [row for row in rows[len(body) :] if differ_in_case(row.word, body[0].word) or _sums(row, body)]
     entries = [ListedWord(row.line, row.word) for row in rows if row not in totals]
-    return Found(entries, [*skipped, *((ListedWord(row.line, row.word), "a total") for row in totals)])
+    kept = [row for row in rows[len(body) :] if row not in totals]
+    notes = (f"Line {row.line}, {row.word!r}, was read as a word. If it is a total, delete it." for row in kept)
+    return Found(entries, [*skipped, *((ListedWord(row.line, row.word), "a total") for row in totals)], tuple(notes))
 
 
 def _sums(total: Row, rows: list[Row]) -> bool:
-    with suppress(ValueError, IndexError):
-        last, *values = (float(row.others[-1].replace(",", ".").rstrip("%")) for row in (total, *rows))
-        return len(values) > 1 and math.isclose(last, sum(values))
+    """`1,200` can be a fraction or over a thousand, and percentages are rounded."""
+    cells = ["".join(row.others[-1:]) for row in (total, *rows)]
+    rounding = min(len(rows) / 2, 5) if cells[0] == "100%" else 0
+    for written in (cells, [_THOUSANDS.sub("", cell) for cell in cells]):
+        with suppress(ValueError):
+            last, *values = (float(cell.replace(",", ".").rstrip("%")) for cell in written)
+            if len(values) > 1 and math.isclose(last, sum(values), abs_tol=rounding):
+                return True
     return False
 
 

@@ -248,3 +248,50 @@ def test_run_plays_a_case_under_its_own_limit_and_shows_every_move(tmp_path):
     shown = tenguess("run", "bot.py", "--case", "case.txt", cwd=tmp_path).stdout
     assert all(f"{letter * 6}  0" in shown for letter in "abcdefghijk")
     assert "llllll  6" in shown
+
+
+def hangman(text, name):
+    game = get_game("hangman")
+    return read_words(text.replace("/", "\n").encode(), name, game, game.rules)
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "expected", "told"),
+    [
+        ("word,hint/apple,fruit/house,building", "a.txt", "apple house", "Only the column 'word'"),
+        ("Word\tTopic/apple\tfruit/house\tbuilding", "a.txt", "apple house", "such as 'fruit' on line 2"),
+        ("clue;answer/fruit;apple/building;house", "a.txt", "apple house", "Only the column 'answer'"),
+        ("apple,words/river,lemon", "a.txt", "apple words river lemon", "Line 1 was read as words"),
+        ("cat,secret/horse,ox", "a.txt", "cat secret horse ox", "Line 1 was read as words"),
+        ("apple,house,words/river,lemon,mango/about,above,abuse", "a.csv", "mango abuse", "other columns were left"),
+        ("Words,Words/cat,rhythm/dog,sphinx", "a.csv", "cat dog", "such as 'rhythm'"),
+        ("Words,Words/cat,/,sphinx", "a.csv", "cat", "such as 'sphinx'"),
+        ('word,count/apple,"1,200"/house,300/total,"1,500"', "a.csv", "apple house", "read as a total"),
+        ("word,n,share/cat,2,33%/dog,2,33%/ox,2,33%/total,6,100%", "a.csv", "cat dog ox", "read as a total"),
+        ("Word,Count/Apple,3/House,4/Total,", "a.csv", "apple house total", "If it is a total"),
+        ("Animals//cat/dog/horse", "a.txt", "cat dog horse", "'Animals' was read as a heading"),
+        ("Animals/cat/dog/horse", "a.csv", "cat dog horse", "'Animals' was read as a heading"),
+        ("Paris/cat/dog", "a.txt", "paris cat dog", "If it is a title"),
+        ("animals//cat/dog", "a.txt", "animals cat dog", "If it is a title"),
+        ("cat/ice cream/hot dog", "a.txt", "cat ice cream hot dog", "Line 2 holds several words"),
+        ("cat, ice cream", "a.txt", "cat ice cream", "Line 1 holds several words"),
+        ("#,Word,Hint/1,apple,fruit/2,house,building", "a.csv", "apple house", "Only the column 'Word'"),
+        ("#\tWord/1\tapple/2\thouse", "a.txt", "apple house", "'Word' was read as a heading"),
+        (",0/0,apple/1,house/2,river", "a.csv", "apple house river", "numbers beside the words"),
+    ],
+)
+def test_a_doubtful_layout_is_read_with_a_note(text, name, expected, told):
+    found, notes = hangman(text, name)
+    assert found == tuple(expected.split())
+    assert told in " ".join(notes)
+
+
+@pytest.mark.parametrize("text", ["Cat/Dog/Horse", "cat//dog//horse", "cat, dog, horse", "#,words/cat/dog/horse"])
+def test_a_plain_list_gets_no_note(text):
+    assert hangman(text, "a.txt") == (("cat", "dog", "horse"), ())
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv"])
+def test_a_refused_table_is_told_how_to_head_its_column(name):
+    with pytest.raises(BadInput, match="head it `word`"):
+        hangman("Date,Solution/2021-06-19,cigar/2021-06-20,rebut", name)
