@@ -133,6 +133,7 @@ def test_a_workbooks_numbers_are_written_as_it_shows_them(kind):
         "NOM;PRENOM\nJohnson;John\nLi;Bo",
         "Nombre,Apellidos\nJohn,Johnson\nBo,Li",
         "Name,Surname\nJohn Johnson,Johnson\nBo Li,Li",
+        "Student First Name,Student Last Name,Username\nJohn,Johnson,jj\nBo,Li,bo",
         "Child's name\nJohn Johnson\nBo Li\nTotal:",
         "Students\n\nName\nJohn Johnson\nBo Li",
         "Class names\nPupil,Role\nJohn Johnson,Student\nBo Li,Student",
@@ -156,6 +157,8 @@ def test_a_plain_list_says_that_its_first_row_is_a_person():
         ("name,Name\nx,Bo Li\ny,Al Ko", "two columns", "name=2"),
         ("Li;Bo\nKo;Al", "no header", "last=1, first=2, header=0"),
         ("Luokka 7\nSukunimi\tEtunimi\nLi\tBo\nKo\tAl", "no header", "LAST=1,FIRST=2,HEADER=2"),
+        ("Name,Mr Smith\nClass,7B\n\nPupil,Mark\nBo Li,3\nAl Ko,4", "Rows 1 and 4 could each", "header=4"),
+        ("Legal name,Username\nBo Li,bo\nAl Ko,al", "'Legal name' may hold", "name=1,username=2"),
         ("Name;Etunimi\nLi;Bo\nKo;Al", "'Etunimi' may hold the rest", "last=1,first=2"),
     ],
 )
@@ -204,3 +207,33 @@ def test_each_limit_and_one_past_it(make, limit, told):
     assert read_roster(make(limit)).rows
     with pytest.raises(BadInput, match=told):
         read_roster(make(limit + 1))
+
+
+def test_an_empty_column_gives_way_to_a_filled_one():
+    assert cells(read_roster(b"Student,ID,SIS User ID\nBo Li,12,"), "roster_id") == [("12",)]
+
+
+@pytest.mark.parametrize(
+    ("text", "left_out"),
+    [
+        ("Name,Username\nBo Li,bo\n\nNAME,USERNAME\nAl Ko,al", [4]),
+        ("Name,Mark\nBo Li,3\nAl Ko,4\nTotal: 2 students,\n2 pupils", [4, 5]),
+        ("Name,Mark\nBo Li,3\nAl Ko,4\nCount,2\nMax,4\nMin,3", [4, 5, 6]),
+        ('Student,ID,Section\nBo Li,1,A\nAl Ko,2,A\n"Student, Test",3,A', [4]),
+    ],
+)
+def test_rows_that_are_not_people_are_left_out_with_a_note(text, left_out):
+    roster = read_roster(text.encode())
+    assert cells(roster, "name") == [("Bo Li",), ("Al Ko",)]
+    assert [note[:5] for note in roster.notes] == [f"Row {line}" for line in left_out]
+
+
+def test_a_name_that_could_be_a_summary_stays_with_a_note():
+    roster = read_roster(b"name\nMin\nSum Li\nCount Basie\nTotal")
+    assert cells(roster, "name") == [("Min",), ("Sum Li",), ("Count Basie",)]
+    assert roster.notes[0].startswith("Row 2, 'Min', was read as a person.")
+    assert "'Points', was read as a person" in read_roster(b"name,mark\nPoints,100\nBo Li,90").notes[0]
+
+
+def test_a_shared_address_is_noted():
+    assert "Rows 2 and 3 have the same" in read_roster(b"name,email\nBo,a@x.example\nAl,A@x.example").notes[0]

@@ -1,8 +1,8 @@
 """Which column of a roster is which: by its header, or as the organiser says."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from judge.contests.participants.roster.headings import fields_in, header_score
+from judge.contests.participants.roster.headings import fields_in, header_score, key_of_heading
 from judge.contests.participants.roster.table import HEADER_ROWS, Table, cell_at
 from judge.errors import BadInput
 from judge.schemas.rosters import RosterColumn
@@ -91,13 +91,34 @@ def _numbers(given: str) -> dict[str, int]:
 
 
 def _detected(table: Table, teams: bool) -> Layout:
-    line, header = max(table.rows[:HEADER_ROWS], key=lambda row: header_score(row[1]))
+    """A title block such as `Name,Mr Smith` can look like the header, so another one below it raises a question."""
+    top = table.rows[:HEADER_ROWS]
+    line, header = max(top, key=lambda row: header_score(row[1]))
+    layout = _headed_by(table, line, header, teams)
+    named = _name_columns(layout.columns)
+    for number, cells in top:
+        if named and number > line and [*map(key_of_heading, cells)] != [*map(key_of_heading, header)]:
+            found = fields_in(cells)
+            if set(named) <= {column for field in _NAMES & found.keys() for _, column in found[field]}:
+                question = f"Rows {line} and {number} could each be the row of headings."
+                return replace(_headed_by(table, number, cells, teams), question=question)
+    return layout
+
+
+def _name_columns(columns: dict[str, int]) -> list[int]:
+    return [columns[field] for field in ("name", "first", "last") if field in columns]
+
+
+def _headed_by(table: Table, line: int, header: list[str], teams: bool) -> Layout:
     if not (found := fields_in(header)):
         if len(table.filled) == 1:
             return Layout({"name": table.filled[0]}, 0)
         several = next((number for number, cells in table.rows if sum(map(bool, cells)) > 1), line)
         advice = "In a plain list, put quotes around a name that holds a comma."
         return Layout({}, 0, f"Row {several}: there are several columns, but no header says which is which. {advice}")
+    used = {column for _, cells in table.below(line) for column, cell in enumerate(cells) if cell}
+    # Canvas exports `SIS User ID` even where it is empty, beside an `ID` that is filled.
+    found = {field: [each for each in places if each[1] in used] or places for field, places in found.items()}
     if group := found.pop("group", None):
         found.setdefault("team" if teams else "section", group)
     columns = {field: places[0][1] for field, places in found.items()}
@@ -106,6 +127,10 @@ def _detected(table: Table, teams: bool) -> Layout:
             return Layout(columns, line, f"Row {line}: two columns are headed {header[places[0][1]][:40]!r}.")
     if not columns.keys() & _NAMES:
         return Layout(columns, line, f"Row {line}: no column holds names, going by the headings.")
+    if not _name_columns(columns):
+        for column in sorted(used - {column for places in found.values() for _, column in places}):
+            if "name" in key_of_heading(heading := cell_at(header, column)):
+                return Layout(columns, line, f"Row {line}: the column {heading[:40]!r} may hold the pupils' names.")
     if (other := _other_part_of_names(table, line, columns)) is not None:
         problem = f"each name is a single word, and the column {cell_at(header, other)[:40]!r} may hold the rest of it"
         return Layout(columns, line, f"Row {line}: {problem}.")
@@ -114,7 +139,7 @@ def _detected(table: Table, teams: bool) -> Layout:
 
 def _other_part_of_names(table: Table, header: int, columns: dict[str, int]) -> int | None:
     """An unknown column of capitalised words, mostly different ones, beside the only column of names."""
-    named = [columns[field] for field in ("name", "first", "last") if field in columns]
+    named = _name_columns(columns)
     if len(named) != 1:
         return None
     rows = [cells for _, cells in table.below(header) if cell_at(cells, named[0])]

@@ -9,9 +9,10 @@ from anyascii import anyascii
 _HEADINGS = {
     "name": "roster name, full name, student name, pupil name, name, names, student, students, pupil, pupils, "
     "participant, nom complet, nombre completo, nom, nombre, nome, naam",
-    "first": "first name, given name, forename, first, first names, given names, vorname, prénom, voornaam",
+    "first": "first name, given name, forename, first, first names, given names, vorname, prénom, voornaam, "
+    "student first name, pupil first name, student forename, pupil forename",
     "last": "last name, surname, family name, last, nachname, familienname, nom de famille, apellidos, apellido, "
-    "apellido(s), cognome, sobrenome, achternaam",
+    "apellido(s), cognome, sobrenome, achternaam, student last name, pupil last name, student surname, pupil surname",
     "roster_id": "roster id, student id, student number, student no, sis user id, id number, matrikelnummer, id",
     "username": "username, login, login id, sis login id",
     "display_name": "display name, nickname",

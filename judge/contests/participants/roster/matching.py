@@ -1,15 +1,21 @@
 """Who each row of a roster is. Where the row and the organiser's earlier rosters disagree, the organiser must say."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 
+from anyascii import anyascii
 from sqlalchemy import select
 from sqlalchemy.orm import Session, contains_eager, joinedload
 
 from judge.accounts.users import find_user, key_of
 from judge.contests.participants.roster.parser import RosterRow, bad_row
 from judge.store.models import Contest, Entrant, Member, User
+
+_SIMILAR = 0.65
+"""The share of letters that two spellings of a name have in common, at least. One wrong in three is within it."""
 
 
 @dataclass(frozen=True)
@@ -39,12 +45,15 @@ class KnownPeople:
         self.by_username: defaultdict[str, list[Member]] = defaultdict(list)
         self._by_id: defaultdict[str, list[Member]] = defaultdict(list)
         self._by_name: defaultdict[str, list[Member]] = defaultdict(list)
+        self._by_address: defaultdict[str, list[Member]] = defaultdict(list)
         for member in records:
             self.by_username[member.user.name_key].append(member)
             if member.roster_id:
                 self._by_id[_id_key(member.roster_id)].append(member)
             if member.roster_name:
                 self._by_name[key_of(member.roster_name)].append(member)
+            if member.email:
+                self._by_address[member.email.lower()].append(member)
 
     def identify(self, rows: Sequence[RosterRow]) -> dict[int, Identification]:
         """By row number. Usernames and ids are matched first, and names only among the people who are left."""
@@ -54,7 +63,16 @@ class KnownPeople:
         repeats = Counter(key_of(row.name) for row in rest)
         for row in rest:
             found[row.line] = self._by_name_alone(row, claimed, repeats[key_of(row.name)] > 1)
-        return found
+        return {row.line: self._checked_by_address(row, found[row.line]) for row in rows}
+
+    def _checked_by_address(self, row: RosterRow, found: Identification) -> Identification:
+        """Siblings can share an address, so one that is someone else's is a conflict and never a match."""
+        owners = _people(self._by_address.get(row.email.lower(), []))
+        if not owners or (found.match and any(each.user_id == found.match.user_id for each in owners)):
+            return found
+        conflict = f"{found.conflict or ''} The e-mail address {row.email!r} belongs to {self._describe(owners)}."
+        candidates = [found.match] if found.match else found.candidates
+        return Identification(conflict=conflict.lstrip(), candidates=_people([*candidates, *owners]))
 
     def _by_identifier(self, row: RosterRow) -> Identification | None:
         named = self.by_username.get(key_of(row.username), [])
@@ -100,6 +118,9 @@ class KnownPeople:
             return Identification(match=same_address[0])
         here = [each for each in possible if each.contest_id == self._contest.id]
         if len(here) == 1 and not row.username and not repeated:
+            if _has_other_address(row, here[0]):
+                conflict = f"The name is that of {self._describe(here)}, whose e-mail address is {here[0].email!r}."
+                return Identification(conflict=conflict, candidates=namesakes)
             return Identification(match=here[0])
         if possible:
             conflict = f"The name is that of {self._describe(possible)}, and no id or username says if it is them."
@@ -116,6 +137,17 @@ class KnownPeople:
 
         people = _people(records)
         return " and ".join(map(one, people[:3])) + (f" and {len(people) - 3:,} more" if people[3:] else "")
+
+
+def resembles(row: RosterRow, record: Member) -> bool:
+    """Whether the row could be this person under a corrected or changed name."""
+    new, old = (re.findall(r"\w+", anyascii(name).lower()) for name in (row.name, record.roster_name))
+    is_close = bool(set(new) & set(old)) or SequenceMatcher(None, "".join(new), "".join(old)).ratio() >= _SIMILAR
+    return is_close and not _has_other_address(row, record)
+
+
+def _has_other_address(row: RosterRow, record: Member) -> bool:
+    return bool(row.email and record.email) and row.email.lower() != record.email.lower()
 
 
 def _people(records: Iterable[Member]) -> list[Member]:

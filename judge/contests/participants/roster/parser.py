@@ -18,7 +18,13 @@ SHOWN_ROWS = 10
 
 _STORED = ("name", "roster_id", "username", "display_name", "team", "section", "email")
 _EMAIL = re.compile(r"[^\s@,;<>]+@[^\s@,;<>]+")
-_SUMMARY = re.compile(r"(?:(?:class|grand|overall|group) )?(?:totals?|sum|average|mean|median)\W?", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"(?:(?:class|grand|overall|group) )?"
+    r"(?:totals?|sum|average|avg|mean|median|count|minimum|maximum|highest|lowest|std\.? ?dev|standard deviation)"
+    r"(?: (?:students|pupils|marks?|scores?))?(?:\W*\d.*|\W?)|(?:number of|\d+) (?:students|pupils)\b.*",
+    re.IGNORECASE,
+)
+_NAME_OR_SUMMARY = re.compile(r"(?:min|max|date|points|max points|weight)\W?", re.IGNORECASE)
 _CANVAS_TEST_LOGIN = re.compile("[0-9a-f]{40}")  # The login that Canvas gives a course's test student.
 # With the marks that reverse the direction of text, which could make one name read as another.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -67,7 +73,7 @@ def read_roster(data: bytes, columns: str = "", *, teams: bool = True) -> Roster
     if layout.question:
         return Roster(table, layout, [], table.notes)
     header = next((cells for line, cells in table.rows if line == layout.header), None)
-    people, notes = _people(table, layout, is_canvas="sisloginid" in map(key_of_heading, header or ()))
+    people, notes = _people(table, layout, header or [])
     if len(people) > MAX_ROWS:
         raise too_many_people(people[MAX_ROWS].line)
     if not people:
@@ -83,20 +89,36 @@ def read_roster(data: bytes, columns: str = "", *, teams: bool = True) -> Roster
     return Roster(table, layout, people, [*table.notes, *notes[:SHOWN_ROWS], *more])
 
 
-def _people(table: Table, layout: Layout, *, is_canvas: bool) -> tuple[list[RosterRow], list[str]]:
-    people, notes = [], []
+def _people(table: Table, layout: Layout, header: list[str]) -> tuple[list[RosterRow], list[str]]:
+    people: list[RosterRow] = []
+    notes, last_summary = [], -1
+    headings = set(map(key_of_heading, header))
+    is_canvas = "sisloginid" in headings or {"id", "section"} <= headings
     for line, cells in table.below(layout.header):
         person = _person(line, cells, layout)
         label = person.name or next(filter(None, cells))
-        if is_canvas and _CANVAS_TEST_LOGIN.fullmatch(person.username):
+        is_bare = not (person.username or person.email)
+        is_doubtful = is_bare and _NAME_OR_SUMMARY.fullmatch(label)
+        if all(cell_at(cells, at).lower() == cell_at(header, at).lower() != "" for at in layout.columns.values()):
+            notes.append(f"Row {line} repeats the headings, and was left out.")
+        elif is_canvas and (
+            _CANVAS_TEST_LOGIN.fullmatch(person.username) or (is_bare and label in ("Student, Test", "Test Student"))
+        ):
             notes.append(f"Row {line}, {label[:60]!r}, is Canvas's test student, and was left out.")
-        elif _is_no_one(person, label):
+        elif _is_no_one(person, label) or (is_doubtful and people and last_summary == line - 1):
+            last_summary = line if person.name else last_summary
             notes.append(f"Row {line}, {label[:60]!r}, is not a person, and was left out.")
         elif person.email and not _EMAIL.fullmatch(person.email):
             notes.append(f"Row {line}: {person.email[:60]!r} is not one e-mail address, and was left out.")
             people.append(replace(person, email=""))
         else:
             people.append(person)
+            if is_doubtful or label == "Student, Test":
+                notes.append(f"Row {line}, {label!r}, was read as a person. Skip the row if it is not one.")
+    first: dict[str, int] = {}
+    for person in people:
+        if person.email and (other := first.setdefault(person.email.lower(), person.line)) != person.line:
+            notes.append(f"Rows {other} and {person.line} have the same e-mail address, and were read as two people.")
     return people, notes
 
 

@@ -10,7 +10,7 @@ from judge.accounts.users import key_of
 from judge.contests import access
 from judge.contests.participants.identities import describe_member
 from judge.contests.participants.roster.choices import Choice, Choices, choice_for
-from judge.contests.participants.roster.matching import Identification, KnownPeople, id_to_keep
+from judge.contests.participants.roster.matching import Identification, KnownPeople, id_to_keep, resembles
 from judge.contests.participants.roster.parser import RosterRow, bad_row
 from judge.contests.participants.teams import has_submitted
 from judge.schemas.rosters import Candidate, PlannedRow, RosterPlan
@@ -87,9 +87,9 @@ def make_plan(session: Session, actor: User, contest: Contest, rows: Sequence[Ro
         and each.user.name not in undecided
     ]
     if len(absent) <= MAX_CANDIDATES:  # Without an id, a corrected name looks like one person gone and another new.
-        for shown in planned:
+        for row, shown in zip(rows, planned, strict=True):
             if not (shown.candidates or shown.roster_id or found[shown.row].match):
-                shown.candidates = [_candidate(each) for each in absent]
+                shown.candidates = [_candidate(each) for each in absent if resembles(row, each)]
     return Plan(_summary(planned, absent), steps, people)
 
 

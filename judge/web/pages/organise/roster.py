@@ -4,6 +4,7 @@ from base64 import b64decode, b64encode
 from collections import Counter
 from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import replace
 
 from fastapi import APIRouter, Response
 from sqlalchemy.orm import Session
@@ -13,9 +14,9 @@ from judge.contests import access
 from judge.contests.participants import entrants
 from judge.contests.participants.roster import importer
 from judge.contests.participants.roster.choices import ALL, Choices, choice_for, read_choices, write_choices
-from judge.contests.participants.roster.columns import LABELS
+from judge.contests.participants.roster.columns import LABELS, read_layout
 from judge.contests.participants.roster.parser import Roster, read_roster
-from judge.contests.participants.roster.table import HEADER_ROWS
+from judge.contests.participants.roster.table import HEADER_ROWS, read_table
 from judge.contests.spreadsheets import as_csv
 from judge.errors import BadInput
 from judge.schemas.rosters import MAX_BYTES, MAX_ROWS, Enrolled, RosterPlan
@@ -42,6 +43,7 @@ def upload_roster(managed: TheOrganiserRequest, form: TheForm) -> Response:
     """It imports only with the `plan` of a preview, and with the answers that this preview was made from."""
     with managed.read() as (_, contest):
         teams = contest.team_size > 1
+    data = b""
     try:
         data = _file_of(managed, form)
         roster, bad_columns = _read(managed, data, teams)
@@ -53,6 +55,8 @@ def upload_roster(managed: TheOrganiserRequest, form: TheForm) -> Response:
         earlier = read_choices(lines, managed.text("same"), managed.text("different"), managed.text("skip"))
         choices = _with_answers(managed, lines, earlier)
     except BadInput as refusal:
+        with suppress(BadInput):
+            return _choose_columns(managed.refused(refusal), data, teams)
         return roster_form(managed.refused(refusal))
     try:
         if not managed.text("plan") or choices != earlier:
@@ -64,7 +68,7 @@ def upload_roster(managed: TheOrganiserRequest, form: TheForm) -> Response:
         try:
             return _preview(managed.refused(refusal), data, roster, earlier)
         except BadInput as error:
-            return roster_form(managed.refused(error))
+            return _choose_columns(managed.refused(error), data, teams)
 
 
 @router.post("/reset-passwords")
@@ -90,7 +94,9 @@ def _read(managed: OrganiserRequest, data: bytes, teams: bool) -> tuple[Roster, 
     try:
         return read_roster(data, ",".join(chosen) or managed.text("columns"), teams=teams), None
     except BadInput as refusal:
-        return read_roster(data, managed.text("columns"), teams=teams), refusal
+        with suppress(BadInput):
+            return read_roster(data, managed.text("columns"), teams=teams), refusal
+        raise
 
 
 def _with_answers(managed: OrganiserRequest, lines: Collection[int], earlier: Choices) -> Choices:
@@ -103,6 +109,14 @@ def _with_answers(managed: OrganiserRequest, lines: Collection[int], earlier: Ch
             if kind in ("same", "different", "skip"):
                 choices |= read_choices(lines, **{kind: f"{line or 'all'}{equals}{username}"})
     return choices
+
+
+def _choose_columns(managed: OrganiserRequest, data: bytes, teams: bool) -> Response:
+    """For a refusal that leaves no preview, since its cause may be a column that was read as the wrong field."""
+    table = read_table(data)
+    question = "If a column was read as the wrong field, such as a class as the team, change it here."
+    layout = replace(read_layout(table, "", teams=teams), question=question)
+    return _preview(managed, data, Roster(table, layout, [], table.notes), {})
 
 
 def _preview(managed: OrganiserRequest, data: bytes, roster: Roster, choices: Choices) -> Response:

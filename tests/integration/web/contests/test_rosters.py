@@ -306,3 +306,62 @@ def test_a_nickname_that_is_nearly_the_real_name_is_not_used(cup):
 
 def test_names_that_differ_in_their_dash_are_the_same(cup):
     assert "Another entrant has" in send(cup, "name,nickname\nAda,coin-flip\nBob,coin\u2010flip\n").text
+
+
+CANVAS = "Student,ID,SIS User ID,SIS Login ID,Section\n"
+
+
+def test_a_namesake_with_another_id_or_address_is_never_matched(cup):
+    imported(cup, CANVAS + '"Turing, Alan",12,,alan@x.example,A')
+    assert actions(cup, CANVAS + '"Turing, Alan",99,,other@x.example,B') == ["new"]
+    [row] = preview(cup, 'name,email\n"Turing, Alan",other@x.example')["rows"]
+    assert (row["action"], "whose e-mail address is 'alan@x.example'" in row["conflict"]) == ("conflict", True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "First name,Last name,Email address\nAda,Lovelace,ADA@x.example",
+        'name,email\n"King, Ada",ada@x.example',
+        CANVAS + '"Lovelace, Ada",77,,ada@x.example,A',
+    ],
+)
+def test_a_known_address_is_a_conflict_for_its_organiser_only(cup, text):
+    cup.user("olga", Role.ORGANISER)
+    cup.user("otto", Role.ORGANISER)
+    cup.set(organiser_id=1)
+    imported(cup, CANVAS + '"Lovelace, Ada",11,,ada@x.example,A')
+    open_next(cup, "other", organiser_id=2)
+    assert actions(cup, text, who="otto") == ["new"]
+    open_next(cup, organiser_id=1)
+    assert "belongs to Lovelace, Ada (lovelace.ada, in test)" in preview(cup, text)["rows"][0]["conflict"]
+    assert imported(cup, text, "username", "password", same="all") == [("lovelace.ada", None)]
+
+
+def test_siblings_who_share_an_address_are_asked_about_once(cup):
+    imported(cup, "name,email\nBo Li,home@x.example")
+    text = "name,email\nBo Li,home@x.example\nAl Li,home@x.example"
+    assert actions(cup, text) == ["matched", "conflict"]
+    imported(cup, text, different="all")
+    assert actions(cup, text) == ["matched", "matched"]
+
+
+def test_only_absent_pupils_of_a_similar_name_are_offered(cup):
+    imported(cup, "name\nAda Lovelace\nAlan Turing")
+    rows = preview(cup, "name\nGrace Hopper\nAda King\nAllan Turnig")["rows"]
+    assert [[each["username"] for each in row["candidates"]] for row in rows] == [[], ["ada.lovelace"], ["alan.turing"]]
+
+
+def test_a_refused_preview_offers_the_columns(cup, web):
+    cup.set(team_size=3)
+    shown = upload(cup, "Name,Groups\nAda,7B\nBob,7B\nCy,7B\nDi,7B\n")
+    assert ("7B is full" in alert(shown)[1], 'name="column-team"' in shown.text) == (True, True)
+    columns = {"column-name": "1", "column-section": "2", "column-header": "1"}
+    post(web, PAGE, **hidden_fields(post(web, PAGE, **hidden_fields(shown), **columns)))
+    assert len(teams(cup)) == 4
+
+
+def test_bad_rows_offer_the_columns_and_an_unreadable_file_the_upload_form(cup):
+    shown = upload(cup, "Name,ID\nAda,7B\nBob,7B\n")
+    assert ("is also in row 2" in alert(shown)[1], 'name="column-roster_id"' in shown.text) == (True, True)
+    assert 'type="file"' in upload(cup, ",,\n").text
