@@ -93,7 +93,8 @@ def test_a_fault_gets_its_verdict_in_each_case(language, verdict):
 def test_a_solution_plays_as_pasted_and_is_known_without_its_extension(name):
     path, cases = INPUTS / name, dealt(50)
     source = source_of(path.read_bytes(), "pasted")
-    assert (source.language, source.style, source.notes) == (get_language(path.suffix[1:]).id, "function", ())
+    assert (source.language, source.style) == (get_language(path.suffix[1:]).id, "function")
+    assert source_of(path).notes == ()
     assert [list(outcome.moves) for outcome in play(path, cases)] == [first_fit_moves(one) for one in cases]
 
 

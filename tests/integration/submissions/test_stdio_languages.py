@@ -19,7 +19,7 @@ def test_the_language_is_recognised_by_its_content(language):
     own = starter(language)
     for path in (own, GAME.starters / f"stdio{own.suffix}"):
         source = source_of(path.read_bytes(), "pasted")
-        assert (source.language, source.style, source.notes) == (language, "stdio", ())
+        assert (source.language, source.style, source_of(path).notes) == (language, "stdio", ())
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ def number_of(reply):
 def make_table(allowed, words):
     guesses, secrets = (np.array([list(map(ord, word)) for word in each], np.uint16).T for each in (allowed, words))
     wrong = guesses[:, :, None] != secrets[:, None, :]
-    table = np.zeros(wrong.shape[1:], np.uint16)
+    table = np.zeros(wrong.shape[1:], np.uint8)
     for place, letters in enumerate(guesses):
         spare = (wrong & (secrets[:, None, :] == letters[:, None])).sum(axis=0, dtype=np.uint8)
         taken = (wrong[:place] & (guesses[:place] == letters)[:, :, None]).sum(axis=0, dtype=np.uint8)

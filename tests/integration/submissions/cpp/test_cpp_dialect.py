@@ -222,4 +222,4 @@ def test_a_file_that_cannot_play_is_refused(text, code):
 def test_the_starters_are_clean_and_recognised_by_their_content():
     for path in (*GAME.starters.glob("*.cpp"), get_language("cpp").folder / "starter.cpp"):
         source = source_of(path.read_bytes(), "pasted")
-        assert (source.language, source.text, source.notes) == ("cpp", path.read_text(), ())
+        assert (source.language, source.text, source_of(path).notes) == ("cpp", path.read_text(), ())
