@@ -8,6 +8,7 @@ from typing import Any
 
 from fastapi import Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
+from starlette.formparsers import MultiPartParser
 
 from judge.queue import Queue
 from judge.settings import Settings
@@ -17,6 +18,9 @@ from judge.web.backend import Backend
 from judge.web.forms.idempotency import StoreResponses
 from judge.web.middleware.http import BodyLimit, HeadAsGet, SecurityHeaders
 from judge.web.middleware.request_size import check_request_size, with_path_bounds
+from submissions.intake.entry import SOURCE_BYTES
+
+MultiPartParser.spool_max_size = SOURCE_BYTES  # A larger file goes to disk as it arrives.
 
 
 class _Site(FastAPI):

@@ -20,7 +20,9 @@ from judge.store.models import Contest, Entrant, Member, Submission, User, utc_n
 # Built once: every page of a contest asks these, and building one takes longer than running it.
 _OWN = Member.contest_id == bindparam("contest"), Member.user_id == bindparam("user")
 _MEMBER = select(Member).where(*_OWN).options(joinedload(Member.entrant))
-_ENTRANT = select(Entrant).join(Member).where(*_OWN, Entrant.removed_at.is_(None))
+# Not a join: until it has statistics, PostgreSQL takes `removed_at` for selective and reads every entrant.
+_ENTRANT_ID = select(Member.entrant_id).where(*_OWN).scalar_subquery()
+_ENTRANT = select(Entrant).where(Entrant.id == _ENTRANT_ID, Entrant.removed_at.is_(None))
 _NAMES = select(User.display_name).join(Member).where(Member.entrant_id == bindparam("entrant")).order_by(Member.id)
 _PINNED = select(Submission.id).where(Submission.entrant_id == bindparam("entrant"), Submission.pinned)
 
