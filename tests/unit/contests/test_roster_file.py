@@ -237,3 +237,8 @@ def test_a_name_that_could_be_a_summary_stays_with_a_note():
 
 def test_a_shared_address_is_noted():
     assert "Rows 2 and 3 have the same" in read_roster(b"name,email\nBo,a@x.example\nAl,A@x.example").notes[0]
+
+
+def test_moodles_pupils_without_a_group_are_no_team():
+    roster = read_roster(b"First name,Last name,Groups\nAda,Byron,No groups\nBo,Li,Owls\n")
+    assert [row.team for row in roster.rows] == ["", "Owls"]

@@ -141,6 +141,7 @@ def _check(people: list[RosterRow], faults: dict[int, str]) -> None:
 
 def _person(line: int, cells: list[str], layout: Layout) -> RosterRow:
     given = {field: cell_at(cells, column) for field, column in layout.columns.items()}
+    given |= {field: "" for field in ("team", "section") if given.get(field) == "No groups"}  # Moodle's empty cell.
     name, first, last = (given.get(field, "") for field in ("name", "first", "last"))
     if name and "first" not in given and not _holds(name, last):
         name = f"{name} {last}"  # Beside `surname` alone, `name` is the first name.
