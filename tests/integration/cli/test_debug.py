@@ -92,7 +92,7 @@ def test_a_project_is_debugged_by_its_own_paths(tmp_path, packed):
     (folder / "src/picking.py").write_text("def pick(words):\n    place = int(open('place.txt').read())\n    1 / 0\n")
     (folder / "src/place.txt").write_text("7")
     bot = shutil.make_archive(str(folder), "zip", tmp_path, "solver") if packed else folder
-    home = "/solver.zip" if packed else f"{folder}/src"
+    home = "/solver.zip/src" if packed else f"{folder}/src"
     with debugging(bot) as terminal:
         assert f"{home}/main.py(" in terminal.expect(PROMPT)
         terminal.type("b picking.py:3\n")

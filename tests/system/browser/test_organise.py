@@ -89,6 +89,7 @@ def test_a_teacher_makes_a_contest_and_enters_a_class(stage):
     expect(page.get_by_role("alert")).to_contain_text("Row 3")
     inspect(page)
     ada = unique("ada")
+    page.get_by_role("link", name="Choose another file").first.click()
     upload(f"Name\tUsername\tTeam\n{MARKUP}\t{ada}\t{MARKUP}\nBob\t{unique('bob')}\t\n")
     inspect(page)
     press(page, "Import")

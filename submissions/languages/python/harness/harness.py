@@ -251,7 +251,7 @@ def print_error(error: BaseException, *our_files: str) -> None:
 
     if DEBUGGING and type(error).__name__ == "BdbQuit":  # Its author has left the debugger.
         os._exit(0)
-    if isinstance(error, ModuleNotFoundError) and "/" not in BOT:
+    if isinstance(error, ModuleNotFoundError) and "/" not in BOT and error.name not in ("numpy", "sortedcontainers"):
         error.add_note("If the module is your own, run or send the bot's folder in place of its file.")
     elif isinstance(error, OSError) and error.strerror == "Read-only file system":
         error.add_note("A bot's own files and folders are read-only. It can make new files in its working folder.")
