@@ -44,7 +44,10 @@ class Draft:
         """Empty for a file that the editor cannot hold."""
         if self.file is None:
             return self.source
-        data = b"" if self.packed else self.file.file.read(SOURCE_BYTES + 1)
+        if self.packed:
+            return ""
+        self.file.file.seek(0)
+        data = self.file.file.read(SOURCE_BYTES + 1)
         return text_of(data) if len(data) <= SOURCE_BYTES else ""
 
 
@@ -65,8 +68,9 @@ class Preview:
 
 def preview_of(draft: Draft) -> Preview:
     if not (packed := draft.packed):
-        language = language_of(draft.text, draft.file.filename if draft.file else "", draft.language)
-        return Preview(draft.text, language.id if language else None)
+        text = draft.text
+        language = language_of(text, draft.file.filename if draft.file else "", draft.language)
+        return Preview(text, language.id if language else None)
     try:
         entry = open_entry(packed.file, packed.filename, EntryLimits(), main=packed.entry)
         text = text_of(entry.data)

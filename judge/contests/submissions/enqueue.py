@@ -75,10 +75,8 @@ def entry_limits(contest: Contest) -> EntryLimits:
 
 def check_upload(contest: Contest, upload: Upload, limits: EntryLimits) -> CheckedUpload:
     """It reads every file: call it outside a transaction."""
-    filename, language = (
-        _UNPRINTABLE.sub("\ufffd", upload.filename[-MAX_FILENAME:]) or "unnamed",
-        upload.language or None,
-    )
+    filename = _UNPRINTABLE.sub("\ufffd", upload.filename[-MAX_FILENAME:]) or "unnamed"
+    language = upload.language or None
     args_style = require_game(contest).has_args_style
     try:
         entry = open_entry(upload.file, filename, limits, main=upload.entry, language=language)

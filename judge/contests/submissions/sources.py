@@ -42,9 +42,10 @@ def file_sizes(session: Session, allowed: SubmissionAccess) -> dict[str, int]:
 
 def shown_file(session: Session, allowed: SubmissionAccess, path: str) -> ShownFile:
     """Without `path`, the main file."""
-    submission, main = allowed.submission, source_text(allowed)
+    allowed.require_source()
+    submission = allowed.submission
     if path in ("", submission.entry):
-        return ShownFile(submission.entry or "", main, submission.language)
+        return ShownFile(submission.entry or "", source_text(allowed), submission.language)
     if path not in (files := entry_files(session, submission)):
         raise NotFound("unknown_file", f"Submission {submission.id} has no such file.")
     return ShownFile(path, _text_of(files[path]), _language_of(path))
