@@ -4,9 +4,10 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from judge.errors import JudgeFailure
@@ -28,7 +29,8 @@ def in_processes(play: Play[Result], batches: Sequence[range], jobs: int, on_pro
     done, stop = context.RawArray("i", len(batches)), context.RawValue("b", 0)
     with ProcessPoolExecutor(jobs, context, initializer=_start_child, initargs=(play, done, stop)) as pool:
         try:
-            futures = [pool.submit(_play, number, batch) for number, batch in enumerate(batches)]
+            with _ctrl_c_held_back():  # The children are forked here, and do not ignore it yet.
+                futures = [pool.submit(_play, number, batch) for number, batch in enumerate(batches)]
             pending = set(futures)
             while pending:
                 finished, pending = wait(pending, timeout=0.1, return_when=FIRST_EXCEPTION)
@@ -43,10 +45,20 @@ def in_processes(play: Play[Result], batches: Sequence[range], jobs: int, on_pro
             pool.shutdown(cancel_futures=True)
 
 
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _start_child(play: Play[Any], done: Any, stop: Any) -> None:
     global _job
     _job = (play, done, stop)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent gets Ctrl-C too, and sets the stop flag.
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGINT})
     threading.Thread(target=_die_with_parent, daemon=True).start()
 
 

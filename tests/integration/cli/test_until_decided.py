@@ -1,6 +1,7 @@
 import os
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import psutil
@@ -60,10 +61,20 @@ def test_ctrl_c_gives_the_last_look_and_leaves_nothing_running(jobs):
         os.killpg(run.pid, signal.SIGINT)
         output, errors = run.communicate()
     assert lines[3].startswith("Undecided after 2,000 of at most 1,000,000 cases: -")
-    assert (run.returncode, "Traceback" in errors) == (130, False)
+    assert (run.returncode, "Traceback" in errors) == (130, False), errors
     assert "Interrupted before a decision." in output
     assert "too close to tell" in output
     wait_for(lambda: not any(map(is_alive, members)))
+
+
+def test_ctrl_c_that_reaches_a_child_as_it_is_forked_is_ignored_there():
+    script = (
+        "import os, signal; from judge.cli.local.parallel import in_processes;"
+        "os.register_at_fork(after_in_child=lambda: signal.raise_signal(signal.SIGINT));"
+        "print(in_processes(lambda batch, _: len(batch), [range(2), range(3)], 2, int))"
+    )
+    run = subprocess.run(["env", "--default-signal=INT", sys.executable, "-c", script], capture_output=True, text=True)
+    assert (run.stdout, run.stderr) == ("[2, 3]\n", "")
 
 
 @pytest.mark.parametrize(
