@@ -57,7 +57,7 @@ def verify(
         stored, shown = flattened(terms.model_dump()), flattened(live.terms.model_dump())
         for name in stored | shown:
             findings.expect(Where(), f"terms.{name}", stored.get(name), shown.get(name), "and the site shows")
-        check_live(deciding, live.board, findings)
+        check_live(deciding, live.board.without_references(), findings)
     try:
         check_terms(terms, game)
     except BadInput as error:

@@ -12,7 +12,7 @@ class Command(NamedTuple):
 
 GROUPS = {
     "team": ("remote.entry:team_app",),
-    "contest": ("admin.contests:app", "admin.entrants:app", "admin.rejudge:group"),
+    "contest": ("admin.contests:app", "admin.entrants:app", "admin.courses:app", "admin.rejudge:group"),
     "user": ("admin.server:user_app", "admin.accounts:user_app"),
     "site": ("admin.accounts:site_app",),
 }
@@ -37,7 +37,7 @@ SECTIONS = {
         "cases": Command("remote.results", "Show a submission's secrets, moves and logs"),
         "compare-submissions": Command("remote.results", "Say whether one submission is better than another"),
         "join": Command("remote.entry", "Join a contest that is by invitation"),
-        "entry": Command("remote.entry", "Show your team, deadline and quota"),
+        "entry": Command("remote.entry", "Show your team, deadline, quota and mark"),
         "pin": Command("remote.entry", "Make a submission count in place of your latest"),
         "unpin": Command("remote.entry", "Let your latest submission count again"),
         "team": Command("", "Start, join or leave a team"),

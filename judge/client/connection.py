@@ -89,7 +89,7 @@ class Connection:
         response = self._receive(body, LARGEST_RESPONSE, method, path, **options)
         return self._parsed(model, response, body)
 
-    def download(self, path: str, file: IO[bytes], limit: int, **query: int | None) -> None:
+    def download(self, path: str, file: IO[bytes], limit: int, **query: int | str | None) -> None:
         given = {name: value for name, value in query.items() if value is not None}
         self._receive(file, limit, "GET", path, params=given, timeout=LONG_WAIT)
 

@@ -6,17 +6,21 @@ from typing import IO, Any
 
 from judge.client.connection import LONG_WAIT, Connection, Model, name_in_path, utf8
 from judge.schemas.contests import ContestInfo
-from judge.schemas.entries import AnnouncementInfo, QuestionInfo
+from judge.schemas.entries import AnnouncementInfo, MarkInfo, QuestionInfo
 from judge.schemas.management import (
     AuditEventInfo,
     AuditEventList,
     EntrantInfo,
     EntrantList,
+    FilledGradebook,
+    Grades,
     Invitation,
     MatchList,
+    ReferenceUploads,
     RejudgeInfo,
     SentSubmission,
     SentSubmissionList,
+    StaffList,
 )
 from judge.schemas.rosters import RosterPlan, RosterResult
 from judge.schemas.specs import NewContest
@@ -57,8 +61,29 @@ class Organiser:
     def answer(self, question: int, text: str, *, public: bool) -> QuestionInfo:
         return self._send(QuestionInfo, "PUT", f"/questions/{question}/answer", text=text, public=public)
 
-    def entrants(self) -> EntrantList:
-        return self.site.get(EntrantList, f"{self.path}/entrants")
+    def entrants(self, section: str | None = None) -> EntrantList:
+        return self.site.get(EntrantList, f"{self.path}/entrants", section=section)
+
+    def staff(self, method: str = "GET", username: str | None = None) -> StaffList:
+        return self.site.call(
+            StaffList, method, f"{self.path}/staff" + (f"/{name_in_path(username)}" if username else "")
+        )
+
+    def references(self) -> dict[str, int]:
+        return self.site.get(ReferenceUploads, f"{self.path}/references").submissions
+
+    def extend_section(self, section: str, ends_at: str | None) -> EntrantList:
+        return self._send(EntrantList, "PUT", "/sections/deadline", section=section, ends_at=ends_at)
+
+    def grades(self, section: str | None) -> Grades:
+        return self.site.get(Grades, f"{self.path}/standings.json", live=True, section=section)
+
+    def set_mark(self, username: str, mark: float | None, reason: str) -> MarkInfo:
+        return self._send(MarkInfo, "PUT", f"/members/{name_in_path(username)}/mark", mark=mark, reason=reason)
+
+    def fill_gradebook(self, filename: str, data: bytes, column: str) -> FilledGradebook:
+        sent = {"files": {"file": (utf8(filename), data)}, "data": {"column": utf8(column)}}
+        return self.site.call(FilledGradebook, "POST", f"{self.path}/gradebook", **sent, timeout=LONG_WAIT)
 
     def change_entrant(self, method: str, path: str, **body: object) -> EntrantInfo:
         """For the routes under /entrants, which all respond with the entrant."""
@@ -76,8 +101,9 @@ class Organiser:
     def reset_passwords(self) -> RosterResult:
         return self._send(RosterResult, "POST", "/roster/reset-passwords")
 
-    def submissions(self, entrant: int | None, before: int | None) -> list[SentSubmission]:
-        return self.site.get(SentSubmissionList, f"{self.path}/submissions", entrant=entrant, before=before).submissions
+    def submissions(self, entrant: int | None, section: str | None, before: int | None) -> list[SentSubmission]:
+        query = {"entrant": entrant, "section": section, "before": before}
+        return self.site.get(SentSubmissionList, f"{self.path}/submissions", **query).submissions
 
     def start_rejudge(self, reason: str, wanted: NewContest | None, submission: int | None) -> RejudgeInfo:
         rules = as_body(wanted) if wanted else None
@@ -98,8 +124,8 @@ class Organiser:
     def log(self, before: int | None) -> list[AuditEventInfo]:
         return self.site.get(AuditEventList, f"{self.path}/log", before=before).acts
 
-    def export(self, name: str, file: IO[bytes], limit: int, *, live: bool, round: int | None = None) -> None:
-        self.site.download(f"{self.path}/{name}", file, limit, live=live, round=round)
+    def export(self, name: str, file: IO[bytes], limit: int, **query: int | str | None) -> None:
+        self.site.download(f"{self.path}/{name}", file, limit, **query)
 
     def _send(self, model: type[Model], method: str, path: str, /, **body: object) -> Model:
         return self.site.send(model, method, self.path + path, body)

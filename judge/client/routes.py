@@ -6,7 +6,7 @@ from typing import IO
 from judge.client.connection import LARGEST_RESPONSE, Connection, checked_slug, name_in_path, utf8
 from judge.client.organising import Organiser, as_body
 from judge.schemas.accounts import Account, AccountList, NewPassword, SiteInfo
-from judge.schemas.contests import ContestInfo, ContestList, RoundInfo, RoundList
+from judge.schemas.contests import ContestInfo, ContestList, RoundInfo, RoundList, Starters
 from judge.schemas.entries import AnnouncementInfo, AnnouncementList, EntryInfo, QuestionInfo, QuestionList
 from judge.schemas.management import AuditEventInfo, AuditEventList
 from judge.schemas.monitoring import SiteStatus
@@ -55,10 +55,21 @@ class Client(Connection):
         return Organiser(self, _at(contest))
 
     def leaderboard(
-        self, contest: str, *, live: bool = False, provisional: bool = False, round: int | None = None
+        self,
+        contest: str,
+        *,
+        live: bool = False,
+        provisional: bool = False,
+        round: int | None = None,
+        section: str | None = None,
     ) -> Leaderboard:
         case_set = "provisional" if provisional else None
-        return self.get(Leaderboard, f"{_at(contest)}/leaderboard", live=live or None, set=case_set, round=round)
+        return self.get(
+            Leaderboard, f"{_at(contest)}/leaderboard", live=live or None, set=case_set, round=round, section=section
+        )
+
+    def starters(self, contest: str) -> dict[str, str]:
+        return self.get(Starters, f"{_at(contest)}/starters").starters
 
     def rounds(self, contest: str, before: int | None) -> list[RoundInfo]:
         return self.get(RoundList, f"{_at(contest)}/rounds", before=before).rounds

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import ColumnElement, and_, bindparam, false, or_, select, true
+from sqlalchemy import ColumnElement, Select, and_, bindparam, false, or_, select, true
 from sqlalchemy.orm import Session, joinedload
 
 from judge.accounts.self_service import lock_account
 from judge.accounts.users import find_user, require_own_password, unknown_user
 from judge.contests.leaderboard.selection import View, counted_id
-from judge.contests.state import in_utc, state_at
+from judge.contests.state import in_utc, is_published, state_at
 from judge.games import CaseSet
 from judge.scheduling.results import round_evaluation, rounds_played
 from judge.schemas.contests import ContestState
@@ -17,12 +17,14 @@ from judge.schemas.fields import MAX_ID, MAX_SLUG
 from judge.schemas.refusals import Conflict, Forbidden, NotFound, NotSignedIn
 from judge.store.models import (
     AuditEvent,
+    Board,
     Contest,
     Entrant,
     Member,
     Question,
     Role,
     Round,
+    Staff,
     Submission,
     Trial,
     User,
@@ -61,8 +63,14 @@ def require_organiser(user: User) -> None:
         raise Forbidden("organiser_only", "Only an organiser or an admin may do this.")
 
 
-def runs(viewer: Viewer, contest: Contest) -> bool:
+def owns(viewer: Viewer, contest: Contest) -> bool:
+    """Its organiser, and any admin. They may change it."""
     return viewer is not None and manages(viewer, contest)
+
+
+def runs(viewer: Viewer, contest: Contest) -> bool:
+    """Those, and its staff. They see all that its organiser does, and answer, extend and grade."""
+    return viewer is not None and (manages(viewer, contest) or viewer.id in contest.staff_ids)
 
 
 def resettable_user(session: Session, actor: User, name: str) -> User:
@@ -83,7 +91,8 @@ def reset_refusal(session: Session, actor: User, user: User) -> Forbidden | None
     if user.made_by_id != actor.id or user.role is not Role.ENTRANT:
         return _not_their_account()
     entered = session.scalars(select(Contest).join(Member).where(Member.user_id == user.id))
-    if any(_is_foreign(contest, user) for contest in entered):
+    served = session.scalars(select(Contest.organiser_id).join(Staff).where(Staff.user_id == user.id))
+    if any(_is_foreign(contest, user) for contest in entered) or any(owner != actor.id for owner in served):
         message = f"{user.name} is also in another organiser's contest, so only an admin can reset this password."
         return Forbidden("not_your_account", message)
     return None
@@ -93,6 +102,11 @@ def require_may_enter(session: Session, user: User, contest: Contest) -> None:
     """A roster's account enters another organiser's contest only once its own organiser can no longer sign in as it."""
     if _is_foreign(contest, user):
         require_own_password(session, user, "enter this contest")
+
+
+def require_may_assist(session: Session, user: User, contest: Contest) -> None:
+    if contest.organiser_id != user.made_by_id:
+        require_own_password(session, user, "be on this contest's staff")
 
 
 def _is_foreign(contest: Contest, user: User) -> bool:
@@ -170,22 +184,64 @@ def visible_contest(session: Session, viewer: Viewer, slug: str, lock: Lock = No
 
 def managed_contest(session: Session, user: User, slug: str, lock: Lock = None) -> Contest:
     contest = find_contest(session, slug, lock)
-    if not runs(user, contest):
+    if not owns(user, contest):
         raise Forbidden("organiser_only", "Only this contest's organiser or an admin may do this.")
     return contest
+
+
+def staffed_contest(session: Session, user: User, slug: str, lock: Lock = None) -> Contest:
+    contest = find_contest(session, slug, lock)
+    require_staff(user, contest, "do this")
+    return contest
+
+
+def require_staff(viewer: Viewer, contest: Contest, action: str) -> None:
+    if not runs(viewer, contest):
+        raise Forbidden("organiser_only", f"Only this contest's organiser, its staff or an admin may {action}.")
 
 
 def _shown_to(viewer: Viewer) -> ColumnElement[bool]:
     if viewer is None:
         return Contest.invitation.is_(None)
-    entered = select(Member.contest_id).join(Entrant).where(Member.user_id == viewer.id, Entrant.removed_at.is_(None))
-    return or_(Contest.invitation.is_(None), manages(viewer, Contest), Contest.id.in_(entered))
+    served = Contest.id.in_(select(Staff.contest_id).where(Staff.user_id == viewer.id))
+    return or_(Contest.invitation.is_(None), manages(viewer, Contest), served, Contest.id.in_(_entered(viewer)))
+
+
+def _entered(user: User) -> Select[int]:
+    return select(Member.contest_id).join(Entrant).where(Member.user_id == user.id, Entrant.removed_at.is_(None))
 
 
 def may_see(session: Session, viewer: Viewer, contest: Contest) -> bool:
     if is_public(contest):
         return True
     return session.scalar(select(Contest.id).where(Contest.id == contest.id, _shown_to(viewer))) is not None
+
+
+def sees_board(session: Session, viewer: Viewer, contest: Contest) -> bool:
+    """Of a contest that they can see. The others' rows may be anonymous."""
+    if contest.board is Board.PUBLIC or runs(viewer, contest):
+        return True
+    return viewer is not None and session.scalar(_entered(viewer).where(Member.contest_id == contest.id)) is not None
+
+
+def sees_names(session: Session, viewer: Viewer, contest: Contest) -> bool:
+    """Whose the rows are, and with that their submissions."""
+    return not is_anonymous(viewer, contest) and sees_board(session, viewer, contest)
+
+
+def is_anonymous(viewer: Viewer, contest: Contest) -> bool:
+    """Whether the rows of other entrants are, to them."""
+    return contest.board is Board.OWN_ROW and not runs(viewer, contest)
+
+
+def board_contest(session: Session, viewer: Viewer, slug: str) -> Contest:
+    """`visible_contest`, for a route that shows a board."""
+    contest = visible_contest(session, viewer, slug)
+    if sees_board(session, viewer, contest):
+        return contest
+    if viewer is None:
+        raise NotSignedIn("no_token", "This leaderboard is for the contest's members. Sign in to see it.")
+    raise Forbidden("members_only", "This leaderboard is for the contest's members. You see it once you have entered.")
 
 
 def sees_task(viewer: Viewer, contest: Contest) -> bool:
@@ -208,16 +264,22 @@ def is_final(contest: Contest) -> bool:
 
 def visible_key(contest: Contest) -> str | None:
     """Not even for the organiser, who could make every hidden case from it."""
-    return contest.key.hex() if is_final(contest) else None
+    return contest.key.hex() if cases_are_open(contest) else None
+
+
+def cases_are_open(contest: Contest) -> bool:
+    """Not to anyone while anyone can still submit, since a guest or a friend could pass them on."""
+    return is_published(contest, utc_now())
 
 
 def sources_are_open(contest: Contest) -> bool:
-    return contest.open_sources and is_final(contest)
+    return contest.open_sources and cases_are_open(contest)
 
 
-def require_final(contest: Contest) -> None:
-    if not is_final(contest):
+def require_open_cases(contest: Contest) -> None:
+    if not cases_are_open(contest):
         state = "is not final yet" if contest.ends_at else f"is still in round {contest.round}"
+        state = "still takes late work" if is_final(contest) else state
         raise Conflict("not_final", f"{contest.title} {state}, so its key and moves are still hidden.")
 
 
@@ -232,19 +294,21 @@ def _is_past(contest: Contest, number: int | None) -> bool:
     return number not in (None, contest.round)
 
 
-def archived_round(session: Session, contest: Contest, number: int | None) -> Round | None:
+def archived_round(session: Session, viewer: Viewer, contest: Contest, number: int | None) -> Round | None:
     """Whose archive is meant: by default the final's, which is None, and until then the last past round's."""
-    if number is None and contest.round > 1 and not is_final(contest):
+    if not sees_names(session, viewer, contest):
+        raise Forbidden("private_board", "The archive names every entrant, and this contest's leaderboard is private.")
+    if number is None and contest.round > 1 and not cases_are_open(contest):
         number = contest.round - 1
     if (past := past_round(session, contest, number)) is None:
-        require_final(contest)
+        require_open_cases(contest)
     return past
 
 
 def visible_view(viewer: Viewer, contest: Contest, live: bool = False, past: Round | None = None) -> View:
     """The organiser too gets the frozen board unless they ask, since their screen may be shown to the room."""
-    if live and not runs(viewer, contest):
-        raise Forbidden("organiser_only", "Only this contest's organiser or an admin may look behind a freeze.")
+    if live:
+        require_staff(viewer, contest, "look behind a freeze")
     return View(contest, past=past) if live or past else View.public(contest)
 
 
@@ -282,10 +346,11 @@ class SubmissionAccess:
 
     def require_moves(self, case_set: CaseSet) -> None:
         if case_set not in self.moves:
-            until = "until the contest is final"
+            until = "until the contest is final and nobody can submit"
             if self.submission.entrant.contest.ends_at is None and case_set is not CaseSet.FINAL:
                 is_practice = case_set is CaseSet.PRACTICE
                 until = "from all but their owner" if is_practice else f"until round {self.round} has ended"
+            until = "from all but staff" if self.submission.entrant.is_reference else until
             raise Forbidden("hidden_cases", f"These {case_set} cases are hidden {until}.")
 
     def require_source(self) -> None:
@@ -293,6 +358,8 @@ class SubmissionAccess:
             raise Forbidden("hidden_source", "This source went when its owner deleted their account.")
         if not self.source:
             message = "This source is its owner's. It opens after the final only if the organiser said so beforehand."
+            if self.submission.entrant.baseline:
+                message = "A baseline's source opens with the contest's key, and a reference's is for staff alone."
             raise Forbidden("hidden_source", message)
 
 
@@ -315,6 +382,9 @@ def submission_access(
         raise _unknown_submission()
     if number is None and is_inside and contest.round > 1:
         number = max(rounds_played(session, submission), default=None)
+    entrant = submission.entrant
+    if not (is_inside or entrant.baseline or sees_names(session, viewer, contest)):
+        raise _unknown_submission()
     if not (is_inside or _on_the_board(session, submission, number or contest.round)):
         raise _unknown_submission()
     is_past, number = _is_past(contest, number), number or contest.round
@@ -323,18 +393,21 @@ def submission_access(
     final = is_final(contest)
     totals = _EVERY_SET if final else _EVERY_SET - {CaseSet.FINAL}
     if owner:
-        opened = _EVERY_SET if final else totals if is_past else _PRACTICE
+        opened = _EVERY_SET if cases_are_open(contest) else _EVERY_SET - {CaseSet.FINAL} if is_past else _PRACTICE
         return SubmissionAccess(submission, viewer, number, True, True, True, totals, opened, opened)
-    open_baseline = submission.entrant.baseline is not None and sees_task(viewer, contest)
-    moves = public_moves(viewer, contest, submission.entrant.baseline is not None, is_past)
-    source = open_baseline or (kept and sources_are_open(contest) and not is_past)
+    moves = public_moves(viewer, contest, entrant.baseline is not None, is_past)
+    source = kept and sources_are_open(contest) and not is_past
+    if entrant.is_reference:
+        source, moves = False, frozenset()
+    elif entrant.baseline:
+        source = cases_are_open(contest) if contest.ends_at else sees_task(viewer, contest)
     totals = totals - {CaseSet.FINAL} if is_past else totals
     return SubmissionAccess(submission, viewer, number, False, False, source, totals, moves, frozenset())
 
 
 def public_moves(viewer: Viewer, contest: Contest, baseline: bool, is_past: bool = False) -> frozenset[CaseSet]:
     """The sets whose moves anyone may see, of a submission on the public board or on a past round's."""
-    if is_final(contest) and not is_past:
+    if cases_are_open(contest) and not is_past:
         return _EVERY_SET
     practice = _PRACTICE if baseline and sees_task(viewer, contest) else frozenset()
     return practice | {CaseSet.PROVISIONAL} if is_past else practice

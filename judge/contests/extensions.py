@@ -1,4 +1,4 @@
-"""Deadline extensions that still run after a contest's own deadline, and the times at which its pages change."""
+"""Extensions and late windows that still run after a contest's deadline, and the times at which its pages change."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -8,8 +8,7 @@ from sqlalchemy import false, select
 from sqlalchemy.orm import Session
 
 from judge.contests.access import Viewer, owned_by
-from judge.contests.state import state_at
-from judge.schemas.contests import ContestState
+from judge.contests.state import is_closed, is_over_for
 from judge.store.models import Contest, Entrant, utc_now
 
 
@@ -18,6 +17,8 @@ class Extension(StrEnum):
 
     OWN = "own"
     OTHERS = "others"
+    LATE = "late"
+    """The late window is open, and the viewer has no extension that still runs."""
 
 
 def running_extensions(
@@ -25,14 +26,17 @@ def running_extensions(
 ) -> dict[int, tuple[Extension, datetime | None]]:
     """By the id of each contest that is past its deadline and has one. The time is the viewer's own deadline."""
     now = utc_now()
-    closed = [each.id for each in contests if state_at(each, now) is ContestState.JUDGING and not each.decided_at]
+    closed = {each.id: each for each in contests if each.ends_at and each.ends_at <= now and not is_closed(each)}
     if not closed:
         return {}
     is_own = owned_by(viewer) & Entrant.disqualified.is_(None) if viewer else false()
     query = select(Entrant.contest_id, Entrant.ends_at, is_own).where(Entrant.contest_id.in_(closed))
     rows = session.execute(query.where(Entrant.ends_at > now, Entrant.removed_at.is_(None))).all()
     others: dict[int, tuple[Extension, datetime | None]] = {key: (Extension.OTHERS, None) for key, _, _ in rows}
-    return others | {key: (Extension.OWN, ends_at) for key, ends_at, own in rows if own}
+    windows = {
+        key: (Extension.LATE, each.late_until) for key, each in closed.items() if not is_over_for(each, None, now)
+    }
+    return others | windows | {key: (Extension.OWN, ends_at) for key, ends_at, own in rows if own}
 
 
 def extension_in(session: Session, contest: Contest, viewer: Viewer) -> Extension | None:
@@ -47,4 +51,4 @@ def seconds_until(*times: datetime | None) -> float | None:
 
 def schedule_of(contest: Contest) -> tuple[datetime | None, ...]:
     """The times at which its pages change by themselves."""
-    return contest.starts_at, contest.freeze_at, contest.ends_at
+    return contest.starts_at, contest.freeze_at, contest.ends_at, contest.late_until

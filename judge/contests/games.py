@@ -5,9 +5,11 @@ from dataclasses import asdict
 from judge.errors import BadInput
 from judge.games import Game, all_games, get_game
 from judge.games.settings import as_file, options_of, public_lists
+from judge.games.starters import starter
 from judge.schemas.games import GameInfo, SettingInfo
 from judge.schemas.refusals import Conflict, NotFound
 from judge.store.models import Contest
+from submissions.languages import Language
 
 
 def describe_games() -> list[GameInfo]:
@@ -39,6 +41,19 @@ def require_game(contest: Contest) -> Game:
         return game
     message = f"The game of {contest.title} is no longer installed. Its leaderboard and submissions can still be read."
     raise Conflict("game_missing", message)
+
+
+def baseline_names(contest: Contest) -> list[str]:
+    """Of the game's own baselines that are entered."""
+    if contest.baselines is not None:
+        return contest.baselines
+    return [baseline.name for baseline in game.baselines] if (game := installed_game(contest)) else []
+
+
+def starter_text(contest: Contest, game: Game, language: Language, *, sees_task: bool) -> str:
+    """The organiser's own starter is a part of the task, and so hidden until the start."""
+    own = contest.starters.get(language.id) if sees_task else None
+    return own or starter(game, language).read_text(encoding="utf-8")
 
 
 def list_file(contest: Contest, name: str) -> bytes:

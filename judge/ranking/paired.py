@@ -73,7 +73,7 @@ def compare(
     differences, costs = _differences(first.scores, second.scores), _differences(first.costs, second.costs)
     games, exact, z = len(differences), first.exact and second.exact, critical_value(comparisons)
     total, squares = int(differences.sum()) / SCORE_UNIT, int(differences @ differences) / SCORE_UNIT**2
-    reach = max(reach_of(mean_score(each.scores), penalty) for each in (first, second))
+    reach = _reach(first, second, penalty)
     mean, half_width = total / games, 0 if exact else margin(games, total, squares, reach, penalty, z)
     guard, widest = variance_guard(reach, z), max(float(penalty), abs(mean))
     verdict: PairVerdict = "equal" if exact else "too_close"
@@ -89,8 +89,12 @@ def compare(
         ties=int((costs == 0).sum()),
         losses=int((costs > 0).sum()),
         verdict=verdict,
-        cases_needed=_cases_needed(mean, squares / games, guard, continuity(penalty), z) if more_would_tell else None,
+        cases_needed=cases_to_tell(first, second, penalty, comparisons) if more_would_tell else None,
     )
+
+
+def _reach(first: Sample, second: Sample, penalty: int) -> float:
+    return max(reach_of(mean_score(each.scores), penalty) for each in (first, second))
 
 
 def mean_score(scores: Numbers) -> float:
@@ -109,8 +113,15 @@ def _differences(first: Numbers, second: Numbers) -> NDArray[np.int64]:
     return np.asarray(first, np.int64) - np.asarray(second, np.int64)
 
 
-def _cases_needed(mean: float, mean_square: float, guard: float, correction: float, z: float) -> int:
-    """Solves `is_significant` for the number of cases, with room for bad luck, and rounds up to two digits."""
+def cases_to_tell(first: Sample, second: Sample, penalty: int, comparisons: float = 1) -> int:
+    """Solves `is_significant` for the number of cases, with room for bad luck, and rounds up to two digits.
+
+    The two means must differ.
+    """
+    differences, z = _differences(first.scores, second.scores), critical_value(comparisons)
+    mean = int(differences.sum()) / SCORE_UNIT / len(differences)
+    mean_square = int(differences @ differences) / SCORE_UNIT**2 / len(differences)
+    guard, correction = variance_guard(_reach(first, second, penalty), z), continuity(penalty)
     room, cases = NormalDist().inv_cdf(_POWER), 1.0
     for _ in range(_ITERATIONS):
         squares = cases * mean_square

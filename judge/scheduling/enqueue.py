@@ -26,6 +26,7 @@ def start_evaluation(
     rejudge: Rejudge | None = None,
     *,
     next_round: bool = False,
+    on_late_key: bool = False,
 ) -> Evaluation:
     if rejudge:
         priority = Priority.REJUDGE
@@ -36,8 +37,9 @@ def start_evaluation(
     else:
         priority = Priority.BASELINE if submission.entrant and submission.entrant.baseline else Priority.ENTRANT
     share = open_share(session, submission, priority)
-    number, live = submission.owner.contest.round + next_round, not (rejudge or next_round)
+    number, live = submission.owner.contest.round + next_round, not (rejudge or next_round or on_late_key)
     evaluation = Evaluation(submission=submission, case_set=case_set, rejudge=rejudge, round=number, live=live)
+    evaluation.on_late_key = on_late_key
     spans = _spans(evaluation.scoring.sizes, case_set)
     evaluation.cases = sum(map(len, spans))
     session.add_all(

@@ -57,8 +57,9 @@ def _has_deadline(session: Session, after: datetime | None, until: datetime) -> 
     if after is None:
         return True
     extended = select(Entrant.id).where(Entrant.contest_id == Contest.id, Entrant.ends_at.between(after, until))
-    passed = select(Contest.id).where(Contest.decided_at.is_(None), Contest.ends_at <= until)
-    return session.scalar(passed.where(or_(Contest.ends_at >= after, extended.exists())).limit(1)) is not None
+    passed = select(Contest.id).where(Contest.decided_at.is_(None) | Contest.takes_late_work, Contest.ends_at <= until)
+    deadlines = Contest.ends_at >= after, Contest.late_until.between(after, until), extended.exists()
+    return session.scalar(passed.where(or_(*deadlines)).limit(1)) is not None
 
 
 def sites_behind(session: Session, deadline: datetime) -> list[str]:

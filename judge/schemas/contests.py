@@ -2,11 +2,14 @@
 
 from datetime import datetime
 from enum import StrEnum
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from judge.schemas.terms import ScoreKind
 from submissions.intake.entry import EntryLimits
+
+BoardKind = Literal["public", "members", "own_row"]
 
 
 class ContestState(StrEnum):
@@ -34,6 +37,15 @@ class LimitsInfo(BaseModel):
     memory_mib: int
 
 
+class ReferenceInfo(BaseModel):
+    name: str
+    mark: float | None
+
+
+class Starters(BaseModel):
+    starters: dict[str, str] = Field(description="By language, those that the organiser has replaced.")
+
+
 class ContestInfo(BaseModel):
     slug: str
     title: str
@@ -44,6 +56,11 @@ class ContestInfo(BaseModel):
     ends_at: datetime | None
     freeze_at: datetime | None
     frozen: bool
+    late_until: datetime | None = None
+    late_penalty_per_day: float = 0
+    board: BoardKind = "public"
+    baselines: list[str] = Field(default=[], description="Those of the game's that are entered.")
+    references: list[ReferenceInfo] = []
     round: int = Field(default=1, description="From 1. A contest with a deadline stays in its round.")
     round_hours: float = 24
     round_ends_at: datetime | None = Field(
@@ -72,8 +89,13 @@ class ContestInfo(BaseModel):
     terms_sha256: str | None = Field(
         default=None, description="The hash of the terms that this round began with, if any."
     )
-    key: str | None = Field(description="In hex. Null until the state is `final`.")
+    key: str | None = Field(description="In hex. Null until the state is `final` and nobody can submit.")
     manager: bool = Field(description="Whether the caller runs this contest.")
+    staff: bool = Field(default=False, description="Whether the caller runs it, or is on its staff.")
+
+    @property
+    def is_marked(self) -> bool:
+        return any(each.mark is not None for each in self.references)
 
 
 class ContestList(BaseModel):

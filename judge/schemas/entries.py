@@ -40,6 +40,20 @@ class Allowance(BaseModel):
     pending: int
 
 
+class MarkInfo(BaseModel):
+    """A person's mark, and how it came about."""
+
+    mark: float | None = Field(description="Null while there is nothing to mark.")
+    final: bool = Field(description="Whether it is from the final set, or from staff. Otherwise it is provisional.")
+    overridden: bool = Field(description="Whether staff have set it.")
+    earned: float | None = Field(description="What the bot earns, before any penalty.")
+    reference: str | None = Field(description="The reference that it matches.")
+    submission: int | None = Field(description="The one that is marked. It may be late work, which no board shows.")
+    score: float | None
+    late_seconds: int = Field(description="After their own deadline.")
+    penalty: float = Field(description="The share of the mark that this costs.")
+
+
 class EntryInfo(BaseModel):
     """The caller's own part in a contest."""
 
@@ -49,10 +63,14 @@ class EntryInfo(BaseModel):
     team_code: str | None = Field(description="What a teammate needs to join.")
     members: list[str]
     ends_at: datetime | None = Field(description="Their deadline, with any extension.")
+    closes_at: datetime | None = Field(default=None, description="The later of that and the end of the late window.")
+    late: bool = Field(default=False, description="Whether an upload now would be too late for the board.")
+    mark: MarkInfo | None = Field(default=None, description="Null if they have not entered, or there are no marks.")
     can_submit: bool = Field(description="Whether the contest is open to them. Quotas are in `allowance`.")
     disqualified: str | None = Field(description="The reason, if they are.")
     pinned: int | None
     counted: int | None = Field(description="The submission that counts.")
+    ranked: int | None = Field(default=None, description="The one on the board. Only late work makes the two differ.")
     allowance: Allowance
 
 

@@ -26,6 +26,8 @@ MAX_MESSAGE = 4_000
 MAX_TEXT = 10_000
 """Of a field that has a lower limit of its own, with a refusal in its own words."""
 MAX_KEYS = 100
+MAX_SECTION = 300
+MAX_MARK = 10_000
 MAX_ID = 2**63 - 1
 SLUG = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)*")
 YEARS = range(1970, 9000)
@@ -95,6 +97,7 @@ Lines = Annotated[str, AfterValidator(_lines)]
 Message = Annotated[str, Field(max_length=MAX_MESSAGE), AfterValidator(_lines), AfterValidator(_not_blank)]
 Time = Annotated[AwareDatetime, BeforeValidator(_require_date_text), AfterValidator(_in_utc)]
 Id = Annotated[int, Field(strict=True, ge=1, le=MAX_ID)]
+Mark = Annotated[float, Field(strict=True, ge=0, le=MAX_MARK)]
 Flag = Annotated[bool, Field(strict=True)]
 
 

@@ -1,12 +1,12 @@
 """The requests that manage a contest, and the responses that only its organiser gets."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from judge.schemas.entries import MemberInfo
-from judge.schemas.fields import Flag, Id, Line, Message, RequestBody, Time
+from judge.schemas.entries import MarkInfo, MemberInfo
+from judge.schemas.fields import MAX_SECTION, Flag, Id, Line, Mark, Message, RequestBody, Time
 from judge.schemas.specs import NewContest
 from judge.schemas.standings import Leaderboard, Row
 from judge.schemas.submissions import SubmissionBrief
@@ -19,6 +19,23 @@ class NewDeadline(RequestBody):
 
 class Extension(RequestBody):
     ends_at: Time | None = Field(description="Null takes an extension back.")
+
+
+class SectionExtension(Extension):
+    section: Annotated[str, Field(min_length=1, max_length=MAX_SECTION)]
+
+
+class NewMark(RequestBody):
+    mark: Mark | None = Field(description="Null gives them the mark that their bot earns again.")
+    reason: Message = Field(description="It goes into the log. The person is not shown it.")
+
+
+class ReferenceUploads(BaseModel):
+    submissions: dict[str, int] = Field(description="By each reference's name, the id of its newest version.")
+
+
+class StaffList(BaseModel):
+    staff: list[str] = Field(description="Usernames, without the organiser's.")
 
 
 class Reason(RequestBody):
@@ -134,9 +151,22 @@ class Grade(MemberInfo):
     """One person's line in the export."""
 
     entrant: str
-    status: Literal["ranked", "no_score", "no_submission", "disqualified"]
+    entrant_id: int
+    status: Literal["ranked", "late", "no_score", "no_submission", "disqualified"]
     submissions: int
     row: Row | None
+    mark: float | None
+    late_seconds: int = Field(description="Of the submission that is marked, after their own deadline.")
+    marking: MarkInfo
+    mark_reason: str | None = Field(description="Why staff have set the mark, if they have.")
+
+
+class FilledGradebook(BaseModel):
+    base64: str = Field(description="The file, with the column filled and every other byte as it was.")
+    filled: int = Field(description="How many cells now hold a mark.")
+    not_in_contest: list[str] = Field(description="The people in the file who match no entrant.")
+    not_in_file: list[str] = Field(description="The entrants who match no row.")
+    notes: list[str]
 
 
 class Grades(BaseModel):
@@ -146,3 +176,4 @@ class Grades(BaseModel):
     frozen: bool
     baselines: list[str]
     people: list[Grade]
+    warnings: list[str] = Field(default=[], description="About the references, if the marks may be unfair.")

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, StrictStr, ValidationInfo, field_va
 
 from judge.games.rules import MOST_WORDS
 from judge.games.wordlists import LARGEST_FILE
+from judge.schemas.contests import BoardKind
 from judge.schemas.fields import (
     MAX_ID,
     MAX_KEYS,
@@ -15,6 +16,7 @@ from judge.schemas.fields import (
     Flag,
     Line,
     Lines,
+    Mark,
     RequestBody,
     Slug,
     Text,
@@ -22,12 +24,13 @@ from judge.schemas.fields import (
     few_keys,
 )
 from judge.schemas.terms import ScoreKind
-from submissions.intake.entry import EntryLimits
+from submissions.intake.entry import SOURCE_BYTES, EntryLimits
 
 MAX_CASES = 1_000_000
 MAX_PRACTICE_CASES = 100
 MAX_STATEMENT = 50_000
 MAX_TEAM_SIZE = 20
+MAX_REFERENCES = 12
 DAY_SECONDS = 24 * 3600
 MAX_ROUND_HOURS = 366 * 24
 
@@ -61,6 +64,18 @@ Settings = Annotated[
     Field(max_length=MAX_KEYS),
     BeforeValidator(few_keys),
 ]
+
+
+SourceText = Annotated[StrictStr, Field(min_length=1, max_length=SOURCE_BYTES)]
+
+
+class GivenReference(RequestBody):
+    """An organiser's own bot. Everyone sees its name, mark and score, and only staff its source and moves."""
+
+    name: Line = Field(examples=["Pass"])
+    filename: Line = Field(description="Its extension tells the language.", examples=["pass.py"])
+    source: SourceText
+    mark: Mark | None = Field(default=None, description="For a bot that is not told apart from this one as worse.")
 
 
 class GivenLimits(RequestBody):
@@ -101,10 +116,17 @@ class NewContest(RequestBody):
     starts_at: Time | None = Field(default=None, description="Without it the contest opens at once.")
     ends_at: Time | None = Field(default=None, description="Without it the contest has no deadline and no final.")
     freeze_at: Time | None = Field(default=None, description="From then on the public board takes no new submission.")
+    late_until: Time | None = Field(
+        default=None, description="Uploads until then count for a mark, and not for a rank."
+    )
+    late_penalty_per_day: float | None = Field(
+        default=None, strict=True, ge=0, le=1, description="The share of the mark that each day begun costs."
+    )
     round_hours: float = Field(
         default=24, strict=True, ge=0.001, le=MAX_ROUND_HOURS, description="A round's length, without a deadline."
     )
     access: Literal["public", "invitation"] = Field(default="public", description="The site makes the code.")
+    board: BoardKind = Field(default="public", description="With `own_row`, a member's is the only row with a name.")
     team_size: int = Field(default=1, strict=True, ge=1, le=MAX_TEAM_SIZE, description="The most members of a team.")
     open_sources: Flag = Field(default=False, description="Whether the counted sources are public after the final.")
     languages: list[Annotated[str, Field(max_length=MAX_SLUG)]] | None = Field(
@@ -128,6 +150,13 @@ class NewContest(RequestBody):
     settings: Settings = Field(
         default_factory=dict, description="The game's settings, such as `limit` and `penalty`.", examples=[{"limit": 6}]
     )
+    baselines: list[Annotated[str, Field(max_length=MAX_SLUG)]] | None = Field(
+        default=None, max_length=MAX_KEYS, description="Which of the game's are entered. Without it, all."
+    )
+    references: list[GivenReference] | None = Field(default=None, max_length=MAX_REFERENCES)
+    starters: Annotated[
+        dict[Annotated[str, Field(max_length=MAX_SLUG)], SourceText] | None, BeforeValidator(few_keys)
+    ] = Field(default=None, description="By language, a source in place of the game's starter.")
     limits: GivenLimits = Field(default_factory=GivenLimits)
     quotas: GivenQuotas = Field(default_factory=GivenQuotas)
 

@@ -14,6 +14,7 @@ class Row(BaseModel):
     rank: int | None = Field(description="Ties rank 1, 1, 3. Null for a baseline.")
     name: str
     baseline: bool
+    reference: bool = Field(default=False, description="Whether the baseline is the organiser's own.")
     organiser: bool = Field(default=False, description="Whether one of its members can see the hidden cases.")
     games: int = Field(description="0 for an entry with no score, whose final could not be played.")
     solved: int = Field(description="A count of cases.")
@@ -32,7 +33,7 @@ class Row(BaseModel):
     cpu_seconds: float = Field(description="Over all its cases.")
     language: str
     bytes: int = Field(description="The size of the upload.")
-    entrant: int
+    entrant: int = Field(description="Below 0 in an anonymous row, whose `submission` and `bytes` are 0.")
     submission: int = Field(description="The id of the submission that counts.")
     submitted_at: datetime
     provisional_rank: int | None = Field(default=None, description="Only on the board of the final set.")
@@ -46,6 +47,13 @@ class Leaderboard(BaseModel):
     round: int = Field(default=1, description="The state of a past round's board is `final`.")
     frozen: bool = Field(description="Whether submissions made after the freeze are left out.")
     rows: list[Row]
+
+    def without_references(self) -> "Leaderboard":
+        """As an archive has it, since their moves stay closed. No rank depends on them."""
+        names = {row.name for row in self.rows if row.reference}
+        kept = (row for row in self.rows if not row.reference)
+        rows = [row.model_copy(update={"beats": [name for name in row.beats if name not in names]}) for row in kept]
+        return self.model_copy(update={"rows": rows})
 
 
 class Score(BaseModel):

@@ -66,6 +66,7 @@ class SubmissionBrief(BaseModel):
     style: str
     bytes: int = Field(description="The size of the source, or of all its files with their paths.")
     submitted_at: datetime
+    late: bool = Field(default=False, description="Whether it came too late for the board. It can still earn a mark.")
     status: Status
     message: str = Field(description="Why the submission was rejected or failed; otherwise empty.")
     summary: Summary | None = Field(

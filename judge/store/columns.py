@@ -68,7 +68,7 @@ class Record(TypeDecorator[Any]):
     impl = JSON
     cache_ok = True
 
-    def __init__(self, shape: type) -> None:
+    def __init__(self, shape: Any) -> None:
         super().__init__()
         self.shape = shape
 
@@ -80,7 +80,7 @@ class Record(TypeDecorator[Any]):
 
 
 @cache
-def _adapter(shape: type) -> TypeAdapter[Any]:
+def _adapter(shape: Any) -> TypeAdapter[Any]:
     return TypeAdapter(shape)
 
 

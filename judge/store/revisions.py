@@ -13,7 +13,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import InstrumentedAttribute, ORMExecuteState, Session
 
 from judge.games import CaseSet
-from judge.store.models import Contest, Entrant, Evaluation, Member, Role, Submission, User
+from judge.store.models import Contest, Entrant, Evaluation, Member, Role, Staff, Submission, User
 from judge.store.models.snapshots import ContestRevision
 
 _CONTESTS = select(Entrant.contest_id)
@@ -23,6 +23,7 @@ _WATCHED: dict[type, tuple[InstrumentedAttribute[int], list[tuple[Any, Any]]]] =
     Contest: (Contest.id, []),
     Entrant: (Entrant.contest_id, []),
     Member: (Member.contest_id, []),
+    Staff: (Staff.contest_id, []),
     Submission: (Submission.entrant_id, [(_CONTESTS, Entrant.id)]),
     Evaluation: (Evaluation.submission_id, [(_CONTESTS.join(Submission), Submission.id)]),
     User: (User.id, [(_CONTESTS, Entrant.user_id), (select(Member.contest_id), Member.user_id)]),
@@ -73,7 +74,7 @@ def _matters(session: Session, row: object, *, is_new: bool) -> bool:
             return not is_new and (row in session.deleted or session.is_modified(row, include_collections=False))
         case User():
             return not is_new and any(inspect(row).attrs[name].history.added for name in ("display_name", "role"))
-    return isinstance(row, Contest)
+    return isinstance(row, Contest | Staff)
 
 
 def raise_revisions(connection: Connection, contest_ids: Iterable[int]) -> None:

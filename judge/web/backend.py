@@ -66,6 +66,8 @@ class ManagedContest:
     backend: Backend
     user: User
     slug: str
+    for_staff: bool = field(default=False, kw_only=True)
+    """Whether the contest's staff are allowed too."""
 
     def checked(self) -> Self:
         """Refuses anyone else, before what they sent is validated."""
@@ -75,12 +77,16 @@ class ManagedContest:
     @contextmanager
     def read(self) -> Iterator[tuple[Session, Contest]]:
         with self.backend.database.read() as session:
-            yield session, access.managed_contest(session, self.user, self.slug)
+            yield session, self._contest(session, None)
 
     @contextmanager
     def write(self) -> Iterator[tuple[Session, Contest]]:
         with self.backend.write_and_wake() as session:
-            yield session, access.managed_contest(session, self.user, self.slug, "exclusive")
+            yield session, self._contest(session, "exclusive")
+
+    def _contest(self, session: Session, lock: access.Lock) -> Contest:
+        find = access.staffed_contest if self.for_staff else access.managed_contest
+        return find(session, self.user, self.slug, lock)
 
     @contextmanager
     def write_draft(self, wanted: NewContest) -> Iterator[tuple[Session, Contest, Contest]]:

@@ -48,7 +48,7 @@ def retried_near_deadline(route: Callable[..., Any]) -> Callable[..., Any]:
 
 def _may_be_near_deadline(database: Database) -> bool:
     span = request_time(), utc_now() + TIME_TO_RESEND
-    near = (select(table.id).where(table.ends_at.between(*span)) for table in (Contest, Entrant))
+    near = (select(time).where(time.between(*span)) for time in (Contest.ends_at, Contest.late_until, Entrant.ends_at))
     try:
         with database.read() as session:
             return session.scalar(union_all(*near).limit(1)) is not None

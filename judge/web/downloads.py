@@ -21,18 +21,18 @@ from judge.web.backend import Backend, ManagedContest
 _CHUNK = 256 * 1024
 
 
-def spreadsheet(managed: ManagedContest, live: bool) -> Response:
+def spreadsheet(managed: ManagedContest, live: bool, section: str) -> Response:
     with managed.read() as (session, contest):
         view = access.visible_view(managed.user, contest, live)
-        content = grades_csv(grades(session, view))
+        content = grades_csv(grades(session, view, section))
     return Response(content, media_type="text/csv", headers=attachment(_name(view, f"{view.case_set}.csv")))
 
 
-def sources(managed: ManagedContest, live: bool) -> Response:
+def sources(managed: ManagedContest, live: bool, section: str) -> Response:
     with ExitStack() as until_sent, managed.read() as (session, contest):
         view = access.visible_view(managed.user, contest, live)
         file = until_sent.enter_context(TemporaryFile(dir=managed.backend.scratch()))
-        exports.write_sources(session, view, file)
+        exports.write_sources(session, view, file, section)
         until_sent.pop_all()
     return _zip(file, _name(view, "sources.zip"))
 
@@ -40,7 +40,7 @@ def sources(managed: ManagedContest, live: bool) -> Response:
 def archive(backend: Backend, viewer: access.Viewer, slug: str, number: int | None) -> Response:
     with backend.database.read() as session:
         contest = access.visible_contest(session, viewer, slug)
-        past = access.archived_round(session, contest, number)
+        past = access.archived_round(session, viewer, contest, number)
         name = f"{contest.slug}-round-{past.number}.zip" if past else f"{contest.slug}.zip"
         return _zip(exports.open_contest_archive(session, contest, past, backend.scratch()), name)
 

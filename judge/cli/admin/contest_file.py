@@ -5,7 +5,7 @@ from base64 import b64encode
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 from difflib import get_close_matches
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import tomli_w
@@ -17,9 +17,10 @@ from judge.errors import BadInput
 from judge.games.rules import KIB
 from judge.games.wordlists import LARGEST_FILE
 from judge.schemas.fields import field_of, reason_of
-from judge.schemas.specs import GivenLimits, GivenQuotas, NewContest
+from judge.schemas.specs import GivenLimits, GivenQuotas, GivenReference, NewContest
 from submissions.errors import IntakeError
 from submissions.intake.decoding import decode
+from submissions.intake.entry import SOURCE_BYTES
 
 MAX_BYTES = 3 * LARGEST_FILE  # Room for both lists, written in the file itself.
 FILE_LIMITS = {"statement": 256 * KIB, "words": LARGEST_FILE, "guesses": LARGEST_FILE}
@@ -27,7 +28,8 @@ FILE_LIMITS = {"statement": 256 * KIB, "words": LARGEST_FILE, "guesses": LARGEST
 SHOWN_PROBLEMS = 10
 
 _KEYS = {
-    "": [*NewContest.model_fields, *(f"{field}_file" for field in FILE_LIMITS)],
+    "": [*NewContest.model_fields, *(f"{field}_file" for field in FILE_LIMITS), "starter_files"],
+    "references": [*GivenReference.model_fields, "source_file"],
     "limits": list(GivenLimits.model_fields),
     "quotas": list(GivenQuotas.model_fields),
 }
@@ -42,6 +44,7 @@ def read_contest_file(path: Path) -> NewContest:
         for field in FILE_LIMITS:
             if f"{field}_file" in given:
                 given[field] = _linked(field, given, path.parent)
+        _link_sources(given, path.parent)
         return NewContest.model_validate(given)
     except ValidationError as error:
         problems = list(dict.fromkeys(map(_problem, error.errors())))[:SHOWN_PROBLEMS]
@@ -76,7 +79,13 @@ ends_at = {deadline:%Y-%m-%dT%H:%M:%SZ}
 # Without ends_at it runs in rounds, each on new hidden cases.
 # round_hours = 24
 
+# Late work earns a mark and no rank. Each day begun costs a share of the mark.
+# late_until = {deadline + timedelta(days=3):%Y-%m-%dT%H:%M:%SZ}
+# late_penalty_per_day = 0.1
+
 access = "public"  # Or "invitation": the site makes the code.
+# board = "own_row"  # Or "members", or "public".
+# baselines = []  # Which of the game's are entered. The default is all.
 team_size = 1
 open_sources = false  # Whether the counted sources are public after the final.
 # languages = ["python", "java"]
@@ -98,6 +107,15 @@ open_sources = false  # Whether the counted sources are public after the final.
 # gap_seconds = 60
 # pending = 2
 # files = 1
+
+# Your own bots. An entrant earns the highest mark among those that they are not clearly worse than.
+# [[references]]
+# name = "Pass"
+# source_file = "pass.py"
+# mark = 60
+
+# [starter_files]
+# python = "starter.py"
 """
 
 
@@ -122,8 +140,20 @@ def _text(path: Path, data: bytes, wanted: str) -> str:
     return text
 
 
+def _link_sources(given: dict[str, Any], folder: Path) -> None:
+    for reference in given["references"] if isinstance(given.get("references"), list) else ():
+        if isinstance(reference, dict) and "source_file" in reference:
+            reference.setdefault("filename", PureWindowsPath(str(reference["source_file"])).name)
+            reference["source"] = _linked("source", reference, folder)
+    files, starters = given.pop("starter_files", None) or {}, given.get("starters") or {}
+    if not isinstance(files, dict) or not isinstance(starters, dict):
+        raise ValueError('starters: write a table by language, as in [starter_files] with python = "starter.py".')
+    for language, name in files.items():
+        given["starters"] = starters = starters | {language: _linked("source", {"source_file": name}, folder)}
+
+
 def _linked(field: str, given: dict[str, Any], folder: Path) -> str | dict[str, str]:
-    """A statement's text, or a list's file as it is, for the site to read."""
+    """A statement's or a source's text, or a list's file as it is, for the site to read."""
     key = f"{field}_file"
     name = given.pop(key)
     if field in given:
@@ -132,9 +162,9 @@ def _linked(field: str, given: dict[str, Any], folder: Path) -> str | dict[str, 
         raise ValueError(f'{key}: write a path in quotes, as in "{field}.txt".')
     path = folder / name.replace("\\", "/")  # A file written on Windows works everywhere.
     try:
-        data = _content(path, FILE_LIMITS[field])
-        if field == "statement":
-            return _text(path, data, "the statement as plain text")
+        data = _content(path, FILE_LIMITS.get(field, SOURCE_BYTES))
+        if field in ("statement", "source"):
+            return _text(path, data, f"the {field} as plain text")
     except ValueError as error:
         raise ValueError(f"{key}: {name[:200]}: {error}") from None
     return {"filename": _printable(path.name)[-100:], "base64": b64encode(data).decode()}
@@ -142,7 +172,7 @@ def _linked(field: str, given: dict[str, Any], folder: Path) -> str | dict[str, 
 
 def _refuse_misplaced_keys(given: dict[str, Any]) -> None:
     """`settings` takes any key, so a deadline added at the file's end would otherwise pass for a game's setting."""
-    for table in ("settings", "limits", "quotas"):
+    for table in ("settings", "limits", "quotas", "starters", "starter_files"):
         for key in given[table] if isinstance(given.get(table), dict) else ():
             if key in _KEYS[""] and (table != "settings" or "_" in key):
                 raise ValueError(f"{table}.{key}: move {key} above the first [table].")
@@ -150,6 +180,8 @@ def _refuse_misplaced_keys(given: dict[str, Any]) -> None:
 
 def _false_as_null(given: dict[str, Any]) -> None:
     """TOML has no null, so `false` asks for the default of a field that is not a switch."""
+    if given.get("baselines") is False:
+        raise ValueError("baselines: write [] for none, or the list of those that you want.")
     switches = {name for name, field in NewContest.model_fields.items() if field.annotation is bool}
     for table in (given, *(value for value in given.values() if isinstance(value, dict))):
         table.update({key: None for key, value in table.items() if value is False and key not in switches})
@@ -161,7 +193,9 @@ def _problem(problem: Mapping[str, Any]) -> str:
         known = {key: f"{key} under [{table}]" if table else key for table, keys in _KEYS.items() for key in keys}
         if nearest := get_close_matches(place[-1][:60].lower(), known, n=1, cutoff=0.5):
             return f"{field_of(place)}: there is no such key. Did you mean {known[nearest[0]]}?"
-        return f"{field_of(place)}: there is no such key. The keys are: {', '.join(_KEYS[field_of(place[:-1])])}."
+        return (
+            f"{field_of(place)}: there is no such key. The keys are: {', '.join(_KEYS[place[0] if place[1:] else ''])}."
+        )
     if kind == "missing":
         return f"{field_of(place)}: it is required."
     if place[0] in ("words", "guesses"):

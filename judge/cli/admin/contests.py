@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from judge.cli.admin.courses import export_gradebook
 from judge.cli.admin.views import show_log
 from judge.cli.local.options import DEFAULT_GAME, AsJson, GameName
 from judge.cli.output import exit_on_error
 from judge.cli.remote import contest_views as views
 from judge.cli.remote.files import new_file
-from judge.cli.remote.parameters import DEFAULT_LAST, InRound, Last, Live, Message, Slug, message_text
+from judge.cli.remote.parameters import DEFAULT_LAST, InRound, Last, Live, Message, Section, Slug, message_text
 from judge.cli.remote.site_command import Call, newest, site_command
 from judge.cli.terminal import say
 from judge.errors import BadInput
@@ -54,8 +55,12 @@ def init(
 def save(
     call: Call, path: Annotated[Path, typer.Argument(metavar="FILE", readable=False, help="The contest's TOML file.")]
 ) -> None:
-    """Create a contest from its file, or make the one with that slug what the file says."""
+    """Create a contest from its file, or make the one with that slug what the file says.
+
+    Exits 1 if a reference does not play.
+    """
     from judge.cli.admin.contest_file import read_contest_file
+    from judge.cli.remote.polling import wait_for_references
 
     wanted = read_contest_file(path)
     organiser = call.client.organise(wanted.slug)
@@ -71,6 +76,10 @@ def save(
         changed = [field for field, value in organiser.spec() if value != getattr(before, field)]
         heading = f"Saved {contest.slug}. Changed: {', '.join(changed)}." if changed else "Nothing changed."
         heading += " Access, times and rules that the file leaves out stay as they are."
+    plays = True
+    if contest.references:
+        plays = wait_for_references(call.client, contest.slug)
+        contest = call.client.contest(contest.slug)
     code = _code(call, contest)
 
     def show() -> None:
@@ -78,6 +87,8 @@ def save(
         views.show_contest(contest, call.client.url, code)
 
     call.output({**dict(contest), "created": created, "changed": changed, "invitation": code}, show)
+    if not plays:
+        raise typer.Exit(1)
 
 
 @site_command(app, anonymous=True)
@@ -183,8 +194,10 @@ def export(
     call: Call,
     contest: Slug,
     kind: Annotated[
-        Literal["csv", "json", "sources", "archive"],
-        typer.Argument(metavar="KIND", help="csv or json (the standings), sources, or archive (for `verify`)."),
+        Literal["csv", "json", "gradebook", "sources", "archive"],
+        typer.Argument(
+            metavar="KIND", help="csv or json (the standings), gradebook, sources, or archive (for `verify`)."
+        ),
     ],
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", readable=False, help="Where to write it.")
@@ -192,22 +205,36 @@ def export(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
     live: Live = False,
     number: InRound = None,
+    section: Section = None,
+    into: Annotated[
+        Path | None, typer.Option(metavar="FILE", readable=False, help="The gradebook that Canvas or Moodle exported.")
+    ] = None,
+    column: Annotated[str | None, typer.Option(metavar="NAME", help="The gradebook's column to fill.")] = None,
 ) -> None:
-    """Save the standings for grading, every source, or the archive of a finished contest or round."""
+    """Save the standings, a filled gradebook, every source, or the archive of a finished contest or round."""
     from judge.archive.layout import LARGEST_ARCHIVE
 
+    if section and kind in ("gradebook", "archive"):
+        raise BadInput("bad_usage", "--section is for csv, json and sources.")
+    if kind == "gradebook" and into and column and not number:
+        export_gradebook(call, contest, into, column, output or Path(f"{contest}-gradebook.csv"), overwrite=overwrite)
+        return
+    if kind == "gradebook" or into or column:
+        raise BadInput("bad_usage", f"Write: tenguess contest export {contest} gradebook --into FILE --column NAME")
     found = call.client.contest(contest)
     if number and kind != "archive":
         raise BadInput(
             "bad_usage",
             f"--round is for an archive. For its standings: tenguess leaderboard {contest} --round {number}",
         )
-    if kind == "archive" and found.state != "final":
+    if kind == "archive" and not found.key:
         number = number or found.round - 1 or None
     frozen = found.frozen and not live and not number
     path = output or Path(f"{contest}-{'frozen-' * frozen}{f'round-{number}-' * bool(number)}{EXPORTS[kind]}")
     with new_file(path, overwrite=overwrite) as file:
-        call.client.organise(contest).export(EXPORTS[kind], file, LARGEST_ARCHIVE, live=live, round=number)
+        call.client.organise(contest).export(
+            EXPORTS[kind], file, LARGEST_ARCHIVE, live=live, round=number, section=section
+        )
         size = file.tell()
     note = " The board is frozen, so later submissions are left out. --live includes them." * frozen
     if kind in ("csv", "json") and found.state != "final":

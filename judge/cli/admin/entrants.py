@@ -1,6 +1,5 @@
 """The `contest` commands that concern its entrants."""
 
-import re
 import unicodedata
 from functools import partial
 from pathlib import Path
@@ -10,10 +9,10 @@ import typer
 
 from judge.cli.admin import views
 from judge.cli.remote.contest_views import identified
-from judge.cli.remote.parameters import DEFAULT_LAST, Last, Slug
+from judge.cli.remote.parameters import DEFAULT_LAST, Last, Section, Slug
 from judge.cli.remote.site_command import Call, newest, site_command
 from judge.cli.remote.submission_views import show_submissions
-from judge.cli.terminal import say, when
+from judge.cli.terminal import say
 from judge.errors import BadInput
 
 if TYPE_CHECKING:
@@ -33,32 +32,9 @@ app = typer.Typer()
 
 
 @site_command(app)
-def extend(
-    call: Call,
-    contest: Slug,
-    time: Annotated[str | None, typer.Argument(metavar="[TIME]", help="With a zone: 2030-06-01T18:00:00Z.")] = None,
-    entrant: OneEntrant = None,
-    shorten: Annotated[bool, typer.Option("--shorten", help="Needed to bring the deadline forward.")] = False,
-    take_back: Annotated[bool, typer.Option("--take-back", help="End the entrant's extension.")] = False,
-) -> None:
-    """Move the deadline before it passes, for all or for one entrant."""
-    organiser = call.client.organise(contest)
-    time = time and re.sub(" UTC$", "Z", time.strip())  # As these commands print a time.
-    if entrant is not None and (time is None) == take_back:
-        one = organiser.change_entrant("PUT", f"/{_find(call, contest, entrant)}/deadline", ends_at=time)
-        line = f"may submit until {when(one.ends_at)}. The final waits." if one.ends_at else "has no extension."
-        call.output(one, lambda: say(f"{identified(one.name, one.members)} {line}"))
-    elif time is not None and not take_back:
-        found = organiser.move_deadline(time, shorten=shorten)
-        call.output(found, lambda: say(f"The deadline is now {found.ends_at and when(found.ends_at)}."))
-    else:
-        raise BadInput("bad_usage", "Give either a time, or --take-back with --entrant.")
-
-
-@site_command(app)
-def entrants(call: Call, contest: Slug) -> None:
+def entrants(call: Call, contest: Slug, section: Section = None) -> None:
     """List the entrants, with their usernames and roster ids."""
-    found = call.client.organise(contest).entrants()
+    found = call.client.organise(contest).entrants(section)
     call.output(found, lambda: views.show_entrants(found.entrants))
 
 
@@ -71,7 +47,7 @@ def add(call: Call, contest: Slug, username: Username) -> None:
 @site_command(app)
 def remove(call: Call, contest: Slug, entrant: Entrant) -> None:
     """Take an entrant out of the contest. Their work is kept, and `contest add` brings them back."""
-    _change(call, contest, "is removed.", "DELETE", f"/{_find(call, contest, entrant)}")
+    _change(call, contest, "is removed.", "DELETE", f"/{find_entrant(call, contest, entrant)}")
 
 
 @site_command(app)
@@ -96,13 +72,15 @@ def disqualify(
     call: Call, contest: Slug, entrant: Entrant, reason: Annotated[str, typer.Option(help="The entrant is shown it.")]
 ) -> None:
     """Take an entrant off the board, and stop their uploads."""
-    _change(call, contest, "is disqualified.", "POST", f"/{_find(call, contest, entrant)}/disqualify", reason=reason)
+    _change(
+        call, contest, "is disqualified.", "POST", f"/{find_entrant(call, contest, entrant)}/disqualify", reason=reason
+    )
 
 
 @site_command(app)
 def restore(call: Call, contest: Slug, entrant: Entrant) -> None:
     """Undo a disqualification."""
-    _change(call, contest, "is in the contest.", "POST", f"/{_find(call, contest, entrant)}/restore")
+    _change(call, contest, "is in the contest.", "POST", f"/{find_entrant(call, contest, entrant)}/restore")
 
 
 @site_command(app)
@@ -143,10 +121,12 @@ def reset_passwords(call: Call, contest: Slug, output: Passwords = None) -> None
 
 
 @site_command(app)
-def submissions(call: Call, contest: Slug, entrant: OneEntrant = None, last: Last = DEFAULT_LAST) -> None:
+def submissions(
+    call: Call, contest: Slug, entrant: OneEntrant = None, section: Section = None, last: Last = DEFAULT_LAST
+) -> None:
     """List everyone's submissions, or one entrant's."""
-    only = None if entrant is None else _find(call, contest, entrant)
-    found = newest(partial(call.client.organise(contest).submissions, only), last)
+    only = None if entrant is None else find_entrant(call, contest, entrant)
+    found = newest(partial(call.client.organise(contest).submissions, only, section), last)
     named = [each.model_copy(update={"name": identified(each.name, each.people)}) for each in found]
     call.output({"submissions": found}, lambda: show_submissions(named, by_entrant=True))
 
@@ -163,7 +143,7 @@ def _change(call: Call, contest: str, news: str, method: str, path: str, **body:
     call.output(entrant, lambda: say(f"{identified(entrant.name, entrant.members)} {news}"))
 
 
-def _find(call: Call, contest: str, name: str) -> int:
+def find_entrant(call: Call, contest: str, name: str) -> int:
     """Entrants choose their names, so one that fits two is refused: a team could be called after a rival's account."""
     everyone, wanted = call.client.organise(contest).entrants().entrants, _folded(name)
     found = [each for each in everyone if wanted == f"id:{each.id}"]

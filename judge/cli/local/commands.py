@@ -179,6 +179,7 @@ def init(
     game: GameName = DEFAULT_GAME,
     language: Annotated[str, typer.Option(metavar="L", help="The language to write it in.")] = "python",
     style: Style = None,
+    contest: Annotated[str | None, typer.Option(metavar="URL", help="Take the starter of this contest.")] = None,
 ) -> None:
     """Write a starter bot that already plays."""
     from judge.games import get_game
@@ -187,7 +188,13 @@ def init(
 
     with _exit_codes():
         chosen = get_language(language)
-        content = starter(get_game(game), chosen, style).read_bytes()
+        own = None
+        if contest:
+            from judge.cli.local.contest_source import connect
+
+            with connect(contest) as (client, slug):
+                game, own = client.contest(slug).game, client.starters(slug).get(chosen.id)
+        content = own.encode() if own and not style else starter(get_game(game), chosen, style).read_bytes()
         path = path or Path()
         if path.is_dir():
             path /= chosen.source_name
@@ -195,7 +202,8 @@ def init(
             raise BadInput("bad_usage", f"The name of a {chosen.name} bot should end in {chosen.extensions[0]}.")
         with new_file(path) as file:
             file.write(content)
-    say(f"Wrote {path}. Try it with: tenguess run {quote(str(path))} --game {game}")
+    under = f"--contest {quote(contest)}" if contest else f"--game {game}"
+    say(f"Wrote {path}. Try it with: tenguess run {quote(str(path))} {under}")
 
 
 @app.command()

@@ -11,7 +11,7 @@ import typer
 from judge.cli.output import exit_on_error
 from judge.cli.remote import submission_views as views
 from judge.cli.remote.files import read_bot_to_send
-from judge.cli.remote.parameters import DEFAULT_LAST, InRound, Last, Live, SubmissionId, Token, Url
+from judge.cli.remote.parameters import DEFAULT_LAST, InRound, Last, Live, Section, SubmissionId, Token, Url
 from judge.cli.remote.site_command import Call, newest, site_command
 from judge.cli.terminal import say
 from judge.errors import BadInput
@@ -110,9 +110,10 @@ def leaderboard(
     live: Live = False,
     provisional: Annotated[bool, typer.Option("--provisional", help="The provisional board, after the final.")] = False,
     number: InRound = None,
+    section: Section = None,
 ) -> None:
     """Show a contest's standings."""
-    board = call.client.leaderboard(slug or contest, live=live, provisional=provisional, round=number)
+    board = call.client.leaderboard(slug or contest, live=live, provisional=provisional, round=number, section=section)
     call.output(board, lambda: views.show_leaderboard(board, live=live, past=number is not None))
 
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from judge.cli.terminal import count, duration, facts, quoted, say, table, when
 
 if TYPE_CHECKING:
-    from judge.schemas.contests import ContestInfo, RoundInfo
-    from judge.schemas.entries import AnnouncementInfo, EntryInfo, MemberInfo, QuestionInfo
+    from judge.schemas.contests import ContestInfo, ReferenceInfo, RoundInfo
+    from judge.schemas.entries import AnnouncementInfo, EntryInfo, MarkInfo, MemberInfo, QuestionInfo
 
 
 def identified(name: str, people: Sequence[MemberInfo]) -> str:
@@ -46,8 +46,12 @@ def show_contest(contest: ContestInfo, url: str, invitation: str | None) -> None
             "Start": contest.starts_at and when(contest.starts_at),
             "Freeze": contest.freeze_at and when(contest.freeze_at),
             "Deadline": when(contest.ends_at) if contest.ends_at else "none, so there is no final",
+            "Late work": contest.late_until
+            and f"until {when(contest.late_until)}, less {100 * contest.late_penalty_per_day:g}% a day",
             "Round": None if contest.ends_at else _round(contest),
             "Access": f"by invitation: tenguess join {contest.slug} {invitation}" if invitation else contest.access,
+            "Board": {"members": "for members", "own_row": "for members, with the others anonymous"}.get(contest.board),
+            "References": ", ".join(map(_reference, contest.references)) or None,
             "Teams": f"of up to {contest.team_size}" if contest.team_size > 1 else None,
             "Languages": ", ".join(contest.languages or ["all"]),
             "Cases": "{:,} practice, {:,} provisional, {:,} final".format(*sizes) + ways,
@@ -63,6 +67,20 @@ def show_contest(contest: ContestInfo, url: str, invitation: str | None) -> None
     )
     for warning in contest.warnings:
         say(f"Warning: {warning}", "yellow")
+
+
+def _reference(reference: ReferenceInfo) -> str:
+    return reference.name + ("" if reference.mark is None else f" (mark {reference.mark:g})")
+
+
+def described_mark(marking: MarkInfo) -> str:
+    if marking.mark is None:
+        return "none"
+    if marking.overridden:
+        return f"{marking.mark:g}, set by staff"
+    why = f"as good as {marking.reference}" if marking.reference else "clearly worse than every reference"
+    late = f", {duration(marking.late_seconds)} late, less {100 * marking.penalty:g}%" * bool(marking.late_seconds)
+    return f"{marking.mark:g}{' (provisional)' * (not marking.final)}: {why}{late}"
 
 
 def _round(contest: ContestInfo) -> str:
@@ -114,7 +132,11 @@ def show_entry(heading: str, entry: EntryInfo) -> None:
             "Members": ", ".join(entry.members) if entry.team else None,
             "Team code": entry.team_code,
             "Deadline": entry.ends_at and when(entry.ends_at),
+            "Late work": f"until {when(entry.closes_at)}"
+            if entry.closes_at and entry.closes_at != entry.ends_at
+            else None,
             "Counts": counts,
+            "Mark": entry.mark and described_mark(entry.mark),
             "Uploads": quota if entry.can_submit else "closed to you",
             "Next upload": when(allowance.next_at) if allowance.next_at and entry.can_submit else None,
             "Disqualified": entry.disqualified,

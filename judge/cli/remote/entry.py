@@ -26,7 +26,7 @@ def join(call: Call, contest: Slug, code: Annotated[str, typer.Argument(help="Th
 
 @site_command(app)
 def entry(call: Call, contest: Slug) -> None:
-    """Show your team, deadline and quota in a contest, and which submission counts."""
+    """Show your team, deadline, quota and mark in a contest, and which submission counts."""
     _output(call, call.client.entry(contest), f"Your entry in {contest}")
 
 

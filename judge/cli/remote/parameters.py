@@ -26,7 +26,8 @@ SubmissionId = Annotated[int, typer.Argument(metavar="ID", help="The submission'
 Message = Annotated[str, typer.Argument(metavar="TEXT", help="The text, or - to read it from standard input.")]
 Last = Annotated[int, typer.Option(min=1, max=MOST_LISTED, metavar="N", help="How many of the newest to show.")]
 InRound = Annotated[int | None, typer.Option("--round", min=1, metavar="N", help="Of that past round.")]
-Live = Annotated[bool, typer.Option("--live", help="For the organiser: look behind a freeze.")]
+Live = Annotated[bool, typer.Option("--live", help="For staff: look behind a freeze.")]
+Section = Annotated[str | None, typer.Option("--section", metavar="NAME", help="For staff: one section of the class.")]
 
 
 def message_text(given: str) -> str:

@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TypeVar
 from uuid import uuid4
 
@@ -46,6 +47,19 @@ def upload(send: Callable[[str], SubmissionInfo], key: str | None) -> Submission
         raise JudgeFailure(error.code, f"{error.message} {advice}") from error
 
 
+def wait_for_references(client: Client, contest: str) -> bool:
+    """Whether they all play. With no worker for one, it does not wait."""
+    organiser, plays = client.organise(contest), True
+    for name, number in organiser.references().items():
+        submission = client.submission(number)
+        if not (submission.done or submission.progress.no_worker):
+            errors.print(f"Trying the reference {name}. Ctrl-C stops only the waiting.", markup=False)
+            polls = _polled(partial(client.submission, number), "The contest is saved.")
+            submission = next(each for each in polls if each.done or each.progress.no_worker)
+        plays &= submission.status not in ("rejected", "failed")
+    return plays
+
+
 def watch(client: Client, submission: SubmissionInfo) -> SubmissionInfo:
     """Shows progress until the submission is done."""
     if submission.done:
@@ -66,7 +80,11 @@ def watch(client: Client, submission: SubmissionInfo) -> SubmissionInfo:
             bar.update(task, description=doing, completed=progress.played, total=progress.total)
             submission = next(polls)
     # A long board's snapshot follows a result by a second or two. A frozen board gives no rank at all.
-    if submission.counted and not submission.rank and not client.contest(submission.contest).frozen:
+    if (
+        submission.counted
+        and not (submission.rank or submission.late)
+        and not client.contest(submission.contest).frozen
+    ):
         deadline = time.monotonic() + RANK_SECONDS
         while submission.counted and not submission.rank and time.monotonic() < deadline:
             submission = next(polls)

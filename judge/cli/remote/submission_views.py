@@ -54,6 +54,9 @@ def _show_standing(submission: SubmissionInfo) -> None:
         say(f"{'Final rank' if submission.final else 'Rank'} {submission.rank} of {submission.entrants}{sure}", "green")
     if submission.catching_up:
         say("A new round has begun since. It counts as soon as it has played that round's cases.")
+    elif submission.late:
+        marked = "It is the one that is marked" if submission.counted else "Another is pinned or was judged later"
+        say(f"It came after the deadline, so it takes no rank. {marked}. See: tenguess entry {submission.contest}")
     elif not submission.counted:
         say("It does not count. Another submission is pinned or was judged later, or its entrant is disqualified.")
     elif not submission.rank:
@@ -68,7 +71,7 @@ def show_submissions(submissions: Sequence[SubmissionBrief], *, by_entrant: bool
             "ID": str(each.id),
             **({"Entrant": each.name} if by_entrant else {"Contest": each.contest}),
             "File": each.filename,
-            "Status": each.status,
+            "Status": each.status + " (late)" * each.late,
             "Provisional": f"{each.summary.score:.3f}" if each.summary else "",
             "Final": f"{each.final.score:.3f}" if each.final else "",
             "Sent by": each.sender if each.sender and each.sender != each.name else "",
@@ -104,7 +107,9 @@ def _cells(row: Row) -> dict[str, str]:
     return {
         "Rank": str(row.rank or "-"),
         "Range": places(row.rank_range).replace(" to ", "-") if row.rank_range else "",
-        "Name": f"{row.name} (baseline)" if row.baseline else row.name + " (organiser)" * row.organiser,
+        "Name": f"{row.name} ({'reference' if row.reference else 'baseline'})"
+        if row.baseline
+        else row.name + " (organiser)" * row.organiser,
         "Score": "no score" if row.score is None else "* " * (not (row.confirmed or row.exact)) + f"{row.score:.3f}",
         "95% interval": "exact" if row.exact else span(row.score_interval) if row.score_interval else "",
         "Mean cost": "" if row.cost is None else f"{row.cost:.3f}",
@@ -112,9 +117,9 @@ def _cells(row: Row) -> dict[str, str]:
         "Worst": "" if row.worst is None else str(row.worst),
         "CPU/case": f"{1000 * row.cpu_seconds / row.games:,.1f} ms" if row.games else "",
         "Language": row.language,
-        "Bytes": f"{row.bytes:,}",
+        "Bytes": f"{row.bytes:,}" if row.submission else "",
         "Provisional": str(row.provisional_rank or ""),
-        "ID": str(row.submission),
+        "ID": str(row.submission or ""),
     }
 
 

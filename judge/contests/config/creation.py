@@ -8,9 +8,9 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from judge.accounts.audit import record
+from judge.contests.config.baselines import enter_baselines
 from judge.contests.config.rule_changes import commit_to_terms
 from judge.contests.config.spec import draft_contest
-from judge.contests.submissions.enqueue import enter_baselines
 from judge.games import all_games, get_game
 from judge.schemas.refusals import Conflict
 from judge.schemas.specs import NewContest
@@ -26,7 +26,7 @@ def create_contest(session: Session, contest: Contest, organiser: User | None = 
             session.add(contest)
     except IntegrityError:
         raise Conflict("slug_taken", f"There is already a contest called {contest.slug!r}.", "slug") from None
-    enter_baselines(session, contest, get_game(contest.game))
+    enter_baselines(session, contest)
     if organiser:
         record(session, organiser, contest, "contest_created")
     return contest

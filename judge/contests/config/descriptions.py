@@ -10,12 +10,12 @@ from sqlalchemy.orm import Session, load_only
 from judge.contests import access
 from judge.contests.config.spec import limits_info
 from judge.contests.freeze import is_frozen
-from judge.contests.games import installed_game
+from judge.contests.games import baseline_names, installed_game
 from judge.contests.state import is_changing_round, runs_rounds, state_at
 from judge.games import batches
 from judge.games.settings import describe, public_lists
 from judge.referee.batch import longest_seconds
-from judge.schemas.contests import ContestInfo, QuotasInfo, RoundInfo
+from judge.schemas.contests import ContestInfo, QuotasInfo, ReferenceInfo, RoundInfo
 from judge.schemas.fields import MAX_ID
 from judge.schemas.terms import ContestTerms, TermsVersion, digest_of
 from judge.store.models import Contest, Round, utc_now
@@ -39,6 +39,11 @@ def describe_contest(contest: Contest, viewer: access.Viewer) -> ContestInfo:
         ends_at=contest.ends_at,
         freeze_at=contest.freeze_at,
         frozen=is_frozen(contest, now),
+        late_until=contest.late_until,
+        late_penalty_per_day=contest.late_penalty_per_day,
+        board=contest.board.value,
+        baselines=baseline_names(contest),
+        references=[ReferenceInfo(name=each.name, mark=each.mark) for each in contest.references],
         round=contest.round,
         round_hours=contest.round_hours,
         round_ends_at=contest.round_ends_at if runs_rounds(contest, now) else None,
@@ -60,11 +65,12 @@ def describe_contest(contest: Contest, viewer: access.Viewer) -> ContestInfo:
         max_bytes=contest.limits.source_bytes,
         tie_break=contest.tie_break,
         final_worst_seconds=final_worst_seconds(contest),
-        warnings=contest.warnings if sees_task else [],
+        warnings=list(contest.warnings) if sees_task else [],
         key_sha256=sha256(contest.key).hexdigest(),
         terms_sha256=_terms_sha256(contest),
         key=access.visible_key(contest),
-        manager=access.runs(viewer, contest),
+        manager=access.owns(viewer, contest),
+        staff=access.runs(viewer, contest),
     )
 
 

@@ -9,16 +9,20 @@ from sqlalchemy.orm import Session
 
 from judge.accounts.audit import record
 from judge.accounts.codes import new_code
+from judge.contests.config.baselines import BOT_FIELDS, enter_baselines, set_bots
 from judge.contests.config.rule_changes import add_to_history, as_markdown, change_rules, has_begun, rule_changes
-from judge.contests.config.spec import require_same_contest
+from judge.contests.config.spec import require_same_contest, spec_of
+from judge.contests.judging.late_work import reopen, require_none_left_out
 from judge.contests.judging.rejudges import requeue_submissions, require_no_open_rejudge
 from judge.contests.messages import post_announcement
 from judge.contests.request_time import request_time
-from judge.contests.state import in_utc, is_over_for, start_period, state_at
+from judge.contests.state import in_utc, is_late, start_period, state_at
 from judge.errors import BadInput
 from judge.schemas.contests import ContestState
+from judge.schemas.fields import checked
 from judge.schemas.refusals import Conflict
-from judge.store.models import Contest, Entrant, Member, Submission, User, utc_now
+from judge.schemas.specs import NewContest
+from judge.store.models import Board, Contest, Entrant, Member, Submission, User, utc_now
 
 _PLAIN_FIELDS = (
     "title",
@@ -30,6 +34,10 @@ _PLAIN_FIELDS = (
     "open_sources",
     "languages",
     "quotas",
+    "board",
+    *BOT_FIELDS,
+    "late_until",
+    "late_penalty_per_day",
 )
 
 
@@ -68,6 +76,11 @@ def save_contest(
             post_announcement(session, contest, as_markdown(changes))
         change_rules(contest, draft, "Nobody had submitted yet.")
         requeue_submissions(session, contest)
+    if "baselines" in changed or "references" in changed:
+        enter_baselines(session, contest)
+    if "late_until" in changed:
+        require_none_left_out(session, contest, "late_until")
+        reopen(contest, contest.late_until)
     if changed := changed + rules:
         record(session, actor, contest, "contest_edited", ", ".join(changed))
     if contest.ends_at != draft.ends_at:
@@ -112,6 +125,10 @@ def _require_changeable_after_entries(contest: Contest, draft: Contest, rules: l
         raise Conflict("too_late", "starts_at: the contest has begun, so its start stays.", "starts_at")
     if "open_sources" in changed and draft.open_sources:
         raise Conflict("too_late", "open_sources: entrants must know this before they submit.", "open_sources")
+    if "board" in changed and list(Board).index(draft.board) < list(Board).index(contest.board):
+        raise Conflict(
+            "too_late", "board: entrants have submitted to a private board, so it cannot be widened.", "board"
+        )
     if "freeze_at" in changed and (contest.decided_at or (contest.freeze_at and contest.freeze_at <= utc_now())):
         raise Conflict("too_late", "freeze_at: its time has passed. A freeze is lifted, not moved.", "freeze_at")
 
@@ -125,12 +142,17 @@ def move_deadline(session: Session, actor: User, contest: Contest, ends_at: date
     if ends_at == contest.ends_at:
         return
     now, old = request_time(), in_utc(contest.ends_at)
-    if is_over_for(contest, None, now):
+    if is_late(contest, None, now):
         raise Conflict("deadline_passed", f"ends_at: the deadline passed at {old}, and cannot be moved.", "ends_at")
     if ends_at and ends_at <= max(now, contest.starts_at or now):
         raise BadInput("bad_field", "ends_at: it must be in the future, and later than starts_at.", "ends_at")
     if ends_at and contest.freeze_at and ends_at < contest.freeze_at:
         raise BadInput("bad_field", "ends_at: it cannot be earlier than freeze_at.", "ends_at")
+    if contest.late_until and (ends_at is None or ends_at >= contest.late_until):
+        message = (
+            f"ends_at: it must be before the end of the late window, {in_utc(contest.late_until)}. Move that first."
+        )
+        raise BadInput("bad_field", message, "ends_at")
     if ends_at and contest.ends_at and ends_at < contest.ends_at and not shorten:
         # A file that was written before an extension must not take it back by being saved again.
         message = f"ends_at: the deadline is {old}. To bring it forward, move the deadline itself, with `shorten`."
@@ -141,6 +163,16 @@ def move_deadline(session: Session, actor: User, contest: Contest, ends_at: date
     if contest.starts_at is None or contest.starts_at <= now:
         news = f"The deadline is now {in_utc(ends_at)}." if ends_at else "There is no longer a deadline."
         post_announcement(session, contest, news)
+
+
+def change_bots(session: Session, actor: User, contest: Contest, **fields: object) -> None:
+    """Only `baselines`, `references` or `starters`, given as in a contest's description."""
+    kept = spec_of(contest).model_dump(include={"slug", "title", "game", *BOT_FIELDS})
+    before = {field: getattr(contest, field) for field in BOT_FIELDS}
+    set_bots(contest, checked(NewContest, **kept | fields))
+    if changed := [field for field in BOT_FIELDS if getattr(contest, field) != before[field]]:
+        enter_baselines(session, contest)
+        record(session, actor, contest, "contest_edited", ", ".join(changed))
 
 
 def renew_invitation(session: Session, actor: User, contest: Contest) -> None:

@@ -1,7 +1,7 @@
 """What a contest's description means by a field that it leaves out.
 
-Leaving a field out never widens who can see a stored contest, and never changes how it is scored. So those fields keep
-their stored values, and null asks for the default. The others go back to their defaults.
+Leaving a field out never widens who can see a stored contest, and never changes how it is scored or marked. So those
+fields keep their stored values, and null asks for the default. The others go back to their defaults.
 """
 
 from typing import Any

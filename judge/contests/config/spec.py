@@ -7,13 +7,15 @@ from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from datetime import datetime
 from itertools import chain, count
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from judge.accounts.codes import new_code
-from judge.contests.state import start_period
+from judge.contests.config.baselines import set_bots
+from judge.contests.state import in_utc, start_period
 from judge.errors import BadInput
 from judge.games import KEY_BYTES, Game, Limits, Rules, Sizes, get_game
 from judge.games.analysis.solvability import warn_if_unsolvable
@@ -22,8 +24,8 @@ from judge.games.luck.model import why_unadjusted
 from judge.games.rules import MIB
 from judge.games.settings import GivenList, configure
 from judge.schemas.contests import LimitsInfo
-from judge.schemas.specs import GivenLimits, GivenQuotas, ListFile, NewContest
-from judge.store.models import Contest, Quotas, Scoring, TieBreak, utc_now
+from judge.schemas.specs import GivenLimits, GivenQuotas, GivenReference, ListFile, NewContest
+from judge.store.models import Board, Contest, Quotas, Scoring, TieBreak, utc_now
 from submissions.errors import ExplainedError
 from submissions.languages import get_language
 
@@ -36,6 +38,9 @@ def draft_contest(wanted: NewContest) -> Contest:
         game = get_game(wanted.game)
     with _errors_in_field("languages"):
         languages = wanted.languages and sorted({get_language(name).id for name in wanted.languages})
+    _check_late_window(wanted.ends_at, wanted.late_until)
+    if wanted.open_sources and wanted.board == "own_row":
+        raise _bad("open_sources", "sources cannot open while the leaderboard shows each member only their own row")
     rules, notes = _rules(game, wanted)
     unadjusted = why_unadjusted(game, rules) if wanted.scoring == "luck_adjusted" else None
     contest = Contest(
@@ -61,11 +66,22 @@ def draft_contest(wanted: NewContest) -> Contest:
         starts_at=wanted.starts_at,
         ends_at=wanted.ends_at,
         freeze_at=wanted.freeze_at,
+        late_until=wanted.late_until,
+        late_penalty_per_day=wanted.late_penalty_per_day or 0.0,
+        board=Board(wanted.board),
         round=1,
         round_hours=wanted.round_hours,
     )
+    set_bots(contest, wanted)
     start_period(contest, utc_now())
     return contest
+
+
+def _check_late_window(ends_at: datetime | None, late_until: datetime | None) -> None:
+    if late_until and ends_at is None:
+        raise _bad("late_until", "a late window needs a deadline")
+    if late_until and ends_at and late_until <= ends_at:
+        raise _bad("late_until", f"it must be later than the deadline, {in_utc(ends_at)}")
 
 
 def suggest_slug(session: Session, title: str, fallback: str) -> str:
@@ -153,6 +169,12 @@ def spec_of(contest: Contest) -> NewContest:
         starts_at=contest.starts_at,
         ends_at=contest.ends_at,
         freeze_at=contest.freeze_at,
+        late_until=contest.late_until,
+        late_penalty_per_day=contest.late_penalty_per_day,
+        board=contest.board.value,
+        baselines=contest.baselines,
+        references=[GivenReference.model_construct(**asdict(each)) for each in contest.references],
+        starters=contest.starters,
         round_hours=contest.round_hours,
         access="invitation" if contest.invitation else "public",
         team_size=contest.team_size,

@@ -14,8 +14,9 @@ from judge.archive.layout import sets_of
 from judge.archive.writer import ArchiveEntry, write_archive
 from judge.contests import access
 from judge.contests.config.descriptions import terms_of
-from judge.contests.leaderboard.selection import View, counted, final_results
+from judge.contests.leaderboard.selection import View, counted, final_results, marked
 from judge.contests.leaderboard.snapshot import leaderboard
+from judge.contests.sections import entrants_in
 from judge.contests.spreadsheets import as_csv
 from judge.contests.submissions.sources import add_source
 from judge.host import exclusive_lock
@@ -37,12 +38,12 @@ _INDEX = (
 )
 
 
-def write_sources(session: Session, view: View, file: IO[bytes]) -> None:
+def write_sources(session: Session, view: View, file: IO[bytes], section: str = "") -> None:
     """Every upload as it was sent, in a folder for each entrant, with an index."""
-    counting = {row.submission for row in leaderboard(session, view).rows}
+    counting = {evaluation.submission_id for evaluation in marked(session, view, Entrant.is_listed.expression)}
     entrant = contains_eager(Submission.entrant)
-    query = select(Submission).join(Entrant).where(view.submissions, Entrant.baseline.is_(None), ~Entrant.is_orphaned)
-    query = query.where(Entrant.removed_at.is_(None))
+    query = select(Submission).join(Entrant).where(view.uploads, Entrant.baseline.is_(None), ~Entrant.is_orphaned)
+    query = query.where(Entrant.removed_at.is_(None), entrants_in(session, view.contest, section))
     query = query.options(
         entrant.joinedload(Entrant.user), entrant.selectinload(Entrant.members).joinedload(Member.user)
     )
@@ -80,10 +81,12 @@ def _stem(submission: Submission, counts: bool) -> str:
 def open_contest_archive(session: Session, contest: Contest, past: Round | None, folder: Path) -> IO[bytes]:
     """Anyone may ask for it and it takes long to write, so it is kept in `folder` for as long as it is current."""
     if past is None:
-        access.require_final(contest)
+        access.require_open_cases(contest)
     view, terms = View(contest, past=past), terms_of(contest, past)
-    boards = [leaderboard(session, view, case_set) for case_set in sets_of(terms)]
-    provisional = [each for each in counted(session, view) if past or each.submission.entrant.is_listed]
+    boards = [leaderboard(session, view, case_set).without_references() for case_set in sets_of(terms)]
+    provisional = [
+        each for each in counted(session, view, ~Entrant.is_reference) if past or each.submission.entrant.is_listed
+    ]
     final = final_results(session, view)
     pairs = [(each, final.get(each.submission_id)) for each in provisional]
     played = [each and each.finished_at for pair in pairs for each in pair]

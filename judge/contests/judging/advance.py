@@ -1,4 +1,4 @@
-"""The sweeper's step that advances finals, rejudges and rounds."""
+"""The sweeper's step that advances finals, late work, rejudges and rounds."""
 
 from collections.abc import Callable
 from datetime import timedelta
@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from judge.contests.access import find_contest
 from judge.contests.judging.backlog import step_catch_up
 from judge.contests.judging.finals import step_final
+from judge.contests.judging.late_work import step_late_work
 from judge.contests.judging.rejudges import latest_rejudge, step_rejudge
 from judge.contests.judging.rounds import step_round
 from judge.store.database import Database
@@ -19,24 +20,26 @@ from judge.store.models.snapshots import ContestRevision
 
 Step = Callable[..., bool]
 
-_caught_up: dict[str, int] = {}
-"""By slug, a revision at which nothing had to catch up. Finding that out reads all of a contest's submissions."""
+_settled: dict[int, int] = {}
+"""By contest, a revision at which nothing was left to play. Finding that out reads all of its submissions."""
 
 
 def advance_contests(database: Database, grace_seconds: float) -> None:
     """A contest that fails does not hold up the others: the first error is raised once all have had their step."""
-    now = utc_now()
+    now, grace = utc_now(), timedelta(seconds=grace_seconds)
     past_deadline = and_(Contest.ends_at <= now, Contest.decided_at.is_(None))
     rejudged = Contest.id.in_(select(Rejudge.contest_id).where(Rejudge.state == RejudgeState.OPEN))
     round_over = and_(Contest.ends_at.is_(None), Contest.round_ends_at <= now)
     changing = and_(Contest.next_key.is_not(None), Contest.decided_at.is_(None))
     with database.read() as session:
         slugs = session.scalars(select(Contest.slug).where(or_(past_deadline, rejudged, round_over, changing))).all()
-        revisions = select(Contest.slug, ContestRevision.revision).join(ContestRevision).where(Contest.round > 1)
-        changed = [slug for slug, revision in session.execute(revisions) if _caught_up.get(slug) != revision]
-    steps: list[Step] = [partial(step_final, grace=timedelta(seconds=grace_seconds)), _step_rejudge, step_round]
+        revisions = select(Contest.id, Contest.slug, Contest.takes_late_work, ContestRevision.revision)
+        revisions = revisions.join(ContestRevision).where((Contest.round > 1) | Contest.decided_at.is_not(None))
+        rows = session.execute(revisions)
+        changed = [row.slug for row in rows if row.takes_late_work or _settled.get(row.id) != row.revision]
+    steps: list[Step] = [partial(step_final, grace=grace), _step_rejudge, step_round]
     errors = []
-    for slug, step in [*product(changed, [_step_catch_up]), *product(slugs, steps)]:
+    for slug, step in [*product(changed, [partial(_step_unplayed, grace=grace)]), *product(slugs, steps)]:
         try:
             _take(database, slug, step)
         except Exception as error:
@@ -60,8 +63,8 @@ def _step_rejudge(session: Session, contest: Contest, *, apply: bool) -> bool:
     return rejudge is not None and step_rejudge(session, rejudge, apply=apply)
 
 
-def _step_catch_up(session: Session, contest: Contest, *, apply: bool) -> bool:
-    needed = step_catch_up(session, contest, apply=apply)
+def _step_unplayed(session: Session, contest: Contest, grace: timedelta, *, apply: bool) -> bool:
+    needed = step_catch_up(session, contest, apply=apply) or step_late_work(session, contest, grace, apply=apply)
     if not (needed or apply):
-        _caught_up[contest.slug] = session.get_one(ContestRevision, contest.id).revision
+        _settled[contest.id] = session.get_one(ContestRevision, contest.id).revision
     return needed

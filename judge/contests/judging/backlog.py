@@ -57,7 +57,7 @@ def step_catch_up(session: Session, contest: Contest, *, apply: bool, retry: boo
 def unsettled_entrants(session: Session, contest: Contest, before: datetime | None = None) -> frozenset[int]:
     """Those whose counted submission may still change by itself. `before` leaves out the later uploads."""
     early = Submission.created_at < before if before else true()
-    own = select(Entrant.id).join(Submission).where(Entrant.contest_id == contest.id, early)
+    own = select(Entrant.id).join(Submission).where(Entrant.contest_id == contest.id, early, ~Submission.late)
     if offered := offered_languages(session):
         # A baseline waits for ever for a language that no worker has. The contest does not wait with it.
         own = own.where(or_(Entrant.baseline.is_(None), Submission.language.in_(offered)))

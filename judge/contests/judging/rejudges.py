@@ -163,11 +163,11 @@ def _lock(session: Session, submissions: Select[Submission]) -> Sequence[Submiss
 
 
 def _retire(session: Session, contest: Contest, which: ColumnElement[bool]) -> None:
-    """What they have played of the next round goes too, and a changeover plays it again."""
-    ahead = Evaluation.round > contest.round
+    """What they have played of the next round or on the late key goes too, and the sweeper has it played again."""
+    ahead = (Evaluation.round > contest.round) | Evaluation.on_late_key
     cancel_evaluations(session, which & (Evaluation.live | ahead), _REPLACED)
+    session.execute(update(Evaluation).where(which, ahead).values(status=Status.CANCELLED))
     if contest.next_key:
-        session.execute(update(Evaluation).where(which, ahead).values(status=Status.CANCELLED))
         contest.changeover_passes = 0
     session.execute(update(Evaluation).where(which).values(live=False))
 

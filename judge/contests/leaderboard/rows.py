@@ -44,9 +44,8 @@ _scores_lock = threading.Lock()
 
 def board_rows(session: Session, view: View, case_set: CaseSet) -> list[Row]:
     scoring, query = view.scoring, select_rows(view).outerjoin(Entrant.user)
-    staff = (
-        select(Member.entrant_id).join(User).where(Member.contest_id == view.contest.id, manages(User, view.contest))
-    )
+    is_staff = manages(User, view.contest) | User.id.in_(view.contest.staff_ids)
+    staff = select(Member.entrant_id).join(User).where(Member.contest_id == view.contest.id, is_staff)
     columns: tuple[Any, ...] = (
         Evaluation.id,
         Evaluation.finished_at,
@@ -55,6 +54,7 @@ def board_rows(session: Session, view: View, case_set: CaseSet) -> list[Row]:
         view.confirmed.label("confirmed"),
         func.coalesce(*name_sources(Entrant, User), "").label("name"),
         Entrant.baseline.is_not(None).label("baseline"),
+        Entrant.is_reference.label("reference"),
         Entrant.id.in_(staff.correlate(None)).label("organiser"),
         Submission.language,
         Submission.source_bytes.label("bytes"),

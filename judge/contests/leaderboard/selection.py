@@ -12,8 +12,12 @@ from sqlalchemy import ColumnElement, Select, and_, bindparam, false, func, or_,
 from sqlalchemy.orm import Session, aliased, contains_eager
 
 from judge.contests.freeze import is_frozen, is_pinned, is_shown
+from judge.contests.state import is_late
 from judge.games import CaseSet
 from judge.store.models import Contest, Entrant, Evaluation, Rejudge, Round, Scoring, Status, Submission, utc_now
+
+_ALL = true()
+_OWNERS = contains_eager(Evaluation.submission).contains_eager(Submission.entrant).joinedload(Entrant.user)
 
 
 @dataclass(frozen=True)
@@ -48,9 +52,14 @@ class View:
         return CaseSet.FINAL if self.contest.decided_at and not (self.frozen_at or self.past) else CaseSet.PROVISIONAL
 
     @property
-    def submissions(self) -> ColumnElement[bool]:
-        """The condition on `Submission` and `Entrant` for those that it shows."""
+    def uploads(self) -> ColumnElement[bool]:
+        """The condition on `Submission` and `Entrant` for all that it knows of, late work included."""
         return and_(Entrant.contest_id == self.contest.id, is_shown(self.frozen_at))
+
+    @property
+    def submissions(self) -> ColumnElement[bool]:
+        """The same for those that its board can show."""
+        return and_(self.uploads, ~Submission.late)
 
     @property
     def evaluations(self) -> ColumnElement[bool]:
@@ -75,11 +84,10 @@ class View:
         unseen = Entrant.chose_at >= self.frozen_at if self.frozen_at else false()
         return Entrant.baseline.is_not(None) | (older & (Entrant.chose_at.is_(None) | unseen))
 
-    def select(self, case_set: CaseSet) -> Select[Evaluation]:
+    def select(self, case_set: CaseSet, *, late_too: bool = False) -> Select[Evaluation]:
         query = select(Evaluation).join(Evaluation.submission).join(Submission.entrant)
-        return query.where(
-            self.submissions, self.evaluations, Evaluation.round == self.round, Evaluation.case_set == case_set
-        )
+        query = query.where(self.uploads if late_too else self.submissions, self.evaluations)
+        return query.where(Evaluation.round == self.round, Evaluation.case_set == case_set)
 
 
 def rejudged_ids(rejudge: Rejudge) -> Select[int]:
@@ -88,10 +96,10 @@ def rejudged_ids(rejudge: Rejudge) -> Select[int]:
     return select(own.submission_id).where(own.rejudge_id == rejudge.id, own.case_set == CaseSet.PRACTICE)
 
 
-def select_candidates(view: View) -> Select[Evaluation]:
+def select_candidates(view: View, *, late_too: bool = False) -> Select[Evaluation]:
     """The provisional evaluations that could count. None is of a round whose key is open."""
     judged = Evaluation.status == Status.JUDGED, Submission.status != Status.CANCELLED
-    return view.select(CaseSet.PROVISIONAL).where(*judged)
+    return view.select(CaseSet.PROVISIONAL, late_too=late_too).where(*judged)
 
 
 def _preference(view: View) -> tuple[ColumnElement[Any], ...]:
@@ -117,15 +125,22 @@ def select_rows(view: View) -> Select[Evaluation]:
     return select_counted(view).where(true() if view.past else Entrant.is_listed)
 
 
-def counted(session: Session, view: View) -> list[Evaluation]:
-    owners = contains_eager(Evaluation.submission).contains_eager(Submission.entrant).joinedload(Entrant.user)
-    return list(session.scalars(select_counted(view).options(owners)))
+def counted(session: Session, view: View, which: ColumnElement[bool] = _ALL) -> list[Evaluation]:
+    return list(session.scalars(select_counted(view).where(which).options(_OWNERS)))
+
+
+def marked(session: Session, view: View, which: ColumnElement[bool] = _ALL) -> list[Evaluation]:
+    """`counted`, for marks: the latest late work or a late pin takes the place of what the board shows."""
+    late = select_candidates(view, late_too=True).where(which, Submission.late | Submission.pinned_late)
+    found = [*counted(session, view, which), *session.scalars(late.options(_OWNERS))]
+    found.sort(key=lambda each: (each.submission.pinned_late, each.submission.created_at, each.submission_id))
+    return list({evaluation.submission.entrant_id: evaluation for evaluation in found}.values())
 
 
 def select_chosen(contest: Contest, entrant: Entrant | None = None) -> Select[int]:
     """The id of the submission that counts for each entrant, or will once it has played the current round."""
     age = func.row_number().over(partition_by=Entrant.id, order_by=_preference(View(contest))).label("age")
-    judged = select(Submission.id, age).join(Entrant).where(Submission.status == Status.JUDGED)
+    judged = select(Submission.id, age).join(Entrant).where(Submission.status == Status.JUDGED, ~Submission.late)
     aged = judged.where(Entrant.id == entrant.id if entrant else Entrant.contest_id == contest.id).subquery()
     return select(aged.c.id).where(aged.c.age == 1)
 
@@ -139,6 +154,13 @@ def counted_id(session: Session, view: View, entrant: Entrant) -> int | None:
     return session.scalar(_select_counted_id(view), {"entrant": entrant.id}) if entrant.is_listed else None
 
 
+def marked_id(session: Session, contest: Contest, entrant: Entrant) -> int | None:
+    """What its owners are told counts."""
+    if not (entrant.is_listed and is_late(contest, None, utc_now())):
+        return counted_id(session, View(contest), entrant)
+    return next((each.submission_id for each in marked(session, View(contest), Entrant.id == entrant.id)), None)
+
+
 @cached(LRUCache(64), key=lambda view: view.key, lock=threading.Lock())
 def _select_counted_id(view: View) -> Select[int]:
     """Cached, because building the statement takes longer than running it."""
@@ -146,14 +168,16 @@ def _select_counted_id(view: View) -> Select[int]:
     return own.order_by(*_preference(view)).limit(1)
 
 
-def finals(session: Session, view: View) -> dict[int, list[Evaluation]]:
+def finals(session: Session, view: View, which: ColumnElement[bool] = _ALL) -> dict[int, list[Evaluation]]:
     """Each submission's tries at the final set, by its id. The last one counts."""
     found = defaultdict(list)
-    for evaluation in session.scalars(view.select(CaseSet.FINAL).order_by(Evaluation.id)):
+    for evaluation in session.scalars(view.select(CaseSet.FINAL, late_too=True).where(which).order_by(Evaluation.id)):
         found[evaluation.submission_id].append(evaluation)
     return dict(found)
 
 
-def final_results(session: Session, view: View) -> dict[int, Evaluation]:
+def final_results(session: Session, view: View, which: ColumnElement[bool] = _ALL) -> dict[int, Evaluation]:
     """By the submission's id, the evaluation that gives it a final score, if it has one."""
-    return {number: tries[-1] for number, tries in finals(session, view).items() if tries[-1].status is Status.JUDGED}
+    return {
+        number: tries[-1] for number, tries in finals(session, view, which).items() if tries[-1].status is Status.JUDGED
+    }

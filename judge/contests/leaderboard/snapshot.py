@@ -8,6 +8,7 @@ snapshots by their revision, and asks the database for the revision in every req
 import threading
 import zlib
 from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
 from functools import cached_property
 from hashlib import sha256
 from typing import Any, NamedTuple
@@ -29,12 +30,13 @@ from judge.store.models import Contest, utc_now
 from judge.store.models.snapshots import ContestRevision, StoredSnapshot
 from judge.store.revisions import WriteSession
 
-FORMAT = 3
+FORMAT = 4
 """Raise it when `Snapshot`, `Row` or the ranking changes. Stored snapshots are then built again."""
 MAX_AWAITED_ROWS = 300
 """A page waits for a board of up to this many rows to be built. Of a longer one it shows the last that was stored."""
 CACHED_ROWS = 20_000
 PODIUM = 3
+ANONYMOUS = "Anonymous"
 
 _ROWS = TypeAdapter(list[Row])
 
@@ -69,6 +71,18 @@ class Snapshot(BaseModel):
         baseline = next((row for row in self.rows if row.baseline and row.games), None)
         leaders = [row for row in entrants[:PODIUM] if row.games]
         return Podium(entrants=len(entrants), leaders=leaders, baseline=baseline)
+
+
+def anonymised(snapshot: Snapshot, own: int | None) -> Snapshot:
+    """Nothing is left that could tell whose a row is, but for the baselines' and that entrant's."""
+    hidden: dict[str, Any] = {"name": ANONYMOUS, "organiser": False, "submission": 0, "language": "", "bytes": 0}
+    hidden |= {"submitted_at": datetime.fromtimestamp(0, UTC), "provisional_rank": None}
+    rows = [
+        row if row.baseline or row.entrant == own else row.model_copy(update=hidden | {"entrant": -place})
+        for place, row in enumerate(snapshot.rows, 1)
+    ]
+    trails = [trail for trail in snapshot.history.leaders if trail.entrant == own]
+    return Snapshot(rows=rows, history=History(leaders=trails))
 
 
 def build_snapshot(session: Session, view: View, case_set: CaseSet) -> Snapshot:

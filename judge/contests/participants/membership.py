@@ -8,14 +8,16 @@ from sqlalchemy.orm import Session, joinedload
 from judge.accounts.codes import is_code
 from judge.accounts.self_service import lock_account
 from judge.contests import access
-from judge.contests.leaderboard.selection import View, counted_id
+from judge.contests.leaderboard.selection import View, counted_id, marked_id
+from judge.contests.marks.scale import own_mark
 from judge.contests.participants import names
-from judge.contests.state import deadline_of, in_utc, is_over_for
+from judge.contests.state import closing_of, deadline_of, in_utc, is_late, is_over_for
+from judge.contests.submissions.pins import shown_pin
 from judge.contests.submissions.quotas import usage
 from judge.errors import BadInput
 from judge.schemas.entries import EntryInfo
 from judge.schemas.refusals import Conflict, Forbidden
-from judge.store.models import Contest, Entrant, Member, Submission, User, utc_now
+from judge.store.models import Contest, Entrant, Member, User, utc_now
 
 # Built once: every page of a contest asks these, and building one takes longer than running it.
 _OWN = Member.contest_id == bindparam("contest"), Member.user_id == bindparam("user")
@@ -24,7 +26,6 @@ _MEMBER = select(Member).where(*_OWN).options(joinedload(Member.entrant))
 _ENTRANT_ID = select(Member.entrant_id).where(*_OWN).scalar_subquery()
 _ENTRANT = select(Entrant).where(Entrant.id == _ENTRANT_ID, Entrant.removed_at.is_(None))
 _NAMES = select(User.display_name).join(Member).where(Member.entrant_id == bindparam("entrant")).order_by(Member.id)
-_PINNED = select(Submission.id).where(Submission.entrant_id == bindparam("entrant"), Submission.pinned)
 
 
 def member_of(session: Session, contest: Contest, user: User) -> Member | None:
@@ -34,10 +35,6 @@ def member_of(session: Session, contest: Contest, user: User) -> Member | None:
 
 def entrant_of(session: Session, contest: Contest, user: User) -> Entrant | None:
     return session.scalar(_ENTRANT, {"contest": contest.id, "user": user.id})
-
-
-def pinned_id(session: Session, entrant: Entrant) -> int | None:
-    return session.scalar(_PINNED, {"entrant": entrant.id})
 
 
 def enrol(session: Session, contest: Contest, user: User) -> Member:
@@ -76,7 +73,7 @@ def require_invitation(contest: Contest, code: str) -> None:
 def entry_refusal(contest: Contest, entrant: Entrant | None, time: datetime) -> BadInput | None:
     """Why the entrant could change nothing about their entry at that time, if they could not."""
     if is_over_for(contest, entrant, time):
-        message = f"{contest.title} closed at {in_utc(deadline_of(contest, entrant))}."
+        message = f"{contest.title} closed at {in_utc(closing_of(contest, entrant))}."
         return Conflict("contest_closed", message, "ends_at")
     return disqualification(entrant)
 
@@ -95,6 +92,7 @@ def upload_refusal(contest: Contest, entrant: Entrant | None, time: datetime) ->
 
 def describe_entry(session: Session, contest: Contest, user: User) -> EntryInfo:
     entrant, now = entrant_of(session, contest, user), utc_now()
+    counted, late = marked_id(session, contest, entrant) if entrant else None, is_late(contest, entrant, now)
     return EntryInfo(
         entrant=entrant.id if entrant else None,
         name=entrant.name if entrant else user.display_name,
@@ -102,9 +100,13 @@ def describe_entry(session: Session, contest: Contest, user: User) -> EntryInfo:
         team_code=entrant.team_code if entrant else None,
         members=list(session.scalars(_NAMES, {"entrant": entrant.id})) if entrant else [],
         ends_at=deadline_of(contest, entrant),
+        closes_at=closing_of(contest, entrant),
+        late=late,
+        mark=own_mark(session, entrant, user) if entrant else None,
         can_submit=upload_refusal(contest, entrant, now) is None,
         disqualified=entrant.disqualified if entrant else None,
-        pinned=pinned_id(session, entrant) if entrant else None,
-        counted=counted_id(session, View(contest), entrant) if entrant else None,
+        pinned=shown_pin(session, entrant) if entrant else None,
+        counted=counted,
+        ranked=counted_id(session, View(contest), entrant) if entrant and late else counted,
         allowance=usage(session, contest.quotas, entrant, now).allowance,
     )

@@ -98,7 +98,9 @@ def require_unreserved(session: Session, name: str, field: str) -> None:
 
 def reserved_names(session: Session) -> set[str]:
     """The names of the baselines, of both installed games and stored contests, which may outlive their games."""
-    entered = session.scalars(select(Entrant.baseline).where(Entrant.baseline.is_not(None)).distinct())
+    entered = session.scalars(
+        select(Entrant.baseline).where(Entrant.baseline.is_not(None), ~Entrant.is_reference).distinct()
+    )
     installed = (baseline.name for game in all_games() for baseline in game.baselines)
     return {_letters(each) for each in (*entered, *installed) if each}
 

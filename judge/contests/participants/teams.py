@@ -16,7 +16,7 @@ from judge.contests.leaderboard.selection import note_choice
 from judge.contests.participants import names
 from judge.contests.participants.membership import enrol, entry_refusal
 from judge.contests.request_time import request_time
-from judge.contests.state import is_over_for
+from judge.contests.state import is_late, is_over_for
 from judge.schemas.refusals import Conflict, Forbidden, NotFound
 from judge.store.models import Contest, Entrant, Member, Status, Submission, User, name_key
 
@@ -37,8 +37,7 @@ def join_team(session: Session, user: User, contest: Contest, code: str) -> None
     if team is not member.entrant:
         if team.disqualified:
             raise Forbidden("disqualified", f"{team.team} is disqualified, and can take no new member.", "code")
-        if refusal := entry_refusal(contest, team, request_time()):
-            raise refusal
+        _require_in_time(contest, team)
         _require_may_leave(session, member)
         _move(session, [member], team)
         require_room(contest, team)
@@ -118,9 +117,15 @@ def _both_have_submitted(session: Session, one: Entrant, other: Entrant) -> bool
 def _own_member(session: Session, contest: Contest, user: User) -> Member:
     _require_teams(contest)
     member = enrol(session, contest, user)
-    if refusal := entry_refusal(contest, member.entrant, request_time()):
-        raise refusal
+    _require_in_time(contest, member.entrant)
     return member
+
+
+def _require_in_time(contest: Contest, entrant: Entrant) -> None:
+    if refusal := entry_refusal(contest, entrant, request_time()):
+        raise refusal
+    if is_late(contest, entrant, request_time()):
+        raise Conflict("contest_closed", "After the deadline, only the organiser can change a team.", "ends_at")
 
 
 def _require_teams(contest: Contest) -> None:
@@ -147,8 +152,8 @@ def _move(session: Session, members: Sequence[Member], target: Entrant) -> None:
     emptied = len(members) == len(old.members)
     if emptied and old.disqualified:
         raise Conflict("disqualified", f"{old.name} is disqualified. Restore them before you move them.", "team")
-    if target.members and is_over_for(old.contest, target, now := request_time()):
-        if not is_over_for(old.contest, old, now):
+    if target.members and is_late(old.contest, target, now := request_time()):
+        if is_over_for(old.contest, target, now) and not is_over_for(old.contest, old, now):
             message = f"The deadline of {target.name} has passed, and the extension of {old.name} would reopen it."
             raise Conflict("deadline_passed", message, "team")
         if emptied and _both_have_submitted(session, old, target):
@@ -169,13 +174,14 @@ def _move(session: Session, members: Sequence[Member], target: Entrant) -> None:
         if not has_submitted(session, old.id):  # Rejected uploads use quota, so they go with their sender.
             _transfer(session, old, target, Submission.user_id.in_([member.user_id for member in members]))
         old.team_code = new_code()  # With the old one they could come back, and read what the team has sent since.
-        _follow_extensions(old)
-    _follow_extensions(target)
+        follow_extensions(old)
+    follow_extensions(target)
     session.flush()
 
 
-def _follow_extensions(entrant: Entrant) -> None:
-    entrant.ends_at = max((member.ends_at for member in entrant.members if member.ends_at), default=None)
+def follow_extensions(entrant: Entrant) -> None:
+    given = (time for member in entrant.members for time in (member.ends_at, member.section_ends_at))
+    entrant.ends_at = max(filter(None, given), default=None)
 
 
 def _transfer(session: Session, old: Entrant, target: Entrant, which: ColumnElement[bool]) -> None:
@@ -190,6 +196,7 @@ def _transfer(session: Session, old: Entrant, target: Entrant, which: ColumnElem
     for submission in (each for each in found if each.entrant_id == old.id):
         submission.entrant = target
         submission.pinned &= not pinned
+        submission.pinned_late &= not any(each.pinned_late for each in kept)
         submission.pinned_in_public &= not pinned_in_public
         if submission.idempotency_key in keys:
             submission.idempotency_key = None

@@ -29,6 +29,7 @@ from judge.store.models import (
     Rejudge,
     RejudgeState,
     SavedDraft,
+    Staff,
     Submission,
     User,
 )
@@ -36,7 +37,7 @@ from judge.store.packing import Packed, pack, unpack
 from submissions.languages import extension_of
 
 REMOVED = "Removed when the account was deleted."
-_ABOUT_A_PERSON = ("disqualified", "member_placed")
+_ABOUT_A_PERSON = ("disqualified", "member_placed", "mark_set")
 """The audit events whose detail is an organiser's own words about someone, or the name of their team."""
 
 
@@ -70,6 +71,7 @@ def _erase(session: Session, user: User) -> tuple[Sequence[str], list[int]]:
     members = session.scalars(select(Member).where(Member.user_id == user.id)).all()
     emptied = [number for member in members for number in _withdraw(session, member)]
     session.execute(delete(Question).where(Question.user_id == user.id))
+    session.execute(delete(Staff).where(Staff.user_id == user.id))
     session.execute(delete(SavedDraft).where(SavedDraft.user_id == user.id))
     session.execute(
         update(AuditEvent)
@@ -124,6 +126,7 @@ def _withdraw(session: Session, member: Member) -> Sequence[int]:
         session.delete(entrant)
         return []
     member.roster_name = member.roster_id = member.section = member.email = ""
+    member.mark = member.mark_reason = None
     alone = {"user_id": member.user_id, "team": None, "team_key": None, "team_code": None}
     session.execute(
         update(Entrant).where(Entrant.id == entrant.id).values(**alone, disqualified=entrant.disqualified and REMOVED)

@@ -9,9 +9,11 @@ from sqlalchemy.orm import Session, contains_eager
 
 from judge.contests.access import SubmissionAccess, is_final, owned_by
 from judge.contests.games import installed_game
-from judge.contests.leaderboard.selection import View, counted_id, select_chosen
+from judge.contests.leaderboard.selection import View, marked_id, select_chosen
 from judge.contests.leaderboard.snapshot import ready_rows
+from judge.contests.sections import entrants_in
 from judge.contests.submissions.cases import list_cases
+from judge.contests.submissions.pins import shown_pin
 from judge.games import CaseSet
 from judge.scheduling.results import latest_evaluation, progress
 from judge.schemas.fields import MAX_ID
@@ -38,9 +40,10 @@ def own_submissions(
 
 
 def contest_submissions(
-    session: Session, contest: Contest, entrant_id: int | None = None, *, before: int | None = None
+    session: Session, contest: Contest, entrant_id: int | None = None, *, before: int | None = None, section: str = ""
 ) -> list[SubmissionBrief]:
     whose = Entrant.id == entrant_id if entrant_id else Entrant.removed_at.is_(None)
+    whose &= entrants_in(session, contest, section)
     return _page(session, (Entrant.contest_id == contest.id) & whose, before)
 
 
@@ -69,8 +72,8 @@ def describe_submission(session: Session, allowed: SubmissionAccess) -> Submissi
         entry=submission.entry,
         catching_up=catching_up,
         progress=_progress(session, submission, evaluations),
-        counted=judged and counted_id(session, View(contest), submission.entrant) == submission.id,
-        pinned=submission.pinned,
+        counted=judged and marked_id(session, contest, submission.entrant) == submission.id,
+        pinned=judged and shown_pin(session, submission.entrant) == submission.id,
         rank=row.rank if row else None,
         rank_range=row.rank_range if row else None,
         entrants=len(ranked) if row else None,
@@ -125,6 +128,7 @@ def _brief(
         style=submission.style,
         bytes=submission.source_bytes,
         submitted_at=submission.created_at,
+        late=submission.late,
         status=submission.status.value,
         message=submission.message or "",
         summary=summarise(evaluations.get(CaseSet.PROVISIONAL), entrant.contest),

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import datetime
 from hashlib import file_digest, sha256
-from io import BufferedIOBase, BytesIO
+from io import BufferedIOBase
 from typing import IO, cast
 
 from sqlalchemy.orm import Session
@@ -12,11 +12,10 @@ from sqlalchemy.orm import Session
 from judge.contests.games import require_game
 from judge.contests.submissions.quotas import require_storage
 from judge.errors import BadInput
-from judge.games import Game
 from judge.scheduling.enqueue import start_judging
 from judge.schemas.refusals import TooLarge
 from judge.store.files import Manifest, add_files, manifest_of
-from judge.store.models import Contest, Entrant, Submission, utc_now
+from judge.store.models import Contest, Submission
 from submissions.errors import IntakeError
 from submissions.intake import Source, read_entry
 from submissions.intake.entry import Entry, EntryLimits, open_entry
@@ -94,12 +93,3 @@ def enqueue(session: Session, submission: Submission, checked: CheckedUpload) ->
         require_storage(session, submission.user_id, checked.manifest, submission.created_at)
     start_judging(session, submission)
     add_files(session, submission.id, checked.entry.others, checked.manifest)
-
-
-def enter_baselines(session: Session, contest: Contest, game: Game) -> None:
-    for baseline in game.baselines:
-        # A contest's cap on size is for its entrants.
-        upload, limits = Upload(BytesIO(baseline.read()), baseline.filename), EntryLimits(game.limits.source_bytes)
-        submission = check_upload(contest, upload, limits).submission(utc_now())
-        submission.entrant = Entrant(contest=contest, baseline=baseline.name)
-        start_judging(session, submission)

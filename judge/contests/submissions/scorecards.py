@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session, contains_eager
 
-from judge.contests.access import SubmissionAccess, is_final
+from judge.contests.access import SubmissionAccess, is_final, sees_names
 from judge.contests.leaderboard.selection import View
 from judge.contests.leaderboard.snapshot import ready_rows
 from judge.contests.submissions.cases import judged_evaluation
@@ -32,7 +32,7 @@ class Scorecard:
 def scorecards(session: Session, allowed: SubmissionAccess) -> list[Scorecard]:
     """The final comes first. Even the organiser gets it only once it is public: theirs may be a shared screen."""
     submission, contest = allowed.submission, allowed.submission.entrant.contest
-    cards = []
+    cards, named = [], sees_names(session, allowed.viewer, contest)
     for case_set in [CaseSet.FINAL] * is_final(contest) + [CaseSet.PROVISIONAL]:
         evaluation = judged_evaluation(session, allowed, case_set) if case_set in allowed.totals else None
         if (summary := summarise(evaluation, contest)) is None:
@@ -41,7 +41,7 @@ def scorecards(session: Session, allowed: SubmissionAccess) -> list[Scorecard]:
         rows = ready_rows(session, View.public(contest), case_set) if summary.round == contest.round else []
         row = next((each for each in rows if each.submission == submission.id), None)
         scored = [each for each in rows if each.score is not None and each is not row]
-        ahead = [each for each in scored if not each.baseline and (each.score or 0) <= summary.score]
+        ahead = [each for each in scored if named and not each.baseline and (each.score or 0) <= summary.score]
         rivals = [*ahead[:1], *ahead[1:][-1:], *(each for each in scored if each.baseline)]
         baselines = baseline_summaries(session, contest, case_set)
         baselines.pop(submission.entrant.baseline or "", None)
@@ -51,7 +51,8 @@ def scorecards(session: Session, allowed: SubmissionAccess) -> list[Scorecard]:
 
 def baseline_summaries(session: Session, contest: Contest, case_set: CaseSet) -> dict[str, Summary]:
     """By name, of those that have played the set. The best comes first."""
-    played = View(contest).select(case_set).where(Entrant.baseline.is_not(None)).order_by(Evaluation.id)
+    played = View(contest).select(case_set).where(Entrant.baseline.is_not(None), Entrant.is_listed)
+    played = played.order_by(Submission.id, Evaluation.id)
     played = played.options(contains_eager(Evaluation.submission).contains_eager(Submission.entrant))
     found = {
         evaluation.submission.entrant.name: summary

@@ -8,19 +8,19 @@ from functools import partial
 from hashlib import sha256
 
 import structlog
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import bindparam, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from judge.contests import access
-from judge.contests.freeze import is_frozen
 from judge.contests.languages import require_accepted
-from judge.contests.leaderboard.selection import note_choice, select_chosen
-from judge.contests.participants.membership import enrol, entrant_of, entry_refusal, pinned_id, upload_refusal
+from judge.contests.leaderboard.selection import note_choice
+from judge.contests.participants.membership import enrol, entrant_of, entry_refusal, upload_refusal
 from judge.contests.request_time import request_time
-from judge.contests.state import deadline_of
+from judge.contests.state import closing_of, deadline_of, is_late
 from judge.contests.submissions.enqueue import CheckedUpload, Upload, check_upload, enqueue, entry_limits
-from judge.contests.submissions.quotas import PENDING, usage
+from judge.contests.submissions.pins import pinned_id, set_pin
+from judge.contests.submissions.quotas import usage
 from judge.errors import BadInput
 from judge.queue import Queue
 from judge.scheduling.completion import cancel_evaluations
@@ -60,6 +60,7 @@ def submit(database: Database, queue: Queue, user: User, slug: str, upload: Uplo
                 return earlier
         raise
     deadline = deadline_of(contest, entrant)
+    deadline = closing_of(contest, entrant) if deadline and deadline <= received else deadline
     if deadline and not upload.idempotency_key:  # A commit that seems to fail may have worked.
         upload = replace(upload, idempotency_key=secrets.token_hex(16))
     while True:
@@ -84,6 +85,7 @@ def _store(
             return earlier
         require_accepted(session, contest, submission.language)
         submission.behind_pin = pinned_id(session, entrant) is not None
+        submission.late = is_late(contest, entrant, received)
         submission.entrant, submission.user_id = entrant, user.id
         enqueue(session, submission, checked)
     log.info("A submission was accepted.", submission=submission.id, contest=slug, language=submission.language)
@@ -118,6 +120,8 @@ def _admit(session: Session, contest: Contest, entrant: Entrant | None, upload: 
 def cancel(session: Session, submission: Submission) -> None:
     """Only while it is queued: once a bot has been played, its owner may have learnt something."""
     _require_changeable(session, submission.entrant)
+    if not submission.late and is_late(submission.entrant.contest, submission.entrant, request_time()):
+        raise Conflict("contest_closed", f"Submission {submission.id} came before the deadline, and now stays.")
     submission = lock_submission(session, submission.id)
     if submission.status is Status.CANCELLED:
         return
@@ -132,7 +136,7 @@ def cancel(session: Session, submission: Submission) -> None:
 
 def pin(session: Session, user: User, contest: Contest, submission_id: int | None) -> None:
     """Make a submission count in place of the latest, or with None undo that."""
-    entrant = entrant_of(session, contest, user)
+    entrant, submission = entrant_of(session, contest, user), None
     if submission_id is not None:
         submission = access.own_submission(session, user, submission_id)
         if submission.entrant is not entrant:
@@ -143,20 +147,11 @@ def pin(session: Session, user: User, contest: Contest, submission_id: int | Non
     if entrant is None:
         return
     _require_changeable(session, entrant)
-    before = session.scalar(select_chosen(contest, entrant))
-    if submission_id is not None:
-        pending = update(Submission).where(Submission.entrant_id == entrant.id, Submission.status.in_(PENDING))
-        session.execute(pending.values(behind_pin=True))
-    for column in [Submission.pinned] + [Submission.pinned_in_public] * (not is_frozen(contest, request_time())):
-        own = update(Submission).where(Submission.entrant_id == entrant.id)
-        session.execute(own.where(column).values({column: False}))
-        session.execute(own.where(Submission.id == submission_id).values({column: True}))
-    if session.scalar(select_chosen(contest, entrant)) != before:
-        note_choice(entrant)
+    set_pin(session, entrant, submission)
 
 
 def _require_changeable(session: Session, entrant: Entrant) -> None:
-    """After the deadline, a pin or a cancellation would be a late choice of what plays the final."""
+    """Once their uploads have closed, a pin or a cancellation would be a late choice of what plays the final."""
     contest = access.find_contest(session, entrant.contest.slug, "shared")
     if refusal := entry_refusal(contest, _lock(session, entrant), request_time()):
         raise refusal

@@ -4,7 +4,7 @@ import secrets
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from judge.errors import BadInput
@@ -12,6 +12,7 @@ from judge.games import KEY_BYTES
 from judge.store.models import (
     Batch,
     BatchState,
+    Board,
     Contest,
     Entrant,
     Evaluation,
@@ -20,6 +21,7 @@ from judge.store.models import (
     Round,
     Site,
     SiteProcess,
+    Staff,
     Status,
     Submission,
     Token,
@@ -31,6 +33,14 @@ from judge.store.presence import is_present
 from judge.store.revisions import raise_revisions
 
 _BY_PRIVILEGE = (Role.ENTRANT, Role.ORGANISER, Role.ADMIN)
+_RESTRICTIONS = (
+    Contest.key,
+    Contest.invitation,
+    Contest.open_sources,
+    Contest.board,
+    Contest.decided_at,
+    Contest.late_key,
+)
 _ACCOUNTS = select(User.id, User.name, User.created_at, User.password_hash, User.role, User.deleted_at)
 
 
@@ -45,6 +55,8 @@ class PreviousState:
     removed: list[Any]
     """Entrants."""
     signup_closed: bool
+    staff: frozenset[tuple[int, int]]
+    """The ids of each contest and member of its staff."""
 
 
 @dataclass(frozen=True)
@@ -59,8 +71,9 @@ class CarriedOver:
 
 def read_previous_state(connection: Connection) -> PreviousState:
     extended = select(Entrant.id).where(Entrant.contest_id == Contest.id, Entrant.ends_at > utc_now()).exists()
-    is_over = (Contest.decided_at.is_not(None) | ((Contest.ends_at <= utc_now()) & ~extended)).label("is_over")
-    contests = select(Contest.key, Contest.ends_at, Contest.invitation, Contest.open_sources, is_over)
+    passed = (func.coalesce(Contest.late_until, Contest.ends_at) <= utc_now()) & ~extended
+    is_over = ((Contest.decided_at.is_not(None) & ~Contest.takes_late_work) | passed).label("is_over")
+    contests = select(*_RESTRICTIONS, Contest.ends_at, Contest.late_until, Contest.reopened_at, is_over)
     past = contests.add_columns(Round.key.label("opened")).join(Round)
     removed = select(Entrant.id, Entrant.created_at, Entrant.removed_at).where(Entrant.removed_at.is_not(None))
     return PreviousState(
@@ -69,6 +82,7 @@ def read_previous_state(connection: Connection) -> PreviousState:
         {row.key: row for row in connection.execute(contests)} | {row.opened: row for row in connection.execute(past)},
         list(connection.execute(removed)),
         connection.scalar(select(Site.signup_open)) is False,
+        frozenset((post.contest_id, post.user_id) for post in connection.execute(select(Staff))),
     )
 
 
@@ -115,16 +129,21 @@ def _carry_over_restrictions(connection: Connection, previous: PreviousState) ->
     for entrant in previous.removed:
         same = Entrant.id == entrant.id, Entrant.created_at == entrant.created_at
         connection.execute(update(Entrant).where(*same).values(removed_at=entrant.removed_at))
-    contests = select(Contest.id, Contest.key, Contest.invitation, Contest.open_sources, Contest.decided_at)
-    for old in connection.execute(contests).all():
+    for old in connection.execute(select(Contest.id, *_RESTRICTIONS)).all():
         if (new := previous.contests.get(old.key)) is None:
             continue
         values = {"invitation": new.invitation or old.invitation, "open_sources": old.open_sources and new.open_sources}
-        if new.is_over and not old.decided_at:  # Its key may have been published, so it must take no more uploads.
-            values["ends_at"] = new.ends_at
-            for table in Entrant, Member:
-                extended = table.contest_id == old.id, table.ends_at > utc_now()
-                connection.execute(update(table).where(*extended).values(ends_at=None))
+        values["board"] = max(old.board, new.board, key=list(Board).index)
+        still = [user for contest, user in previous.staff if contest == old.id]
+        connection.execute(delete(Staff).where(Staff.contest_id == old.id, Staff.user_id.not_in(still)))
+        if new.late_key and not old.late_key:
+            values |= {"late_key": new.late_key, "reopened_at": new.reopened_at}
+        if new.is_over or new.decided_at:
+            values |= {"ends_at": new.ends_at, "late_until": new.late_until}
+        if new.is_over:  # Its key may have been published, so it must take no more uploads.
+            for time in Entrant.ends_at, Member.ends_at, Member.section_ends_at:
+                extended = time.class_.contest_id == old.id, time > utc_now()
+                connection.execute(update(time.class_).where(*extended).values({time: None}))
         connection.execute(update(Contest).where(Contest.id == old.id).values(values))
         if new.key != old.key:
             _end_round(connection, old.id)

@@ -3,14 +3,17 @@
 from judge.store.models.accounts import Role, Site, Token, TokenKind, User
 from judge.store.models.base import Base, name_key, utc_now
 from judge.store.models.contests import (
+    Board,
     Contest,
     Entrant,
     Member,
     Quotas,
+    Reference,
     Rejudge,
     RejudgeState,
     Round,
     Scoring,
+    Staff,
     TieBreak,
 )
 from judge.store.models.drafts import SavedDraft
@@ -26,6 +29,7 @@ __all__ = [
     "Base",
     "Batch",
     "BatchState",
+    "Board",
     "Contest",
     "Entrant",
     "Evaluation",
@@ -36,6 +40,7 @@ __all__ = [
     "ProgramFile",
     "Question",
     "Quotas",
+    "Reference",
     "Rejudge",
     "RejudgeState",
     "Role",
@@ -46,6 +51,7 @@ __all__ = [
     "Share",
     "Site",
     "SiteProcess",
+    "Staff",
     "Status",
     "Submission",
     "TieBreak",

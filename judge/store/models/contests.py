@@ -5,9 +5,9 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any, Literal
 
-from sqlalchemy import JSON, ColumnElement, ForeignKey, UniqueConstraint, false, text
+from sqlalchemy import JSON, ColumnElement, ForeignKey, Text, UniqueConstraint, cast, false, func, select, text
 from sqlalchemy.ext.hybrid import hybrid_property
-from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
+from sqlalchemy.orm import Mapped, column_property, mapped_column, relationship, validates
 
 from judge.games import Limits, Rules, Sizes
 from judge.store.columns import Choice, Id, Record
@@ -21,6 +21,24 @@ ROUND_HOURS = 24.0
 class TieBreak(StrEnum):
     NONE = "none"
     BYTES = "bytes"
+
+
+class Board(StrEnum):
+    """Who sees a contest's leaderboard, from the widest to the narrowest. Its staff always do."""
+
+    PUBLIC = "public"
+    MEMBERS = "members"
+    OWN_ROW = "own_row"
+
+
+@dataclass(frozen=True)
+class Reference:
+    """An organiser's own bot. It is entered like a baseline."""
+
+    name: str
+    filename: str
+    source: str
+    mark: float | None
 
 
 @dataclass(frozen=True)
@@ -50,6 +68,15 @@ class Scoring:
     @property
     def score_kind(self) -> Literal["luck_adjusted", "raw"]:
         return "luck_adjusted" if self.luck_adjusted else "raw"
+
+
+class Staff(Base):
+    """Someone who helps to run a contest, besides its organiser."""
+
+    __tablename__ = "staff"
+
+    contest_id: Mapped[int] = mapped_column(Id, ForeignKey("contests.id", ondelete="CASCADE"), primary_key=True)
+    user_id: Mapped[int] = mapped_column(Id, ForeignKey("users.id"), primary_key=True, index=True)
 
 
 class Contest(Scoring, Base):
@@ -92,6 +119,39 @@ class Contest(Scoring, Base):
     next_key_made_at: Mapped[datetime | None]
     changeover_passes: Mapped[int] = mapped_column(default=0, server_default=text("0"))
 
+    board: Mapped[Board] = mapped_column(Choice(Board), default=Board.PUBLIC, server_default=text("'public'"))
+    baselines: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
+    """The names of the game's baselines that are entered. None for all."""
+    references: Mapped[tuple[Reference, ...]] = mapped_column(
+        "reference_bots", Record(tuple[Reference, ...]), default=(), server_default=text("'[]'")
+    )
+    starters: Mapped[dict[str, str]] = mapped_column(JSON, default=dict, server_default=text("'{}'"))
+    """Sources that replace the game's, by language."""
+
+    late_until: Mapped[datetime | None]
+    late_penalty_per_day: Mapped[float] = mapped_column(default=0.0, server_default=text("0"))
+    takes_late_work: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """It is decided, but someone can still submit. See `judge.contests.judging.late_work`."""
+    reopened_at: Mapped[datetime | None]
+    """When an extension first came after the key had been published."""
+    late_key: Mapped[bytes | None]
+    """For the final of what is sent from then on. It is never published."""
+
+    # Read with the row, since most requests ask whether their user is among them.
+    _staff: Mapped[str | None] = column_property(
+        select(func.aggregate_strings(cast(Staff.user_id, Text), " ")).where(Staff.contest_id == id).scalar_subquery(),
+        expire_on_flush=False,
+    )
+
+    @property
+    def staff_ids(self) -> list[int]:
+        return [int(number) for number in (self._staff or "").split()]
+
+    @property
+    def marks(self) -> dict[str, float]:
+        """By the name of each reference that carries one."""
+        return {each.name: each.mark for each in self.references if each.mark is not None}
+
 
 class Round(Scoring, Base):
     """A round that has ended, with the terms that it ended under. Its key is public."""
@@ -106,7 +166,7 @@ class Round(Scoring, Base):
 
 
 def manages(user: Any, contest: Any) -> Any:
-    """Whether the user runs the contest. With a model in place of either row, it is a condition for a query."""
+    """Whether the user is its organiser or an admin. With a model in place of a row, it is a query's condition."""
     return (contest.organiser_id == user.id) & (user.role == Role.ORGANISER) | (user.role == Role.ADMIN)
 
 
@@ -130,6 +190,8 @@ class Entrant(Base):
     user_id: Mapped[int | None] = mapped_column(Id, ForeignKey("users.id"), index=True)
     """Gives a lone entrant their name. Who owns the entrant's submissions is said by `members`."""
     baseline: Mapped[str | None]
+    is_reference: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """Whether the baseline is the organiser's own."""
     team: Mapped[str | None]
     team_key: Mapped[str | None]
     team_code: Mapped[str | None] = mapped_column(unique=True)
@@ -197,6 +259,11 @@ class Member(Base):
     """From the roster, and not verified."""
     ends_at: Mapped[datetime | None]
     """The extension that they were given. It goes with them from team to team."""
+    section_ends_at: Mapped[datetime | None]
+    """The extension that their section was given."""
+    mark: Mapped[float | None]
+    """Set by staff, in place of the one that their bot earns."""
+    mark_reason: Mapped[str | None]
 
     user: Mapped[User] = relationship()
     entrant: Mapped[Entrant] = relationship(back_populates="members")

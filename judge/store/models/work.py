@@ -69,6 +69,10 @@ class Submission(Base):
     """Follows `pinned`, except while the board is frozen."""
     behind_pin: Mapped[bool] = mapped_column(default=False)
     """It was judged while another was pinned, so its score may never have been public."""
+    late: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """It came too late for the board, and counts for a mark alone."""
+    pinned_late: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """A pin that came too late for the board."""
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
     finished_at: Mapped[datetime | None]
 
@@ -104,6 +108,8 @@ class Evaluation(Base):
     """The entrant whose row it was when its round ended, if it was one. They may have joined a team since."""
     confirmed: Mapped[bool | None]
     """What that row said."""
+    on_late_key: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """A final that is drawn from the contest's `late_key`. It is never live: only marks read it."""
     cases: Mapped[int]
     isolated: Mapped[bool] = mapped_column(default=False, server_default=false())
     """Set when it has to be played again: see `judge.scheduling.exact`."""
@@ -131,6 +137,7 @@ class Evaluation(Base):
             return PRACTICE_KEY
         contest = self.submission.owner.contest
         key = contest.next_key if self.round > contest.round else (self._past_round() or contest).key
+        key = contest.late_key if self.on_late_key else key
         assert key is not None
         return key
 

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from judge.accounts.tokens import user_for_token
 from judge.contests import access
-from judge.schemas.fields import MAX_ID, MAX_ROUND, MAX_SLUG, MAX_TEXT
+from judge.schemas.fields import MAX_ID, MAX_ROUND, MAX_SECTION, MAX_SLUG, MAX_TEXT
 from judge.schemas.refusals import NotSignedIn, Refusal
 from judge.store.models import User
 from judge.web.backend import TheBackend
@@ -79,5 +79,6 @@ Before = Annotated[int | None, Query(ge=1, le=MAX_ID, description="The last id o
 Language = Annotated[str | None, Form(max_length=MAX_SLUG, description="Overrides the language that is detected.")]
 Style = Annotated[str | None, Form(max_length=MAX_SLUG, description="Overrides the style that is detected.")]
 Entry = Annotated[str | None, Form(max_length=MAX_TEXT, description="The main file of a zip, if that is unclear.")]
-Live = Annotated[bool, Query(description="For the organiser: look behind a freeze.")]
+Section = Annotated[str, Query(max_length=MAX_SECTION, description="For staff: only this section of the class.")]
+Live = Annotated[bool, Query(description="For staff: look behind a freeze.")]
 InRound = Annotated[int | None, Query(alias="round", ge=1, le=MAX_ROUND, description="A past round's number.")]

@@ -6,18 +6,20 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import PlainTextResponse
 
 from judge.contests import access, messages
+from judge.contests.boards import shown_snapshot
 from judge.contests.config import creation
 from judge.contests.config.descriptions import describe_contest, past_rounds, terms_of
 from judge.contests.config.spec import draft_contest
 from judge.contests.games import list_file
-from judge.contests.leaderboard.snapshot import leaderboard_of, snapshot_of
+from judge.contests.leaderboard.snapshot import leaderboard_of
+from judge.contests.marks.warnings import reference_warnings
 from judge.games import CaseSet
-from judge.schemas.contests import ContestInfo, ContestList, RoundList
+from judge.schemas.contests import ContestInfo, ContestList, RoundList, Starters
 from judge.schemas.entries import AnnouncementList
 from judge.schemas.specs import NewContest
 from judge.schemas.standings import History, Leaderboard
 from judge.schemas.terms import ContestTerms
-from judge.web.api.common import PREFIX, Bearer, Before, InRound, Live, Organiser, Viewer, refusals, viewer_in
+from judge.web.api.common import PREFIX, Bearer, Before, InRound, Live, Organiser, Section, Viewer, refusals, viewer_in
 from judge.web.backend import TheBackend
 from judge.web.ratelimit.decorators import limit_readers
 from judge.web.ratelimit.large_bodies import large_contest
@@ -48,7 +50,19 @@ def create_contest(wanted: NewContest, caller: Organiser, backend: TheBackend, r
 def get_contest(slug: str, viewer: Viewer, backend: TheBackend) -> ContestInfo:
     """Its state, its rules, and the hash of its key."""
     with backend.database.read() as session:
-        return describe_contest(access.visible_contest(session, viewer, slug), viewer)
+        contest = access.visible_contest(session, viewer, slug)
+        info = describe_contest(contest, viewer)
+        info.warnings += reference_warnings(session, contest) if info.staff else []
+        return info
+
+
+@router.get("/{slug}/starters", responses=refusals(409))
+def get_starters(slug: str, viewer: Viewer, backend: TheBackend) -> Starters:
+    """The organiser's own. Every other language has the game's."""
+    with backend.database.read() as session:
+        contest = access.visible_contest(session, viewer, slug)
+    access.require_task(viewer, contest)
+    return Starters(starters=contest.starters)
 
 
 @router.get("/{slug}/terms", responses=refusals(409))
@@ -87,13 +101,14 @@ def get_leaderboard(
         Literal["provisional"] | None, Query(alias="set", description="The provisional board, also after the final.")
     ] = None,
     number: InRound = None,
+    section: Section = "",
 ) -> Response:
     """Each entrant's counted submission, and the baselines, best first."""
     with backend.database.read() as session:
         viewer, wanted = viewer_in(session, given), CaseSet(case_set) if case_set else None
-        contest = access.visible_contest(session, viewer, slug)
+        contest = access.board_contest(session, viewer, slug)
         view = access.visible_view(viewer, contest, live, access.past_round(session, contest, number))
-        snapshot = snapshot_of(session, view, wanted)
+        snapshot = shown_snapshot(session, viewer, view, wanted, section)
     head = leaderboard_of(view, wanted, snapshot).model_dump_json(exclude={"rows"}).encode()
     return Response(b'%b,"rows":%b}' % (head[:-1], snapshot.rows_json), media_type="application/json")
 
@@ -102,8 +117,8 @@ def get_leaderboard(
 def get_history(slug: str, viewer: Viewer, backend: TheBackend, live: Live = False) -> History:
     """The provisional scores of the board's leaders over time."""
     with backend.database.read() as session:
-        view = access.visible_view(viewer, access.visible_contest(session, viewer, slug), live)
-        return snapshot_of(session, view).history
+        view = access.visible_view(viewer, access.board_contest(session, viewer, slug), live)
+        return shown_snapshot(session, viewer, view).history
 
 
 @router.get("/{slug}/announcements")

@@ -1,4 +1,4 @@
-"""Running a contest. Every route is for its organiser and for admins, and every change is logged."""
+"""Running a contest. Every route is for its organiser and admins, and some for its staff. Every change is logged."""
 
 from typing import Annotated
 
@@ -21,7 +21,6 @@ from judge.schemas.management import (
     AuditEventList,
     EntrantInfo,
     EntrantList,
-    Extension,
     Invitation,
     MatchList,
     NewDeadline,
@@ -33,7 +32,7 @@ from judge.schemas.management import (
     SentSubmissionList,
 )
 from judge.schemas.specs import NewContest
-from judge.web.api.common import Before, Caller, refusals
+from judge.web.api.common import Before, Caller, Section, refusals
 from judge.web.backend import ManagedContest, TheBackend
 from judge.web.deadline_retries import retried_near_deadline
 from judge.web.ratelimit.large_bodies import large_contest
@@ -45,7 +44,12 @@ def _managed(slug: str, caller: Caller, backend: TheBackend) -> ManagedContest:
     return ManagedContest(backend, caller, slug).checked()
 
 
+def _staffed(slug: str, caller: Caller, backend: TheBackend) -> ManagedContest:
+    return ManagedContest(backend, caller, slug, for_staff=True).checked()
+
+
 TheManagedContest = Annotated[ManagedContest, Depends(_managed)]
+TheStaffedContest = Annotated[ManagedContest, Depends(_staffed)]
 
 
 @router.get("/spec")
@@ -60,8 +64,8 @@ def get_spec(managed: TheManagedContest) -> NewContest:
 def save_contest(wanted: NewContest, managed: TheManagedContest) -> ContestInfo:
     """Replace its description. The key stays.
 
-    `access`, the three times and whatever affects scores stay as they are if they are left out; null asks for the
-    default. Any other field that is left out goes back to its default.
+    `access`, `board`, the times, the starters and whatever affects scores or marks stay as they are if they are left
+    out; null asks for the default. Any other field that is left out goes back to its default.
     """
     with managed.write_draft(wanted) as (session, contest, draft):
         edits.save_contest(session, managed.user, contest, draft)
@@ -109,24 +113,25 @@ def renew_invitation(managed: TheManagedContest) -> Invitation:
 
 
 @router.post("/announcements", status_code=201)
-def announce(given: NewText, managed: TheManagedContest) -> AnnouncementInfo:
+def announce(given: NewText, managed: TheStaffedContest) -> AnnouncementInfo:
     """In Markdown, to everyone who can see the contest."""
     with managed.write() as (session, contest):
         return messages.announce(session, managed.user, contest, given.text)
 
 
 @router.put("/questions/{id}/answer")
-def answer_question(id: int, given: NewAnswer, managed: TheManagedContest) -> QuestionInfo:
+def answer_question(id: int, given: NewAnswer, managed: TheStaffedContest) -> QuestionInfo:
     """Privately, or to all without the asker's name."""
     with managed.write() as (session, contest):
         return messages.answer(session, managed.user, contest, id, given)
 
 
 @router.get("/entrants")
-def list_entrants(managed: TheManagedContest) -> EntrantList:
+def list_entrants(managed: TheStaffedContest, section: Section = "") -> EntrantList:
     """With their members, usernames and roster ids."""
     with managed.read() as (session, contest):
-        return EntrantList(entrants=list(map(entrants.describe_entrant, entrants.all_entrants(session, contest))))
+        found = entrants.all_entrants(session, contest, section)
+        return EntrantList(entrants=list(map(entrants.describe_entrant, found)))
 
 
 @router.post("/entrants")
@@ -144,16 +149,6 @@ def remove_entrant(id: int, managed: TheManagedContest) -> EntrantInfo:
         removed = entrants.describe_entrant(entrant)
         entrants.remove(session, managed.user, entrant)
     return removed
-
-
-@router.put("/entrants/{id}/deadline")
-@retried_near_deadline
-def extend_deadline(id: int, wanted: Extension, managed: TheManagedContest) -> EntrantInfo:
-    """For one entrant, before theirs passes. The final waits for it."""
-    with managed.write() as (session, contest):
-        entrant = entrants.find_entrant(session, contest, id)
-        entrants.extend(session, managed.user, contest, entrant, wanted.ends_at)
-        return entrants.describe_entrant(entrant)
 
 
 @router.post("/entrants/{id}/disqualify")
@@ -183,11 +178,14 @@ def place_member(name: str, wanted: Placement, managed: TheManagedContest) -> En
 
 @router.get("/submissions")
 def list_contest_submissions(
-    managed: TheManagedContest, entrant: Annotated[int | None, Query(ge=1, le=MAX_ID)] = None, before: Before = None
+    managed: TheStaffedContest,
+    entrant: Annotated[int | None, Query(ge=1, le=MAX_ID)] = None,
+    before: Before = None,
+    section: Section = "",
 ) -> SentSubmissionList:
     """A page of everyone's, or of one entrant's, newest first."""
     with managed.read() as (session, contest):
-        found = details.contest_submissions(session, contest, entrant, before=before)
+        found = details.contest_submissions(session, contest, entrant, before=before, section=section)
         return SentSubmissionList(submissions=identities.with_senders(session, found))
 
 
@@ -234,14 +232,14 @@ def drop_rejudge(managed: TheManagedContest) -> RejudgeInfo:
 
 
 @router.get("/flags")
-def list_flags(managed: TheManagedContest) -> MatchList:
+def list_flags(managed: TheStaffedContest) -> MatchList:
     """Entries whose source or moves match another's."""
     with managed.read() as (session, contest):
         return MatchList(flags=flags(session, contest))
 
 
 @router.get("/log")
-def get_log(managed: TheManagedContest, before: Before = None) -> AuditEventList:
+def get_log(managed: TheStaffedContest, before: Before = None) -> AuditEventList:
     """A page of what was done in this contest, newest first."""
     with managed.read() as (session, contest):
         return AuditEventList(acts=read_log(session, access.contest_audit_events(contest), before))

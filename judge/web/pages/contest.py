@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse
 from sqlalchemy.orm import Session
 
 from judge.contests import access
-from judge.contests.games import installed_game
+from judge.contests.games import installed_game, starter_text
 from judge.contests.languages import accepted_languages, language_names
 from judge.contests.submissions import editor, sources, trials
 from judge.contests.submissions.drafts import describe_draft, drafts_of
@@ -20,7 +20,6 @@ from judge.contests.submissions.trials import OwnCase
 from judge.errors import BadInput
 from judge.games import Game
 from judge.games.settings import options_of
-from judge.games.starters import starter
 from judge.schemas.refusals import NotSignedIn
 from judge.store.models import User
 from judge.web import live, upload_limits
@@ -172,6 +171,7 @@ def _contest_page(page: PageRequest, slug: str, draft: Draft, own: OwnCase) -> R
         # A browser cannot be handed a file back, so it gets the text.
         language = editor.language_of(text, draft.file.filename, draft.language)
         draft = replace(draft, source=text, language=language.id if language else draft.language)
+    sees_task = access.sees_task(page.user, found)
     selected = next((each for each in languages if each.id == draft.language), next(iter(languages), None))
     return page.render(
         "submit/contest.html",
@@ -180,11 +180,11 @@ def _contest_page(page: PageRequest, slug: str, draft: Draft, own: OwnCase) -> R
         origin=None,
         changed=game is not None and found.rules != game.rules,
         helps={option.name: option.help for option in options_of(game)} if game else {},
-        starters={each.id: starter(game, each).read_text(encoding="utf-8") for each in languages} if game else {},
+        starters={each.id: starter_text(found, game, each, sees_task=sees_task) for each in languages} if game else {},
         languages=languages,
         selected=selected,
         styles=_styles(game, languages),
-        sees_task=access.sees_task(page.user, found),
+        sees_task=sees_task,
         stamp=stamp,
         draft=draft,
         saved_drafts=list(map(describe_draft, saved)),

@@ -34,6 +34,8 @@ class Listing:
     """The visitor's own, once the general one has passed."""
     extension: Extension | None
     podium: Podium
+    unnamed: bool
+    """Whether the visitor may not see who leads."""
 
 
 @router.get("/")
@@ -41,7 +43,10 @@ def home(page: Page) -> Response:
     with page.backend.database.read() as session:
         contests = access.visible_contests(session, page.user)
         tops, extensions = podiums(session, contests), running_extensions(session, contests, page.user)
-    listings = [_listing(each, tops[each.id], *extensions.get(each.id, (None, None))) for each in contests]
+        named = {each.id: access.sees_names(session, page.user, each) for each in contests}
+    listings = [
+        _listing(each, tops[each.id], named[each.id], *extensions.get(each.id, (None, None))) for each in contests
+    ]
     on_time = [each for each in listings if not each.extension]
     by_state = {state.value: [each for each in on_time if each.state is state] for state in ContestState}
     by_state["open"] += [each for each in listings if each.extension is Extension.OWN]
@@ -51,7 +56,7 @@ def home(page: Page) -> Response:
     return page.render(
         "board/home.html",
         running=closing + lasting,
-        extended=[each for each in listings if each.extension is Extension.OTHERS],
+        extended=[each for each in listings if each.extension in (Extension.OTHERS, Extension.LATE)],
         due_in=seconds_until(*(time for each in listings for time in (each.starts_at, each.ends_at))),
         start=next(iter(lasting + closing), None),
         upcoming=sorted(by_state["upcoming"], key=lambda each: each.starts_at or utc_now()),
@@ -59,7 +64,9 @@ def home(page: Page) -> Response:
     )
 
 
-def _listing(contest: Contest, podium: Podium, extension: Extension | None, own_deadline: datetime | None) -> Listing:
+def _listing(
+    contest: Contest, podium: Podium, named: bool, extension: Extension | None, own_deadline: datetime | None
+) -> Listing:
     now = utc_now()
     return Listing(
         slug=contest.slug,
@@ -69,7 +76,8 @@ def _listing(contest: Contest, podium: Podium, extension: Extension | None, own_
         frozen=is_frozen(contest, now),
         private=not access.is_public(contest),
         starts_at=contest.starts_at,
-        ends_at=own_deadline or contest.ends_at,
+        ends_at=own_deadline if extension is Extension.OWN else contest.ends_at,
         extension=extension,
-        podium=podium,
+        podium=podium if named else podium.model_copy(update={"leaders": []}),
+        unnamed=not named,
     )

@@ -12,10 +12,13 @@ from judge.contests import access
 from judge.contests.games import installed_game
 from judge.contests.leaderboard.selection import View
 from judge.contests.leaderboard.snapshot import ready_rows
+from judge.contests.marks.scale import own_mark
 from judge.contests.participants.identities import senders
+from judge.contests.participants.membership import entrant_of
 from judge.contests.state import state_at
 from judge.contests.submissions import cases, details, sources, uploads
 from judge.contests.submissions.losses import practice_losses
+from judge.contests.submissions.pins import shown_pin
 from judge.contests.submissions.scorecards import baseline_summaries, baselines_waiting, scorecards
 from judge.games import CaseSet
 from judge.scheduling.results import progress, rounds_played
@@ -117,7 +120,9 @@ def pin(submission_id: int, user: SignedIn, backend: TheBackend, undo: Text = ""
     with backend.database.write() as session:
         found = access.own_submission(session, user, submission_id)
         contest = found.entrant.contest
-        if found.pinned or not undo:  # An old page must not take away the pin of another.
+        if (
+            shown_pin(session, found.entrant) == found.id or not undo
+        ):  # An old page must not take away the pin of another.
             uploads.pin(session, user, contest, None if undo else submission_id)
     done = "is not pinned" if undo else "is pinned. It counts in place of your latest, until you unpin it"
     back = f"/contests/{contest.slug}/submissions" if to_list else f"/submissions/{submission_id}"
@@ -181,11 +186,17 @@ def _state(session: Session, viewer: User | None, submission_id: int) -> object:
 
 
 def _list_state(session: Session, slug: str, user: User) -> object:
-    return _statuses(session, access.owned_by(user) & (Contest.slug == slug)), layout_state(session, slug, user)
+    layout, contest = layout_state(session, slug, user), access.find_contest(session, slug)
+    own = entrant_of(session, contest, user)
+    return (
+        _statuses(session, access.owned_by(user) & (Contest.slug == slug)),
+        own and own_mark(session, own, user),
+        layout,
+    )
 
 
 def _statuses(session: Session, whose: ColumnElement[bool]) -> object:
     """It changes when one of those entrants' submissions arrives, is judged or is pinned."""
-    kinds = Submission.status, Submission.pinned
+    kinds = Submission.status, Submission.pinned, Submission.pinned_late
     totals = select(*kinds, func.sum(Submission.id)).join(Entrant).join(Contest).where(whose)
     return session.execute(totals.group_by(*kinds).order_by(*kinds)).all()

@@ -154,5 +154,6 @@ FILTERS: dict[str, Callable[..., str]] = {
     **{function.__name__: function for function in (share, size, plural, duration, places, language_name, setting)},
     "count": "{:,}".format,
     "cost": "{:.3f}".format,
+    "mark": lambda mark: "\u2013" if mark is None else f"{mark:g}",
     "span": "{0[0]:.2f} to {0[1]:.2f}".format,
 }

@@ -46,7 +46,13 @@ def layout_state(session: Session, slug: str, viewer: access.Viewer) -> object:
     news = messages.latest_announcement(session, contest)
     return (
         (contest.title, contest.statement if access.sees_task(viewer, contest) else "", schedule_of(contest)),
-        (contest.round, state_at(contest, now), is_frozen(contest, now), extension_in(session, contest, viewer)),
+        (
+            contest.round,
+            state_at(contest, now),
+            is_frozen(contest, now),
+            access.cases_are_open(contest),
+            extension_in(session, contest, viewer),
+        ),
         (_entry(session, contest, viewer), news and news.id),
     )
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from judge.games import PRACTICE_KEY, CaseSet, make_cases
 from tests.support.bots import GAME
-from tests.system.secrecy.roles import ANYONE, INVITED, MANAGERS, NO_ONE, TEAM
+from tests.system.secrecy.roles import ANYONE, INVITED, MANAGERS, NO_ONE, STAFF, TEAM
 from tests.system.secrecy.story import PUPILS, SPEC, ZIPPED
 
 
@@ -21,6 +21,19 @@ class Scene:
     past_key: bytes | None = None
     """Of the round that has ended, if one has."""
     next_key: bytes | None = None
+    late_work: bool = False
+    """Whether someone can still submit, though the state is `final`."""
+    board: str = "public"
+
+    @property
+    def is_open(self):
+        """Whether the key is."""
+        return self.state == "final" and not self.late_work
+
+    @property
+    def readers(self):
+        """Those who see whose the rows of the board are."""
+        return {"public": self.viewers, "members": INVITED, "own_row": STAFF}[self.board]
 
     @property
     def viewers(self):
@@ -30,32 +43,39 @@ class Scene:
 def canaries(story, scene):
     """{name: (its texts, the roles that see it)}."""
     contest, final = story.contest(), scene.state == "final"
-    after_start = MANAGERS if scene.state == "upcoming" else scene.viewers
+    after_start = STAFF if scene.state == "upcoming" else scene.viewers
     key = contest.key
     found = {
-        "key": (_spellings(key), scene.viewers if final else NO_ONE),
+        "key": (_spellings(key), scene.viewers if scene.is_open else NO_ONE),
         "title": ([SPEC["title"]], scene.viewers),
         "statement": ([SPEC["statement"]], after_start),
+        "starter": (["The canary starter"], after_start),
+        "reason for a mark": (["A private reason"], STAFF),
         "team code": ([story.team_code], TEAM),
-        "question": (["A private question"], MANAGERS | {"owner"}),
-        "answer": (["A private answer"], MANAGERS | {"owner"}),
+        "question": (["A private question"], STAFF | {"owner"}),
+        "answer": (["A private answer"], STAFF | {"owner"}),
         "credentials": (["$argon2id$", *story.tokens.values(), *story.cookies.values()], NO_ONE),
-        "final results": (['"set": "final"'], scene.viewers if final else MANAGERS),
+        "final results": (
+            ['"set": "final"'],
+            scene.viewers if final else STAFF,
+        ),
         "final totals": (
             ['"final": {"games": 2, "solved"'],
-            INVITED if final else MANAGERS if scene.played else NO_ONE,
+            INVITED if final else STAFF if scene.played else NO_ONE,
         ),
     }
     if scene.next_key:
         found |= _of_next_round(story, scene)
+    if scene.board != "public":
+        found["team's name"] = ["Larks"], scene.readers | TEAM
     if scene.invitation:
         found["invitation"] = [contest.invitation], MANAGERS
     for role in PUPILS:
-        found[f"{role}'s username"] = [f"login.{role}"], MANAGERS | {role}
-        found[f"{role}'s roster name"] = [f"Roster {role}"], MANAGERS | {role}  # In the download of their own data.
-        found[f"{role}'s roster id"] = [f"number-{role}"], MANAGERS | {role}
-        found[f"{role}'s section"] = [f"Section of {role}"], MANAGERS | {role}
-        found[f"{role}'s e-mail address"] = [f"{role}@school.example"], MANAGERS | {role}
+        found[f"{role}'s username"] = [f"login.{role}"], STAFF | {role}
+        found[f"{role}'s roster name"] = [f"Roster {role}"], STAFF | {role}  # In the download of their own data.
+        found[f"{role}'s roster id"] = [f"number-{role}"], STAFF | {role}
+        found[f"{role}'s section"] = [f"Section of {role}"], STAFF | {role}
+        found[f"{role}'s e-mail address"] = [f"{role}@school.example"], STAFF | {role}
     if contest.rules.words:  # Then every secret is on a list that is public from the start.
         return found | {"list": (contest.rules.words, after_start)}
     cases = {
@@ -63,7 +83,7 @@ def canaries(story, scene):
         for name in CaseSet
     }
     for name, dealt in cases.items():
-        audience = after_start if name == "practice" else scene.viewers if final else MANAGERS
+        audience = after_start if name == "practice" else scene.viewers if scene.is_open else STAFF
         audience = audience if name != "final" or scene.played else NO_ONE
         found[f"{name} secrets"] = [case.secret for case in dealt], audience
         others = [word for case in dealt for word in case.lists.words if word != case.secret]
@@ -97,14 +117,14 @@ def _of_past_round(story, scene):
     }
     for bot, owners in (("early", TEAM), ("rival", {"rival"})):
         marks = [f"{verb} by {bot} {case.lists.words[0]}" for case in dealt for verb in ("printed", "raised")]
-        found[f"what {bot} said in the past round"] = marks, MANAGERS | owners
+        found[f"what {bot} said in the past round"] = marks, STAFF | owners
     return found
 
 
 def _of_bot(bot, scene, cases):
-    final, counts = scene.state == "final", bot in ("late", "rival")
-    inside = MANAGERS | ({"rival"} if bot == "rival" else TEAM)
-    readers = scene.viewers if final and counts and scene.open_sources else inside
+    final, counts = scene.is_open, bot in ("late", "rival", "reference")
+    inside = STAFF | {"rival": {"rival"}, "reference": NO_ONE}.get(bot, TEAM)
+    readers = scene.readers if final and counts and scene.open_sources and bot != "reference" else inside
     found = {f"{bot}'s source": ([f"source of {bot}"], readers), f"{bot}'s file name": ([f"file-of-{bot}"], readers)}
     if bot in ZIPPED:
         found |= {
@@ -116,7 +136,7 @@ def _of_bot(bot, scene, cases):
             "provisional": bot not in ("waiting", "rejected"),
             "final": counts and scene.played,
         }[name]
-        audience = NO_ONE if not played else inside if final or name == "practice" else MANAGERS
+        audience = NO_ONE if not played else inside if final or name == "practice" else STAFF
         for verb in ("printed", "raised"):
             marks = [f"{verb} by {bot} {case.lists.words[0]}" for case in dealt]
             found[f"what {bot} {verb} in {name}"] = marks, audience

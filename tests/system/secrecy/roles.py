@@ -1,12 +1,13 @@
-"""Who asks. The owner and the teammate are one team, and `stranger` organises another contest."""
+"""Who asks. The owner and the teammate are one team, the assistant is staff, and `stranger` organises no contest here."""
 
-ROLES = ("nobody", "outsider", "stranger", "rival", "owner", "teammate", "organiser", "admin")
+ROLES = ("nobody", "outsider", "stranger", "rival", "owner", "teammate", "assistant", "organiser", "admin")
 
 NO_ONE = frozenset()
 ANYONE = frozenset(ROLES)
 USERS = ANYONE - {"nobody"}
 ADMIN = frozenset({"admin"})
 MANAGERS = ADMIN | {"organiser"}
+STAFF = MANAGERS | {"assistant"}
 ORGANISERS = MANAGERS | {"stranger"}
 TEAM = frozenset({"owner", "teammate"})
-INVITED = MANAGERS | TEAM | {"rival"}
+INVITED = STAFF | TEAM | {"rival"}

@@ -33,6 +33,8 @@ SPEC = {
     "starts_at": START.isoformat(),
     "freeze_at": FREEZE.isoformat(),
     "ends_at": END.isoformat(),
+    "baselines": ["random"],
+    "starters": {"python": "# The canary starter."},
     "team_size": 2,
     "open_sources": True,
     "practice_games": 2,
@@ -82,12 +84,18 @@ class Story:
         self.sign_in("organiser", Role.ORGANISER)
         self.sign_in("stranger", Role.ORGANISER)
         self.sign_in("outsider", Role.ENTRANT)
-        self.do("organiser", "POST", "/api/v1/contests", json=SPEC)
+        self.sign_in("assistant", Role.ENTRANT)
+        reference = {"name": "Own", "filename": "file-of-reference.py", "source": tattler("reference"), "mark": 50}
+        self.do("organiser", "POST", "/api/v1/contests", json=SPEC | {"references": [reference]})
+        self.do("organiser", "PUT", f"{CONTEST}/staff/login.assistant")
         self.do("organiser", "POST", f"{CONTEST}/roster", file=("class.csv", ROSTER))
         with self.database.write() as session:  # With the password from its slip, it could not be given a role.
             find_user(session, IDLE).password_hash = None
         for role in PUPILS:
             self.sign_in(role)
+        self.do(
+            "assistant", "PUT", f"{CONTEST}/members/login.rival/mark", json={"mark": 1, "reason": "A private reason."}
+        )
         entry = self.do("owner", "GET", f"{CONTEST}/entry")
         self.entrant, self.team_code = entry["entrant"], entry["team_code"]
         self.question = self.do("owner", "POST", f"{CONTEST}/questions", json={"text": "A private question?"})["id"]
@@ -95,6 +103,7 @@ class Story:
         with self.database.read() as session:
             shipped = select(Submission.id).join(Entrant).where(Entrant.baseline.is_not(None))
             self.submissions["baseline"] = session.scalar(shipped.order_by(Submission.id))
+            self.submissions["reference"] = session.scalar(shipped.where(Entrant.is_reference))
 
     def sign_in(self, role, new=None):
         name = f"login.{role}"
@@ -128,6 +137,7 @@ class Story:
             "entrants": [self.entrant],
             "questions": [self.question],
             "members": [IDLE],
+            "staff": [IDLE],
             "users": [IDLE],
             "rounds": [1],
             "lists": ["words"],

@@ -5,7 +5,7 @@ Parameters are filled in by themselves: those of a path by `Story.values`, and t
 
 from dataclasses import dataclass
 
-from tests.system.secrecy.roles import ADMIN, ANYONE, MANAGERS, NO_ONE, ORGANISERS, TEAM, USERS
+from tests.system.secrecy.roles import ADMIN, ANYONE, MANAGERS, NO_ONE, ORGANISERS, STAFF, TEAM, USERS
 from tests.system.secrecy.story import IDLE, LATER, PLAIN, SLUG, SPEC
 
 QUERIES = {
@@ -19,12 +19,13 @@ QUERIES = {
     "help": ("hint",),
     "language": (None,),  # It only chooses a starter.
     # Head to head: by their ids, the owner's early and late submissions against the rival's.
-    "first": ("5", "8"),
-    "second": ("7",),
+    "first": ("3", "7"),
+    "second": ("5",),
     "pick": (None,),
     "page": (None,),
     "round": (None,),  # test_rounds.py tries the numbers.
     "preview": (None, "true"),
+    "section": (None,),  # Its refusal is the same for every name: see test_walk.py.
     # These only shorten a list.
     **dict.fromkeys(("before", "asked_before", "after", "offset", "search", "entrant"), (None,)),
 }
@@ -55,6 +56,8 @@ API, PAGE = "/api/v1", "/contests/{slug}"
 CONTEST = API + PAGE
 DESK = f"{PAGE}/organise"
 BOT = "plain.py", PLAIN
+GRADEBOOK = "grades.csv", f"Student,Username,Bots\nIdle,{IDLE},\n"
+SECTION = "Section of rival"
 
 TABLE = {
     "GET /healthz": Line(ANYONE, stateless=True),
@@ -113,45 +116,66 @@ TABLE = {
     f"POST {CONTEST}/rounds": Line(MANAGERS, succeeds=False),  # It does in test_rounds.py, without the deadline.
     f"GET {CONTEST}/invitation": Line(MANAGERS),
     f"POST {CONTEST}/invitation": Line(MANAGERS),
-    f"POST {CONTEST}/announcements": Line(MANAGERS, {"text": "News."}),
-    f"PUT {CONTEST}/questions/{{id}}/answer": Line(MANAGERS, {"text": "No."}),
-    f"GET {CONTEST}/entrants": Line(MANAGERS),
+    f"POST {CONTEST}/announcements": Line(STAFF, {"text": "News."}),
+    f"PUT {CONTEST}/questions/{{id}}/answer": Line(STAFF, {"text": "No."}),
+    f"GET {CONTEST}/entrants": Line(STAFF),
     f"POST {CONTEST}/entrants": Line(MANAGERS, {"username": IDLE}),
     f"DELETE {CONTEST}/entrants/{{id}}": Line(MANAGERS),
-    f"PUT {CONTEST}/entrants/{{id}}/deadline": Line(MANAGERS, {"ends_at": LATER}),
+    f"PUT {CONTEST}/entrants/{{id}}/deadline": Line(STAFF, {"ends_at": LATER}),
     f"POST {CONTEST}/entrants/{{id}}/disqualify": Line(MANAGERS, {"reason": "Copied."}),
     f"POST {CONTEST}/entrants/{{id}}/restore": Line(MANAGERS),
     f"PUT {CONTEST}/members/{{name}}/team": Line(MANAGERS, {"team": "Moved"}),
     f"POST {CONTEST}/roster": Line(MANAGERS, file=("class.csv", "name\nNew Pupil\n")),
     f"POST {CONTEST}/roster/reset-passwords": Line(MANAGERS, stateless=True),
-    f"GET {CONTEST}/submissions": Line(MANAGERS),
+    f"GET {CONTEST}/submissions": Line(STAFF),
     f"GET {CONTEST}/rejudge": Line(MANAGERS),
     f"POST {CONTEST}/rejudge": Line(MANAGERS, {"reason": "Again.", "submission": 1}),
     f"POST {CONTEST}/rejudge/apply": Line(MANAGERS, fewer={"preview": (None,)}),
     f"POST {CONTEST}/rejudge/drop": Line(MANAGERS),
-    f"GET {CONTEST}/flags": Line(MANAGERS),
-    f"GET {CONTEST}/log": Line(MANAGERS),
-    f"GET {CONTEST}/standings.json": Line(MANAGERS),
-    f"GET {CONTEST}/standings.csv": Line(MANAGERS),
-    f"GET {CONTEST}/sources.zip": Line(MANAGERS),
+    f"GET {CONTEST}/flags": Line(STAFF),
+    f"GET {CONTEST}/log": Line(STAFF),
+    f"GET {CONTEST}/standings.json": Line(STAFF),
+    f"GET {CONTEST}/standings.csv": Line(STAFF),
+    f"GET {CONTEST}/sources.zip": Line(STAFF),
+    f"GET {CONTEST}/starters": Line(ANYONE),
+    f"GET {CONTEST}/references": Line(STAFF, stateless=True),
+    f"GET {CONTEST}/staff": Line(STAFF, stateless=True),
+    f"PUT {CONTEST}/staff/{{name}}": Line(MANAGERS, stateless=True),
+    f"DELETE {CONTEST}/staff/{{name}}": Line(MANAGERS, stateless=True),
+    f"PUT {CONTEST}/sections/deadline": Line(STAFF, {"section": SECTION, "ends_at": LATER}, stateless=True),
+    f"PUT {CONTEST}/members/{{name}}/mark": Line(STAFF, {"mark": 1, "reason": "Why."}, stateless=True),
+    f"POST {CONTEST}/gradebook": Line(STAFF, form={"column": "Bots"}, file=GRADEBOOK, stateless=True),
+    f"GET {DESK}/marks": Line(STAFF),
+    f"POST {DESK}/gradebook": Line(STAFF, form={"column": "Bots"}, file=GRADEBOOK, stateless=True),
+    f"POST {DESK}/entrants/{{id}}/mark": Line(STAFF, form={"member": "login.owner", "reason": "Why."}, stateless=True),
+    f"POST {DESK}/entrants/section": Line(STAFF, form={"section": SECTION, "ends_at": LATER[:16]}, stateless=True),
+    f"GET {DESK}/staff": Line(MANAGERS, stateless=True),
+    f"POST {DESK}/staff": Line(MANAGERS, form={"username": IDLE}, stateless=True),
+    f"POST {DESK}/staff/remove": Line(MANAGERS, form={"member": IDLE}, stateless=True),
+    f"GET {DESK}/references": Line(MANAGERS, stateless=True),
+    f"GET {DESK}/references/events": Line(MANAGERS, stateless=True),
+    f"POST {DESK}/references": Line(MANAGERS, form={"name": "New"}, file=BOT, stateless=True),
+    f"POST {DESK}/references/remove": Line(MANAGERS, form={"reference": "New"}, stateless=True),
+    f"POST {DESK}/references/baselines": Line(MANAGERS, stateless=True),
+    f"POST {DESK}/references/starters": Line(MANAGERS, file=BOT, stateless=True),
     "GET /organise": Line(ORGANISERS),
     "GET /organise/new": Line(ORGANISERS, stateless=True),
     "POST /organise/new": Line(ORGANISERS, form={"title": "New", "game": "mastermind"}, stateless=True),
     "POST /organise/statement": Line(ORGANISERS, form={"statement": "New."}, stateless=True),
-    f"GET {DESK}": Line(MANAGERS),
+    f"GET {DESK}": Line(STAFF),
     f"GET {DESK}/edit": Line(MANAGERS),
-    f"GET {DESK}/entrants": Line(MANAGERS),
-    f"GET {DESK}/entrants/{{id}}": Line(MANAGERS),
-    f"GET {DESK}/submissions": Line(MANAGERS),
-    f"GET {DESK}/questions": Line(MANAGERS),
-    f"GET {DESK}/flags": Line(MANAGERS),
+    f"GET {DESK}/entrants": Line(STAFF),
+    f"GET {DESK}/entrants/{{id}}": Line(STAFF),
+    f"GET {DESK}/submissions": Line(STAFF),
+    f"GET {DESK}/questions": Line(STAFF),
+    f"GET {DESK}/flags": Line(STAFF),
     f"GET {DESK}/rejudge": Line(MANAGERS),
     f"GET {DESK}/rejudge/events": Line(MANAGERS),
-    f"GET {DESK}/log": Line(MANAGERS),
-    f"GET {DESK}/submissions/{{id}}/compare/{{other}}": Line(MANAGERS),
-    f"GET {DESK}/standings.csv": Line(MANAGERS),
-    f"GET {DESK}/standings.json": Line(MANAGERS),
-    f"GET {DESK}/sources.zip": Line(MANAGERS),
+    f"GET {DESK}/log": Line(STAFF),
+    f"GET {DESK}/submissions/{{id}}/compare/{{other}}": Line(STAFF),
+    f"GET {DESK}/standings.csv": Line(STAFF),
+    f"GET {DESK}/standings.json": Line(STAFF),
+    f"GET {DESK}/sources.zip": Line(STAFF),
     f"POST {DESK}/unfreeze": Line(MANAGERS),
     f"POST {DESK}/rounds": Line(MANAGERS, succeeds=False),
     f"POST {DESK}/invitation": Line(MANAGERS),
@@ -159,17 +183,17 @@ TABLE = {
     f"POST {DESK}/rejudge/drop": Line(MANAGERS),
     # These show no more than the pages above, and one guard stands before all of them in every state.
     f"GET {DESK}/roster": Line(MANAGERS, stateless=True),
-    f"GET {DESK}/exports": Line(MANAGERS, stateless=True),
+    f"GET {DESK}/exports": Line(STAFF, stateless=True),
     f"POST {DESK}/edit": Line(MANAGERS, form={"title": "Renamed", "team_size": "2"}, stateless=True),
     f"POST {DESK}/deadline": Line(MANAGERS, form={"ends_at": LATER[:16]}, stateless=True),
     f"POST {DESK}/roster": Line(MANAGERS, file=("class.csv", "name\nNew Pupil\n"), stateless=True),
     f"POST {DESK}/roster/reset-passwords": Line(MANAGERS, stateless=True),
     f"POST {DESK}/entrants/{{id}}/remove": Line(MANAGERS, stateless=True),
-    f"POST {DESK}/announcements": Line(MANAGERS, form={"text": "News."}, stateless=True),
-    f"POST {DESK}/questions/{{id}}/answer": Line(MANAGERS, form={"text": "No."}, stateless=True),
+    f"POST {DESK}/announcements": Line(STAFF, form={"text": "News."}, stateless=True),
+    f"POST {DESK}/questions/{{id}}/answer": Line(STAFF, form={"text": "No."}, stateless=True),
     f"POST {DESK}/rejudge": Line(MANAGERS, form={"reason": "Again."}, stateless=True),
     f"POST {DESK}/entrants": Line(MANAGERS, form={"username": IDLE}, stateless=True),
-    f"POST {DESK}/entrants/{{id}}/deadline": Line(MANAGERS, form={"ends_at": LATER[:16]}, stateless=True),
+    f"POST {DESK}/entrants/{{id}}/deadline": Line(STAFF, form={"ends_at": LATER[:16]}, stateless=True),
     f"POST {DESK}/entrants/{{id}}/disqualify": Line(MANAGERS, form={"reason": "Copied."}, stateless=True),
     f"POST {DESK}/entrants/{{id}}/restore": Line(MANAGERS, stateless=True),
     f"POST {DESK}/entrants/{{id}}/move": Line(MANAGERS, form={"member": "login.owner"}, stateless=True),

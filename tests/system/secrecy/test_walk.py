@@ -7,7 +7,7 @@ from fastapi import APIRouter
 
 from judge.contests import access
 from tests.system.secrecy.canaries import Scene
-from tests.system.secrecy.story import CONTEST, END, FREEZE, SPEC, START, tattler
+from tests.system.secrecy.story import CONTEST, END, FREEZE, LATER, SPEC, START, tattler
 from tests.system.secrecy.table import BOT, QUERIES, TABLE
 from tests.system.secrecy.walk import Walker, routes_of
 
@@ -15,6 +15,7 @@ OUTSIDE = "nobody", "outsider", "stranger"
 INVITATION = "CANARY-INVITATION"
 ABOUT = r"^GET (/|.*contests|.*\{slug\}(/terms|/entry|/leaderboard|/lists/.*)?)$"
 """The routes that describe a contest to those who do not run it."""
+BOARDS = r"^GET (?!.*organise)"
 
 
 @pytest.mark.timeout(900)
@@ -74,7 +75,7 @@ def test_nothing_comes_out_early(story):
         walker.walk("judging", judging, ("owner",), ("nobody",), "^GET")
     story.sweep()
     assert story.contest().decided_at
-    walker.walk("decided but frozen", judging, ("rival", "owner", "organiser"))
+    walker.walk("decided but frozen", judging, ("rival", "owner", "assistant", "organiser"))
     with story.aside():
         story.do(
             "organiser",
@@ -92,7 +93,19 @@ def test_nothing_comes_out_early(story):
     final = Scene("final", played=True)
     walker.walk("final", final, ("nobody", "owner"))
     by_invitation("final", final, r"^GET .*(archive|terms|submissions/|contests$)")
+    with story.aside():
+        story.do("assistant", "PUT", f"{CONTEST}/entrants/{story.entrant}/deadline", json={"ends_at": LATER})
+        walker.walk("final, with an extension", replace(final, late_work=True), ("owner",), ("nobody",), "^GET")
+    with story.aside():
+        story.edit(board="members")
+        walker.walk("final, for members", replace(final, board="members"), (), OUTSIDE, BOARDS)
     story.edit(open_sources=False)
+    with story.aside():
+        story.edit(board="own_row")
+        scene = replace(final, board="own_row", open_sources=False)
+        walker.walk("final, own rows", scene, ("rival",), OUTSIDE, BOARDS)
+        for name in ("Section+of+owner", "None"):
+            assert story.ask("rival", "GET", f"{CONTEST}/leaderboard?section={name}").status == 403
     walker.walk("final, sources closed", replace(final, open_sources=False), ("rival",), (), "^GET")
 
     assert not walker.faults, "\n".join(walker.faults[:40])
@@ -103,7 +116,7 @@ def test_the_walk_finds_a_new_page_a_leak_and_a_missing_refusal(story, monkeypat
     walker = Walker(story)
     walker.routes = {route: [] for route in ("GET /api/v1/contests", "GET /api/v1/contests/{slug}/entrants")}
     monkeypatch.setattr(access, "visible_key", lambda contest: contest.key.hex())
-    monkeypatch.setattr(access, "managed_contest", lambda session, _, slug: access.find_contest(session, slug))
+    monkeypatch.setattr(access, "staffed_contest", lambda session, _, slug, lock: access.find_contest(session, slug))
     walker.walk("broken", Scene("upcoming"), (), ("rival",))
     assert "broken: rival: GET /api/v1/contests gives away key" in walker.faults
     assert f"broken: rival: GET {CONTEST}/entrants is not refused: 200" in walker.faults

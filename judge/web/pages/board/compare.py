@@ -6,8 +6,8 @@ from fastapi import APIRouter, Query, Response
 from sqlalchemy.orm import Session
 
 from judge.contests import access
+from judge.contests.boards import shown_snapshot
 from judge.contests.leaderboard.selection import View
-from judge.contests.leaderboard.snapshot import snapshot_of
 from judge.contests.submissions import cases, details
 from judge.errors import BadInput
 from judge.games import CaseSet
@@ -40,7 +40,7 @@ def compare(
     result: dict[str, Any] = {"match": None}
     refusal = None
     with page.backend.database.read() as session:
-        contest = access.visible_contest(session, page.user, slug)
+        contest = access.board_contest(session, page.user, slug)
         layout = layout_values(session, contest, page.user)
         past = access.past_round(session, contest, in_round)
         view = access.visible_view(page.user, contest, past=past)
@@ -91,10 +91,11 @@ def _offers(
     """The submissions to choose from, with their labels, in groups."""
     own = details.own_submissions(session, viewer, view.contest) if viewer and not view.past else []
     wanted = {*chosen, *(each.id for each in own)}
+    rows = shown_snapshot(session, viewer, view, case_set).rows
     board = {
         row.submission: f"{row.name} (baseline)" if row.baseline else f"{row.rank}. {row.name}"
-        for place, row in enumerate(snapshot_of(session, view, case_set).rows)
-        if place < OFFERED_ROWS or row.submission in wanted
+        for place, row in enumerate(rows)
+        if row.submission and (place < OFFERED_ROWS or row.submission in wanted)
     }
     others = {each.id: f"#{each.id} {each.filename}" for each in own if each.summary and each.id not in board}
     return {f"On the {case_set} leaderboard": board, "Your other submissions": others}

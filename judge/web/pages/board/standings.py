@@ -9,15 +9,17 @@ from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy.orm import Session
 
 from judge.contests import access
+from judge.contests.boards import shown_snapshot
 from judge.contests.config.descriptions import describe_round
 from judge.contests.extensions import extension_in, schedule_of
 from judge.contests.leaderboard.selection import View
 from judge.contests.leaderboard.snapshot import Snapshot, leaderboard_of, snapshot_of
+from judge.contests.sections import sections_of
 from judge.games import CaseSet
 from judge.schemas.standings import Leaderboard, Row
-from judge.store.models import Contest
+from judge.store.models import Board, Contest
 from judge.web import downloads
-from judge.web.api.common import InRound
+from judge.web.api.common import InRound, Section
 from judge.web.auth.sessions import visitor_in
 from judge.web.backend import TheBackend
 from judge.web.live import AccessChanged, stamp_of
@@ -48,18 +50,21 @@ def standings(
     live: bool = False,
     earlier: Earlier = None,
     in_round: InRound = None,
+    section: Section = "",
 ) -> Response:
     with backend.database.read() as session:
         page = PageRequest.of(request, visitor_in(session, request))
-        contest = access.visible_contest(session, page.user, slug)
+        contest = access.board_contest(session, page.user, slug)
         past = access.past_round(session, contest, in_round)
         view = access.visible_view(page.user, contest, live, past)
         choices = {"live": "true" if live else None, "set": earlier, "round": str(past.number) if past else None}
-        board, cached, shared = _read(session, view, _set(earlier), choices)
+        board, cached, shared = _read(session, page.user, view, _set(earlier), choices, section)
+        sections = list(sections_of(session, contest)) if access.runs(page.user, contest) else []
         layout = layout_values(session, contest, page.user)
     if past:
         terms = {"scoring": past.score_kind, "tie_break": past.tie_break, "provisional_games": past.sizes.provisional}
         layout["contest"] = layout["contest"].model_copy(update=terms)
+    choices["section"] = section
     own, search = layout["entry"] and layout["entry"].entrant, search[:MAX_SEARCH]
     board_page = paginate(cached.snapshot.rows, search, number, cached.overview.indexes.get(own))
     link = _links(page.user, view, own, board.set, playable=layout["game"] is not None)
@@ -74,6 +79,7 @@ def standings(
         render_rows=partial(render_rows, cached, board_page, view.scoring.tie_break, reader),
         past=past and describe_round(past),
         search=search,
+        sections=sections,
         behind=live and not past and layout["contest"].frozen,
         choices=choices,
         url=lambda **more: _url(contest, "", choices | more),
@@ -86,8 +92,8 @@ def standings(
 def projector(slug: str, page: Page) -> Response:
     """Always the public board, and nobody's own row: whoever is signed in, the whole room reads it."""
     with page.backend.database.read() as session:
-        contest = access.visible_contest(session, page.user, slug)
-        board, cached, shared = _read(session, View.public(contest), None, {})
+        contest = access.board_contest(session, page.user, slug)
+        board, cached, shared = _read(session, None, View.public(contest), None, {})
         layout = layout_values(session, contest, None)
     board_page = paginate(board.rows, "", 1, None, PROJECTED_ROWS)
     rows = partial(render_rows, cached, board_page, contest.tie_break, None)
@@ -97,18 +103,18 @@ def projector(slug: str, page: Page) -> Response:
 @router.get("/leaderboard/events")
 def events(slug: str, page: Page, live: bool = False, earlier: Earlier = None) -> Response:
     with page.backend.database.read() as session:
-        view = access.visible_view(page.user, access.visible_contest(session, page.user, slug), live)
-    was_public = access.is_public(view.contest)
+        view = access.visible_view(page.user, access.board_contest(session, page.user, slug), live)
+    audience = _audience(view.contest)
 
     def poll(session: Session) -> object:
         contest = access.find_contest(session, slug)
-        if was_public and not access.is_public(contest):
+        if _audience(contest) != audience:
             raise AccessChanged
         view = View(contest) if live else View.public(contest)
         snapshot = snapshot_of(session, view, _set(earlier))
         return _state(session, contest, leaderboard_of(view, _set(earlier), snapshot), snapshot)
 
-    return page.backend.hub.stream(("board", slug, was_public, live, earlier), poll, POLL_SECONDS)
+    return page.backend.hub.stream(("board", slug, audience, live, earlier), poll, POLL_SECONDS)
 
 
 @router.get("/archive.zip")
@@ -117,34 +123,48 @@ def archive(slug: str, page: Page, number: InRound = None) -> Response:
     return downloads.archive(page.backend, page.user, slug, number)
 
 
+def _audience(contest: Contest) -> tuple[bool, Board]:
+    return access.is_public(contest), contest.board
+
+
 def _set(earlier: str | None) -> CaseSet | None:
     return CaseSet(earlier) if earlier else None
 
 
 def _state(session: Session, contest: Contest, board: Leaderboard, snapshot: Snapshot) -> object:
-    terms = schedule_of(contest), access.is_public(contest), extension_in(session, contest, None)
+    terms = schedule_of(contest), _audience(contest), extension_in(session, contest, None), access.cases_are_open(contest)
     rounds = contest.round, contest.round_ends_at, contest.next_key is None
     return terms, rounds, board.state, board.set, board.frozen, snapshot.digest
 
 
 def _read(
-    session: Session, view: View, case_set: CaseSet | None, choices: dict[str, str | None]
+    session: Session,
+    viewer: access.Viewer,
+    view: View,
+    case_set: CaseSet | None,
+    choices: dict[str, str | None],
+    section: str = "",
 ) -> tuple[Leaderboard, CachedBoard, dict[str, Any]]:
     """The board, and the template values that its page and the projector share."""
-    contest, snapshot = view.contest, snapshot_of(session, view, case_set)
+    contest, snapshot = view.contest, shown_snapshot(session, viewer, view, case_set, section)
+    anonymous = access.is_anonymous(viewer, contest)
+    whole = snapshot_of(session, view, case_set) if anonymous or section else snapshot
     board = leaderboard_of(view, case_set, snapshot)
     freeze, decided, lifted = contest.freeze_at, contest.decided_at, contest.unfrozen_at
     # A freeze that outlasted the final kept the last provisional standings from the public.
     outlasted = board.set is CaseSet.FINAL and freeze and decided and freeze <= decided <= (lifted or decided)
-    cached = cached_board(snapshot, snapshot_of(session, View(contest, freeze)) if outlasted else None)
+    cached = cached_board(
+        snapshot, snapshot_of(session, View(contest, freeze)) if outlasted and not anonymous else None
+    )
     values = {
         "board": board,
+        "anonymous": anonymous,
         "entrants": cached.overview.entrants,
         "leader": cached.overview.leader,
         "rank_changes": cached.rank_changes,
         "penalty": view.scoring.rules.penalty,
         "events": _url(contest, "/events", choices),
-        "stamp": stamp_of(_state(session, contest, board, snapshot)),
+        "stamp": stamp_of(_state(session, contest, board, whole)),
     }
     return board, cached, values
 
@@ -158,14 +178,15 @@ def _links(
     viewer: access.Viewer, view: View, own: int | None, case_set: CaseSet, *, playable: bool
 ) -> Callable[[Row], str | None]:
     """From a row to the most that the viewer may see of its submission, if that is anything."""
-    contest = view.contest
-    if view.past:
-        query = f"?set=provisional&round={view.round}"
-        return lambda row: f"/submissions/{row.submission}/cases{query}" if playable else None
-    sees_all = access.runs(viewer, contest) or access.sources_are_open(contest)
+    contest, is_staff = view.contest, access.runs(viewer, view.contest)
+    sees_all = is_staff or access.sources_are_open(contest)
     moves = {baseline: access.public_moves(viewer, contest, baseline) for baseline in (False, True)}
 
     def link(row: Row) -> str | None:
+        if not row.submission or (row.reference and not is_staff):
+            return None
+        if view.past:
+            return f"/submissions/{row.submission}/cases?set=provisional&round={view.round}" if playable else None
         if sees_all or row.entrant == own:
             return f"/submissions/{row.submission}"
         if not (playable and (open_sets := moves[row.baseline])):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Annotated, Any, Self
 
 from fastapi import Depends, Query, Request, Response
@@ -10,6 +11,7 @@ from sqlalchemy.orm import Session
 from starlette.datastructures import FormData
 
 from judge.contests.participants.identities import Directory
+from judge.contests.sections import sections_of
 from judge.errors import BadInput
 from judge.schemas.fields import MAX_ID
 from judge.schemas.labels import label_of
@@ -69,6 +71,7 @@ class OrganiserRequest(ManagedContest):
     ) -> Response:
         """`filled` is what the page's fields hold until something is typed."""
         shared = layout_values(session, contest, self.user) | form_values((filled or {}) | self.typed, self.refusal)
+        shared["read_sections"] = partial(sections_of, session, contest)
         shared["directory"] = Directory(session, contest.id)
         return self.page.render(f"organise/{name}.html", organise_url=self.url, **shared, **values)
 
@@ -89,4 +92,9 @@ def _organiser_request(slug: str, page: UserPage, form: TheForm) -> OrganiserReq
     return OrganiserRequest(page.backend, page.user, slug, page, texts_of(form)).checked()
 
 
+def _staff_request(slug: str, page: UserPage, form: TheForm) -> OrganiserRequest:
+    return OrganiserRequest(page.backend, page.user, slug, page, texts_of(form), for_staff=True).checked()
+
+
 TheOrganiserRequest = Annotated[OrganiserRequest, Depends(_organiser_request)]
+TheStaffRequest = Annotated[OrganiserRequest, Depends(_staff_request)]

@@ -9,6 +9,7 @@ from sqlalchemy import select
 
 from judge.contests import access, dashboard
 from judge.contests.config import creation, edits
+from judge.contests.config.baselines import BOT_FIELDS
 from judge.contests.config.descriptions import describe_contest
 from judge.contests.config.spec import suggest_slug
 from judge.contests.extensions import running_extensions
@@ -127,6 +128,8 @@ def save_from_form(managed: TheOrganiserRequest, form: TheForm) -> Response:
         draft = draft_of(managed.typed | {"slug": stored.slug}, game, stored.rules)
         with managed.write() as (session, contest):
             require_merged(managed.typed, contest, game)
+            for field in BOT_FIELDS:  # They have a page of their own.
+                setattr(draft, field, getattr(contest, field))
             plan = edits.plan_changes(session, managed.user, contest, draft)
             preview = _preview(draft, managed.user, plan)
             if plan.by_rejudge and step == "rejudge":

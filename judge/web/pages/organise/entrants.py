@@ -3,22 +3,27 @@
 from dataclasses import replace
 from functools import partial
 from typing import Annotated
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Query, Response
 
 from judge.accounts import administration
 from judge.contests import access
+from judge.contests.grading import extensions, grades
+from judge.contests.leaderboard.selection import View
+from judge.contests.marks.scale import marks_of
 from judge.contests.participants import entrants, identities
-from judge.contests.state import is_over_for
 from judge.contests.submissions import details
 from judge.errors import BadInput
 from judge.schemas.fields import MAX_ID
-from judge.schemas.management import Extension, NewEntrant, Placement, Reason
+from judge.schemas.management import Extension, NewEntrant, NewMark, Placement, Reason, SectionExtension
 from judge.schemas.refusals import NotFound
-from judge.store.models import Entrant, utc_now
+from judge.store.models import Entrant
+from judge.web.api.common import Section
 from judge.web.deadline_retries import retried_near_deadline
 from judge.web.forms import checked
-from judge.web.pages.organise.context import PREFIX, TheOrganiserRequest
+from judge.web.pages.organise.context import PREFIX, TheOrganiserRequest, TheStaffRequest
+from judge.web.pages.organise.spec_form import read_number
 from judge.web.pages.organise.times import read_time, time_fields
 
 PAGE_SIZE = 50
@@ -28,12 +33,13 @@ router = APIRouter(prefix=f"{PREFIX}/entrants")
 
 @router.get("")
 def list_entrants(
-    managed: TheOrganiserRequest,
+    managed: TheStaffRequest,
     search: Annotated[str, Query(max_length=100)] = "",
     offset: Annotated[int, Query(ge=0, le=MAX_ID)] = 0,
+    section: Section = "",
 ) -> Response:
     with managed.read() as (session, contest):
-        found = entrants.search_entrants(session, contest, search)
+        found = entrants.search_entrants(session, contest, search, section)
         offset = min(offset, max(0, len(found) - 1) // PAGE_SIZE * PAGE_SIZE)
         shown = found[offset : offset + PAGE_SIZE]
         return managed.render(
@@ -44,6 +50,7 @@ def list_entrants(
             sent=entrants.submission_counts(session, shown),
             total=len(found),
             search=search,
+            section=section,
             offset=offset,
             size=PAGE_SIZE,
         )
@@ -58,7 +65,7 @@ def add_entrant(managed: TheOrganiserRequest) -> Response:
 
 
 @router.get("/{id}")
-def show_entrant(id: int, managed: TheOrganiserRequest) -> Response:
+def show_entrant(id: int, managed: TheStaffRequest) -> Response:
     with managed.read() as (session, contest):
         everyone = entrants.all_entrants(session, contest)
         entrant = entrants.find_entrant(session, contest, id)
@@ -72,7 +79,7 @@ def show_entrant(id: int, managed: TheOrganiserRequest) -> Response:
             resettable=[
                 each.id for each in entrant.members if not access.reset_refusal(session, managed.user, each.user)
             ],
-            over=is_over_for(contest, entrant, utc_now()),
+            marks=marks_of(session, View(contest), entrant.members),
             submissions=identities.with_senders(session, details.contest_submissions(session, contest, id)),
             password=None,
         )
@@ -80,15 +87,39 @@ def show_entrant(id: int, managed: TheOrganiserRequest) -> Response:
 
 @router.post("/{id}/deadline")
 @retried_near_deadline
-def extend(id: int, managed: TheOrganiserRequest) -> Response:
+def extend(id: int, managed: TheStaffRequest) -> Response:
     with managed.change(partial(show_entrant, id)) as (session, contest):
         entrant = entrants.find_entrant(session, contest, id)
         ends_at = checked(Extension, ends_at=read_time(managed.typed, "ends_at")).ends_at
         if ends_at != entrant.ends_at:
             managed.require_unchanged(entrant.ends_at, "Their deadline was changed")
-            entrants.extend(session, managed.user, contest, entrant, ends_at)
-        notice = "Their deadline is extended." if ends_at else "They have the same deadline as everyone else."
+            extensions.extend(session, managed.user, contest, entrant, ends_at)
+        notice = "Their deadline is extended." if ends_at else "Their own extension is taken back."
         return managed.redirect(f"/entrants/{id}", notice)
+
+
+@router.post("/{id}/mark")
+def set_mark(id: int, managed: TheStaffRequest) -> Response:
+    with managed.change(partial(show_entrant, id)) as (session, contest):
+        username = _require_member(entrants.find_entrant(session, contest, id), managed.text("member"))
+        managed.require_unchanged(entrants.find_member(session, contest, username).mark, "Their mark was changed")
+        wanted = checked(NewMark, mark=read_number(managed.typed, "mark"), reason=managed.text("reason"))
+        grades.set_mark(session, managed.user, contest, username, wanted)
+        notice = "They have the mark that their bot earns." if wanted.mark is None else "Their mark is set."
+        return managed.redirect(f"/entrants/{id}", notice)
+
+
+@router.post("/section")
+@retried_near_deadline
+def extend_section(managed: TheStaffRequest) -> Response:
+    with managed.change(list_entrants) as (session, contest):
+        ends_at = None if managed.text("take_back") else read_time(managed.typed, "ends_at")
+        if ends_at is None and not managed.text("take_back"):
+            raise BadInput("bad_field", "ends_at: choose a day and a time.", "ends_at")
+        wanted = checked(SectionExtension, section=managed.text("section"), ends_at=ends_at)
+        extensions.extend_section(session, managed.user, contest, wanted.section, wanted.ends_at)
+        notice = "The section's deadline is extended." if ends_at else "The section's extension is taken back."
+        return managed.redirect(f"/entrants?{urlencode({'section': wanted.section})}", notice)
 
 
 @router.post("/{id}/disqualify")

@@ -2,22 +2,23 @@
 
 from fastapi import APIRouter, Response
 
-from judge.contests import dashboard, freeze
+from judge.contests import access, dashboard, freeze
 from judge.contests.config import edits
 from judge.contests.judging import rounds
+from judge.contests.marks.warnings import reference_warnings
 from judge.errors import BadInput
 from judge.scheduling.workers import offered_languages
 from judge.schemas.management import NewDeadline
 from judge.web.deadline_retries import retried_near_deadline
 from judge.web.forms import checked
-from judge.web.pages.organise.context import PREFIX, TheOrganiserRequest
+from judge.web.pages.organise.context import PREFIX, TheOrganiserRequest, TheStaffRequest
 from judge.web.pages.organise.times import read_time, time_fields
 
 router = APIRouter(prefix=PREFIX)
 
 
 @router.get("")
-def overview(managed: TheOrganiserRequest) -> Response:
+def overview(managed: TheStaffRequest) -> Response:
     with managed.read() as (session, contest):
         return managed.render(
             session,
@@ -27,7 +28,8 @@ def overview(managed: TheOrganiserRequest) -> Response:
             counts=dashboard.counts_of(session, [contest])[contest.slug],
             alerts=dashboard.alerts_of(session, contest),
             has_workers=bool(offered_languages(session)),
-            invitation=contest.invitation,
+            invitation=contest.invitation if access.owns(managed.user, contest) else None,
+            reference_warnings=reference_warnings(session, contest),
             unfrozen_at=contest.unfrozen_at,
         )
 

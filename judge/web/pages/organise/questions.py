@@ -7,13 +7,13 @@ from fastapi import APIRouter, Response
 from judge.contests import dashboard, messages
 from judge.schemas.entries import NewAnswer, NewText
 from judge.web.forms import checked
-from judge.web.pages.organise.context import PREFIX, OptionalId, OrganiserRequest, TheOrganiserRequest
+from judge.web.pages.organise.context import PREFIX, OptionalId, OrganiserRequest, TheStaffRequest
 
 router = APIRouter(prefix=PREFIX)
 
 
 @router.get("/questions")
-def list_questions(managed: TheOrganiserRequest, before: OptionalId = None) -> Response:
+def list_questions(managed: TheStaffRequest, before: OptionalId = None) -> Response:
     return _page(managed, before, None)
 
 
@@ -33,14 +33,14 @@ def _page(managed: OrganiserRequest, before: int | None, answering: int | None) 
 
 
 @router.post("/announcements")
-def announce(managed: TheOrganiserRequest) -> Response:
+def announce(managed: TheStaffRequest) -> Response:
     with managed.change(list_questions) as (session, contest):
         messages.announce(session, managed.user, contest, checked(NewText, text=managed.text("text")).text)
         return managed.redirect("/questions", "Your announcement is out.")
 
 
 @router.post("/questions/{id}/answer")
-def answer(id: int, managed: TheOrganiserRequest, before: OptionalId = None) -> Response:
+def answer(id: int, managed: TheStaffRequest, before: OptionalId = None) -> Response:
     with managed.change(partial(_page, before=before, answering=id)) as (session, contest):
         managed.require_unchanged(
             messages.find_question(session, contest, id).answered_at, "This question was answered"

@@ -10,7 +10,8 @@ from judge.contests.participants import entrants, identities
 from judge.contests.submissions import details, sources
 from judge.schemas.refusals import NotFound
 from judge.web import downloads
-from judge.web.pages.organise.context import PREFIX, OptionalId, TheOrganiserRequest
+from judge.web.api.common import Section
+from judge.web.pages.organise.context import PREFIX, OptionalId, TheStaffRequest
 
 SHOWN_LINES = 2_000
 
@@ -18,9 +19,11 @@ router = APIRouter(prefix=PREFIX)
 
 
 @router.get("/submissions")
-def list_submissions(managed: TheOrganiserRequest, entrant: OptionalId = None, before: OptionalId = None) -> Response:
+def list_submissions(
+    managed: TheStaffRequest, entrant: OptionalId = None, before: OptionalId = None, section: Section = ""
+) -> Response:
     with managed.read() as (session, contest):
-        found = details.contest_submissions(session, contest, entrant, before=before)
+        found = details.contest_submissions(session, contest, entrant, before=before, section=section)
         return managed.render(
             session,
             contest,
@@ -29,11 +32,12 @@ def list_submissions(managed: TheOrganiserRequest, entrant: OptionalId = None, b
             submissions=identities.with_senders(session, found),
             size=details.PAGE_SIZE,
             before=before,
+            section=section,
         )
 
 
 @router.get("/flags")
-def list_flags(managed: TheOrganiserRequest) -> Response:
+def list_flags(managed: TheStaffRequest) -> Response:
     with managed.read() as (session, contest):
         return managed.render(
             session, contest, "flags", flags=sorted(flags(session, contest), key=lambda it: it.starter)
@@ -41,7 +45,7 @@ def list_flags(managed: TheOrganiserRequest) -> Response:
 
 
 @router.get("/submissions/{id}/compare/{other}")
-def compare_sources(id: int, other: int, managed: TheOrganiserRequest) -> Response:
+def compare_sources(id: int, other: int, managed: TheStaffRequest) -> Response:
     with managed.read() as (session, contest):
         accesses = [access.submission_access(session, managed.user, number) for number in (id, other)]
         if any(allowed.submission.entrant.contest_id != contest.id for allowed in accesses):
@@ -58,31 +62,31 @@ def compare_sources(id: int, other: int, managed: TheOrganiserRequest) -> Respon
 
 
 @router.get("/exports")
-def list_exports(managed: TheOrganiserRequest) -> Response:
+def list_exports(managed: TheStaffRequest, section: Section = "") -> Response:
     with managed.read() as (session, contest):
-        return managed.render(session, contest, "exports")
+        return managed.render(session, contest, "exports", section=section)
 
 
 @router.get("/standings.csv")
-def export_spreadsheet(managed: TheOrganiserRequest, live: bool = False) -> Response:
-    return downloads.spreadsheet(managed, live)
+def export_spreadsheet(managed: TheStaffRequest, live: bool = False, section: Section = "") -> Response:
+    return downloads.spreadsheet(managed, live, section)
 
 
 @router.get("/standings.json")
-def export_standings(managed: TheOrganiserRequest, live: bool = False) -> Response:
+def export_standings(managed: TheStaffRequest, live: bool = False, section: Section = "") -> Response:
     with managed.read() as (session, contest):
-        found = grades(session, access.visible_view(managed.user, contest, live))
+        found = grades(session, access.visible_view(managed.user, contest, live), section)
     name = f"{contest.slug}-{'frozen-' * found.frozen}{found.set}.json"
     return Response(found.model_dump_json(indent=2), media_type="application/json", headers=downloads.attachment(name))
 
 
 @router.get("/sources.zip")
-def export_sources(managed: TheOrganiserRequest, live: bool = False) -> Response:
-    return downloads.sources(managed, live)
+def export_sources(managed: TheStaffRequest, live: bool = False, section: Section = "") -> Response:
+    return downloads.sources(managed, live, section)
 
 
 @router.get("/log")
-def show_log(managed: TheOrganiserRequest, before: OptionalId = None) -> Response:
+def show_log(managed: TheStaffRequest, before: OptionalId = None) -> Response:
     with managed.read() as (session, contest):
         events = audit.read_log(session, access.contest_audit_events(contest), before)
         return managed.render(session, contest, "contest_log", events=events, size=audit.PAGE_SIZE, before=before)

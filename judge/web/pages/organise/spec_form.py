@@ -15,7 +15,7 @@ from judge.web.pages.organise.times import read_time, time_fields
 from judge.web.pages.organise.word_lists import KINDS, list_of
 from submissions.languages import all_languages
 
-TIMES = ("starts_at", "ends_at", "freeze_at")
+TIMES = ("starts_at", "ends_at", "freeze_at", "late_until")
 _SWITCHES = ("open_sources", "every_secret", "isolated")
 _WHOLE = re.compile(r"[0-9]{1,12}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,3}")
 _DECIMAL = re.compile(r"[0-9]{1,9}(?:\.[0-9]{0,30})?|\.[0-9]{1,30}")
@@ -36,7 +36,10 @@ def defaults_of(game: Game) -> dict[str, float]:
 def fields_of(contest: Contest, game: Game) -> dict[str, str]:
     """Sending these back changes nothing."""
     spec, rules = spec_of(contest), contest.rules
-    typed = {name: getattr(spec, name) for name in ("title", "statement", "access")}
+    typed = {name: getattr(spec, name) for name in ("title", "statement", "access", "board")}
+    typed |= (
+        {"late_penalty_per_day": f"{100 * contest.late_penalty_per_day:.10g}"} if contest.late_penalty_per_day else {}
+    )
     typed |= {"tie_break": "bytes"} if spec.tie_break == "bytes" else {}
     typed |= {"scoring": "raw"} if spec.scoring == "raw" else {}
     for name in TIMES:
@@ -60,11 +63,17 @@ def draft_of(typed: dict[str, str], game: Game, stored: Rules | None) -> Contest
     """`stored` are the rules of the contest that is being edited."""
     fields: dict[str, Any] = {"game": game.name, "limits": {}, "quotas": {}, "settings": {}}
     fields |= {name: typed.get(name, "") for name in ("title", "statement")}
-    fields |= {name: typed[name].strip() for name in ("slug", "access", "scoring", "tie_break") if name in typed}
+    fields |= {
+        name: typed[name].strip() for name in ("slug", "access", "board", "scoring", "tie_break") if name in typed
+    }
     fields |= {name: read_time(typed, name) for name in TIMES}
     fields |= {name: bool(typed.get(name)) for name in _SWITCHES}
     fields |= {kind: list(words) for kind in KINDS if (words := list_of(typed, kind, stored))}
     fields["languages"] = [each.id for each in all_languages() if typed.get(f"languages.{each.id}")] or None
+    percent = read_number(typed, "late_penalty_per_day") or 0
+    if percent > 100:
+        raise BadInput("bad_field", "late_penalty_per_day: it can be at most 100%.", "late_penalty_per_day")
+    fields["late_penalty_per_day"] = round(percent / 100, 12)
     for name in defaults_of(game):
         if text := typed.get(name, "").strip():
             group, _, key = name.rpartition(".")
@@ -79,6 +88,14 @@ def draft_of(typed: dict[str, str], game: Game, stored: Rules | None) -> Contest
         return draft_contest(checked(NewContest, **fields))
     except BadInput as error:
         raise _with_setting_field(error, game) from None
+
+
+def read_number(typed: dict[str, str], name: str) -> float | None:
+    """A mark or a percentage, which may have a decimal comma."""
+    text = typed.get(name, "").strip().removesuffix("%").strip()
+    if text and not _DECIMAL.fullmatch(text := re.sub(r",(?=\d{1,2}$)", ".", text)):
+        raise BadInput("bad_field", f"{name}: write a number, such as 10 or 7.5.", name)
+    return float(text) if text else None
 
 
 def _number(name: str, text: str) -> float:

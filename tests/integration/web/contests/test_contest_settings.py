@@ -24,7 +24,7 @@ def create(web, admin):
 def test_own_lists_are_stored_shown_and_downloaded(web, create):
     contest = create("wordle", words="E\u0301cole\r\nёжики\r\n", guesses=["λόγος"], settings={"limit": 4}).json()
     assert (contest["settings"], contest["warnings"]) == ({"limit": 4, "penalty": 20}, [])
-    assert web.get("/api/v1/contests/own").json() == contest | {"manager": False}
+    assert web.get("/api/v1/contests/own").json() == contest | {"manager": False, "staff": False}
     assert web.get(contest["lists"]["words"]).content.decode() == "école\nёжики\n"
     assert web.get(contest["lists"]["allowed"]).text == "école\nёжики\nλόγος\n"
     page = web.get("/contests/own").text

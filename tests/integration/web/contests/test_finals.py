@@ -47,24 +47,25 @@ def test_a_contest_without_entrants_becomes_final_after_the_grace(cup):
 
 
 @on_sqlite
-def test_the_final_waits_for_an_extension(cup):
+def test_the_final_waits_for_an_extension_while_the_board_is_frozen(cup):
     cup.judged("ada", 5)
     cup.judged("bob", 6)
-    ada, bob = (f"/entrants/{cup.entrant(who)}/deadline" for who in ("ada", "bob"))
+    bob = f"/entrants/{cup.entrant('bob')}/deadline"
     assert refused(cup.send("PUT", bob, ends_at=soon(hours=2)))[1] == "no_deadline"
     cup.do("PUT", "/deadline", ends_at=soon(hours=1))
     assert refused(cup.send("PUT", bob, ends_at=soon(minutes=5))) == (422, "bad_field", "ends_at")
     cup.do("PUT", bob, ends_at=soon(hours=2))
+    cup.set(freeze_at=utc_now())
     cup.close()
-    assert refused(cup.send("PUT", ada, ends_at=soon(hours=2)))[1] == "deadline_passed"
     cup.advance()
     assert (cup.play(), cup.state()) == ([], "judging")
     assert [cup.get("/entry", who)["can_submit"] for who in ("ada", "bob")] == [False, True]
     cup.submit("bob", 3)
     cup.wait(hours=2)
     cup.settle()
+    cup.do("POST", "/unfreeze")
     assert (cup.state(), cup.board()) == ("final", [(1, "bob", 3), (2, "ada", 5)])
-    assert cup.acts() == ["deadline_moved", "deadline_extended"]
+    assert cup.acts() == ["deadline_moved", "deadline_extended", "freeze_lifted"]
 
 
 @on_sqlite

@@ -10,14 +10,15 @@ from sqlalchemy import select, update
 from judge.accounts.setup import setup_token
 from judge.accounts.users import find_user, new_password_hash
 from judge.store.models import Base, Role, User, utc_now
-from tests.support.cup import soon
+from tests.support.cup import bot, soon
 from tests.support.forms import alert, be, form_of
 from tests.support.routes import pages_of
 
 PASSWORD = "correct horse"
 HOME, DESK = "/contests/test", "/contests/test/organise"
 ENTRANT = f"{DESK}/entrants/1"
-ROSTER = {"file": ("class.csv", b"name,id\nGrace Hopper,7\n")}
+ROSTER = {"file": ("class.csv", b"name,id,section\nGrace Hopper,7,A\n")}
+REFERENCES, BOT = f"{DESK}/references", {"file": ("bot.py", bot(5))}
 
 
 def clock(days):
@@ -80,6 +81,14 @@ def with_class(cup):
     cup.do("POST", "/roster", files=ROSTER)
 
 
+def with_staff(cup):
+    cup.do("PUT", "/staff/ada")
+
+
+def with_reference(cup):
+    cup.edit(references=[{"name": "Pass", "filename": "pass.py", "source": bot(5).decode()}])
+
+
 def queued(cup):
     return {"id": cup.submit("ada")}
 
@@ -139,6 +148,24 @@ FORMS = {
             "/entrants/{id}/disqualify": Use(
                 "root", ENTRANT, f"{ENTRANT}/disqualify", {"reason": "One"}, {"reason": "Other"}
             ),
+            "/entrants/{id}/mark": Use(
+                "root", ENTRANT, f"{ENTRANT}/mark", {"mark": "7,5", "reason": "One"}, {"mark": "8", "reason": "Other"}
+            ),
+            "/entrants/section": Use(
+                "root",
+                f"{DESK}/entrants",
+                f"{DESK}/entrants/section",
+                {"section": "A", "ends_at": clock(3)},
+                before=with_class,
+            ),
+            "/staff": Use("root", f"{DESK}/staff", f"{DESK}/staff", {"username": "ada"}),
+            "/staff/remove": Use("root", f"{DESK}/staff", f"{DESK}/staff/remove", before=with_staff),
+            "/references": Use("root", REFERENCES, REFERENCES, {"name": "Pass", "mark": "60"}, files=BOT),
+            "/references/remove": Use("root", REFERENCES, f"{REFERENCES}/remove", {}, {}, with_reference),
+            "/references/baselines": Use(
+                "root", REFERENCES, f"{REFERENCES}/baselines", {"baseline": "random"}, {"baseline": "minimax"}
+            ),
+            "/references/starters": Use("root", REFERENCES, f"{REFERENCES}/starters", files=BOT),
             "/entrants/{id}/restore": Use("root", ENTRANT, f"{ENTRANT}/restore", {}, {}, disqualified),
             "/entrants/{id}/move": Use("root", ENTRANT, f"{ENTRANT}/move", {"team": "Owls"}),
             "/entrants/{id}/password": Use("root", ENTRANT, f"{ENTRANT}/password"),
@@ -157,6 +184,7 @@ NOT_STORED = {
     "/contests/{slug}": "An upload has an idempotency key, as in the API. test_submit_pages.py sends it twice.",
     "/contests/{slug}/try": "A try uses no quota, and each one is meant to play.",
     "/contests/{slug}/drafts": "It keeps the text that it replaces. test_saved_drafts.py sends one twice.",
+    "/contests/{slug}/organise/gradebook": "It changes nothing.",
     "/editor/read": "It changes nothing.",
     "/organise/statement": "It changes nothing.",
     "/play/{name}": "It changes nothing.",

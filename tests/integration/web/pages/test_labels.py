@@ -56,7 +56,7 @@ def test_lists_of_submissions_show_both_sets_once_the_final_is_public(cup, who, 
     assert "7.000" not in read(cup, who, path)
     assert cup.get("//submissions", "ada")["submissions"][0].get("final") is None
     cup.do("POST", "/unfreeze")
-    assert re.search("Provisional cost .*Final cost .*5.000 .*7.000", read(cup, who, path))
+    assert re.search("Provisional score .*Final score .*5.000 .*7.000", read(cup, who, path))
     assert cup.get("//submissions", "ada")["submissions"][0]["final"]["cost"] == 7
 
 

@@ -1,0 +1,1 @@
+"""Marks: what a bot earns against the references, less any penalty for lateness."""
