@@ -11,7 +11,7 @@ from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
 from judge.store.database import insert_if_missing
-from judge.store.models import File, FilePiece, ProgramFile, Submission
+from judge.store.models import Base, File, FilePiece, Submission
 from submissions.intake.zips import Member
 
 
@@ -49,6 +49,10 @@ def store_content(session: Session, digest: str, content: bytes) -> None:
         insert_if_missing(session, File, sha256=digest, content=content)
 
 
+def read_content(session: Session, digest: str) -> bytes:
+    return session.execute(select(File.content).filter_by(sha256=digest)).scalar_one()
+
+
 def add_files(session: Session, submission_id: int, members: Mapping[str, Member], manifest: Manifest) -> None:
     missing = [path for path, pieces in manifest.items() if not all(_is_kept(session, each.sha256) for each in pieces)]
     for path in missing:
@@ -78,7 +82,7 @@ def open_files(session: Session, manifest: Manifest) -> dict[str, Member]:
 
     def contents(pieces: tuple[Piece, ...]) -> Iterator[bytes]:
         for piece in pieces:
-            yield session.execute(select(File.content).filter_by(sha256=piece.sha256)).scalar_one()
+            yield read_content(session, piece.sha256)
 
     return {path: Member(sum(each.size for each in own), partial(contents, own)) for path, own in manifest.items()}
 
@@ -96,7 +100,9 @@ def pieces_sent(session: Session, user_id: int, since: datetime) -> set[Piece]:
 
 
 def delete_unused_files(session: Session) -> None:
-    unused = [~select(user.sha256).where(user.sha256 == File.sha256).exists() for user in (ProgramFile, FilePiece)]
+    keys = (key for table in Base.metadata.tables.values() for key in table.foreign_keys)
+    uses = [key.parent for key in keys if key.column.table is File.__table__]
+    unused = [~select(column).where(column == File.sha256).exists() for column in uses]
     for digest in session.scalars(select(File.sha256).where(*unused).with_for_update(skip_locked=True)).all():
         # A use that was committed while the row was being locked is seen only by a new statement.
         session.execute(delete(File).where(File.sha256 == digest, *unused))

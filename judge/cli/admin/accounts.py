@@ -51,6 +51,17 @@ def reset_password(
     call.output(new, lambda: say(f"{line}\n{new.password}"))
 
 
+@site_command(user_app)
+def delete(
+    call: Call,
+    name: Name,
+    confirm: Annotated[str, typer.Option(metavar="NAME", help="The name again. This cannot be undone.")],
+) -> None:
+    """Delete someone's account. Its results stay, without its name."""
+    done = call.client.delete_user(name, confirm)
+    call.output(done, lambda: say(f"The account {done.deleted} is deleted."))
+
+
 @site_command(site_app)
 def status(call: Call) -> None:
     """Show the workers, the queue, and what the judge failed on."""

@@ -97,7 +97,7 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
 
 def _split(text: str, separator: str) -> Iterator[list[re.Match[str]]]:
     """Each row's cells. Group 1 is the cell as written, and group 2 what its quotes hold. `csv` gives no positions."""
-    pattern = re.compile(rf'( *+"((?:[^"]++|"")*+)" *+|(?! *+")[^{separator}\r\n]*+)({separator}|\r{{0,2}}\n|\r|\Z)')
+    pattern = re.compile(rf'( *+"((?>(?:[^"]++|"")*))" *+|(?! *+")[^{separator}\r\n]*+)({separator}|\r{{0,2}}\n|\r|\Z)')
     at, line, total = 0, 1, 0
     row: list[re.Match[str]] = []
     while at < len(text) or row:

@@ -10,9 +10,13 @@ from judge.accounts import self_service
 from judge.accounts.administration import require_other_admin
 from judge.accounts.audit import record
 from judge.accounts.codes import new_code
+from judge.accounts.users import is_named, unknown_user
+from judge.contests.privacy.contest_deletion import delete_archives
+from judge.errors import BadInput
 from judge.outcomes import Outcome
 from judge.scheduling.completion import cancel_evaluations
 from judge.scheduling.sweep import delete_trials
+from judge.schemas.refusals import Conflict, NotSignedIn
 from judge.store.database import Database
 from judge.store.files import delete_unused_files
 from judge.store.models import (
@@ -43,13 +47,27 @@ _ABOUT_A_PERSON = ("disqualified", "member_placed")
 def delete_account(database: Database, user: User, password: str, name: str, archives: Path) -> None:
     """`archives` is the folder in which the archives of finished contests are kept."""
     self_service.confirm_deletion(user, password, name)
+    _delete(database, user, user, archives)
+
+
+def delete_other_account(database: Database, admin: User, user: User, confirm: str, archives: Path) -> None:
+    if user.id == admin.id:
+        raise Conflict("own_account", "Delete your own account on your account page, which asks for your password.")
+    if not is_named(user, confirm):
+        raise BadInput("not_confirmed", f"To delete this account, confirm with its name, {user.name}.", "confirm")
+    try:
+        _delete(database, admin, user, archives)
+    except NotSignedIn:  # It is the other account that has gone meanwhile, and not the admin's.
+        raise unknown_user(user.name) from None
+
+
+def _delete(database: Database, actor: User, user: User, archives: Path) -> None:
     with database.write() as session:
         _lock_contests(session, user)
         require_other_admin(session, user)
-        slugs, emptied = _erase(session, user)
+        slugs, emptied = _erase(session, actor, user)
     for slug in slugs:
-        for archive in archives.glob(f"{slug}.*.zip"):
-            archive.unlink(missing_ok=True)
+        delete_archives(archives, slug)
     for submission_id in emptied:
         with database.write() as session:  # One at a time, as on SQLite every other writer waits meanwhile.
             _erase_logs(session, submission_id)
@@ -57,11 +75,12 @@ def delete_account(database: Database, user: User, password: str, name: str, arc
 
 def delete_again(session: Session, user_id: int) -> None:
     """For an account that a restore has brought back, in the restore's transaction."""
-    for submission_id in _erase(session, session.get_one(User, user_id))[1]:
+    user = session.get_one(User, user_id)
+    for submission_id in _erase(session, user, user)[1]:
         _erase_logs(session, submission_id)
 
 
-def _erase(session: Session, user: User) -> tuple[Sequence[str], list[int]]:
+def _erase(session: Session, actor: User, user: User) -> tuple[Sequence[str], list[int]]:
     """Returns the slugs of their contests, and the ids of the submissions that have lost their sources."""
     user = self_service.lock_account(session, user)
     slugs = _lock_contests(session, user)  # They may have entered another before their account was locked.
@@ -79,7 +98,7 @@ def _erase(session: Session, user: User) -> tuple[Sequence[str], list[int]]:
     session.execute(update(Contest).where(Contest.organiser_id == user.id).values(organiser_id=None))
     self_service.erase_account(session, user)
     delete_unused_files(session)
-    record(session, user, None, "account_deleted")
+    record(session, actor, None, "account_deleted", subject=None if actor.id == user.id else user)
     return slugs, emptied
 
 

@@ -13,6 +13,7 @@ from judge.store.models import (
     Batch,
     BatchState,
     Contest,
+    DeletedContest,
     Entrant,
     Evaluation,
     Member,
@@ -45,6 +46,7 @@ class PreviousState:
     removed: list[Any]
     """Entrants."""
     signup_closed: bool
+    deleted_slugs: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,7 @@ def read_previous_state(connection: Connection) -> PreviousState:
         {row.key: row for row in connection.execute(contests)} | {row.opened: row for row in connection.execute(past)},
         list(connection.execute(removed)),
         connection.scalar(select(Site.signup_open)) is False,
+        frozenset(connection.scalars(select(DeletedContest.slug))),
     )
 
 
@@ -115,9 +118,13 @@ def _carry_over_restrictions(connection: Connection, previous: PreviousState) ->
     for entrant in previous.removed:
         same = Entrant.id == entrant.id, Entrant.created_at == entrant.created_at
         connection.execute(update(Entrant).where(*same).values(removed_at=entrant.removed_at))
-    contests = select(Contest.id, Contest.key, Contest.invitation, Contest.open_sources, Contest.decided_at)
+    contests = select(
+        Contest.id, Contest.slug, Contest.key, Contest.invitation, Contest.open_sources, Contest.decided_at
+    )
     for old in connection.execute(contests).all():
         if (new := previous.contests.get(old.key)) is None:
+            if old.slug in previous.deleted_slugs:  # Its key may have been published before it was deleted.
+                connection.execute(update(Contest).where(Contest.id == old.id).values(archived_at=utc_now()))
             continue
         values = {"invitation": new.invitation or old.invitation, "open_sources": old.open_sources and new.open_sources}
         if new.is_over and not old.decided_at:  # Its key may have been published, so it must take no more uploads.

@@ -10,8 +10,10 @@ from judge.accounts.users import require_user
 from judge.contests import access
 from judge.contests.games import describe_games
 from judge.contests.languages import describe_languages
+from judge.contests.privacy.deletion import delete_other_account
 from judge.contests.site_status import site_status
 from judge.schemas.accounts import Account, AccountList, NewPassword, NewRole, SiteChange, SiteInfo
+from judge.schemas.contests import Confirmation, Deleted
 from judge.schemas.games import GameList
 from judge.schemas.languages import LanguageList
 from judge.schemas.management import AuditEventList
@@ -93,6 +95,15 @@ def reset_password(name: str, caller: Caller, backend: TheBackend) -> NewPasswor
     """For admins, and for an organiser whose roster made the account. Its sessions and API tokens end."""
     with backend.database.write() as session:
         return administration.reset_password(session, caller, access.resettable_user(session, caller, name))
+
+
+@router.post("/users/{name}/delete", responses=refusals(401, 403, 404, 409, 413))
+def delete_user(name: str, given: Confirmation, caller: Admin, backend: TheBackend) -> Deleted:
+    """For admins: delete someone else's account, as its owner could. It cannot be undone."""
+    with backend.database.read() as session:
+        user = require_user(session, name)
+    delete_other_account(backend.database, caller, user, given.confirm, backend.scratch())
+    return Deleted(deleted=user.name)
 
 
 @router.get("/log", responses=refusals(401, 403))

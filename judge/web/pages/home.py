@@ -40,6 +40,7 @@ class Listing:
 def home(page: Page) -> Response:
     with page.backend.database.read() as session:
         contests = access.visible_contests(session, page.user)
+        has_archived = access.sees_archived_contests(session, page.user)
         tops, extensions = podiums(session, contests), running_extensions(session, contests, page.user)
     listings = [_listing(each, tops[each.id], *extensions.get(each.id, (None, None))) for each in contests]
     on_time = [each for each in listings if not each.extension]
@@ -50,6 +51,7 @@ def home(page: Page) -> Response:
     over = by_state["judging"] + by_state["final"]
     return page.render(
         "board/home.html",
+        has_archived=has_archived,
         running=closing + lasting,
         extended=[each for each in listings if each.extension is Extension.OTHERS],
         due_in=seconds_until(*(time for each in listings for time in (each.starts_at, each.ends_at))),
@@ -57,6 +59,13 @@ def home(page: Page) -> Response:
         upcoming=sorted(by_state["upcoming"], key=lambda each: each.starts_at or utc_now()),
         finished=sorted(over, key=lambda each: each.ends_at or utc_now(), reverse=True),
     )
+
+
+@router.get("/archived")
+def archived(page: Page) -> Response:
+    with page.backend.database.read() as session:
+        contests = access.visible_contests(session, page.user, archived=True)
+    return page.render("board/archived.html", contests=contests[::-1])
 
 
 def _listing(contest: Contest, podium: Podium, extension: Extension | None, own_deadline: datetime | None) -> Listing:

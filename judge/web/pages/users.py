@@ -1,4 +1,4 @@
-"""An admin's page of accounts: roles, forgotten passwords, and whether anyone can sign up."""
+"""An admin's page of accounts: roles, forgotten passwords, deletion, and whether anyone can sign up."""
 
 from dataclasses import asdict, dataclass
 from typing import Annotated, Literal
@@ -9,6 +9,7 @@ from fastapi import APIRouter, Depends, Form, Query, Response
 from judge.accounts import administration
 from judge.accounts.users import require_user
 from judge.contests import access
+from judge.contests.privacy.deletion import delete_other_account
 from judge.errors import BadInput
 from judge.schemas.accounts import NewRole
 from judge.store.models import Role
@@ -76,6 +77,25 @@ def reset_password(name: str, page: AdminPage, position: TheListPosition) -> Res
         new = administration.reset_password(session, page.user, access.resettable_user(session, page.user, name))
     # No redirect: the password would have to travel in the URL.
     return users(page.showing(new_password=new), position)
+
+
+@router.get("/users/{name}/delete")
+def deletion_page(name: str, page: AdminPage, position: TheListPosition) -> Response:
+    with page.backend.database.read() as session:
+        account = require_user(session, name)
+    return page.render("people/delete_user.html", account=account, query=position.query)
+
+
+@router.post("/users/{name}/delete")
+def delete_user(name: str, page: AdminPage, position: TheListPosition, confirm: Text = "", seen: Text = "") -> Response:
+    with page.backend.database.read() as session:
+        user = require_user(session, name)
+    try:
+        require_unchanged(seen, user.id, f"Someone else took the name {user.name}")
+        delete_other_account(page.backend.database, page.user, user, confirm, page.backend.scratch())
+    except BadInput as error:
+        return deletion_page(name, page.showing(refusal=error), position)
+    return see_other(f"/organise/users{position.query}", f"The account {user.name} is deleted.")
 
 
 @router.post("/signup")

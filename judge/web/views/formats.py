@@ -5,23 +5,27 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
-from urllib.parse import urlencode
+from urllib.parse import unquote, urlencode
 
 import nh3
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline, emphasis
+from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from judge.contests.languages import language_names
 from judge.contests.state import UTC_TIME
 from judge.games import Game
 from judge.games.rules import KIB, MIB
+from judge.schemas.attachments import is_attachment_name, normalised_name, picture_type, url_of
 from judge.schemas.specs import MAX_STATEMENT
+from judge.web.views.formulas import MATHML, formulas
 
 MOST_IN_LINKS = 4 * MAX_STATEMENT
 """Characters. Each use of a `[name]: url` repeats the URL, so past this they stay as they were typed."""
 MOST_CELLS = 5_000
 """In all tables of a text. A short row is filled up to its table's width, so past this they stay as typed."""
+_TAGS, _ATTRIBUTES = nh3.ALLOWED_TAGS | set(MATHML), nh3.ALLOWED_ATTRIBUTES | MATHML
 _RULE = re.compile(r"[ \t>|:-]+")
 _SPECIAL_NAME = re.compile(r"__[a-z]+(?:_[a-z]+){0,3}__")
 _OPERAND = re.compile(r"[A-Za-z0-9)\]]")
@@ -29,14 +33,23 @@ _TAG_OR_TIME = re.compile(rf"""<(?>(?:[^>"]|"[^"]*")*)>|{UTC_TIME.pattern}""")
 _SPANS = ((86_400, "day"), (3_600, "hour"), (60, "minute"), (1, "second"))
 
 
-def markdown(text: str, under: int = 2) -> Markup:
-    """`under` is the level of the heading that it stands under. HTML stays text, and a picture becomes a link."""
-    return local_times(_rendered(text, under))
+def markdown(text: str, under: int = 2, slug: str | None = None) -> Markup:
+    """`under` is the level of the heading that it stands under. HTML stays text.
+
+    With a contest's `slug`, a bare file name leads to its attachment. Any other picture becomes a link.
+    """
+    return local_times(_rendered(text, under, slug))
+
+
+def attachments_in(statement: str) -> list[str]:
+    """The names of those that it shows or links to."""
+    _, tokens = _parsed(statement, with_formulas=True)
+    return list(dict.fromkeys(filter(None, map(_attachment_of, _links(tokens)))))
 
 
 def excerpt(text: str, length: int) -> Markup:
     """The start of a Markdown text, on one line."""
-    plain = _rendered(text, 2).striptags()
+    plain = _rendered(text, 2, None, with_formulas=False).striptags()
     return local_times(plain if len(plain) <= length else f"{plain[:length].rstrip()}\N{HORIZONTAL ELLIPSIS}")
 
 
@@ -64,23 +77,51 @@ def _emphasis(state: StateInline, silent: bool) -> bool:
     return found
 
 
-@lru_cache(maxsize=256)
-def _rendered(text: str, under: int) -> Markup:
-    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
+def _parsed(text: str, *, with_formulas: bool) -> tuple[MarkdownIt, list[Token]]:
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    if with_formulas:
+        parser.use(formulas)
     parser.inline.ruler.at("emphasis", _emphasis)
     text = text[:MAX_STATEMENT]  # A form shows its preview again also when it is refused for its length.
     if _table_cells(text) > min(MOST_CELLS, len(text)):
         parser.disable("table")
     tokens = parser.parse(text)
-    links = (child.attrs for token in tokens for child in token.children or () if child.type == "link_open")
-    if sum(len(str(value)) for link in links for value in link.values()) > MOST_IN_LINKS:
+    if sum(len(str(value)) for link in _links(tokens) for value in link.attrs.values()) > MOST_IN_LINKS:
         tokens = parser.disable("reference").parse(text)
+    return parser, tokens
+
+
+def _links(tokens: list[Token]) -> list[Token]:
+    """With the pictures."""
+    return [child for token in tokens for child in token.children or () if child.type in ("link_open", "image")]
+
+
+def _attachment_of(link: Token) -> str | None:
+    name = normalised_name(unquote(str(link.attrGet("href") or link.attrGet("src")))).removeprefix("./")
+    return name if is_attachment_name(name) else None
+
+
+def _resolve(link: Token, slug: str | None) -> None:
+    name = _attachment_of(link) if slug else None
+    if slug and name:
+        link.attrSet("src" if link.type == "image" else "href", url_of(slug, name))
+    if link.type == "image" and not (name and picture_type(name)):
+        anchor = Markup('<a href="{}">{}</a>').format(link.attrGet("src"), link.content or name or "picture")
+        link.type, link.content = "html_inline", str(anchor)
+
+
+@lru_cache(maxsize=256)
+def _rendered(text: str, under: int, slug: str | None, *, with_formulas: bool = True) -> Markup:
+    parser, tokens = _parsed(text, with_formulas=with_formulas)
+    for link in _links(tokens):
+        _resolve(link, slug)
     headings = [token for token in tokens if token.type in ("heading_open", "heading_close")]
     top = min((int(token.tag[1]) for token in headings), default=1)
     for token in headings:
         token.tag = f"h{min(6, int(token.tag[1]) - top + under + 1)}"
-    html = nh3.clean(parser.renderer.render(tokens, parser.options, {}))
-    return Markup(html.replace("<pre>", '<pre tabindex="0">'))  # What scrolls must be in reach of the keyboard.
+    html = nh3.clean(parser.renderer.render(tokens, parser.options, {}), tags=_TAGS, attributes=_ATTRIBUTES)
+    # What scrolls must be in reach of the keyboard.
+    return Markup(re.sub('<(pre|math display="block")>', r'<\1 tabindex="0">', html))
 
 
 def _table_cells(text: str) -> int:

@@ -18,6 +18,7 @@ from judge.errors import BadInput
 from judge.games import Game, Rules, all_games, get_game
 from judge.games.settings import options_of
 from judge.games.wordlists import LARGEST_FILE
+from judge.schemas.fields import Slug
 from judge.schemas.management import Reason
 from judge.schemas.refusals import Conflict
 from judge.store.models import Contest, User, utc_now
@@ -53,21 +54,23 @@ OrganiserPage = Annotated[SignedInRequest, Depends(_organiser)]
 
 
 @router.get("/organise")
-def my_contests(page: OrganiserPage) -> Response:
+def my_contests(page: OrganiserPage, archived: bool = False) -> Response:
     with page.backend.database.read() as session:
-        found = dashboard.contests_run_by(session, page.user)
+        found = dashboard.contests_run_by(session, page.user, archived=archived)
         counts = dashboard.counts_of(session, found)
         running = running_extensions(session, found, None)
     extended = {contest.slug for contest in found if contest.id in running}
     contests = [(describe_contest(contest, page.user), installed_game(contest)) for contest in found]
-    return page.render("organise/contests.html", contests=contests, counts=counts, extended=extended)
+    return page.render("organise/contests.html", contests=contests, counts=counts, extended=extended, archived=archived)
 
 
 @router.post("/organise/statement")
 @costly
-def preview_markdown(_: OrganiserPage, statement: LongText = "", text: LongText = "") -> Response:
-    """Of a statement, or of the `text` of an answer or an announcement."""
-    return HTMLResponse(markdown((statement or text).replace("\r\n", "\n")))
+def preview_markdown(
+    _: OrganiserPage, statement: LongText = "", text: LongText = "", contest: Slug | None = None
+) -> Response:
+    """Of a statement, whose attachments are those of `contest`, or of the `text` of an answer or an announcement."""
+    return HTMLResponse(markdown((statement or text).replace("\r\n", "\n"), slug=contest))
 
 
 @router.get("/organise/new")
