@@ -7,9 +7,9 @@ from sqlalchemy.orm import Session
 
 from judge.accounts.audit import record
 from judge.contests import access
-from judge.errors import BadInput
 from judge.host import exclusive_lock
 from judge.schemas.fields import MAX_SLUG
+from judge.schemas.refusals import Conflict
 from judge.store.database import insert_if_missing
 from judge.store.files import delete_unused_files
 from judge.store.models import Base, Contest, DeletedContest, Submission, Trial, User
@@ -20,7 +20,7 @@ def delete_contest(session: Session, actor: User, slug: str, confirm: str) -> No
     contest = access.managed_contest(session, actor, slug, "exclusive")
     if confirm.strip() != slug:
         message = f"To delete this contest, confirm with its slug, {slug}, and not {confirm[:MAX_SLUG]!r}."
-        raise BadInput("not_confirmed", message, "confirm")
+        raise Conflict("not_confirmed", message, "confirm")
     # The exclusive lock still lets rows be added that refer to the contest. This one does not.
     session.execute(select(Contest.id).filter_by(id=contest.id).with_for_update())
     trials = session.scalars(select(Trial.submission_id).filter_by(contest_id=contest.id)).all()

@@ -12,7 +12,6 @@ from judge.accounts.audit import record
 from judge.accounts.codes import new_code
 from judge.accounts.users import is_named, unknown_user
 from judge.contests.privacy.contest_deletion import delete_archives
-from judge.errors import BadInput
 from judge.outcomes import Outcome
 from judge.scheduling.completion import cancel_evaluations
 from judge.scheduling.sweep import delete_trials
@@ -54,7 +53,7 @@ def delete_other_account(database: Database, admin: User, user: User, confirm: s
     if user.id == admin.id:
         raise Conflict("own_account", "Delete your own account on your account page, which asks for your password.")
     if not is_named(user, confirm):
-        raise BadInput("not_confirmed", f"To delete this account, confirm with its name, {user.name}.", "confirm")
+        raise Conflict("not_confirmed", f"To delete this account, confirm with its name, {user.name}.", "confirm")
     try:
         _delete(database, admin, user, archives)
     except NotSignedIn:  # It is the other account that has gone meanwhile, and not the admin's.

@@ -138,7 +138,7 @@ def test_deleting_removes_all_of_a_busy_contest_and_nothing_of_another(cup, data
     store_snapshots(database)
     held, old_board = old.lease(), old.board()
 
-    assert refused(old.send("POST", "/delete", confirm="test")) == (422, "not_confirmed", "confirm")
+    assert refused(old.send("POST", "/delete", confirm="test")) == (409, "not_confirmed", "confirm")
     assert old.do("POST", "/delete", confirm="old") == {"deleted": "old"}
     with database.write() as session:
         assert not store_rejection(session, held.lease, "Too late.")
@@ -174,7 +174,7 @@ def test_an_admin_deletes_another_account(cup):
     cup.user("olga", Role.ORGANISER)
     submission = cup.judged("ada")
     assert refused(cup.send("POST", "//users/ada/delete", "olga", confirm="ada"))[0] == 403
-    assert refused(cup.send("POST", "//users/ada/delete", confirm="olga")) == (422, "not_confirmed", "confirm")
+    assert refused(cup.send("POST", "//users/ada/delete", confirm="olga")) == (409, "not_confirmed", "confirm")
     assert refused(cup.send("POST", "//users/root/delete", confirm="root"))[:2] == (409, "own_account")
     assert cup.do("POST", "//users/ada/delete", confirm="Ada") == {"deleted": "ada"}
     assert cup.send("GET", "//account", "ada").status_code == 401
