@@ -12,7 +12,13 @@ class Command(NamedTuple):
 
 GROUPS = {
     "team": ("remote.entry:team_app",),
-    "contest": ("admin.contests:app", "admin.entrants:app", "admin.rejudge:group"),
+    "contest": (
+        "admin.contests:app",
+        "admin.entrants:app",
+        "admin.rejudge:group",
+        "admin.attachments:app",
+        "admin.next_term:app",
+    ),
     "user": ("admin.server:user_app", "admin.accounts:user_app"),
     "site": ("admin.accounts:site_app",),
 }

@@ -3,9 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import IO, Any
+from urllib.parse import quote
 
 from judge.client.connection import LONG_WAIT, Connection, Model, name_in_path, utf8
-from judge.schemas.contests import ContestInfo
+from judge.errors import BadInput
+from judge.schemas.attachments import (
+    MAX_ATTACHMENT_BYTES,
+    AttachmentInfo,
+    AttachmentList,
+    is_attachment_name,
+    normalised_name,
+)
+from judge.schemas.contests import ContestInfo, Deleted
 from judge.schemas.entries import AnnouncementInfo, QuestionInfo
 from judge.schemas.management import (
     AuditEventInfo,
@@ -26,6 +35,13 @@ def as_body(contest: NewContest) -> dict[str, Any]:
     return contest.model_dump(mode="json", exclude_unset=True)
 
 
+def _attachment(name: str) -> str:
+    """A name goes into a path, where `..` would choose another route."""
+    if not is_attachment_name(name := normalised_name(name)):
+        raise BadInput("unknown_attachment", f"There is no attachment called {name[:100]!r}.")
+    return f"/attachments/{quote(name)}"
+
+
 @dataclass(frozen=True)
 class Organiser:
     """Times are sent as they were typed, for the site to check."""
@@ -38,6 +54,28 @@ class Organiser:
 
     def save(self, wanted: NewContest) -> ContestInfo:
         return self._send(ContestInfo, "PUT", "", **as_body(wanted))
+
+    def clone(self, slug: str, starts_at: str, title: str | None) -> ContestInfo:
+        return self._send(ContestInfo, "POST", "/clone", slug=slug, starts_at=starts_at, title=title)
+
+    def set_archived(self, *, archived: bool) -> ContestInfo:
+        return self._send(ContestInfo, "POST", "/archive" if archived else "/unarchive")
+
+    def delete(self, confirm: str) -> Deleted:
+        return self._send(Deleted, "POST", "/delete", confirm=confirm)
+
+    def attachments(self) -> list[AttachmentInfo]:
+        return self.site.get(AttachmentList, f"{self.path}/attachments").attachments
+
+    def attach(self, name: str, content: bytes) -> None:
+        files = {"file": (name, content)}
+        self.site.call(AttachmentList, "POST", f"{self.path}/attachments", files=files, timeout=LONG_WAIT)
+
+    def detach(self, name: str) -> list[AttachmentInfo]:
+        return self._send(AttachmentList, "DELETE", _attachment(name)).attachments
+
+    def download_attachment(self, name: str, file: IO[bytes]) -> None:
+        self.site.download(self.path + _attachment(name), file, MAX_ATTACHMENT_BYTES)
 
     def move_deadline(self, ends_at: str, *, shorten: bool) -> ContestInfo:
         return self._send(ContestInfo, "PUT", "/deadline", ends_at=ends_at, shorten=shorten)

@@ -6,7 +6,7 @@ from typing import IO
 from judge.client.connection import LARGEST_RESPONSE, Connection, checked_slug, name_in_path, utf8
 from judge.client.organising import Organiser, as_body
 from judge.schemas.accounts import Account, AccountList, NewPassword, SiteInfo
-from judge.schemas.contests import ContestInfo, ContestList, RoundInfo, RoundList
+from judge.schemas.contests import ContestInfo, ContestList, Deleted, RoundInfo, RoundList
 from judge.schemas.entries import AnnouncementInfo, AnnouncementList, EntryInfo, QuestionInfo, QuestionList
 from judge.schemas.management import AuditEventInfo, AuditEventList
 from judge.schemas.monitoring import SiteStatus
@@ -30,6 +30,9 @@ class Client(Connection):
     def reset_password(self, name: str) -> NewPassword:
         return self.call(NewPassword, "POST", f"/users/{name_in_path(name)}/reset-password")
 
+    def delete_user(self, name: str, confirm: str) -> Deleted:
+        return self.send(Deleted, "POST", f"/users/{name_in_path(name)}/delete", {"confirm": confirm})
+
     def site(self) -> SiteInfo:
         return self.get(SiteInfo, "/site")
 
@@ -42,8 +45,8 @@ class Client(Connection):
     def log(self, before: int | None) -> list[AuditEventInfo]:
         return self.get(AuditEventList, "/log", before=before).acts
 
-    def contests(self) -> ContestList:
-        return self.get(ContestList, "/contests")
+    def contests(self, *, archived: bool = False) -> ContestList:
+        return self.get(ContestList, "/contests", archived=archived or None)
 
     def contest(self, contest: str) -> ContestInfo:
         return self.get(ContestInfo, _at(contest))

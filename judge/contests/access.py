@@ -151,8 +151,23 @@ def find_contest(session: Session, slug: str, lock: Lock = None) -> Contest:
     return contest
 
 
-def visible_contests(session: Session, viewer: Viewer) -> list[Contest]:
-    return list(session.scalars(select(Contest).where(_shown_to(viewer)).order_by(Contest.id)))
+def visible_contests(session: Session, viewer: Viewer, *, archived: bool = False) -> list[Contest]:
+    """Those that are not archived, or else those that are."""
+    which = Contest.archived_at.is_not(None) if archived else Contest.archived_at.is_(None)
+    return list(session.scalars(select(Contest).where(_shown_to(viewer), which).order_by(Contest.id)))
+
+
+def sees_archived_contests(session: Session, viewer: Viewer) -> bool:
+    return bool(session.scalar(select(Contest.id).where(_shown_to(viewer), Contest.archived_at.is_not(None)).limit(1)))
+
+
+def archived_refusal(contest: Contest) -> Conflict | None:
+    return Conflict("archived", f"{contest.title} is archived, and can only be read.") if contest.archived_at else None
+
+
+def require_not_archived(contest: Contest) -> None:
+    if refusal := archived_refusal(contest):
+        raise refusal
 
 
 def is_public(contest: Contest) -> bool:

@@ -35,9 +35,9 @@ class Alerts:
     final_played: bool
 
 
-def contests_run_by(session: Session, user: User) -> list[Contest]:
+def contests_run_by(session: Session, user: User, *, archived: bool) -> list[Contest]:
     """Newest first."""
-    shown = reversed(access.visible_contests(session, user))
+    shown = reversed(access.visible_contests(session, user, archived=archived))
     return [contest for contest in shown if access.runs(user, contest)]
 
 

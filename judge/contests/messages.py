@@ -47,6 +47,7 @@ def latest_announcement(session: Session, contest: Contest) -> Announcement | No
 
 
 def ask(session: Session, user: User, contest: Contest, text: str) -> QuestionInfo:
+    access.require_not_archived(access.find_contest(session, contest.slug, "shared"))
     asker = lock_account(session, user)
     own = select(func.count()).where(Question.contest_id == contest.id, Question.user_id == user.id)
     if session.execute(own.where(Question.answer.is_(None))).scalar_one() >= MAX_UNANSWERED:

@@ -27,7 +27,7 @@ def state_at(contest: Contest, time: datetime) -> ContestState:
 
 def runs_rounds(contest: Contest, time: datetime) -> bool:
     """A freeze holds them up, since a new round would show what it hides."""
-    return contest.ends_at is None and not is_frozen(contest, time)
+    return contest.ends_at is None and contest.archived_at is None and not is_frozen(contest, time)
 
 
 def is_changing_round(contest: Contest, time: datetime) -> bool:

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from pydantic import BaseModel, Field
 
+from judge.schemas.fields import Line, RequestBody, Slug, Text, Time
 from judge.schemas.terms import ScoreKind
 from submissions.intake.entry import EntryLimits
 
@@ -44,6 +45,7 @@ class ContestInfo(BaseModel):
     ends_at: datetime | None
     freeze_at: datetime | None
     frozen: bool
+    archived: bool = Field(default=False, description="It is off the lists, and read-only for entrants.")
     round: int = Field(default=1, description="From 1. A contest with a deadline stays in its round.")
     round_hours: float = 24
     round_ends_at: datetime | None = Field(
@@ -78,6 +80,23 @@ class ContestInfo(BaseModel):
 
 class ContestList(BaseModel):
     contests: list[ContestInfo]
+
+
+class NewClone(RequestBody):
+    slug: Slug
+    title: Line | None = Field(default=None, description="The default is the old one.")
+    starts_at: Time = Field(
+        description="In the future. Every other time keeps its distance from the start.",
+        examples=["2040-09-01T08:00:00Z"],
+    )
+
+
+class Confirmation(RequestBody):
+    confirm: Text = Field(description="The slug or the name of what is deleted, once more.")
+
+
+class Deleted(BaseModel):
+    deleted: str = Field(description="Its slug or name.")
 
 
 class RoundInfo(BaseModel):

@@ -115,6 +115,12 @@ def fill(cup):
     cup.play()
     cup.set(freeze_at=utc_now())  # So that it stays in its changeover.
 
+    cup.open("deleted")
+    cup.do("POST", "/delete", confirm="deleted")
+    cup.open("archived", statement="[Notes](notes.txt)")
+    cup.do("POST", "/attachments", files={"file": ("notes.txt", b"Notes")})
+    cup.do("POST", "/archive")
+
     cup.open("judging", languages=["python"])
     cup.judged("ada")
 

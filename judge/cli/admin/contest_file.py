@@ -11,6 +11,7 @@ from typing import Any
 import tomli_w
 from pydantic import ValidationError
 
+from judge.cli.admin.attachments import read_attachments
 from judge.cli.admin.toml_parser import parse
 from judge.cli.terminal import warn
 from judge.errors import BadInput
@@ -27,13 +28,17 @@ FILE_LIMITS = {"statement": 256 * KIB, "words": LARGEST_FILE, "guesses": LARGEST
 SHOWN_PROBLEMS = 10
 
 _KEYS = {
-    "": [*NewContest.model_fields, *(f"{field}_file" for field in FILE_LIMITS)],
+    "": [*NewContest.model_fields, *(f"{field}_file" for field in FILE_LIMITS), "attachments"],
     "limits": list(GivenLimits.model_fields),
     "quotas": list(GivenQuotas.model_fields),
 }
 
 
 def read_contest_file(path: Path) -> NewContest:
+    return read_with_attachments(path)[0]
+
+
+def read_with_attachments(path: Path) -> tuple[NewContest, dict[str, bytes]]:
     """Raises BadInput. Whether the game exists and takes these settings and words is for the site to say."""
     try:
         given = parse(_text(path, _content(path, MAX_BYTES), "the contest as a TOML file"))
@@ -42,7 +47,12 @@ def read_contest_file(path: Path) -> NewContest:
         for field in FILE_LIMITS:
             if f"{field}_file" in given:
                 given[field] = _linked(field, given, path.parent)
-        return NewContest.model_validate(given)
+        names = given.pop("attachments", None) or []
+        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+            raise ValueError('attachments: write a list of paths in quotes, as in ["board.png"].')
+        return NewContest.model_validate(given), read_attachments(
+            path.parent / name.replace("\\", "/") for name in names
+        )
     except ValidationError as error:
         problems = list(dict.fromkeys(map(_problem, error.errors())))[:SHOWN_PROBLEMS]
     except ValueError as error:
@@ -68,6 +78,8 @@ def example_file(slug: str, game: str) -> str:
 {tomli_w.dumps({"slug": slug, "title": title, "game": game})}
 # Markdown, hidden until the start. A file's path is relative to this one.
 # statement_file = "statement.md"
+# The pictures and files that it names, as in ["board.png", "notes.pdf"].
+# attachments = []
 
 # A time needs its zone: Z for UTC, or an offset such as +02:00. Without starts_at the contest opens at once.
 # starts_at = {deadline - timedelta(weeks=3):%Y-%m-%dT%H:%M:%SZ}

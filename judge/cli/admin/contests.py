@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from judge.cli.admin.attachments import upload_attachments
 from judge.cli.admin.views import show_log
 from judge.cli.local.options import DEFAULT_GAME, AsJson, GameName
 from judge.cli.output import exit_on_error
@@ -55,9 +56,9 @@ def save(
     call: Call, path: Annotated[Path, typer.Argument(metavar="FILE", readable=False, help="The contest's TOML file.")]
 ) -> None:
     """Create a contest from its file, or make the one with that slug what the file says."""
-    from judge.cli.admin.contest_file import read_contest_file
+    from judge.cli.admin.contest_file import read_with_attachments
 
-    wanted = read_contest_file(path)
+    wanted, files = read_with_attachments(path)
     organiser = call.client.organise(wanted.slug)
     try:
         before = organiser.spec()
@@ -65,13 +66,15 @@ def save(
         if error.code != "unknown_contest":
             raise
         created, contest, changed = True, call.client.create_contest(wanted), []
+        upload_attachments(call, wanted.slug, files)
         heading = f"Created {contest.slug}. Publish both hashes: they show that cases and rules were fixed beforehand."
     else:
         created, contest = False, organiser.save(wanted)
         changed = [field for field, value in organiser.spec() if value != getattr(before, field)]
+        changed += ["attachments"] * bool(upload_attachments(call, wanted.slug, files))
         heading = f"Saved {contest.slug}. Changed: {', '.join(changed)}." if changed else "Nothing changed."
         heading += " Access, times and rules that the file leaves out stay as they are."
-    code = _code(call, contest)
+    code = invitation_code(call, contest)
 
     def show() -> None:
         say(heading, "green")
@@ -96,22 +99,24 @@ def show(
     found = call.client.contest(contest)
 
     def show() -> None:
-        views.show_contest(found, call.client.url, _code(call, found))
+        views.show_contest(found, call.client.url, invitation_code(call, found))
         if found.statement:
             say(f"\n{found.statement.rstrip()}")
 
     call.output(found, show)
 
 
-def _code(call: Call, contest: "ContestInfo") -> str | None:
+def invitation_code(call: Call, contest: "ContestInfo") -> str | None:
     may_see = contest.manager and contest.access == "invitation"
     return call.client.organise(contest.slug).invitation().code if may_see else None
 
 
 @site_command(app, "list", anonymous=True)
-def list_contests(call: Call) -> None:
+def list_contests(
+    call: Call, archived: Annotated[bool, typer.Option("--archived", help="The archived ones instead.")] = False
+) -> None:
     """List the contests that you may see."""
-    found = call.client.contests()
+    found = call.client.contests(archived=archived)
     call.output(found, lambda: views.show_contests(found.contests))
 
 

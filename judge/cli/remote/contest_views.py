@@ -68,6 +68,8 @@ def show_contest(contest: ContestInfo, url: str, invitation: str | None) -> None
 def _round(contest: ContestInfo) -> str:
     if contest.next_key_sha256:
         return f"{contest.round}, until the bots have played the next one's cases"
+    if contest.archived:
+        return str(contest.round)
     if contest.round_ends_at is None:
         return f"{contest.round}, until the freeze is lifted"
     return f"{contest.round}, until {when(contest.round_ends_at)} (rounds last {contest.round_hours:g} h)"
@@ -82,7 +84,7 @@ def show_rounds(rounds: Sequence[RoundInfo]) -> None:
 
 
 def _state(contest: ContestInfo) -> str:
-    return f"{contest.state}{', frozen' * contest.frozen}"
+    return f"{contest.state}{', frozen' * contest.frozen}{', archived' * contest.archived}"
 
 
 def _limits(contest: ContestInfo) -> str:

@@ -14,7 +14,7 @@ from judge.contests.submissions.enqueue import enter_baselines
 from judge.games import all_games, get_game
 from judge.schemas.refusals import Conflict
 from judge.schemas.specs import NewContest
-from judge.store.models import Contest, User
+from judge.store.models import Contest, DeletedContest, User
 
 
 def create_contest(session: Session, contest: Contest, organiser: User | None = None) -> Contest:
@@ -33,8 +33,8 @@ def create_contest(session: Session, contest: Contest, organiser: User | None = 
 
 
 def open_default_contests(session: Session, games: Iterable[str] | None = None) -> None:
-    """A contest without a deadline for each of the games (all by default) that has none under its own name."""
-    taken = set(session.scalars(select(Contest.slug)))
+    """A contest without a deadline for each of the games (all by default) that never had one under its own name."""
+    taken = set(session.scalars(select(Contest.slug).union(select(DeletedContest.slug))))
     for game in all_games() if games is None else map(get_game, games):
         if game.name not in taken:
             with suppress(Conflict):  # Another process is starting at the same moment.

@@ -39,6 +39,7 @@ def describe_contest(contest: Contest, viewer: access.Viewer) -> ContestInfo:
         ends_at=contest.ends_at,
         freeze_at=contest.freeze_at,
         frozen=is_frozen(contest, now),
+        archived=contest.archived_at is not None,
         round=contest.round,
         round_hours=contest.round_hours,
         round_ends_at=contest.round_ends_at if runs_rounds(contest, now) else None,

@@ -13,6 +13,7 @@ from judge.contests.judging.backlog import step_catch_up
 from judge.contests.judging.finals import step_final
 from judge.contests.judging.rejudges import latest_rejudge, step_rejudge
 from judge.contests.judging.rounds import step_round
+from judge.schemas.refusals import NotFound
 from judge.store.database import Database
 from judge.store.models import Contest, Rejudge, RejudgeState, utc_now
 from judge.store.models.snapshots import ContestRevision
@@ -28,7 +29,7 @@ def advance_contests(database: Database, grace_seconds: float) -> None:
     now = utc_now()
     past_deadline = and_(Contest.ends_at <= now, Contest.decided_at.is_(None))
     rejudged = Contest.id.in_(select(Rejudge.contest_id).where(Rejudge.state == RejudgeState.OPEN))
-    round_over = and_(Contest.ends_at.is_(None), Contest.round_ends_at <= now)
+    round_over = and_(Contest.ends_at.is_(None), Contest.round_ends_at <= now, Contest.archived_at.is_(None))
     changing = and_(Contest.next_key.is_not(None), Contest.decided_at.is_(None))
     with database.read() as session:
         slugs = session.scalars(select(Contest.slug).where(or_(past_deadline, rejudged, round_over, changing))).all()
@@ -39,6 +40,8 @@ def advance_contests(database: Database, grace_seconds: float) -> None:
     for slug, step in [*product(changed, [_step_catch_up]), *product(slugs, steps)]:
         try:
             _take(database, slug, step)
+        except NotFound:  # It has been deleted meanwhile.
+            continue
         except Exception as error:
             error.add_note(f"In the contest {slug}.")
             errors.append(error)

@@ -13,7 +13,7 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from judge.accounts.audit import record
-from judge.contests.access import not_yet_open
+from judge.contests.access import not_yet_open, require_not_archived
 from judge.contests.config.rule_changes import commit_to_terms
 from judge.contests.config.spec import copy_scoring
 from judge.contests.freeze import is_frozen
@@ -35,6 +35,7 @@ the last catches up after the switch, so that uploads cannot hold it off."""
 def end_round(session: Session, actor: User, contest: Contest) -> None:
     """During a changeover it changes nothing."""
     now = utc_now()
+    require_not_archived(contest)
     if contest.ends_at:
         raise Conflict("no_rounds", "This contest has a deadline, so it has a final and no rounds.", "ends_at")
     if state_at(contest, now) is ContestState.UPCOMING:

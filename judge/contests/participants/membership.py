@@ -61,6 +61,7 @@ def enrol(session: Session, contest: Contest, user: User) -> Member:
 def join(session: Session, user: User, slug: str, code: str) -> Contest:
     contest = access.find_contest(session, slug, "shared")
     require_invitation(contest, code)
+    access.require_not_archived(contest)
     member = member_of(session, contest, user)
     if member and member.entrant.removed_at and is_over_for(contest, member.entrant, utc_now()):
         raise Forbidden("removed", "You were removed from this contest, and it has closed. Ask its organiser.")
@@ -75,6 +76,8 @@ def require_invitation(contest: Contest, code: str) -> None:
 
 def entry_refusal(contest: Contest, entrant: Entrant | None, time: datetime) -> BadInput | None:
     """Why the entrant could change nothing about their entry at that time, if they could not."""
+    if refusal := access.archived_refusal(contest):
+        return refusal
     if is_over_for(contest, entrant, time):
         message = f"{contest.title} closed at {in_utc(deadline_of(contest, entrant))}."
         return Conflict("contest_closed", message, "ends_at")

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, delete, func, select
 from sqlalchemy.orm import Session, undefer
 
 from judge.accounts.self_service import lock_account
+from judge.contests.access import find_contest
 from judge.contests.submissions.editor import text_of
 from judge.errors import BadInput
 from judge.store.models import Contest, SavedDraft, User
@@ -30,6 +31,7 @@ def save_draft(
         raise BadInput("too_large", f"A draft can have at most {MAX_DRAFT_BYTES // 1024} KiB.", "file")
     if find_language(draft.language) is None:
         raise BadInput("unknown_language", f"There is no language called {draft.language[:60]!r}.", "language")
+    find_contest(session, contest.slug, "shared")  # It may be being deleted.
     lock_account(session, user)
     own = _owned(user, contest)
     if session.scalar(select(SavedDraft.id).where(own, SavedDraft.key == draft.key, _after(draft.edited_at))):

@@ -57,6 +57,7 @@ def try_out(
     submission = checked.submission(received)
     trial = _draft(contest, own, submission)
     with database.write() as session:
+        access.require_not_archived(access.find_contest(session, slug, "shared"))
         # Locks the account, or concurrent requests would each pass the limits.
         lock_account(session, user)
         _require_within_limits(session, user, received)

@@ -1,6 +1,7 @@
 """The tables. A change here needs a migration in `migrations/versions`."""
 
 from judge.store.models.accounts import Role, Site, Token, TokenKind, User
+from judge.store.models.attachments import Attachment
 from judge.store.models.base import Base, name_key, utc_now
 from judge.store.models.contests import (
     Contest,
@@ -13,6 +14,7 @@ from judge.store.models.contests import (
     Scoring,
     TieBreak,
 )
+from judge.store.models.deletions import DeletedContest
 from judge.store.models.drafts import SavedDraft
 from judge.store.models.forms import SentForm
 from judge.store.models.messages import Announcement, AuditEvent, Question
@@ -22,11 +24,13 @@ from judge.store.models.work import Batch, BatchState, Evaluation, Share, SitePr
 
 __all__ = [
     "Announcement",
+    "Attachment",
     "AuditEvent",
     "Base",
     "Batch",
     "BatchState",
     "Contest",
+    "DeletedContest",
     "Entrant",
     "Evaluation",
     "File",

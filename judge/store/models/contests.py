@@ -79,6 +79,7 @@ class Contest(Scoring, Base):
     unfrozen_at: Mapped[datetime | None]
     decided_at: Mapped[datetime | None]
     """When the final had been played. The state is `final` from then on, unless the board is frozen."""
+    archived_at: Mapped[datetime | None]
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
 
     round: Mapped[int] = mapped_column(default=1, server_default=text("1"))

@@ -2,12 +2,37 @@
 
 from fastapi import FastAPI
 
-from judge.web.api import account, contests, entries, exports, metrics, organiser, rosters, site, submissions, trials
+from judge.web.api import (
+    account,
+    attachments,
+    contests,
+    entries,
+    exports,
+    metrics,
+    next_term,
+    organiser,
+    rosters,
+    site,
+    submissions,
+    trials,
+)
 from judge.web.api.common import PREFIX, refusals
 
 
 def install(app: FastAPI) -> None:
     app.include_router(site.health)
     app.include_router(metrics.router)
-    for part in (site, account, contests, submissions, trials, entries, organiser, rosters, exports):
+    for part in (
+        site,
+        account,
+        contests,
+        submissions,
+        trials,
+        entries,
+        organiser,
+        rosters,
+        exports,
+        attachments,
+        next_term,
+    ):
         app.include_router(part.router, prefix=PREFIX, responses=refusals(422, 503))

@@ -26,10 +26,10 @@ router = APIRouter(prefix="/contests", tags=["Contests"], responses=refusals(401
 
 
 @router.get("")
-def list_contests(viewer: Viewer, backend: TheBackend) -> ContestList:
-    """Those that the caller may see, oldest first."""
+def list_contests(viewer: Viewer, backend: TheBackend, archived: bool = False) -> ContestList:
+    """Those that the caller may see, oldest first. With `archived`, the archived ones instead."""
     with backend.database.read() as session:
-        found = access.visible_contests(session, viewer)
+        found = access.visible_contests(session, viewer, archived=archived)
     return ContestList(contests=[describe_contest(contest, viewer) for contest in found])
 
 

@@ -47,7 +47,7 @@ def layout_state(session: Session, slug: str, viewer: access.Viewer) -> object:
     return (
         (contest.title, contest.statement if access.sees_task(viewer, contest) else "", schedule_of(contest)),
         (contest.round, state_at(contest, now), is_frozen(contest, now), extension_in(session, contest, viewer)),
-        (_entry(session, contest, viewer), news and news.id),
+        (_entry(session, contest, viewer), news and news.id, contest.archived_at),
     )
 
 

@@ -171,7 +171,7 @@ def _curl(method: str, path: str, operation: Node, body_type: str, body: Node, s
     needed = {name: schema for name, schema in properties.items() if name in wanted}
     if body_type == "application/json":
         # A body that names what the path names describes a thing that exists, so no example of ours would fit it.
-        exists = any(f"{{{name}}}" in path for name in needed)
+        exists = method == "PUT" and any(f"{{{name}}}" in path for name in needed)
         sample = {name: name.upper() if exists else _sample(name, each, schemas) for name, each in needed.items()}
         yield f"--json {shlex.quote(json.dumps(sample))}"
     else:

@@ -8,6 +8,7 @@ from sqlalchemy import delete, select, update
 from judge.accounts.administration import is_signup_open, set_signup
 from judge.accounts.tokens import issue_token
 from judge.accounts.users import add_user, find_user
+from judge.contests.privacy.contest_deletion import delete_contest
 from judge.contests.privacy.deletion import delete_account
 from judge.store.models import Contest, Entrant, Role, Submission, Token, User, utc_now
 from tests.support.commands import run
@@ -56,6 +57,16 @@ def test_a_deleted_account_is_deleted_again(database, command, tmp_path):
     with database.read() as session:
         assert find_user(session, "ada") is None
         assert session.get_one(Submission, submission).source == b""
+
+
+def test_a_deleted_contest_comes_back_archived(database, command):
+    add_contest(database)
+    command("backup")
+    with database.write() as session:
+        delete_contest(session, add_user(session, "root", role=Role.ADMIN), "test", "test")
+    command("restore", "--replace")
+    with database.read() as session:
+        assert session.scalars(select(Contest)).one().archived_at
 
 
 def test_a_contest_whose_key_is_out_does_not_open_again(database, command):

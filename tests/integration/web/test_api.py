@@ -66,6 +66,7 @@ def test_a_new_contest_has_its_own_key_and_its_baselines(web, database, admin):
         "statement": "",
         "freeze_at": None,
         "frozen": False,
+        "archived": False,
         "round": 1,
         "round_hours": 24,
         "round_ends_at": None,

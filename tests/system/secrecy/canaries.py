@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from judge.games import PRACTICE_KEY, CaseSet, make_cases
 from tests.support.bots import GAME
 from tests.system.secrecy.roles import ANYONE, INVITED, MANAGERS, NO_ONE, TEAM
-from tests.system.secrecy.story import PUPILS, SPEC, ZIPPED
+from tests.system.secrecy.story import ATTACHMENT, PUPILS, SPEC, ZIPPED
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ def canaries(story, scene):
         "key": (_spellings(key), scene.viewers if final else NO_ONE),
         "title": ([SPEC["title"]], scene.viewers),
         "statement": ([SPEC["statement"]], after_start),
+        "attachment": ([ATTACHMENT[1]], after_start),
         "team code": ([story.team_code], TEAM),
         "question": (["A private question"], MANAGERS | {"owner"}),
         "answer": (["A private answer"], MANAGERS | {"owner"}),

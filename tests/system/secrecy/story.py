@@ -40,6 +40,7 @@ SPEC = {
     "final_games": 2,
     "settings": {"list_size": 4, "word_length": 10},  # So long that no word turns up by chance.
 }
+ATTACHMENT = "attached-canary.txt", "The canary attachment."
 PUPILS = "owner", "teammate", "rival"
 ROSTER = f"username,name,id,display name,team,section,email\n{IDLE},Idle,0,Idle,\n" + "".join(
     f"login.{role},Roster {role},number-{role},{'Nickname' * (role == 'owner')},{'Larks' * (role != 'rival')},"
@@ -83,6 +84,7 @@ class Story:
         self.sign_in("stranger", Role.ORGANISER)
         self.sign_in("outsider", Role.ENTRANT)
         self.do("organiser", "POST", "/api/v1/contests", json=SPEC)
+        self.do("organiser", "POST", f"{CONTEST}/attachments", file=ATTACHMENT)
         self.do("organiser", "POST", f"{CONTEST}/roster", file=("class.csv", ROSTER))
         with self.database.write() as session:  # With the password from its slip, it could not be given a role.
             find_user(session, IDLE).password_hash = None
@@ -130,6 +132,7 @@ class Story:
             "members": [IDLE],
             "users": [IDLE],
             "rounds": [1],
+            "attachments": [ATTACHMENT[0]],
             "lists": ["words"],
             "play": ["hangman"],
             "cases": ["practice", "provisional", "final"],

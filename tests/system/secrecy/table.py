@@ -6,7 +6,7 @@ Parameters are filled in by themselves: those of a path by `Story.values`, and t
 from dataclasses import dataclass
 
 from tests.system.secrecy.roles import ADMIN, ANYONE, MANAGERS, NO_ONE, ORGANISERS, TEAM, USERS
-from tests.system.secrecy.story import IDLE, LATER, PLAIN, SLUG, SPEC
+from tests.system.secrecy.story import ATTACHMENT, IDLE, LATER, PLAIN, SLUG, SPEC
 
 QUERIES = {
     "set": (None, "provisional", "final", "practice"),
@@ -25,6 +25,7 @@ QUERIES = {
     "page": (None,),
     "round": (None,),  # test_rounds.py tries the numbers.
     "preview": (None, "true"),
+    "archived": (None,),
     # These only shorten a list.
     **dict.fromkeys(("before", "asked_before", "after", "offset", "search", "entrant"), (None,)),
 }
@@ -78,6 +79,7 @@ TABLE = {
     f"GET {API}/users": Line(ADMIN, stateless=True),
     f"PUT {API}/users/{{name}}/role": Line(ADMIN, {"role": "organiser"}, stateless=True),
     f"POST {API}/users/{{name}}/reset-password": Line(MANAGERS, stateless=True),
+    f"POST {API}/users/{{name}}/delete": Line(ADMIN, {"confirm": IDLE}, stateless=True),
     f"GET {API}/log": Line(ORGANISERS),
     f"GET {API}/contests": Line(ANYONE),
     f"POST {API}/contests": Line(ORGANISERS, {"slug": "new", "title": "New", "game": "mastermind"}, stateless=True),
@@ -134,6 +136,26 @@ TABLE = {
     f"GET {CONTEST}/standings.json": Line(MANAGERS),
     f"GET {CONTEST}/standings.csv": Line(MANAGERS),
     f"GET {CONTEST}/sources.zip": Line(MANAGERS),
+    f"GET {CONTEST}/attachments": Line(ANYONE),
+    f"GET {CONTEST}/attachments/{{name}}": Line(ANYONE),
+    f"POST {CONTEST}/attachments": Line(MANAGERS, file=("new.txt", "New."), stateless=True),
+    f"DELETE {CONTEST}/attachments/{{name}}": Line(MANAGERS, stateless=True),
+    f"POST {CONTEST}/clone": Line(MANAGERS, {"slug": "new", "starts_at": LATER}, stateless=True),
+    f"POST {CONTEST}/archive": Line(MANAGERS),
+    f"POST {CONTEST}/unarchive": Line(MANAGERS, stateless=True),
+    f"POST {CONTEST}/delete": Line(MANAGERS, {"confirm": SLUG}, stateless=True),
+    f"GET {PAGE}/attachments/{{name}}": Line(ANYONE),
+    f"GET {DESK}/attachments": Line(MANAGERS, stateless=True),
+    f"POST {DESK}/attachments": Line(MANAGERS, file=("new.txt", "New."), stateless=True),
+    f"POST {DESK}/attachments/remove": Line(MANAGERS, form={"name": ATTACHMENT[0]}, stateless=True),
+    f"GET {DESK}/next-term": Line(MANAGERS, stateless=True),
+    f"POST {DESK}/clone": Line(MANAGERS, form={"title": "New", "starts_at": LATER[:16]}, stateless=True),
+    f"POST {DESK}/archive": Line(MANAGERS),
+    f"POST {DESK}/unarchive": Line(MANAGERS, stateless=True),
+    f"POST {DESK}/delete": Line(MANAGERS, form={"confirm": SLUG}, stateless=True),
+    "GET /archived": Line(ANYONE, stateless=True),
+    "GET /organise/users/{name}/delete": Line(ADMIN, stateless=True),
+    "POST /organise/users/{name}/delete": Line(ADMIN, form={"confirm": IDLE}, stateless=True),
     "GET /organise": Line(ORGANISERS),
     "GET /organise/new": Line(ORGANISERS, stateless=True),
     "POST /organise/new": Line(ORGANISERS, form={"title": "New", "game": "mastermind"}, stateless=True),

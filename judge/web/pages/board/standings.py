@@ -98,17 +98,17 @@ def projector(slug: str, page: Page) -> Response:
 def events(slug: str, page: Page, live: bool = False, earlier: Earlier = None) -> Response:
     with page.backend.database.read() as session:
         view = access.visible_view(page.user, access.visible_contest(session, page.user, slug), live)
-    was_public = access.is_public(view.contest)
+    contest_id, was_public = view.contest.id, access.is_public(view.contest)
 
     def poll(session: Session) -> object:
         contest = access.find_contest(session, slug)
-        if was_public and not access.is_public(contest):
+        if contest.id != contest_id or (was_public and not access.is_public(contest)):
             raise AccessChanged
         view = View(contest) if live else View.public(contest)
         snapshot = snapshot_of(session, view, _set(earlier))
         return _state(session, contest, leaderboard_of(view, _set(earlier), snapshot), snapshot)
 
-    return page.backend.hub.stream(("board", slug, was_public, live, earlier), poll, POLL_SECONDS)
+    return page.backend.hub.stream(("board", contest_id, was_public, live, earlier), poll, POLL_SECONDS)
 
 
 @router.get("/archive.zip")

@@ -17,6 +17,7 @@ from tests.support.routes import pages_of
 PASSWORD = "correct horse"
 HOME, DESK = "/contests/test", "/contests/test/organise"
 ENTRANT = f"{DESK}/entrants/1"
+NEXT_TERM = f"{DESK}/next-term"
 ROSTER = {"file": ("class.csv", b"name,id\nGrace Hopper,7\n")}
 
 
@@ -80,6 +81,10 @@ def with_class(cup):
     cup.do("POST", "/roster", files=ROSTER)
 
 
+def attached(cup):
+    cup.do("POST", "/attachments", files=ROSTER)
+
+
 def queued(cup):
     return {"id": cup.submit("ada")}
 
@@ -119,6 +124,9 @@ FORMS = {
         "root", "/organise/users", "/organise/users/ada/role", {"role": "admin"}, {"role": "organiser"}
     ),
     "/organise/users/{name}/reset-password": Use("root", "/organise/users", "/organise/users/ada/reset-password"),
+    "/organise/users/{name}/delete": Use(
+        "root", "/organise/users/ada/delete", "/organise/users/ada/delete", {"confirm": "ada"}
+    ),
     "/organise/new": Use("root", "/organise/new", "/organise/new", {"title": "Cup"}, confirm="step"),
     **{
         f"/contests/{{slug}}/organise{path}": use
@@ -150,6 +158,14 @@ FORMS = {
             "/rejudge": Use("root", f"{DESK}/rejudge", f"{DESK}/rejudge", {"reason": "Why."}, before=judged),
             "/rejudge/apply": Use("root", f"{DESK}/rejudge", f"{DESK}/rejudge/apply", before=rejudged),
             "/rejudge/drop": Use("root", f"{DESK}/rejudge", f"{DESK}/rejudge/drop", before=rejudged),
+            "/attachments": Use("root", f"{DESK}/attachments", f"{DESK}/attachments", files=ROSTER),
+            "/attachments/remove": Use("root", f"{DESK}/attachments", f"{DESK}/attachments/remove", before=attached),
+            "/clone": Use("root", NEXT_TERM, f"{DESK}/clone", {"starts_at": clock(2)}),
+            "/archive": Use("root", NEXT_TERM, f"{DESK}/archive", before=lambda cup: cup.set(ends_at=None)),
+            "/unarchive": Use(
+                "root", NEXT_TERM, f"{DESK}/unarchive", before=lambda cup: cup.set(archived_at=utc_now())
+            ),
+            "/delete": Use("root", NEXT_TERM, f"{DESK}/delete", {"confirm": "test"}),
         }.items()
     },
 }
