@@ -44,6 +44,7 @@ def describe_contest(contest: Contest, viewer: access.Viewer) -> ContestInfo:
         board=contest.board.value,
         baselines=baseline_names(contest),
         references=[ReferenceInfo(name=each.name, mark=each.mark) for each in contest.references],
+        archived=contest.archived_at is not None,
         round=contest.round,
         round_hours=contest.round_hours,
         round_ends_at=contest.round_ends_at if runs_rounds(contest, now) else None,

@@ -6,6 +6,7 @@ from datetime import datetime
 from sqlalchemy.orm import Session
 
 from judge.accounts.audit import record
+from judge.contests.access import require_not_archived
 from judge.contests.judging.late_work import reopen, require_none_left_out
 from judge.contests.participants.entrants import record_about
 from judge.contests.participants.teams import follow_extensions
@@ -36,6 +37,7 @@ def extend_section(session: Session, actor: User, contest: Contest, section: str
 
 
 def _check(contest: Contest, ends_at: datetime | None) -> None:
+    require_not_archived(contest)
     if contest.ends_at is None:
         raise Conflict("no_deadline", "ends_at: this contest has no deadline to extend.", "ends_at")
     # With a late window, a time that has passed can still excuse what was sent late.

@@ -14,6 +14,7 @@ from judge.store.models import (
     BatchState,
     Board,
     Contest,
+    DeletedContest,
     Entrant,
     Evaluation,
     Member,
@@ -57,6 +58,7 @@ class PreviousState:
     signup_closed: bool
     staff: frozenset[tuple[int, int]]
     """The ids of each contest and member of its staff."""
+    deleted_slugs: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,7 @@ def read_previous_state(connection: Connection) -> PreviousState:
         list(connection.execute(removed)),
         connection.scalar(select(Site.signup_open)) is False,
         frozenset((post.contest_id, post.user_id) for post in connection.execute(select(Staff))),
+        frozenset(connection.scalars(select(DeletedContest.slug))),
     )
 
 
@@ -129,8 +132,10 @@ def _carry_over_restrictions(connection: Connection, previous: PreviousState) ->
     for entrant in previous.removed:
         same = Entrant.id == entrant.id, Entrant.created_at == entrant.created_at
         connection.execute(update(Entrant).where(*same).values(removed_at=entrant.removed_at))
-    for old in connection.execute(select(Contest.id, *_RESTRICTIONS)).all():
+    for old in connection.execute(select(Contest.id, Contest.slug, *_RESTRICTIONS)).all():
         if (new := previous.contests.get(old.key)) is None:
+            if old.slug in previous.deleted_slugs:  # Its key may have been published before it was deleted.
+                connection.execute(update(Contest).where(Contest.id == old.id).values(archived_at=utc_now()))
             continue
         values = {"invitation": new.invitation or old.invitation, "open_sources": old.open_sources and new.open_sources}
         values["board"] = max(old.board, new.board, key=list(Board).index)

@@ -1,6 +1,7 @@
 """The tables. A change here needs a migration in `migrations/versions`."""
 
 from judge.store.models.accounts import Role, Site, Token, TokenKind, User
+from judge.store.models.attachments import Attachment
 from judge.store.models.base import Base, name_key, utc_now
 from judge.store.models.contests import (
     Board,
@@ -16,6 +17,7 @@ from judge.store.models.contests import (
     Staff,
     TieBreak,
 )
+from judge.store.models.deletions import DeletedContest
 from judge.store.models.drafts import SavedDraft
 from judge.store.models.forms import SentForm
 from judge.store.models.messages import Announcement, AuditEvent, Question
@@ -25,12 +27,14 @@ from judge.store.models.work import Batch, BatchState, Evaluation, Share, SitePr
 
 __all__ = [
     "Announcement",
+    "Attachment",
     "AuditEvent",
     "Base",
     "Batch",
     "BatchState",
     "Board",
     "Contest",
+    "DeletedContest",
     "Entrant",
     "Evaluation",
     "File",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from judge.games import PRACTICE_KEY, CaseSet, make_cases
 from tests.support.bots import GAME
 from tests.system.secrecy.roles import ANYONE, INVITED, MANAGERS, NO_ONE, STAFF, TEAM
-from tests.system.secrecy.story import PUPILS, SPEC, ZIPPED
+from tests.system.secrecy.story import ATTACHMENT, PUPILS, SPEC, ZIPPED
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,7 @@ def canaries(story, scene):
         "statement": ([SPEC["statement"]], after_start),
         "starter": (["The canary starter"], after_start),
         "reason for a mark": (["A private reason"], STAFF),
+        "attachment": ([ATTACHMENT[1]], after_start),
         "team code": ([story.team_code], TEAM),
         "question": (["A private question"], STAFF | {"owner"}),
         "answer": (["A private answer"], STAFF | {"owner"}),

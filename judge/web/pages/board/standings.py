@@ -114,7 +114,7 @@ def events(slug: str, page: Page, live: bool = False, earlier: Earlier = None) -
         snapshot = snapshot_of(session, view, _set(earlier))
         return _state(session, contest, leaderboard_of(view, _set(earlier), snapshot), snapshot)
 
-    return page.backend.hub.stream(("board", slug, audience, live, earlier), poll, POLL_SECONDS)
+    return page.backend.hub.stream(("board", audience, live, earlier), poll, POLL_SECONDS)
 
 
 @router.get("/archive.zip")
@@ -123,8 +123,9 @@ def archive(slug: str, page: Page, number: InRound = None) -> Response:
     return downloads.archive(page.backend, page.user, slug, number)
 
 
-def _audience(contest: Contest) -> tuple[bool, Board]:
-    return access.is_public(contest), contest.board
+def _audience(contest: Contest) -> tuple[int, bool, Board]:
+    """The id tells it from a deleted contest that had its slug."""
+    return contest.id, access.is_public(contest), contest.board
 
 
 def _set(earlier: str | None) -> CaseSet | None:
@@ -132,7 +133,12 @@ def _set(earlier: str | None) -> CaseSet | None:
 
 
 def _state(session: Session, contest: Contest, board: Leaderboard, snapshot: Snapshot) -> object:
-    terms = schedule_of(contest), _audience(contest), extension_in(session, contest, None), access.cases_are_open(contest)
+    terms = (
+        schedule_of(contest),
+        _audience(contest),
+        extension_in(session, contest, None),
+        access.cases_are_open(contest),
+    )
     rounds = contest.round, contest.round_ends_at, contest.next_key is None
     return terms, rounds, board.state, board.set, board.frozen, snapshot.digest
 
