@@ -10,6 +10,7 @@ import structlog
 from sqlalchemy import select
 from sqlalchemy.exc import OperationalError, SQLAlchemyError
 
+from judge.contests.grading.similarity.comparison import Comparer, outdated_contests
 from judge.contests.judging.advance import advance_contests
 from judge.contests.leaderboard.snapshot import store_snapshots
 from judge.queue import Queue
@@ -23,6 +24,10 @@ from judge.store.database import Database
 TIDY_SECONDS = 600
 LOCK_SECONDS = 2
 """A row that is locked for longer is left for the next sweep."""
+COMPARE_SECONDS = 5
+"""Between looks for contests whose entries need comparing."""
+REST = 4
+"""After a comparison, this many times its CPU time is left to the other steps and to judging."""
 
 log = structlog.get_logger()
 
@@ -32,6 +37,7 @@ class Sweeper:
 
     def __init__(self, settings: Settings, database: Database, queue: Queue) -> None:
         self._settings, self._database, self._queue = settings, database, queue
+        self._comparer = Comparer(database)
         self._failing: set[str] = set()
         self._next_tidy = self._leases_safe_until = 0.0
 
@@ -54,6 +60,18 @@ class Sweeper:
         while True:
             self._step("snapshots", partial(store_snapshots, self._database))
             time.sleep(self._settings.sweep_seconds)
+
+    def keep_comparisons_current(self) -> None:
+        """Runs in a thread of its own too."""
+        while True:
+            time.sleep(COMPARE_SECONDS)
+            self._step("comparisons", self.compare_entries)
+
+    def compare_entries(self) -> None:
+        for contest_id in outdated_contests(self._database):
+            began = time.thread_time()
+            self._step(f"comparing contest {contest_id}", partial(self._comparer.compare, contest_id))
+            time.sleep(REST * (time.thread_time() - began))
 
     def _expire_leases(self) -> None:
         try:
@@ -86,6 +104,7 @@ def run(settings: Settings) -> int:
     with closing(Database(settings, lock_seconds=LOCK_SECONDS)) as database, closing(Queue(settings)) as queue:
         sweeper = Sweeper(settings, database, queue)
         threading.Thread(target=sweeper.keep_snapshots_current, name="snapshots", daemon=True).start()
+        threading.Thread(target=sweeper.keep_comparisons_current, name="comparisons", daemon=True).start()
         while True:
             sweeper.sweep()
             time.sleep(settings.sweep_seconds)

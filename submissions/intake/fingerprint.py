@@ -30,14 +30,20 @@ _AFTER_LIBRARY_NAMES = frozenset(("(", ".", "::", "<", "!"))
 
 def fingerprint(text: str, language: str) -> bytes:
     """A SHA-256. It takes linear time and never raises: a language that is not installed gets the default rules."""
-    known = find_language(language)
-    syntax, vocabulary = (known.syntax, known.fingerprint) if known else (_UNKNOWN, Vocabulary())
-    tokens = plain_tokens(text, syntax, vocabulary)
+    tokens, names = tokens_and_names(text, language)
     numbers: dict[str, int] = {}
     numbered: list[str | int] = list(tokens)
-    for index, name in _chosen_names(tokens, vocabulary):
+    for index, name in names:
         numbered[index] = numbers.setdefault(name, len(numbers))
     return hashlib.sha256(json.dumps(numbered).encode()).digest()
+
+
+def tokens_and_names(text: str, language: str, *, placed: bool = False) -> tuple[list[str], Iterator[tuple[int, str]]]:
+    """The plain tokens, and the index and meaning of each that is a name of the author's."""
+    known = find_language(language)
+    syntax, vocabulary = (known.syntax, known.fingerprint) if known else (_UNKNOWN, Vocabulary())
+    tokens = plain_tokens(text, syntax, vocabulary, placed=placed)
+    return tokens, _chosen_names(tokens, vocabulary)
 
 
 def program_fingerprint(source: Source) -> bytes:

@@ -5,7 +5,7 @@ import os
 import sys
 import tempfile
 
-from tests.benchmarks import board, engine, fairness, judging, large_uploads, luck, scheduling, shares
+from tests.benchmarks import board, copies, engine, fairness, judging, large_uploads, luck, scheduling, shares
 from tests.chaos.machine import enter_namespaces
 
 PARTS = {
@@ -14,7 +14,7 @@ PARTS = {
         *(luck.close_pair, luck.luck_share),
         *(engine.python, engine.twins, engine.typical, engine.start, shares.shares),
         *(judging.uploads, judging.latency, board.board, judging.more_cases, scheduling.more_entrants),
-        *(fairness.sleepers, large_uploads.large_uploads),
+        *(fairness.sleepers, large_uploads.large_uploads, copies.copies),
     )
 }
 

@@ -16,7 +16,7 @@ from tests.support.rows import FIRST_FIT
 PENALTY = 20
 
 
-def add_crowd(database, contest_id, entrants):
+def add_crowd(database, contest_id, entrants, source=lambda number: FIRST_FIT):
     """Each has one judged submission."""
     with database.write() as session:
         sizes = session.get_one(Contest, contest_id).sizes
@@ -28,7 +28,7 @@ def add_crowd(database, contest_id, entrants):
             entrant = Entrant(contest_id=contest_id, user=User(name=f"crowd{number}", display_name=f"Entrant {number}"))
             about = {"filename": "bot.py", "language": "python", "style": "function"}
             done = {"status": Status.JUDGED, "finished_at": utc_now()}
-            submission = Submission(entrant=entrant, source=FIRST_FIT, **about, **done)
+            submission = Submission(entrant=entrant, source=source(number), **about, **done)
             evaluation = Evaluation(
                 submission=submission, case_set=CaseSet.PROVISIONAL, cases=len(costs), tally=_tally(costs), **done
             )

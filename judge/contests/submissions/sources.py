@@ -9,14 +9,24 @@ from sqlalchemy.orm import Session
 
 from judge.contests.access import SubmissionAccess
 from judge.schemas.refusals import NotFound
-from judge.store.files import entry_files, open_files, read_manifest
+from judge.store.files import entry_files
 from judge.store.models import Submission
 from submissions.errors import IntakeError
 from submissions.intake.decoding import decode
 from submissions.intake.entry import SOURCE_BYTES
 from submissions.intake.main_file import language_of_path
+from submissions.intake.pasted import plain_characters, unfence
 from submissions.intake.zips import Member, write_zip
-from submissions.languages import extension_of
+from submissions.languages import extension_of, find_language
+
+CODE_BYTES = 2 * SOURCE_BYTES
+
+
+@dataclass(frozen=True)
+class Code:
+    language: str
+    files: dict[str, str]
+    """The texts, by path."""
 
 
 @dataclass(frozen=True)
@@ -51,15 +61,15 @@ def shown_file(session: Session, allowed: SubmissionAccess, path: str) -> ShownF
     return ShownFile(path, _text_of(files[path]), _language_of(path))
 
 
-def code_lines(session: Session, allowed: SubmissionAccess, most: int) -> list[str]:
-    """Of its files in the bot's language. If there are several, each is under its path."""
-    submission, lines = allowed.submission, source_text(allowed).splitlines()
-    if submission.entry:
-        lines.insert(0, f"==> {submission.entry} <==")
-        for path, file in open_files(session, read_manifest(session, submission)).items():
-            if len(lines) < most and _language_of(path) == submission.language:
-                lines += ["", f"==> {path} <==", *(_text_of(file) or "").splitlines()]
-    return lines[:most]
+def read_code(session: Session, submission: Submission) -> Code:
+    """The main file, then the other sources from the smallest up, as far as CODE_BYTES go. No data file is read."""
+    main, *others = entry_files(session, submission).items()
+    sources = [(path, file) for path, file in others if language_of_path(path) and not path.endswith(".ipynb")]
+    language, files, room = find_language(submission.language), {}, CODE_BYTES
+    for path, file in [main, *sorted(sources, key=lambda each: each[1].size)]:
+        if (room := room - file.size) >= 0 and (text := _text_of(file, CODE_BYTES)):
+            files[path] = plain_characters(unfence(text, language).text, language).text if language else text
+    return Code(submission.language, files)
 
 
 def _language_of(path: str) -> str:
@@ -67,9 +77,9 @@ def _language_of(path: str) -> str:
     return language.id if language else "text"
 
 
-def _text_of(file: Member) -> str | None:
+def _text_of(file: Member, most: int = SOURCE_BYTES) -> str | None:
     with suppress(IntakeError):
-        if file.size <= SOURCE_BYTES:
+        if file.size <= most:
             return decode(file.read(), "text")[0] if file.size else ""
     return None
 

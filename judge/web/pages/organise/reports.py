@@ -1,18 +1,14 @@
-"""What an organiser looks through or takes away: submissions, flags, exports and the log."""
+"""What an organiser looks through or takes away: submissions, exports and the log."""
 
 from fastapi import APIRouter, Response
 
 from judge.accounts import audit
 from judge.contests import access
 from judge.contests.grading.grades import grades
-from judge.contests.grading.similarity import flags
 from judge.contests.participants import entrants, identities
-from judge.contests.submissions import details, sources
-from judge.schemas.refusals import NotFound
+from judge.contests.submissions import details
 from judge.web import downloads
 from judge.web.pages.organise.context import PREFIX, OptionalId, TheOrganiserRequest
-
-SHOWN_LINES = 2_000
 
 router = APIRouter(prefix=PREFIX)
 
@@ -29,31 +25,6 @@ def list_submissions(managed: TheOrganiserRequest, entrant: OptionalId = None, b
             submissions=identities.with_senders(session, found),
             size=details.PAGE_SIZE,
             before=before,
-        )
-
-
-@router.get("/flags")
-def list_flags(managed: TheOrganiserRequest) -> Response:
-    with managed.read() as (session, contest):
-        return managed.render(
-            session, contest, "flags", flags=sorted(flags(session, contest), key=lambda it: it.starter)
-        )
-
-
-@router.get("/submissions/{id}/compare/{other}")
-def compare_sources(id: int, other: int, managed: TheOrganiserRequest) -> Response:
-    with managed.read() as (session, contest):
-        accesses = [access.submission_access(session, managed.user, number) for number in (id, other)]
-        if any(allowed.submission.entrant.contest_id != contest.id for allowed in accesses):
-            raise NotFound("unknown_submission", "This contest has no such submission.")
-        first, second = texts = [sources.code_lines(session, allowed, SHOWN_LINES + 1) for allowed in accesses]
-        return managed.render(
-            session,
-            contest,
-            "sources",
-            sides=[(allowed.submission, lines) for allowed, lines in zip(accesses, texts, strict=True)],
-            shared=(set(map(str.strip, first)) & set(map(str.strip, second))) - {""},
-            max_lines=SHOWN_LINES,
         )
 
 

@@ -1,36 +1,33 @@
-"""Entries that look like copies. A flag is a reason to look, not a proof: simple bots are alike by nature."""
+"""Entries with the same source up to names, comments and layout, or with the same moves."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from typing import Literal
 
-from sqlalchemy import select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session, contains_eager, joinedload, selectinload
 
-from judge.contests.games import installed_game
-from judge.contests.leaderboard.selection import View, counted
+from judge.contests.grading.similarity.texts import starters_of
 from judge.contests.participants.identities import describe_member
-from judge.games import get_game
-from judge.games.starters import all_starters
 from judge.scheduling.results import read_moves_digests
-from judge.schemas.management import Flagged, Match
-from judge.store.models import Contest, Entrant, Member, Status, Submission
-from submissions.intake import read_source
+from judge.schemas.flags import Flagged, Match
+from judge.store.models import Contest, Entrant, Evaluation, Member, Status, Submission
+from submissions.errors import IntakeError
+from submissions.intake import read_entry
+from submissions.intake.entry import Entry
 from submissions.intake.fingerprint import fingerprint
-from submissions.languages import all_languages
 
 Kind = Literal["source", "moves"]
 
 
-def flags(session: Session, contest: Contest) -> list[Match]:
+def exact_flags(session: Session, contest: Contest, evaluations: Sequence[Evaluation]) -> list[Match]:
     """A counted source is compared with all that others have sent, since what was copied may be an earlier version."""
-    evaluations = counted(session, View(contest))
     counting = {evaluation.submission_id for evaluation in evaluations}
     sent = select(Submission).join(Entrant).where(Entrant.contest_id == contest.id, Submission.status == Status.JUDGED)
-    people = joinedload(Entrant.user), selectinload(Entrant.members).joinedload(Member.user)
-    sent = sent.options(contains_eager(Submission.entrant).options(*people)).order_by(Submission.id)
-    starters = _starters(contest.game) if installed_game(contest) else frozenset()
+    sent = with_people(sent).order_by(Submission.id)
+    starters = {_of_starter(text, code.language) for code in starters_of(contest) for text in code.files.values()}
     by_source = ((submission.fingerprint, submission) for submission in session.scalars(sent))
     by_moves = zip(read_moves_digests(session, evaluations), (each.submission for each in evaluations), strict=True)
     digests: dict[Kind, Iterable[tuple[bytes | None, Submission]]] = {"source": by_source, "moves": by_moves}
@@ -49,7 +46,7 @@ def flags(session: Session, contest: Contest) -> list[Match]:
             if len(alike) > 1 and _is_suspect(alike[0], counting):
                 for submission in alike:
                     flagged[submission.entrant_id, starter].add(len(found))
-                named = [_flagged(each, counting) for each in sorted(alike, key=lambda each: each.id)]
+                named = [describe_flagged(each, counting) for each in sorted(alike, key=lambda each: each.id)]
                 found.append(Match(kind=kind, starter=starter, submissions=named))
     return found
 
@@ -69,7 +66,13 @@ def _is_suspect(submission: Submission, counting: set[int]) -> bool:
     return submission.id in counting and submission.entrant.baseline is None
 
 
-def _flagged(submission: Submission, counting: set[int]) -> Flagged:
+def with_people(query: Select[Submission]) -> Select[Submission]:
+    """Loads what `describe_flagged` reads. The query must join `Entrant`."""
+    people = joinedload(Entrant.user), selectinload(Entrant.members).joinedload(Member.user)
+    return query.options(contains_eager(Submission.entrant).options(*people))
+
+
+def describe_flagged(submission: Submission, counting: set[int]) -> Flagged:
     entrant = submission.entrant
     return Flagged(
         submission=submission.id,
@@ -81,12 +84,9 @@ def _flagged(submission: Submission, counting: set[int]) -> Flagged:
     )
 
 
-@cache
-def _starters(game_name: str) -> frozenset[bytes]:
-    game = get_game(game_name)
-    paths = (path for language in all_languages() for path in all_starters(game, language).values())
-    sources = (
-        read_source(path.read_bytes(), path.name, args_style=game.has_args_style, max_bytes=game.limits.source_bytes)
-        for path in paths
-    )
-    return frozenset(fingerprint(source.text, source.language) for source in sources)
+@lru_cache(maxsize=256)
+def _of_starter(text: str, language: str) -> bytes:
+    """As it would be after an upload's repairs. One that is no bot yet cannot be uploaded as it is."""
+    with suppress(IntakeError):
+        text = read_entry(Entry("", text.encode()), language=language, args_style=True).text
+    return fingerprint(text, language)
