@@ -7,13 +7,13 @@ from typing import IO, Any
 from judge.client.connection import LONG_WAIT, Connection, Model, name_in_path, utf8
 from judge.schemas.contests import ContestInfo
 from judge.schemas.entries import AnnouncementInfo, QuestionInfo
+from judge.schemas.flags import MatchList
 from judge.schemas.management import (
     AuditEventInfo,
     AuditEventList,
     EntrantInfo,
     EntrantList,
     Invitation,
-    MatchList,
     RejudgeInfo,
     SentSubmission,
     SentSubmissionList,

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import InstrumentedAttribute, Session, contains_eager, joinedload
 
 from judge.contests import access
-from judge.contests.grading.similarity import flags
+from judge.contests.grading.similarity.flags import flags
 from judge.contests.judging import rejudges
 from judge.contests.judging.backlog import select_unplayed
 from judge.contests.leaderboard.selection import View, finals

@@ -111,25 +111,6 @@ class AuditEventList(BaseModel):
     acts: list[AuditEventInfo] = Field(description="Newest first.")
 
 
-class Flagged(BaseModel):
-    submission: int
-    entrant: int
-    name: str
-    members: list[MemberInfo]
-    baseline: bool
-    counted: bool
-
-
-class Match(BaseModel):
-    kind: Literal["source", "moves"] = Field(description="A pair that has both is flagged once, for its source.")
-    starter: bool = Field(description="Whether the source is a starter's, or the moves are those of one that is.")
-    submissions: list[Flagged] = Field(description="Oldest first, one for each entrant.")
-
-
-class MatchList(BaseModel):
-    flags: list[Match]
-
-
 class Grade(MemberInfo):
     """One person's line in the export."""
 

@@ -1,6 +1,7 @@
 """A source's tokens with nothing left of its comments, layout and quote style. Linear in time and memory."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 from submissions.languages.syntax import Syntax
 from submissions.languages.tokens import STRING
@@ -17,13 +18,33 @@ _QUOTE = re.compile("\"\"\"|'''|[\"'`]")
 _ESCAPE = re.compile(r"\\([\"'`])|(\\.)")
 
 
-def plain_tokens(text: str, syntax: Syntax, vocabulary: Vocabulary) -> list[str]:
-    """A string's token starts with `"`. Where indentation is structure, it becomes braces and semicolons."""
+class PlacedToken(str):
+    line: int
+    """From 0."""
+
+
+def plain_tokens(text: str, syntax: Syntax, vocabulary: Vocabulary, *, placed: bool = False) -> list[str]:
+    """A string's token starts with `"`. Where indentation is structure, it becomes braces and semicolons.
+
+    With `placed`, all but those are `PlacedToken`s.
+    """
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    tokens = _Scanner(syntax, vocabulary).scan(text)
+    pieces = _Scanner(syntax, vocabulary).scan(text)
+    tokens = list(_placed(text, pieces)) if placed else [token for _, piece in pieces for token in piece]
     if vocabulary.blocks:
         tokens = _with_braces(tokens, frozenset(vocabulary.blocks.split()))
     return _without_optional_punctuation(tokens, vocabulary)
+
+
+def _placed(text: str, pieces: Iterable[tuple[int, list[str]]]) -> Iterator[str]:
+    done = first = 0
+    for start, piece in pieces:
+        line = first = first + text.count("\n", done, start)
+        done = start
+        for token in map(PlacedToken, piece):
+            token.line = line
+            line += token.count("\n")
+            yield token
 
 
 class _Scanner:
@@ -39,8 +60,8 @@ class _Scanner:
         self._template = re.compile(vocabulary.template or "(?!)")
         self._hole = re.compile(vocabulary.hole)
 
-    def scan(self, text: str, depth: int = 0) -> list[str]:
-        tokens: list[str] = []
+    def scan(self, text: str, depth: int = 0) -> Iterator[tuple[int, list[str]]]:
+        """The tokens of each string and of the code between, with where that starts."""
         done = 0
         for literal in self._syntax.literals(text):
             start, end = literal.span()
@@ -50,11 +71,11 @@ class _Scanner:
                 if text[end - 1] == "/" and (flags := _FLAGS.match(text, end)):
                     end = flags.end()
             if done < start:
-                tokens += self._code(text[done:start])
+                yield done, self._code(text[done:start])
             if literal.lastgroup == "string":
-                tokens += self._string(text[start:end].lstrip(), depth)
+                yield start, self._string(text[start:end].lstrip(), depth)
             done = end
-        return tokens + self._code(text[done:])
+        yield done, self._code(text[done:])
 
     def _code(self, text: str) -> list[str]:
         return self._token.findall(text.lower() if self._vocabulary.ignore_case else text)
@@ -69,7 +90,7 @@ class _Scanner:
         tokens, done = [], 0
         for hole in self._hole.finditer(text):
             if hole[1]:
-                code = self.scan(hole[1], depth + 1)
+                code = (token for _, piece in self.scan(hole[1], depth + 1) for token in piece)
                 tokens += [STRING + text[done : hole.start(1)], *(token for token in code if token[0] != "\n")]
                 done = hole.end(1)
         return [*tokens, STRING + text[done:]]

@@ -22,6 +22,7 @@ from sqlalchemy import select
 from judge.accounts.tokens import start_session
 from judge.accounts.users import add_user, find_user
 from judge.contests.access import find_contest
+from judge.contests.grading.similarity.comparison import Comparer
 from judge.contests.leaderboard.snapshot import store_snapshots
 from judge.contests.submissions.drafts import save_draft
 from judge.games import CaseSet, get_game, make_cases
@@ -35,7 +36,7 @@ from judge.settings import Settings
 from judge.store.backups.dump import back_up
 from judge.store.database import Database
 from judge.store.migrate import migrate, revisions
-from judge.store.models import Evaluation, Role, SavedDraft, SentForm, SiteProcess, Token, TokenKind, utc_now
+from judge.store.models import Entrant, Evaluation, Role, SavedDraft, SentForm, SiteProcess, Token, TokenKind, utc_now
 from judge.web import create_app
 from judge.web.backend import Backend
 from tests.support import demo
@@ -117,6 +118,13 @@ def fill(cup):
 
     cup.open("judging", languages=["python"])
     cup.judged("ada")
+    cup.judged("bob", source=get_game("guess-the-word").baselines[-1].read() + b"mine = 1\n")
+    cup.judged("cy", source=get_game("guess-the-word").baselines[-2].read() + b"mine = 1\n")
+    with cup.database.write() as session:  # So that one copy is of a baseline that is not entered.
+        contest = find_contest(session, "judging")
+        last = select(Entrant).filter_by(contest=contest, baseline=get_game(contest.game).baselines[-1].name)
+        session.scalars(last).one().removed_at = utc_now()
+    Comparer(cup.database).compare(contest.id)
 
     cup.open("open", access="invitation", team_size=2)
     cup.set(ends_at=FAR)

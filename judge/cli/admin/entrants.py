@@ -155,7 +155,7 @@ def submissions(call: Call, contest: Slug, entrant: OneEntrant = None, last: Las
 def flags(call: Call, contest: Slug) -> None:
     """List the entries whose source or moves match another's."""
     found = call.client.organise(contest).flags()
-    call.output(found, lambda: views.show_flags(found.flags))
+    call.output(found, lambda: views.show_flags(found))
 
 
 def _change(call: Call, contest: str, news: str, method: str, path: str, **body: object) -> None:

@@ -11,7 +11,8 @@ from judge.cli.terminal import count, duration, facts, quoted, say, table, when
 
 if TYPE_CHECKING:
     from judge.schemas.accounts import Account
-    from judge.schemas.management import AuditEventInfo, EntrantInfo, Match, RejudgeInfo
+    from judge.schemas.flags import Flagged, MatchList
+    from judge.schemas.management import AuditEventInfo, EntrantInfo, RejudgeInfo
     from judge.schemas.monitoring import SiteStatus
     from judge.schemas.standings import Row
 
@@ -34,15 +35,30 @@ def show_entrants(entrants: Sequence[EntrantInfo]) -> None:
     table(rows, "Nobody has entered yet.", left=text)
 
 
-def show_flags(flags: Sequence[Match]) -> None:
-    if not flags:
+def show_flags(found: MatchList) -> None:
+    if not found.flags:
         say("No entry matches another.")
-    for match in flags:
+    for match in found.flags:
         kind = "source, up to names, comments and layout" if match.kind == "source" else "moves on every case"
-        say(f"The same {kind}{' (as a starter)' * match.starter}", "bold")
+        same = f"The same {kind}{' (as a starter)' * match.starter}"
+        say(same if match.similarity is None else f"Similar source: {match.similarity:.0%}", "bold")
         for each in match.submissions:
-            mark = " (baseline)" if each.baseline else " (counts)" * each.counted
-            say(f"  submission {each.submission}{mark}: {identified(each.name, each.members)}")
+            say(f"  {_flagged(each)}")
+    if found.comparison.compared_at is None:
+        say("The search for similar sources is under way. Ask again in a minute.")
+    elif found.comparison.state == "outdated":
+        made = when(found.comparison.compared_at)
+        say(f"The search for similar sources, of {made}, is older than the last upload or change. A new one follows.")
+
+
+def _flagged(each: Flagged) -> str:
+    if each.name is None:
+        return "an entry in an earlier contest, which you do not run"
+    if each.origin == "built_in":
+        return f"the game's baseline {each.name}"
+    mark = " (baseline)" if each.baseline else " (counts)" * each.counted
+    place = f" in {each.contest}" if each.contest else ""
+    return f"submission {each.submission}{place}{mark}: {identified(each.name, each.members)}"
 
 
 def show_log(events: Sequence[AuditEventInfo], *, with_contest: bool) -> None:

@@ -18,6 +18,7 @@ from judge.store.models.forms import SentForm
 from judge.store.models.messages import Announcement, AuditEvent, Question
 from judge.store.models.metrics import WorkCount
 from judge.store.models.programs import File, FilePiece, Program, ProgramFile
+from judge.store.models.similarity import Comparison, SimilarPair
 from judge.store.models.work import Batch, BatchState, Evaluation, Share, SiteProcess, Status, Submission, Trial, Worker
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "Base",
     "Batch",
     "BatchState",
+    "Comparison",
     "Contest",
     "Entrant",
     "Evaluation",
@@ -44,6 +46,7 @@ __all__ = [
     "Scoring",
     "SentForm",
     "Share",
+    "SimilarPair",
     "Site",
     "SiteProcess",
     "Status",

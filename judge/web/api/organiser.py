@@ -17,13 +17,13 @@ from judge.contests.submissions import details
 from judge.schemas.contests import ContestInfo
 from judge.schemas.entries import AnnouncementInfo, NewAnswer, NewText, QuestionInfo
 from judge.schemas.fields import MAX_ID
+from judge.schemas.flags import MatchList
 from judge.schemas.management import (
     AuditEventList,
     EntrantInfo,
     EntrantList,
     Extension,
     Invitation,
-    MatchList,
     NewDeadline,
     NewEntrant,
     NewRejudge,
@@ -235,9 +235,9 @@ def drop_rejudge(managed: TheManagedContest) -> RejudgeInfo:
 
 @router.get("/flags")
 def list_flags(managed: TheManagedContest) -> MatchList:
-    """Entries whose source or moves match another's."""
+    """Entries whose source matches or resembles another's, or whose moves match."""
     with managed.read() as (session, contest):
-        return MatchList(flags=flags(session, contest))
+        return flags.list_flags(session, managed.user, contest)
 
 
 @router.get("/log")

@@ -15,6 +15,7 @@ QUERIES = {
     "order": ("worst", None),
     "contest": (None, SLUG),
     "file": (None, "data.txt"),
+    "baseline": ("minimax",),
     "hand": (None,),
     "help": ("hint",),
     "language": (None,),  # It only chooses a starter.
@@ -148,6 +149,7 @@ TABLE = {
     f"GET {DESK}/rejudge": Line(MANAGERS),
     f"GET {DESK}/rejudge/events": Line(MANAGERS),
     f"GET {DESK}/log": Line(MANAGERS),
+    f"GET {DESK}/submissions/{{id}}/compare": Line(MANAGERS),
     f"GET {DESK}/submissions/{{id}}/compare/{{other}}": Line(MANAGERS),
     f"GET {DESK}/standings.csv": Line(MANAGERS),
     f"GET {DESK}/standings.json": Line(MANAGERS),
