@@ -16,6 +16,7 @@ from judge.schemas.attachments import (
 )
 from judge.schemas.contests import ContestInfo, Deleted
 from judge.schemas.entries import AnnouncementInfo, MarkInfo, QuestionInfo
+from judge.schemas.flags import MatchList
 from judge.schemas.management import (
     AuditEventInfo,
     AuditEventList,
@@ -24,7 +25,6 @@ from judge.schemas.management import (
     FilledGradebook,
     Grades,
     Invitation,
-    MatchList,
     ReferenceUploads,
     RejudgeInfo,
     SentSubmission,

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from judge.cli.admin.courses import export_gradebook
 from judge.cli.admin.attachments import upload_attachments
+from judge.cli.admin.courses import export_gradebook
 from judge.cli.admin.views import show_log
 from judge.cli.local.options import DEFAULT_GAME, AsJson, GameName
 from judge.cli.output import exit_on_error

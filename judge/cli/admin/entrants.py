@@ -135,7 +135,7 @@ def submissions(
 def flags(call: Call, contest: Slug) -> None:
     """List the entries whose source or moves match another's."""
     found = call.client.organise(contest).flags()
-    call.output(found, lambda: views.show_flags(found.flags))
+    call.output(found, lambda: views.show_flags(found))
 
 
 def _change(call: Call, contest: str, news: str, method: str, path: str, **body: object) -> None:

@@ -6,7 +6,8 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from judge.accounts.audit import record
-from judge.contests.grading.gradebook import Student, fill_gradebook
+from judge.contests.grading.gradebook.fill import fill_gradebook
+from judge.contests.grading.gradebook.matching import Student
 from judge.contests.leaderboard.selection import View
 from judge.contests.leaderboard.snapshot import leaderboard
 from judge.contests.marks.scale import marks_of

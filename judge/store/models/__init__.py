@@ -23,6 +23,7 @@ from judge.store.models.forms import SentForm
 from judge.store.models.messages import Announcement, AuditEvent, Question
 from judge.store.models.metrics import WorkCount
 from judge.store.models.programs import File, FilePiece, Program, ProgramFile
+from judge.store.models.similarity import Comparison, SimilarPair
 from judge.store.models.work import Batch, BatchState, Evaluation, Share, SiteProcess, Status, Submission, Trial, Worker
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "Batch",
     "BatchState",
     "Board",
+    "Comparison",
     "Contest",
     "DeletedContest",
     "Entrant",
@@ -53,6 +55,7 @@ __all__ = [
     "Scoring",
     "SentForm",
     "Share",
+    "SimilarPair",
     "Site",
     "SiteProcess",
     "Staff",

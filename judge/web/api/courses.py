@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, UploadFile
 
 from judge.contests.grading import extensions, grades
-from judge.contests.grading.gradebook import MAX_BYTES
+from judge.contests.grading.gradebook.file import MAX_BYTES
 from judge.contests.leaderboard.selection import View
 from judge.contests.marks.scale import marks_of
 from judge.contests.marks.warnings import last_uploads

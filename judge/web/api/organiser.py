@@ -17,12 +17,12 @@ from judge.contests.submissions import details
 from judge.schemas.contests import ContestInfo
 from judge.schemas.entries import AnnouncementInfo, NewAnswer, NewText, QuestionInfo
 from judge.schemas.fields import MAX_ID
+from judge.schemas.flags import MatchList
 from judge.schemas.management import (
     AuditEventList,
     EntrantInfo,
     EntrantList,
     Invitation,
-    MatchList,
     NewDeadline,
     NewEntrant,
     NewRejudge,
@@ -233,9 +233,9 @@ def drop_rejudge(managed: TheManagedContest) -> RejudgeInfo:
 
 @router.get("/flags")
 def list_flags(managed: TheStaffedContest) -> MatchList:
-    """Entries whose source or moves match another's."""
+    """Entries whose source matches or resembles another's, or whose moves match."""
     with managed.read() as (session, contest):
-        return MatchList(flags=flags(session, contest))
+        return flags.list_flags(session, managed.user, contest)
 
 
 @router.get("/log")

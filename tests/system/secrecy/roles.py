@@ -1,4 +1,4 @@
-"""Who asks. The owner and the teammate are one team, the assistant is staff, and `stranger` organises no contest here."""
+"""Who asks. The owner and the teammate are one team, `assistant` is staff, and `stranger` is another organiser."""
 
 ROLES = ("nobody", "outsider", "stranger", "rival", "owner", "teammate", "assistant", "organiser", "admin")
 

@@ -15,6 +15,7 @@ QUERIES = {
     "order": ("worst", None),
     "contest": (None, SLUG),
     "file": (None, "data.txt"),
+    "baseline": ("minimax",),
     "hand": (None,),
     "help": ("hint",),
     "language": (None,),  # It only chooses a starter.
@@ -194,6 +195,7 @@ TABLE = {
     f"GET {DESK}/rejudge": Line(MANAGERS),
     f"GET {DESK}/rejudge/events": Line(MANAGERS),
     f"GET {DESK}/log": Line(STAFF),
+    f"GET {DESK}/submissions/{{id}}/compare": Line(STAFF),
     f"GET {DESK}/submissions/{{id}}/compare/{{other}}": Line(STAFF),
     f"GET {DESK}/standings.csv": Line(STAFF),
     f"GET {DESK}/standings.json": Line(STAFF),

@@ -4,8 +4,9 @@ import codecs
 
 import pytest
 
-from judge.contests.grading import gradebook_file
-from judge.contests.grading.gradebook import Student, fill_gradebook
+from judge.contests.grading.gradebook import file as gradebook_file
+from judge.contests.grading.gradebook.fill import fill_gradebook
+from judge.contests.grading.gradebook.matching import Student
 from judge.errors import BadInput
 
 CANVAS = """\

@@ -49,7 +49,7 @@ class KnownPeople:
         for member in records:
             self.by_username[member.user.name_key].append(member)
             if member.roster_id:
-                self._by_id[_id_key(member.roster_id)].append(member)
+                self._by_id[id_key(member.roster_id)].append(member)
             if member.roster_name:
                 self._by_name[key_of(member.roster_name)].append(member)
             if member.email:
@@ -76,7 +76,7 @@ class KnownPeople:
 
     def _by_identifier(self, row: RosterRow) -> Identification | None:
         named = self.by_username.get(key_of(row.username), [])
-        holders = self._by_id.get(_id_key(row.roster_id), []) if row.roster_id else []
+        holders = self._by_id.get(id_key(row.roster_id), []) if row.roster_id else []
         if row.username and not named and (stranger := find_user(self._session, row.username)):
             # They would get into the contest, while the pupil got no password.
             advice = "Choose another username, or add that account to the contest first."
@@ -106,8 +106,8 @@ class KnownPeople:
         names = {key_of(each.roster_name) for each in known if each.roster_name}
         if row.name and names:
             return key_of(row.name) in names
-        ids = {_id_key(each.roster_id) for each in self.by_username[record.user.name_key] if each.roster_id}
-        return not (row.roster_id and ids) or _id_key(row.roster_id) in ids
+        ids = {id_key(each.roster_id) for each in self.by_username[record.user.name_key] if each.roster_id}
+        return not (row.roster_id and ids) or id_key(row.roster_id) in ids
 
     def _by_name_alone(self, row: RosterRow, claimed: set[int], repeated: bool) -> Identification:
         namesakes = [each for each in _people(self._namesakes(row)) if each.user_id not in claimed]
@@ -158,13 +158,13 @@ def _people(records: Iterable[Member]) -> list[Member]:
     return list(first.values())
 
 
-def _id_key(roster_id: str) -> str:
+def id_key(roster_id: str) -> str:
     """A spreadsheet drops the zeros that an id starts with, and some exports write 7 as 7.0."""
     return key_of(roster_id).removesuffix(".0").lstrip("0")
 
 
 def id_to_keep(stored: str, given: str) -> str:
     """The given one, unless it is missing or is the stored one as a spreadsheet has damaged it."""
-    if not given or _id_key(given) == _id_key(stored):
+    if not given or id_key(given) == id_key(stored):
         return max(given, stored, key=lambda each: (bool(each), not each.endswith(".0"), len(each)))
     return given

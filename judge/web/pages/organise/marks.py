@@ -5,7 +5,7 @@ from pathlib import PurePath
 from fastapi import APIRouter, Response
 from starlette.datastructures import UploadFile
 
-from judge.contests.grading.gradebook import MAX_BYTES
+from judge.contests.grading.gradebook.file import MAX_BYTES
 from judge.contests.grading.grades import filled_gradebook, grades
 from judge.contests.leaderboard.selection import View
 from judge.errors import BadInput

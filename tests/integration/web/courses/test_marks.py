@@ -139,7 +139,7 @@ def test_baselines_are_chosen_and_their_sources_stay_closed_until_the_key_opens(
 
 
 def test_a_gradebook_comes_back_with_one_column_filled(course):
-    text = 'Student,ID,SIS User ID,Bots (7),Essay (8)\r\n"Lovelace, Ada",11,1,{},3\r\n"Kahn, Bob",12,2,,4\r\nZed,13,9,,\r\n'
+    text = 'Student,ID,SIS User ID,Bots (7),Essay (8)\r\n"Lovelace, Ada",11,1,{},3\r\nBob,12,2,,4\r\nZed,13,9,,\r\n'
 
     def fill(column):
         return course.send("POST", "/gradebook", files={"file": ("g.csv", text.format("")), "column": (None, column)})

@@ -5,13 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from judge.contests.grading.gradebook_file import MAX_BYTES, bad_gradebook, read_gradebook
-from judge.contests.grading.gradebook_matching import Person, Student, match_people
+from judge.contests.grading.gradebook.file import bad_gradebook, read_gradebook
+from judge.contests.grading.gradebook.matching import Person, Student, match_people
 from judge.contests.participants.roster.headings import fields_in, header_score, key_of_heading
 from judge.contests.participants.roster.table import HEADER_ROWS, Row, cell_at
 from judge.store.models import name_key
-
-__all__ = ["MAX_BYTES", "Filled", "Student", "fill_gradebook"]
 
 MOST_COLUMNS_LISTED = 60
 MOST_ROWS_LISTED = 10

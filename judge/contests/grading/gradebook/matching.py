@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from judge.contests.participants.roster.matching import id_key
 from judge.store.models import name_key
 
 
@@ -34,14 +35,14 @@ class Person:
 
 def match_people(people: Sequence[Person], students: Sequence[Student]) -> tuple[dict[int, int], dict[int, str]]:
     """By row number: the index of each matched student, and why a row that resembles one was not matched."""
-    by_id = _index(_id_key(each.roster_id) for each in students)
+    by_id = _index(id_key(each.roster_id) for each in students)
     by_email = _index(name_key(each.email) for each in students)
     by_login = _index(name_key(each.username) for each in students)
     by_name = _index(_name_key(each.name) for each in students)
     names_in_file = Counter(_name_key(each.name) for each in people)
     matches, doubts = {}, {}
     for person in people:
-        ids = by_id[_id_key(person.roster_id)] or by_id[_id_key(person.internal_id)]
+        ids = by_id[id_key(person.roster_id)] or by_id[id_key(person.internal_id)]
         emails = by_email[name_key(person.email)] | by_email[name_key(person.login)]
         namesakes = by_name[_name_key(person.name)]
         if hits := [each for each in (ids, emails, by_login[name_key(person.login)]) if each]:
@@ -70,11 +71,6 @@ def _index(keys: Iterable[str]) -> defaultdict[str, set[int]]:
         if key:
             index[key].add(number)
     return index
-
-
-def _id_key(roster_id: str) -> str:
-    """Without what a spreadsheet does to a number: 007 and 7.0 are 7."""
-    return name_key(roster_id).removesuffix(".0").lstrip("0")
 
 
 def _name_key(name: str) -> str:

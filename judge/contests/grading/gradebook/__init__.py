@@ -1,0 +1,1 @@
+"""The gradebook that Canvas or Moodle exported."""
