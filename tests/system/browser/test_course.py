@@ -1,5 +1,6 @@
 """One graded course on an empty site, from a Canvas gradebook and back, with a real provider and mail server."""
 
+import re
 from datetime import timedelta
 from pathlib import Path
 
@@ -7,10 +8,10 @@ from playwright.sync_api import expect
 from sqlalchemy import select
 
 from judge.store.models import Contest, Entrant, Member, Role, Submission, utc_now
-from tests.benchmarks.disguises import disguised
 from tests.support.browsing import inspect
 from tests.support.commands import Person
 from tests.support.rows import FIRST_FIT
+from tests.support.waiting import wait_for
 
 HOME, DESK = "/contests/homework", "/contests/homework/organise"
 PHONE = {"viewport": {"width": 390, "height": 800}}
@@ -56,6 +57,12 @@ class Solution:
                 break
             pool = list(filter(lambda entry: overlap(entry, probe) == told, pool))
 """
+COPY = (
+    ADAS.replace(b"pool", b"left")
+    .replace(b"probe", b"word")
+    .replace(b"sorted(words), 0", b"sorted(words)[::-1], 0")
+    .replace(b"            told =", b"            print(word)\n            told =")
+)
 DEES = b"""
 class Solution:
     def findSecretWord(self, words, master):
@@ -170,7 +177,7 @@ def test_a_course_from_its_class_list_to_its_gradebook(campus, tmp_path):
 
     submit(ada, ADAS, 100)
     inspect(ada)
-    submit(bob, disguised(ADAS.decode(), 1).encode(), 100)
+    submit(bob, COPY, 100)
     submit(cy, BLIND, 0)
     elapse(campus, days=1, hours=2)
     final_mark(ada, 100)
@@ -200,8 +207,11 @@ def test_a_course_from_its_class_list_to_its_gradebook(campus, tmp_path):
     final_mark(dee, 100)
 
     tab(helping, "Flags")
-    flag = helping.locator(".card, li").filter(has_text="Bob Pupil").last
-    expect(flag).to_be_visible()
+    wait_for(lambda: helping.reload() and not helping.get_by_text("Look again").count())
+    flag = helping.locator(".card").filter(has_text="Bob Pupil")
+    expect(flag).to_contain_text(re.compile("Similar source.*Ada Pupil", re.DOTALL))
+    flag.get_by_role("link", name="Compare with").click()
+    inspect(helping)
     tab(helping, "Marks")
     helping.get_by_label("Section").select_option("Section B")
     press(helping, "Show")
