@@ -1,14 +1,18 @@
 """Configuration of a server, from options and `TENGUESS_*` environment variables."""
 
+import json
 import os
+import re
 import tempfile
+from email.utils import parseaddr
 from ipaddress import ip_network
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+from urllib.parse import SplitResult, urlsplit
 
 from platformdirs import user_data_path
-from pydantic import Field, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from judge.errors import BadInput
 from judge.host import default_site_processes, default_slots
@@ -21,10 +25,52 @@ MAX_WORKERS = 256
 SPARE_SLOTS = 1
 MAX_ATTEMPTS = 3
 RENEWALS_A_LEASE = 4
+MAX_PROVIDERS = 10
+LOOPBACK = "localhost", "127.0.0.1", "::1"
+"""The hosts to which secrets may go unencrypted."""
+
+
+def _split_url(url: str, *schemes: str) -> SplitResult:
+    parts = urlsplit(url)
+    if parts.scheme not in schemes or not parts.hostname:
+        raise ValueError(f"it must start with {' or '.join(f'{scheme}://' for scheme in schemes)} and a host")
+    try:
+        parts.port, parts.hostname.encode("idna")
+    except ValueError:  # Its message can quote a part of a password.
+        raise ValueError("its host or port is not valid. In a password, write / ? # as %2F %3F %23") from None
+    if parts.query or parts.fragment or re.search(r"\s", url):
+        raise ValueError("it must have no query, fragment or space")
+    return parts
+
+
+class Provider(BaseModel):
+    """An OpenID provider."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    issuer: str
+    client_id: str = Field(min_length=1)
+    client_secret: str = Field(min_length=1, repr=False)
+    label: str = Field(default="", max_length=40)
+    """What its button calls it. By default its name."""
+    scopes: str = "email profile"
+    """Beside `openid`."""
+    email_claim: str = ""
+    """A claim that the operator trusts to hold the user's own address, in place of a verified `email`."""
+    id_claim: str = ""
+    """A claim that holds the id which rosters give."""
+
+    @field_validator("issuer")
+    @classmethod
+    def _encrypted(cls, url: str) -> str:
+        parts = _split_url(url, "https", "http")
+        if parts.scheme == "http" and parts.hostname not in LOOPBACK:
+            raise ValueError("it must start with https://, unless the provider is on this host")
+        return url
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, env_nested_delimiter="__", frozen=True)
 
     data: Path = Field(default_factory=lambda: user_data_path("tenguess"))
     database_url: str | None = Field(default=None, repr=False)
@@ -53,6 +99,45 @@ class Settings(BaseSettings):
     metrics_token: str | None = Field(default=None, min_length=16, repr=False)
     """Opens /metrics and nothing else, so that a scraper needs no admin's token."""
     log_format: Literal["text", "json"] = "text"
+    oidc: dict[Annotated[str, Field(pattern="^[a-z0-9]{1,20}$")], Provider] = Field({}, max_length=MAX_PROVIDERS)
+    """By the name that is in their URLs."""
+    smtp_url: str | None = Field(default=None, repr=False)
+    """None means that the site sends no mail."""
+    mail_from: str | None = Field(default=None, validate_default=True)
+    public_url: str | None = Field(default=None, validate_default=True)
+    """For links that leave the site. A request's Host header is its sender's to choose."""
+
+    @field_validator("oidc")
+    @classmethod
+    def _labelled(cls, providers: dict[str, Provider]) -> dict[str, Provider]:
+        return {name: each.model_copy(update={"label": each.label or name.title()}) for name, each in providers.items()}
+
+    @field_validator("smtp_url")
+    @classmethod
+    def _known_mail_server(cls, url: str | None) -> str | None:
+        if url is not None:
+            _split_url(url, "smtp", "smtps")
+        return url
+
+    @field_validator("mail_from")
+    @classmethod
+    def _sender(cls, sender: str | None, info: ValidationInfo) -> str | None:
+        address = parseaddr(sender)[1] if sender and sender.isprintable() else ""
+        if info.data.get("smtp_url") and not (address.isascii() and re.fullmatch(r"[^@\s]+@[^@\s]+", address)):
+            raise ValueError("mail needs a sender, such as Tenguess <judge@example.org>")
+        return sender
+
+    @field_validator("public_url")
+    @classmethod
+    def _origin(cls, url: str | None, info: ValidationInfo) -> str | None:
+        if url is None:
+            if info.data.get("oidc") or info.data.get("smtp_url"):
+                raise ValueError("providers and mail need the site's URL, such as https://judge.example.org")
+            return None
+        parts = _split_url(url, "https", "http")
+        if parts.path.strip("/") or "@" in parts.netloc:
+            raise ValueError("it must have no path and no password")
+        return url.rstrip("/")
 
     @field_validator("data")
     @classmethod
@@ -105,7 +190,9 @@ class Settings(BaseSettings):
 
     def environment(self) -> dict[str, str]:
         """The variables that give another process these settings. Unlike arguments, other users cannot read them."""
-        return {PREFIX + name.upper(): "" if value is None else str(value) for name, value in self}
+        values = self.model_dump()
+        values["oidc"] = json.dumps(values["oidc"])
+        return {PREFIX + name.upper(): "" if value is None else str(value) for name, value in values.items()}
 
 
 def load_settings(**options: Any) -> Settings:
@@ -113,9 +200,11 @@ def load_settings(**options: Any) -> Settings:
     given = {name: value for name, value in options.items() if value is not None}
     try:
         return Settings(**given)
+    except SettingsError:
+        raise BadInput("bad_setting", f"{PREFIX}OIDC cannot be used: it is not valid JSON.") from None
     except ValidationError as error:
         problem = error.errors()[0]
-        name = str(problem["loc"][0])
+        name = "__".join(str(part) for part in problem["loc"] if part != "[key]")
         where = f"--{name}" if name in given else PREFIX + name.upper()
         reason = problem["msg"].removeprefix("Value error, ")
         # The value is left out, since a URL can hold a password.

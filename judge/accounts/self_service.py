@@ -3,27 +3,27 @@
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from judge.accounts.tokens import matches
+from judge.accounts.tokens import matches, revoke_access
 from judge.accounts.users import DELETED, check_password, has_issued_password, is_named, new_password_hash
 from judge.schemas.refusals import Forbidden, NotSignedIn
 from judge.store.database import Database
-from judge.store.models import Entrant, Role, Token, TokenKind, User, utc_now
+from judge.store.models import Entrant, Member, Role, Token, TokenKind, User, utc_now
+from judge.store.models.accounts import SentInvitation
 
 
 def change_password(database: Database, user: User, old: str, new: str, credential: str = "") -> None:
-    """Every session ends but the caller's, whose cookie or API token is `credential`. No lock is held while it hashes.
+    """Every session and mailed link ends but the caller's `credential`. No lock is held while it hashes.
 
     If the old password was handed out, other API tokens end too: whoever handed it out could have made one.
     """
-    if user.password_hash:
-        _require_password(user, old, "old_password")
+    confirm_password(user, old, "old_password")
     hashed = new_password_hash(new, "new_password")
     with database.write() as session:
         # A reset or a deletion that came in between must not be undone with the password from before it.
         same = User.id == user.id, User.password_hash == user.password_hash, User.deleted_at.is_(None)
         if session.scalar(update(User).where(*same).values(password_hash=hashed).returning(User.id)) is None:
             raise _wrong_password("old_password")
-        for kind in (TokenKind.SESSION, TokenKind.API) if has_issued_password(user) else (TokenKind.SESSION,):
+        for kind in (kind for kind in TokenKind if kind is not TokenKind.API or has_issued_password(user)):
             session.execute(
                 delete(Token).where(Token.user_id == user.id, Token.kind == kind, ~matches(kind, credential))
             )
@@ -32,7 +32,7 @@ def change_password(database: Database, user: User, old: str, new: str, credenti
 def confirm_deletion(user: User, password: str, name: str) -> None:
     """Deleting an account takes its password, or its name if it has none."""
     if user.password_hash:
-        _require_password(user, password, "password")
+        confirm_password(user, password)
     elif not is_named(user, name):
         raise Forbidden("wrong_name", "This account has no password, so give its name to confirm.", "name")
 
@@ -47,15 +47,20 @@ def lock_account(session: Session, user: User) -> User:
 
 def erase_account(session: Session, user: User) -> None:
     """Anonymises the row. A username cannot hold `#`, so the placeholder is unique. The old name becomes free."""
-    session.execute(delete(Token).where(Token.user_id == user.id))
+    revoke_access(session, user)
+    memberships = select(Member.id).where(Member.user_id == user.id)
+    session.execute(delete(SentInvitation).where(SentInvitation.member_id.in_(memberships)))
     session.execute(update(Entrant).where(Entrant.user_id == user.id).values(numbered_name=None))
     user.name, user.display_name = f"deleted #{user.id}", f"{DELETED} #{user.id}"
     user.password_hash, user.role, user.made_by_id, user.deleted_at = None, Role.ENTRANT, None, utc_now()
+    user.first_signed_in_at = None
 
 
-def _require_password(user: User, password: str, field: str) -> None:
+def confirm_password(user: User, password: str, field: str = "password") -> None:
+    """An account without one has nothing to confirm."""
     try:
-        check_password(user, password)
+        if user.password_hash:
+            check_password(user, password)
     except NotSignedIn:
         raise _wrong_password(field) from None
 

@@ -12,6 +12,7 @@ from judge.schemas.accounts import TokenInfo
 from judge.schemas.fields import MAX_ID
 from judge.schemas.refusals import Conflict, NotFound, NotSignedIn
 from judge.store.models import Token, TokenKind, User, utc_now
+from judge.store.models.accounts import Identity
 
 PREFIX = "tg_"  # Makes a leaked token easy to search for, and keeps it from starting with a dash like an option.
 MAX_LABEL = 60
@@ -52,6 +53,8 @@ def user_for_token(session: Session, text: str) -> User:
 
 
 def start_session(session: Session, user: User) -> str:
+    if user.first_signed_in_at is None:
+        session.get_one(User, user.id).first_signed_in_at = utc_now()
     session.execute(delete(Token).where(Token.user_id == user.id, Token.expires_at <= utc_now()))
     return create_token(session, TokenKind.SESSION, user, life=SESSION_LIFE)
 
@@ -72,6 +75,13 @@ def create_token(
     session.add(Token(kind=kind, digest=_digest(text), user_id=user_id, label=label, expires_at=expires_at))
     session.flush()
     return text
+
+
+def revoke_access(session: Session, user: User) -> None:
+    """Ends every way into the account but its password, which the caller replaces."""
+    session.execute(delete(Token).where(Token.user_id == user.id))
+    session.execute(delete(Identity).where(Identity.user_id == user.id))
+    user.email = None
 
 
 def matches(kind: TokenKind, text: str) -> ColumnElement[bool]:

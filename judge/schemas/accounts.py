@@ -55,6 +55,21 @@ class TokenList(BaseModel):
     tokens: list[TokenInfo] = Field(description="Newest first.")
 
 
+class IdentityInfo(BaseModel):
+    id: int
+    issuer: str
+    subject: str
+    email: str = Field(description="Empty unless the provider vouched for it.")
+    roster_id: str
+    created_at: datetime
+
+
+class SignInMethods(BaseModel):
+    password: bool = Field(description="Whether the account has one.")
+    email: str | None = Field(description="Where a reset link goes.")
+    identities: list[IdentityInfo] = Field(description="The linked accounts at OpenID providers.")
+
+
 class NewRole(RequestBody):
     role: RoleName
 

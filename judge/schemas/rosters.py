@@ -5,6 +5,7 @@ from typing import ClassVar, Literal
 from pydantic import BaseModel, Field
 
 from judge.schemas.entries import MemberInfo
+from judge.schemas.fields import Flag, RequestBody
 
 MAX_BYTES = 512 * 1024
 MAX_ROWS = 1_000
@@ -64,3 +65,29 @@ class Enrolled(MemberInfo):
 class RosterResult(BaseModel):
     members: list[Enrolled]
     notes: list[str] = Field(default=[], description="How an imported file was read, and what was left out.")
+
+
+class InvitationRequest(RequestBody):
+    everyone: Flag = Field(default=False, description="Also those who have signed in before.")
+
+
+class Undelivered(MemberInfo):
+    reason: str
+
+
+class InvitationResult(BaseModel):
+    sent: int = Field(default=0, description="Messages that the mail server took.")
+    signed_in: int = Field(default=0, description="People who were left out because they have signed in.")
+    recent: int = Field(default=0, description="People who were left out because they were invited in the last hour.")
+    left: int = Field(default=0, description="People for whom the time ran out. Send the request again.")
+    undelivered: list[Undelivered] = Field(default=[], description="Those without a usable address.")
+
+    @property
+    def summary(self) -> str:
+        others = (
+            (self.signed_in, "Signed in already"),
+            (self.recent, "Invited in the last hour"),
+            (len(self.undelivered), "Without a usable address"),
+            (self.left, "Still to send"),
+        )
+        return " ".join([f"Invitations sent: {self.sent:,}.", *(f"{label}: {n:,}." for n, label in others if n)])

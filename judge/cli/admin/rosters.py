@@ -1,4 +1,4 @@
-"""Importing a roster, and resetting a class's passwords. Passwords are shown once, so their file is created first."""
+"""A class's roster, invitations and passwords. Passwords are shown once, so their file is created first."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -52,6 +52,18 @@ def reset_passwords(call: Call, contest: str, output: Path | None) -> None:
         return f"Reset {count(reset, 'password')}.{others}"
 
     _save_passwords(call, contest, output, call.client.organise(contest).reset_passwords, summary)
+
+
+def invite(call: Call, contest: str, everyone: bool) -> None:
+    """The site sends for a limited time in each request, so a large class takes several."""
+    organiser = call.client.organise(contest)
+    result = last = organiser.send_invitations(everyone=everyone)
+    while last.left and last.sent:
+        last = organiser.send_invitations(everyone=everyone)
+        result = last.model_copy(update={"sent": result.sent + last.sent, "recent": result.recent})
+    for each in result.undelivered:
+        warn(f"{each.identity}: {each.reason}")
+    call.output(result, lambda: say(result.summary))
 
 
 def _save_passwords(

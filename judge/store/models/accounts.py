@@ -1,9 +1,9 @@
-"""Users, their tokens, and the site's own settings."""
+"""Users, their tokens and identities, and the site's own settings."""
 
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 
 from judge.store.columns import Choice, Id
@@ -20,6 +20,9 @@ class TokenKind(StrEnum):
     API = "api"
     SESSION = "session"
     SETUP = "setup"
+    INVITATION = "invitation"
+    RESET = "reset"
+    CONFIRMATION = "confirmation"
 
 
 class User(Base):
@@ -37,6 +40,9 @@ class User(Base):
     role: Mapped[Role] = mapped_column(Choice(Role), default=Role.ENTRANT)
     made_by_id: Mapped[int | None] = mapped_column(Id, ForeignKey("users.id"))
     """The organiser whose roster made the account."""
+    email: Mapped[str | None] = mapped_column(index=True)
+    """Where a reset link goes. Its owner has opened a link that was sent there. In lower case."""
+    first_signed_in_at: Mapped[datetime | None]
     deleted_at: Mapped[datetime | None]
     """The row stays, without a name, for the results that it has in contests."""
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
@@ -53,7 +59,7 @@ class User(Base):
 
 
 class Token(Base):
-    """An API token, a browser's session or the first admin's link. Only a hash of it is stored."""
+    """An API token, a browser's session, the first admin's link or a mailed one. Only a hash of it is stored."""
 
     __tablename__ = "tokens"
     __table_args__ = table()
@@ -63,10 +69,42 @@ class Token(Base):
     digest: Mapped[bytes] = mapped_column(unique=True)
     user_id: Mapped[int | None] = mapped_column(Id, ForeignKey("users.id", ondelete="CASCADE"), index=True)
     label: Mapped[str] = mapped_column(default="")
+    """Of a mailed link: the address that it went to."""
     created_at: Mapped[datetime] = mapped_column(default=utc_now)
     expires_at: Mapped[datetime | None] = mapped_column(index=True)
 
     user: Mapped[User | None] = relationship()
+
+
+class Identity(Base):
+    """A user's account at an OpenID provider, with what that vouched for at their last sign-in."""
+
+    __tablename__ = "identities"
+    __table_args__ = table(UniqueConstraint("issuer", "subject"))
+
+    id: Mapped[int] = mapped_column(Id, primary_key=True)
+    user_id: Mapped[int] = mapped_column(Id, ForeignKey("users.id", ondelete="CASCADE"), index=True)
+    issuer: Mapped[str]
+    subject: Mapped[str]
+    email: Mapped[str] = mapped_column(index=True)
+    """In lower case. Empty unless it is verified."""
+    roster_id: Mapped[str] = mapped_column(index=True)
+    """The configured claim in lower case, or empty."""
+    created_at: Mapped[datetime] = mapped_column(default=utc_now)
+
+    user: Mapped[User] = relationship()
+
+
+class SentInvitation(Base):
+    """The last invitation that was mailed to a member."""
+
+    __tablename__ = "sent_invitations"
+
+    member_id: Mapped[int] = mapped_column(
+        Id, ForeignKey("members.id", ondelete="CASCADE"), primary_key=True, autoincrement=False
+    )
+    address: Mapped[str]
+    sent_at: Mapped[datetime]
 
 
 class Site(Base):

@@ -2,10 +2,19 @@
 
 from fastapi import APIRouter, Response
 
-from judge.accounts import administration, self_service, tokens
+from judge.accounts import administration, identities, self_service, tokens
 from judge.contests.participants import names
 from judge.contests.privacy import deletion
-from judge.schemas.accounts import Account, Consent, IssuedToken, NewDisplayName, NewToken, PasswordChange, TokenList
+from judge.schemas.accounts import (
+    Account,
+    Consent,
+    IssuedToken,
+    NewDisplayName,
+    NewToken,
+    PasswordChange,
+    SignInMethods,
+    TokenList,
+)
 from judge.web import downloads
 from judge.web.api.common import ZIP, Bearer, Caller, refusals
 from judge.web.backend import TheBackend
@@ -38,6 +47,13 @@ def change_password(wanted: PasswordChange, caller: Caller, given: Bearer, backe
         backend.database, caller, wanted.old_password, wanted.new_password, given.credentials if given else ""
     )
     return administration.describe_account(caller)
+
+
+@router.get("/sign-in")
+def get_sign_in_methods(caller: Caller, backend: TheBackend) -> SignInMethods:
+    """The ways into the account, beside its API tokens. They are changed on the page `/account`."""
+    with backend.database.read() as session:
+        return identities.describe_methods(session, caller)
 
 
 @router.get("/tokens")

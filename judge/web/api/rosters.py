@@ -1,4 +1,4 @@
-"""A contest's class: importing its roster, and resetting its passwords."""
+"""A contest's class: importing its roster, inviting it, and resetting its passwords."""
 
 from typing import Annotated
 
@@ -8,9 +8,11 @@ from judge.contests.participants.roster import importer
 from judge.contests.participants.roster.choices import read_choices
 from judge.contests.participants.roster.parser import read_roster
 from judge.schemas.fields import MAX_TEXT
-from judge.schemas.rosters import RosterPlan, RosterResult
-from judge.web.api.common import refusals
+from judge.schemas.rosters import InvitationRequest, InvitationResult, RosterPlan, RosterResult
+from judge.web.api.common import Caller, refusals
 from judge.web.api.organiser import TheManagedContest
+from judge.web.auth.invitations import invite_class
+from judge.web.ratelimit.decorators import limit_mail
 
 MAX_CHOICES = 64_000
 _ROWS = "as in `3,5`, or `all` for every conflict that has no other answer."
@@ -48,6 +50,13 @@ def upload_roster(
 
 @router.post("/reset-passwords")
 def reset_class_passwords(managed: TheManagedContest) -> RosterResult:
-    """A new password for each entrant whose account a roster made. Their sessions and API tokens end."""
+    """A new password for each roster account that is not linked to a provider. Their sessions and API tokens end."""
     with managed.write() as (session, contest):
         return RosterResult(members=importer.reset_passwords(session, managed.user, contest))
+
+
+@router.post("/invitations", responses=refusals(429))
+@limit_mail
+def send_invitations(wanted: InvitationRequest, managed: TheManagedContest, caller: Caller) -> InvitationResult:
+    """Mails a link to each entrant who has not signed in. Nobody gets two in an hour, so it is safe to repeat."""
+    return invite_class(managed, wanted.everyone)

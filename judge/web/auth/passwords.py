@@ -9,11 +9,12 @@ from datetime import timedelta
 
 from fastapi import Request, Response
 
+from judge.accounts.self_service import confirm_password
 from judge.accounts.users import check_password, find_user, key_of
 from judge.store.models import User
 from judge.web.auth.sessions import set_cookie
 from judge.web.backend import backend_of
-from judge.web.ratelimit.decorators import client_ip
+from judge.web.ratelimit.decorators import client_ip, limit_password_hashes
 from judge.web.ratelimit.rates import Count, Rate
 
 KNOWN_COOKIE = "tenguess_known"
@@ -38,6 +39,13 @@ def check_login(request: Request, name: str, password: str) -> User:
         user = check_password(user, password)
     backend.rates.add((Rate.SIGN_INS, account))
     return user
+
+
+@limit_password_hashes
+def confirm_own_password(request: Request, user: User, password: str) -> None:
+    """Await it. For a route that then waits for another server, and must not hold a slot for hashing meanwhile."""
+    backend_of(request).rates.spend((Rate.OWN_PASSWORD, user.id))
+    confirm_password(user, password)
 
 
 def remember_browser(request: Request, response: Response, user: User) -> None:

@@ -4,7 +4,7 @@ import hmac
 import re
 import secrets
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Depends, Request, Response
 from sqlalchemy.orm import Session
@@ -12,6 +12,7 @@ from starlette.datastructures import FormData
 
 from judge.accounts.tokens import SESSION_LIFE, end_session, start_session, user_for_session
 from judge.schemas.refusals import Forbidden, NotSignedIn
+from judge.settings import Settings
 from judge.store.models import User
 from judge.web.backend import backend_of
 
@@ -93,6 +94,11 @@ def sign_out(request: Request, response: Response) -> None:
     with backend_of(request).database.write() as session:
         end_session(session, request.cookies.get(SESSION_COOKIE, ""))
     set_cookie(request, response, SESSION_COOKIE, "", 0)
+
+
+def sign_in_options(settings: Settings) -> dict[str, Any]:
+    """For templates: the label of each provider by its name, and whether the site sends mail."""
+    return {"providers": {name: each.label for name, each in settings.oidc.items()}, "mails": bool(settings.smtp_url)}
 
 
 def own_path(target: str) -> str:

@@ -2,14 +2,14 @@
 
 from fastapi import APIRouter, Response
 
-from judge.accounts import self_service, tokens
+from judge.accounts import identities, self_service, tokens
 from judge.accounts.administration import is_last_admin
 from judge.accounts.tokens import api_tokens, issue_token
 from judge.contests.participants import names
 from judge.contests.privacy import deletion
 from judge.errors import BadInput
 from judge.web import downloads
-from judge.web.auth.sessions import SignedIn, sign_out
+from judge.web.auth.sessions import SignedIn, sign_in_options, sign_out
 from judge.web.backend import TheBackend
 from judge.web.forms import Text, require_unchanged
 from judge.web.ratelimit.decorators import costly, limit_password_hashes
@@ -23,9 +23,18 @@ router = APIRouter(prefix="/account")
 def account(page: UserPage) -> Response:
     """`form` names the one that a refusal is about."""
     with page.backend.database.read() as session:
-        tokens = api_tokens(session, page.user)
+        tokens, methods = api_tokens(session, page.user), identities.describe_methods(session, page.user)
     return page.render(
-        "account/account.html", tokens=tokens, new_token=None, form=None, label="", display_name=page.user.display_name
+        "account/account.html",
+        tokens=tokens,
+        identities=methods.identities,
+        labels={each.issuer: each.label for each in page.backend.settings.oidc.values()},
+        new_token=None,
+        form=None,
+        label="",
+        address="",
+        display_name=page.user.display_name,
+        **sign_in_options(page.backend.settings),
     )
 
 

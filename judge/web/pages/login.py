@@ -12,7 +12,7 @@ from judge.errors import BadInput
 from judge.schemas.refusals import NotFound
 from judge.store.models import User
 from judge.web.auth.passwords import check_login, remember_browser
-from judge.web.auth.sessions import own_path, sign_in, sign_out
+from judge.web.auth.sessions import own_path, sign_in, sign_in_options, sign_out
 from judge.web.forms import Text
 from judge.web.ratelimit.decorators import client_ip, limit_password_hashes
 from judge.web.ratelimit.rates import Rate
@@ -23,7 +23,7 @@ router = APIRouter()
 
 @router.get("/signup")
 def signup_form(page: Page) -> Response:
-    return _redirect_to_next(page.request) if page.user else _form_page(page, "signup", name="")
+    return _redirect_to_next(page.request) if page.user else form_page(page, "signup", name="")
 
 
 @router.post("/signup")
@@ -39,13 +39,13 @@ def signup(page: Page, name: Text = "", password: Text = "") -> Response:
         with page.backend.rates.successes((Rate.SIGN_UPS, address)), page.backend.database.write() as session:
             user = add_user(session, name, password=password)
     except BadInput as error:
-        return _form_page(page, "signup", refusal=error, name=name)
-    return _signed_in(page.request, user, _redirect_to_next(page.request))
+        return form_page(page, "signup", refusal=error, name=name)
+    return signed_in(page.request, user, _redirect_to_next(page.request))
 
 
 @router.get("/login")
 def login_form(page: Page) -> Response:
-    return _redirect_to_next(page.request) if page.user else _form_page(page, "login", name="")
+    return _redirect_to_next(page.request) if page.user else form_page(page, "login", name="")
 
 
 @router.post("/login")
@@ -54,8 +54,8 @@ def login(page: Page, name: Text = "", password: Text = "") -> Response:
     try:
         user = check_login(page.request, name, password)
     except BadInput as error:
-        return _form_page(page, "login", refusal=error, name=name)
-    return _signed_in(page.request, user, _redirect_to_next(page.request))
+        return form_page(page, "login", refusal=error, name=name)
+    return signed_in(page.request, user, _redirect_to_next(page.request))
 
 
 @router.post("/logout")
@@ -85,15 +85,16 @@ def setup(token: str, page: Page, name: Text = "", password: Text = "") -> Respo
     except BadInput as error:
         return page.render("account/setup.html", refusal=error, name=name)
     notice = "You are this site's admin. Enter a contest below, or open your own under Organise."
-    return _signed_in(page.request, user, see_other("/", notice))
+    return signed_in(page.request, user, see_other("/", notice))
 
 
-def _form_page(page: PageRequest, template: str, **values: Any) -> Response:
+def form_page(page: PageRequest, template: str, **values: Any) -> Response:
+    values |= sign_in_options(page.backend.settings)
     with page.backend.database.read() as session:
         return page.render(f"account/{template}.html", signup_open=is_signup_open(session), **values)
 
 
-def _signed_in(request: Request, user: User, response: Response) -> Response:
+def signed_in(request: Request, user: User, response: Response) -> Response:
     sign_in(request, response, user)
     remember_browser(request, response, user)
     return response

@@ -18,6 +18,7 @@ from judge.web.ratelimit.rates import Rate
 
 MOST_PASSWORDS_WAITING = 2_000
 MOST_READERS_WAITING = 10_000
+MOST_MAIL_WAITING = 500
 
 Route = Callable[..., Any]
 Queue = tuple[object, int]
@@ -65,6 +66,13 @@ def limit_password_hashes(route: Route) -> Route:
         route,
         lambda request, user: [_own_queue("password", request, user), ("password", MOST_PASSWORDS_WAITING)],
         lambda request, _: hash_slot(backend_of(request).settings),
+    )
+
+
+def limit_mail(route: Route) -> Route:
+    """A mail server that hangs must not take every thread. Guests share one queue, and each user has their own."""
+    return _queued(
+        route, lambda request, user: [_own_queue("mail", request, user) if user else ("mail", MOST_MAIL_WAITING)]
     )
 
 

@@ -25,6 +25,12 @@ class Rate(Enum):
     OWN_PASSWORD = 10, 15, "You have given your password, or changed it, too often."
     USER_CODES = 20, 15, "You have tried too many wrong codes."
     GUEST_CODES = 600, 15, "Too many wrong codes have been tried from your network."
+    PROVIDER_REQUESTS = 3_000, 15, "There have been too many tries to sign in from your network."
+    RESETS_FROM_IP = 300, 60, "Too many reset links have been asked for from your network."
+    RESETS_OF_A_NAME = 5, 60, "Too many reset links have been asked for with this name or address."
+    LINKS_TO_AN_ADDRESS = 5, 60, "Too many links have been mailed to this address."
+    CONFIRMATIONS = 5, 60, "You have asked for too many links to confirm an address."
+    INVITATIONS = 2_000, 24 * 60, "You have mailed too many invitations in a day."
     UPLOADS = 60, 1, "You have uploaded too often in the last minute."
     UPLOADS_HOURLY = 300, 60, "You have uploaded too often in the last hour."
     # These two count KiB of stored responses, and at least one for a form. Past them a form is not stored.

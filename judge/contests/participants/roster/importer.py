@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from random import SystemRandom
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from judge.accounts import administration, users
@@ -22,6 +23,7 @@ from judge.errors import BadInput
 from judge.schemas.refusals import Conflict
 from judge.schemas.rosters import Enrolled, RosterPlan
 from judge.store.models import Contest, Entrant, Member, User
+from judge.store.models.accounts import Identity
 
 
 def preview_roster(session: Session, actor: User, contest: Contest, roster: Roster, choices: Choices) -> RosterPlan:
@@ -56,7 +58,7 @@ def import_roster(
     detail += "".join(f" {action.title()}: {counts[action]}." for action in ("renamed", "skipped") if counts[action])
     record(session, actor, contest, "roster_imported", detail)
     return [
-        _enrolled(member, None if step.known else users.issue_password(member.user))
+        _enrolled(member, users.issue_password(member.user) if step.makes_account else None)
         for step, member in zip(plan.steps, members, strict=True)
     ]
 
@@ -65,13 +67,17 @@ def reset_passwords(session: Session, actor: User, contest: Contest) -> list[Enr
     """Everyone in the contest. Those whose account a roster made get a new password, if the actor may give it."""
     members = [member for entrant in all_entrants(session, contest) for member in entrant.members]
     passwords = {}
-    for member in sorted(members, key=lambda member: member.user_id):
-        user = member.user
-        if access.is_roster_account(user, contest, actor) and not access.reset_refusal(
-            session, actor, lock_account(session, user)
-        ):
-            passwords[member] = administration.reset_password(session, actor, user).password
+    for member in sorted(with_slips(session, actor, contest, members), key=lambda member: member.user_id):
+        if not access.reset_refusal(session, actor, lock_account(session, member.user)):
+            passwords[member] = administration.reset_password(session, actor, member.user).password
     return [_enrolled(member, passwords.get(member)) for member in members]
+
+
+def with_slips(session: Session, actor: User, contest: Contest, members: list[Member]) -> list[Member]:
+    """Those whom a reset of the class is for. Whoever signs in through a provider has no use for a slip."""
+    linked = select(Member.id).join(Identity, Identity.user_id == Member.user_id).where(Member.contest_id == contest.id)
+    spared = set(session.scalars(linked))
+    return [each for each in members if each.id not in spared and access.is_roster_account(each.user, contest, actor)]
 
 
 def _enrolled(member: Member, password: str | None) -> Enrolled:
@@ -100,7 +106,8 @@ def _apply(session: Session, contest: Contest, organiser_id: int, plan: Plan) ->
     # Usernames that are asked for come first, so that none of them has just been made up for someone else.
     for step in sorted(plan.steps, key=lambda step: not step.row.username):
         with _errors_in_row(step.row):
-            accounts[step] = step.known.user if step.known else _new_user(session, step.row, organiser_id, plan)
+            existing = step.known.user if step.known else step.owner
+            accounts[step] = existing or _new_user(session, step.row, organiser_id, plan)
             if step.nickname:
                 names.require_not_among(reserved, step.nickname, "file")
                 users.checked_display_name(step.nickname)
@@ -112,6 +119,8 @@ def _apply(session: Session, contest: Contest, organiser_id: int, plan: Plan) ->
         with _errors_in_row(step.row):
             if step.known:
                 members[step] = _enter_known(session, contest, step.row, step.known, plan)
+            elif step.owner:
+                members[step] = _as_in(step.row, membership.enrol(session, contest, step.owner))
             else:
                 members[step] = _enter_new(session, contest, step.row, accounts[step], newcomers)
             if step.nickname:
@@ -130,7 +139,7 @@ def _check_names(session: Session, contest: Contest, members: dict[Step, Member]
         with _errors_in_row(step.row):
             if step.nickname:
                 taken.require_free(step.nickname, [member], "file")
-            if step.row.username and not step.known:
+            if step.row.username and step.makes_account:
                 taken.require_free(member.user.name, [member], "file")
         if step.nickname and step.known:
             names.rename(session, member.user, member.user.display_name)
@@ -167,9 +176,13 @@ def _enter_new(session: Session, contest: Contest, row: RosterRow, user: User, b
         entrant = by_team.setdefault(users.key_of(row.team), entrant)
     else:
         entrant.user = user
-    member = Member(contest_id=contest.id, user=user, entrant=entrant, roster_name=row.name, roster_id=row.roster_id)
-    member.section, member.email = row.section, row.email
+    member = _as_in(row, Member(contest_id=contest.id, user=user, entrant=entrant))
     session.add(member)
+    return member
+
+
+def _as_in(row: RosterRow, member: Member) -> Member:
+    member.roster_name, member.roster_id, member.section, member.email = row.name, row.roster_id, row.section, row.email
     return member
 
 

@@ -42,6 +42,8 @@ class KnownPeople:
         # A person's first record takes precedence: this contest's, or else the latest.
         records = session.scalars(query.order_by((Contest.id == contest.id).desc(), Member.id.desc())).all()
         self.here = {member.user_id: member for member in records if member.contest_id == contest.id}
+        self.listed = {member.user_id for member in records if member.roster_name or member.roster_id}
+        """The users whom a roster has named."""
         self.by_username: defaultdict[str, list[Member]] = defaultdict(list)
         self._by_id: defaultdict[str, list[Member]] = defaultdict(list)
         self._by_name: defaultdict[str, list[Member]] = defaultdict(list)

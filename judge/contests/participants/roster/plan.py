@@ -10,6 +10,7 @@ from judge.accounts.users import key_of
 from judge.contests import access
 from judge.contests.participants.identities import describe_member
 from judge.contests.participants.roster.choices import Choice, Choices, choice_for
+from judge.contests.participants.roster.claims import owners_of
 from judge.contests.participants.roster.matching import Identification, KnownPeople, id_to_keep, resembles
 from judge.contests.participants.roster.parser import RosterRow, bad_row
 from judge.contests.participants.teams import has_submitted
@@ -29,6 +30,12 @@ class Step:
     """The person's record in this contest or another. None for someone new."""
     nickname: str
     """The display name to set, if any."""
+    owner: User | None = None
+    """For someone new: the account with which they have signed in through a provider before."""
+
+    @property
+    def makes_account(self) -> bool:
+        return not (self.known or self.owner)
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,7 @@ def make_plan(session: Session, actor: User, contest: Contest, rows: Sequence[Ro
     people = KnownPeople(session, contest, organiser_of(contest, actor))
     found = people.identify(rows)
     certain = {each.match.user_id for line, each in found.items() if each.match and line not in choices}
+    owners = owners_of(session, rows, taken=certain | people.listed | _chosen(choices, people))
     planned, steps = [], []
     lines: dict[int, int] = {}
     for row in _with_one_spelling_of_teams(rows):
@@ -74,7 +82,8 @@ def make_plan(session: Session, actor: User, contest: Contest, rows: Sequence[Ro
             if known:
                 stored = people.here.get(known.user_id, known).roster_id or known.roster_id
                 row = replace(row, roster_id=id_to_keep(stored, row.roster_id))
-            steps.append(step := Step(row, known, _nickname(session, actor, row, known)))
+            owner = None if known or choice else owners.get(row.line)
+            steps.append(step := Step(row, known, "" if owner else _nickname(session, actor, row, known), owner))
             _describe(session, shown, step, people)
         planned.append(shown)
     undecided = {each.username for row in planned if row.action == "conflict" for each in row.candidates}
@@ -91,6 +100,11 @@ def make_plan(session: Session, actor: User, contest: Contest, rows: Sequence[Ro
             if not (shown.candidates or shown.roster_id or found[shown.row].match):
                 shown.candidates = [_candidate(each) for each in absent if resembles(row, each)]
     return Plan(_summary(planned, absent), steps, people)
+
+
+def _chosen(choices: Choices, people: KnownPeople) -> set[int]:
+    names = (key_of(choice.username) for choice in choices.values())
+    return {record.user_id for name in names for record in people.by_username.get(name, [])}
 
 
 def _with_one_spelling_of_teams(rows: Sequence[RosterRow]) -> list[RosterRow]:
@@ -129,6 +143,9 @@ def _nickname(session: Session, actor: User, row: RosterRow, known: Member | Non
 
 def _describe(session: Session, shown: PlannedRow, step: Step, people: KnownPeople) -> None:
     row, known = step.row, step.known
+    if step.owner:  # Its username is withheld, or a preview would look up anyone's account without a trace.
+        shown.action, shown.changes = "matched", ["Has signed in through a provider, and keeps that account."]
+        return
     if known is None:
         is_free = key_of(row.username) not in people.by_username
         shown.action, shown.display_name = "new", step.nickname or None

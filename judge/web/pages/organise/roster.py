@@ -10,7 +10,6 @@ from fastapi import APIRouter, Response
 from sqlalchemy.orm import Session
 from starlette.datastructures import FormData, UploadFile
 
-from judge.contests import access
 from judge.contests.participants import entrants
 from judge.contests.participants.roster import importer
 from judge.contests.participants.roster.choices import ALL, Choices, choice_for, read_choices, write_choices
@@ -21,7 +20,10 @@ from judge.contests.spreadsheets import as_csv
 from judge.errors import BadInput
 from judge.schemas.rosters import MAX_BYTES, MAX_ROWS, Enrolled, RosterPlan
 from judge.store.models import Contest
+from judge.web.auth.invitations import invite_class
+from judge.web.auth.sessions import SignedIn, sign_in_options
 from judge.web.pages.organise.context import PREFIX, OrganiserRequest, TheForm, TheOrganiserRequest
+from judge.web.ratelimit.decorators import limit_mail
 
 MAX_QUESTIONS = 300
 """On one page, which keeps its form within the site's limit on fields."""
@@ -32,10 +34,30 @@ router = APIRouter(prefix=f"{PREFIX}/roster")
 @router.get("")
 def roster_form(managed: TheOrganiserRequest) -> Response:
     with managed.read() as (session, contest):
-        members = (member for entrant in entrants.all_entrants(session, contest) for member in entrant.members)
-        pupils = sum(access.is_roster_account(member.user, contest, managed.user) for member in members)
-        limits = {"max_bytes": MAX_BYTES, "max_rows": MAX_ROWS}
-        return managed.render(session, contest, "roster", None, pupils=pupils, **limits)
+        members = [member for entrant in entrants.all_entrants(session, contest) for member in entrant.members]
+        addressed = [member for member in members if member.email]
+        return managed.render(
+            session,
+            contest,
+            "roster",
+            pupils=len(importer.with_slips(session, managed.user, contest, members)),
+            addressed=len(addressed),
+            waiting=sum(not member.user.first_signed_in_at for member in addressed),
+            invited=None,
+            max_bytes=MAX_BYTES,
+            max_rows=MAX_ROWS,
+            **sign_in_options(managed.backend.settings),
+        )
+
+
+@router.post("/invitations")
+@limit_mail
+def send_invitations(managed: TheOrganiserRequest, user: SignedIn) -> Response:
+    try:
+        result = invite_class(managed, everyone=bool(managed.text("everyone")))
+    except BadInput as refusal:
+        return roster_form(managed.refused(refusal))
+    return roster_form(replace(managed, page=managed.page.showing(invited=result)))
 
 
 @router.post("")
@@ -158,4 +180,5 @@ def _password_slips(
     """Made before the commit: if this page failed after it, the passwords would be lost."""
     content = as_csv(Enrolled.COLUMNS, (person.cells for person in people))
     download = f"data:text/csv;base64,{b64encode(content).decode()}"
-    return managed.render(session, contest, "slips", people=people, download=download, reset=reset)
+    options = sign_in_options(managed.backend.settings)
+    return managed.render(session, contest, "slips", people=people, download=download, reset=reset, **options)

@@ -1,0 +1,1 @@
+"""Signing in through an OpenID provider or a mailed link."""
