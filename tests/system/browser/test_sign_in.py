@@ -28,7 +28,7 @@ def test_one_pupil_uses_the_provider_and_another_an_invitation_and_a_reset(campu
     assert ada.url == f"{campus.url}/contests/{slug}"
 
     desk = campus.visit(f"/contests/{slug}/organise/roster", teacher)
-    desk.get_by_role("button", name="Mail the invitations").dblclick()
+    press(desk, "Mail the invitations")
     says(desk, "Invitations sent: 1. Signed in already: 1. Without a usable address: 1.")
     inspect(desk)
     printed = Person(campus.url, teacher.token)("contest", "mail-invitations", slug, "--everyone")

@@ -4,8 +4,10 @@ from types import SimpleNamespace
 from urllib.parse import unquote, urlsplit
 
 import pytest
+from argon2 import PasswordHasher
 from sqlalchemy import select
 
+from judge.accounts import users
 from judge.settings import Settings
 from judge.store.models import Base, Role
 from tests.support.cup import Cup
@@ -73,10 +75,11 @@ class School:
 
 @pytest.fixture
 def backend():
-    """The tests that move or lock rows name both databases."""
+    """The tests that move or lock rows name PostgreSQL."""
     return "sqlite"
 
 
 @pytest.fixture
-def school(app, web, database):
+def school(app, web, database, monkeypatch):
+    monkeypatch.setattr(users, "_hasher", PasswordHasher(1, 2048, 1))  # The real cost would be most of these tests'.
     return School(app, web, database)

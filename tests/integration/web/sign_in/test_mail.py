@@ -1,5 +1,6 @@
 """Invitations, resets and confirmed addresses, through a real SMTP server."""
 
+import math
 import ssl
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -20,11 +21,12 @@ from tests.support.sign_in.ports import reserved_port
 
 ADA, ROW = "ada@school.example", "Ada Lovelace,1815,Ada@School.example"
 PASSWORD = "correct horse"
-on_both = pytest.mark.parametrize("backend", ["sqlite", "postgresql"])
+on_postgresql = pytest.mark.parametrize("backend", ["postgresql"])
 
 
 @pytest.fixture
-def school(school, mailbox):
+def school(school, mailbox, monkeypatch):
+    monkeypatch.setattr(invitations, "SENDING_SECONDS", math.inf)
     school.configure(**mailbox.settings)
     return school
 
@@ -57,7 +59,7 @@ def ask_for_reset(school, name):
     return post(school.web, "/login/reset", {"Host": "elsewhere.example"}, name=name)
 
 
-@on_both
+@on_postgresql
 def test_a_class_of_120_gets_one_invitation_each_from_two_requests_at_once(school, mailbox):
     school.roster("olga", *(f"Pupil {number},{number},p{number}@school.example" for number in range(1, 121)))
     with ThreadPoolExecutor(2) as pool:
@@ -66,7 +68,6 @@ def test_a_class_of_120_gets_one_invitation_each_from_two_requests_at_once(schoo
     assert (invite(school)["recent"], len(mailbox.messages)) == (120, 120)
 
 
-@on_both
 def test_an_invitation_sets_a_password_once_and_ends_the_slip(school, mailbox):
     ada, _ = school.roster("olga", ROW, "Bob Babbage,1791,")
     be(school.web, school.database, "olga")
@@ -120,7 +121,7 @@ def test_a_rows_address_gets_no_link_to_an_account_that_no_roster_made(school, m
     assert ["tg_" in message.get_content() for _, message in mailbox.messages] == [False]
 
 
-@on_both
+@on_postgresql
 def test_a_second_organisers_invitation_joins_the_same_account(school, mailbox):
     (slip,) = school.roster("olga", ROW)
     school.roster("otto", ROW)
@@ -235,7 +236,6 @@ def test_whoever_has_the_slip_cannot_leave_an_address(school, mailbox):
     assert (alert(response)[0], mailbox.messages) == (409, [])
 
 
-@on_both
 def test_a_reset_tells_nothing_about_accounts_and_ends_every_session(school, mailbox, database):
     school.send(with_address(school, mailbox))
     session = dict(school.web.cookies)

@@ -1,5 +1,6 @@
 """A provider that is down or sends something wrong gets a message with the cause, and changes nothing."""
 
+import socket
 import time
 
 import pytest
@@ -76,6 +77,13 @@ def test_a_provider_that_is_down_leaves_passwords_working(school):
         page = school.web.get("/login/with/campus?next=/account")
     assert alert(page)[1].startswith("Campus cannot be reached")
     assert 'action="/login?next=/account"' in page.text
+
+
+def test_a_provider_that_hangs_is_given_up(school, monkeypatch):
+    monkeypatch.setattr(openid, "TIMEOUT_SECONDS", 0.05)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        configure(school, f"http://127.0.0.1:{silent.getsockname()[1]}")
+        assert alert(school.web.get("/login/with/campus"))[1].startswith("Campus did not respond within")
 
 
 @pytest.mark.parametrize(

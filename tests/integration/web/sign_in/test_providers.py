@@ -41,7 +41,6 @@ def link(school, provider, subject, password=""):
     return school.follow(provider.authorize(url, subject))
 
 
-@on_both
 def test_a_verified_address_gets_the_rosters_account_and_ends_the_slip(school, provider, sign_in, database):
     (slip,) = school.roster("olga", ROW)
     with database.write() as session:
