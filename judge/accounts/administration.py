@@ -1,13 +1,14 @@
 """Administration of other people's accounts, and of the site. `contests.access` decides who may."""
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from judge.accounts.audit import record
+from judge.accounts.tokens import revoke_access
 from judge.accounts.users import issue_password, require_own_password
 from judge.schemas.accounts import Account, NewPassword
 from judge.schemas.refusals import Conflict, Forbidden
-from judge.store.models import Member, Role, Site, Token, User, name_key
+from judge.store.models import Member, Role, Site, User, name_key
 
 PAGE_SIZE = 100
 
@@ -48,8 +49,8 @@ def require_other_admin(session: Session, user: User) -> None:
 
 
 def reset_password(session: Session, actor: User, user: User) -> NewPassword:
-    """Also revokes the account's sessions and API tokens, in case someone else had access to it."""
-    session.execute(delete(Token).where(Token.user_id == user.id))
+    """Also revokes the account's sessions, API tokens, providers and address, in case someone else had access."""
+    revoke_access(session, user)
     record(session, actor, None, "password_reset", subject=user)
     return NewPassword(name=user.name, password=issue_password(user))
 

@@ -18,7 +18,7 @@ from judge.schemas.management import (
     SentSubmission,
     SentSubmissionList,
 )
-from judge.schemas.rosters import RosterPlan, RosterResult
+from judge.schemas.rosters import InvitationResult, RosterPlan, RosterResult
 from judge.schemas.specs import NewContest
 
 
@@ -72,6 +72,10 @@ class Organiser:
         files, form = {"file": (utf8(filename), data)}, {name: utf8(text) for name, text in fields.items()}
         path, query = f"{self.path}/roster", {"preview": model is RosterPlan}
         return self.site.call(model, "POST", path, params=query, files=files, data=form, timeout=LONG_WAIT)
+
+    def send_invitations(self, *, everyone: bool) -> InvitationResult:
+        path = f"{self.path}/roster/invitations"
+        return self.site.call(InvitationResult, "POST", path, json={"everyone": everyone}, timeout=LONG_WAIT)
 
     def reset_passwords(self) -> RosterResult:
         return self._send(RosterResult, "POST", "/roster/reset-passwords")

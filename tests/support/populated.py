@@ -19,6 +19,7 @@ from zipfile import ZipFile
 from fastapi.testclient import TestClient
 from sqlalchemy import select
 
+from judge.accounts import identities, links
 from judge.accounts.tokens import start_session
 from judge.accounts.users import add_user, find_user
 from judge.contests.access import find_contest
@@ -35,7 +36,8 @@ from judge.settings import Settings
 from judge.store.backups.dump import back_up
 from judge.store.database import Database
 from judge.store.migrate import migrate, revisions
-from judge.store.models import Evaluation, Role, SavedDraft, SentForm, SiteProcess, Token, TokenKind, utc_now
+from judge.store.models import Evaluation, Member, Role, SavedDraft, SentForm, SiteProcess, Token, TokenKind, utc_now
+from judge.store.models.accounts import SentInvitation
 from judge.web import create_app
 from judge.web.backend import Backend
 from tests.support import demo
@@ -168,6 +170,12 @@ def leave_unfinished(cup):
         add_user(session, "pat", password=demo.PASSWORD)
         start_session(session, ada)
         session.add(Token(kind=TokenKind.SETUP, digest=bytes(32)))
+        ada.email = "ada@x.example"
+        for kind in links.LIFE:
+            links.new_link(session, "", kind, ada, ada.email)
+        identities.link(session, ada, identities.Profile("X", "https://x.example", "1", "", ada.email, "1815"))
+        zoe = session.scalar(select(Member.id).where(Member.email != ""))
+        session.add(SentInvitation(member_id=zoe, address="z@x.example", sent_at=utc_now()))
         session.add(SiteProcess(name="gone", handled_until=utc_now(), missing_since=utc_now()))
         session.add(SentForm(digest=bytes(32), response=b"encrypted", expires_at=FAR))
         draft = SavedDraft(key="tab", language="python", filename="", source=bot(5), edited_at=utc_now())

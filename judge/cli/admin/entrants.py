@@ -135,6 +135,18 @@ def roster(
 
 
 @site_command(app)
+def mail_invitations(
+    call: Call,
+    contest: Slug,
+    everyone: Annotated[bool, typer.Option("--everyone", help="Also those who have signed in.")] = False,
+) -> None:
+    """Mail a link to each of the class who has not signed in. Nobody gets two in an hour."""
+    from judge.cli.admin import rosters
+
+    rosters.invite(call, contest, everyone)
+
+
+@site_command(app)
 def reset_passwords(call: Call, contest: Slug, output: Passwords = None) -> None:
     """Give the whole class new passwords, saved in a new file. Their sessions and API tokens end."""
     from judge.cli.admin import rosters

@@ -9,6 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, joinedload
 
 from judge.accounts.administration import describe_account
+from judge.accounts.identities import describe_methods
 from judge.accounts.tokens import describe_tokens
 from judge.contests import access
 from judge.contests.games import installed_game
@@ -19,10 +20,11 @@ from judge.contests.submissions.sources import add_source
 from judge.games import CaseSet
 from judge.scheduling.results import latest_evaluation, read_outcomes, round_evaluation, rounds_played
 from judge.store.models import Contest, Entrant, Member, Question, SavedDraft, Submission, Trial, User
+from judge.store.models.accounts import SentInvitation
 from submissions.languages import extension_of
 
 README = """\
-account.json       Your names and role, and the labels of your API tokens.
+account.json       Your names and role, how you sign in, and the labels of your API tokens.
 drafts/            What you have in the editor, and its earlier drafts, by contest and time of the last edit.
 memberships.json   The contests that you are in, with your team and what a roster says about you.
 questions.json     What you asked, with the answers.
@@ -35,6 +37,7 @@ trials/            The same for the bots that you tried out, as long as the site
 
 def write_own_data(session: Session, user: User, file: IO[bytes]) -> None:
     account = {**dict(describe_account(user)), "created_at": user.created_at, "tokens": describe_tokens(session, user)}
+    account |= {"first_signed_in_at": user.first_signed_in_at, "sign_in": describe_methods(session, user)}
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
         archive.writestr("README.txt", README)
         _add(archive, "account.json", account)
@@ -53,6 +56,7 @@ def _memberships(session: Session, user: User) -> list[dict[str, object]]:
     return [
         {"contest": contest.slug, "title": contest.title, "roster_name": member.roster_name}
         | {"roster_id": member.roster_id, "section": member.section, "email": member.email}
+        | {"invited_at": session.scalar(select(SentInvitation.sent_at).where(SentInvitation.member_id == member.id))}
         | dict(describe_entry(session, contest, user))
         for member, contest in session.execute(own.options(joinedload(Member.entrant)).order_by(Member.id)).all()
     ]

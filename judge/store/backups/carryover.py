@@ -26,12 +26,14 @@ from judge.store.models import (
     User,
     utc_now,
 )
+from judge.store.models.accounts import Identity
 from judge.store.models.snapshots import StoredSnapshot
 from judge.store.presence import is_present
 from judge.store.revisions import raise_revisions
 
 _BY_PRIVILEGE = (Role.ENTRANT, Role.ORGANISER, Role.ADMIN)
-_ACCOUNTS = select(User.id, User.name, User.created_at, User.password_hash, User.role, User.deleted_at)
+_ACCOUNTS = select(User.id, User.name, User.created_at, User.password_hash, User.email, User.role, User.deleted_at)
+_IDENTITIES = select(*(column for column in Identity.__table__.c if column.name != "id")).order_by(Identity.id)
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class PreviousState:
     removed: list[Any]
     """Entrants."""
     signup_closed: bool
+    identities: list[Any]
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,7 @@ def read_previous_state(connection: Connection) -> PreviousState:
         {row.key: row for row in connection.execute(contests)} | {row.opened: row for row in connection.execute(past)},
         list(connection.execute(removed)),
         connection.scalar(select(Site.signup_open)) is False,
+        list(connection.execute(_IDENTITIES)),
     )
 
 
@@ -89,6 +93,7 @@ def carry_over(connection: Connection, previous: PreviousState) -> CarriedOver:
     for token in connection.execute(select(Token.id, Token.user_id, Token.digest)).all():
         if token.user_id in owners and token.digest not in previous.tokens:
             connection.execute(delete(Token).where(Token.id == token.id))
+    _carry_over_sign_in(connection, previous, [(old, new) for old, new in same if not old.deleted_at])
     _carry_over_restrictions(connection, previous)
     connection.execute(delete(StoredSnapshot))  # They may name accounts that have been deleted since.
     raise_revisions(connection, connection.scalars(select(Contest.id)).all())
@@ -106,6 +111,20 @@ def _require_no_site(connection: Connection) -> None:
         if any(is_present(session, name) for name in session.scalars(select(SiteProcess.name)).all()):
             message = "The backup is of another site, whose ids are other people's. Stop this site, and restore again."
             raise BadInput("site_running", f"{message} Nothing was restored.")
+
+
+def _carry_over_sign_in(connection: Connection, previous: PreviousState, accounts: list[tuple[Any, Any]]) -> None:
+    """Like passwords, addresses and providers stay as they were before the restore."""
+    for old, new in accounts:
+        if old.email != new.email:
+            connection.execute(update(User).where(User.id == old.id).values(email=new.email))
+    users = {old.id for old, _ in accounts}
+    wanted = {(row.issuer, row.subject): row for row in previous.identities if row.user_id in users}
+    for row in connection.execute(_IDENTITIES).all():
+        if row.user_id in users or (row.issuer, row.subject) in wanted:
+            connection.execute(delete(Identity).where(Identity.issuer == row.issuer, Identity.subject == row.subject))
+    for row in wanted.values():
+        connection.execute(insert(Identity).values(row._asdict()))
 
 
 def _carry_over_restrictions(connection: Connection, previous: PreviousState) -> None:

@@ -137,6 +137,10 @@ class Story:
             "tokens": [1],  # The admin's.
             "join": ["wrong"],
             "setup": ["spent"],
+            "link": ["spent"],
+            "email": ["spent"],
+            "with": ["campus"],
+            "identities": [1],
             "static": ["site.css"],
         }[segment]
 

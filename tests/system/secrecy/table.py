@@ -70,6 +70,7 @@ TABLE = {
     f"GET {API}/account": Line(USERS),
     f"PUT {API}/account/display-name": Line(USERS, {"display_name": "Renamed"}, stateless=True),
     f"PUT {API}/account/password": Line(USERS, {"new_password": "short"}, stateless=True, succeeds=False),
+    f"GET {API}/account/sign-in": Line(USERS, stateless=True),
     f"GET {API}/account/tokens": Line(USERS, stateless=True),
     f"POST {API}/account/tokens": Line(USERS, {"label": "new"}, stateless=True),
     f"DELETE {API}/account/tokens/{{id}}": Line(ADMIN, stateless=True),
@@ -188,6 +189,22 @@ TABLE = {
     "GET /account/data.zip": Line(USERS, stateless=True),  # The API's twin is asked in every state.
     "GET /account/delete": Line(USERS, stateless=True),
     "POST /account/delete": Line(USERS, form={"name": "login.outsider"}, stateless=True),
+    # This site has no provider and no mail. tests/integration/web/sign_in tries these with both.
+    f"POST {CONTEST}/roster/invitations": Line(MANAGERS, {"everyone": True}, stateless=True, succeeds=False),
+    f"POST {DESK}/roster/invitations": Line(MANAGERS, stateless=True, succeeds=False),
+    **dict.fromkeys(
+        (
+            *("GET /login/with/{provider}", "GET /login/with/{provider}/callback"),
+            *("GET /login/link/{token}", "POST /login/link/{token}", "POST /login/link/{token}/join"),
+            *("POST /account/identities", "POST /account/identities/{identity_id}/unlink"),
+            *("GET /account/email/{token}", "POST /account/email/{token}"),
+        ),
+        Line(NO_ONE, stateless=True, succeeds=False),
+    ),
+    "GET /login/reset": Line(ANYONE, stateless=True, succeeds=False),
+    "POST /login/reset": Line(ANYONE, stateless=True, succeeds=False),
+    "POST /account/email": Line(USERS, stateless=True, succeeds=False),
+    "POST /account/email/remove": Line(USERS, stateless=True),
     "GET /reference": Line(ANYONE, stateless=True),
     "GET /organise/site": Line(ORGANISERS, stateless=True),
     "GET /organise/site/events": Line(ORGANISERS, stateless=True),

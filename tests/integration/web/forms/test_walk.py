@@ -160,11 +160,24 @@ NOT_STORED = {
     "/editor/read": "It changes nothing.",
     "/organise/statement": "It changes nothing.",
     "/play/{name}": "It changes nothing.",
+    "/login/reset": "An account is mailed one link in two minutes. sign_in/test_mail.py sends it twice.",
+    "/account/identities": "It changes nothing.",
 }
+WITH_MAIL_OR_A_PROVIDER = {
+    "/contests/{slug}/organise/roster/invitations",
+    "/login/link/{token}",
+    "/login/link/{token}/join",
+    "/account/email",
+    "/account/email/{token}",
+    "/account/email/remove",
+    "/account/identities/{identity_id}/unlink",
+}
+"""The tests in sign_in/ send each twice."""
 
 
 def test_every_route_that_takes_a_form_is_walked(app):
-    assert {route.path for method, route in pages_of(app) if method != "GET"} == {*FORMS, *NOT_STORED}
+    walked = {*FORMS, *NOT_STORED, *WITH_MAIL_OR_A_PROVIDER}
+    assert {route.path for method, route in pages_of(app) if method != "GET"} == walked
 
 
 def contents(database):
