@@ -32,7 +32,6 @@ from judge.store.models import (
     Rejudge,
     RejudgeState,
     SavedDraft,
-    Staff,
     Submission,
     User,
 )
@@ -89,7 +88,6 @@ def _erase(session: Session, actor: User, user: User) -> tuple[Sequence[str], li
     members = session.scalars(select(Member).where(Member.user_id == user.id)).all()
     emptied = [number for member in members for number in _withdraw(session, member)]
     session.execute(delete(Question).where(Question.user_id == user.id))
-    session.execute(delete(Staff).where(Staff.user_id == user.id))
     session.execute(delete(SavedDraft).where(SavedDraft.user_id == user.id))
     session.execute(
         update(AuditEvent)

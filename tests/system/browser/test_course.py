@@ -77,7 +77,9 @@ class Solution:
                 if seen[w] == 6:
                     return
 """
-BLIND = b"class Solution:\n    def findSecretWord(self, words, master):\n        any(master.guess(w) == 6 for w in words)\n"
+BLIND = (
+    b"class Solution:\n    def findSecretWord(self, words, master):\n        any(master.guess(w) == 6 for w in words)\n"
+)
 
 
 def press(page, name):
@@ -140,7 +142,11 @@ def set_up(campus, teacher, assistant):
     for box in desk.locator("[name=baseline]").all():
         box.uncheck()
     press(desk, "Save the baselines")
-    for name, mark, source in (("Pass", "60", FIRST_FIT), ("Top", "100", b"import nothing\n" + TOP), ("Top", "100", TOP)):
+    for name, mark, source in (
+        ("Pass", "60", FIRST_FIT),
+        ("Top", "100", b"import nothing\n" + TOP),
+        ("Top", "100", TOP),
+    ):
         desk.locator("[name=name]").fill(name)
         desk.locator("[name=mark]").fill(mark)
         desk.get_by_label("Source file").set_input_files(file("own.py", source))

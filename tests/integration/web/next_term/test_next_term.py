@@ -17,7 +17,7 @@ from tests.support.forms import alert, be, form_of
 on_sqlite = pytest.mark.parametrize("backend", ["sqlite"])
 START = "2100-09-01T08:00:00Z"
 SITE_TABLES = {
-    *("users", "tokens", "site", "sent_forms", "deleted_contests"),
+    *("users", "tokens", "identities", "site", "sent_forms", "deleted_contests"),
     *("files", "shares", "site_processes", "work_counts", "workers"),
 }
 """Those whose rows outlive a contest."""
