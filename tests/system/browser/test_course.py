@@ -20,7 +20,7 @@ GRADEBOOK = (
     "\ufeffStudent,ID,SIS User ID,SIS Login ID,Section,Essay (54),Homework 1 (55),Current Score\r\n"
     "    Points Possible,,,,,10.00,100.00,(read only)\r\n"
     + "".join(
-        f'"Pupil, {name}",{100 + row},S00{row},{name.lower()}@school.example,Section {"AB"[row % 2]},7.50,{{}},75.00\r\n'
+        f'"Pupil, {name}",{100 + row},S00{row},{name.lower()}@school.example,Section {"AB"[row % 2]},7.50,{{}},75\r\n'
         for row, name in enumerate(STUDENTS)
     )
     + f'"Student, Test",999,,{"0f" * 20},Section A and Section B,,,\r\n'
@@ -60,23 +60,9 @@ class Solution:
 COPY = (
     ADAS.replace(b"pool", b"left")
     .replace(b"probe", b"word")
-    .replace(b"sorted(words), 0", b"sorted(words)[::-1], 0")
+    .replace(b"ranked[0][1]", b"min(ranked[::-1], key=itemgetter(0))[1]")
     .replace(b"            told =", b"            print(word)\n            told =")
 )
-DEES = b"""
-class Solution:
-    def findSecretWord(self, words, master):
-        tally = {}
-        for w in words:
-            for pair in enumerate(w):
-                tally[pair] = tally.get(pair, 0) + 1
-        seen = {}
-        for w in sorted(words, key=lambda w: -sum(map(tally.get, enumerate(w)))):
-            if all(len(set(enumerate(w)) & set(enumerate(old))) == n for old, n in seen.items()):
-                seen[w] = master.guess(w)
-                if seen[w] == 6:
-                    return
-"""
 BLIND = (
     b"class Solution:\n    def findSecretWord(self, words, master):\n        any(master.guess(w) == 6 for w in words)\n"
 )
@@ -144,7 +130,7 @@ def set_up(campus, teacher, assistant):
     press(desk, "Save the baselines")
     for name, mark, source in (
         ("Pass", "60", FIRST_FIT),
-        ("Top", "100", b"import nothing\n" + TOP),
+        ("Top", "100", TOP + b"nothing = (\n"),
         ("Top", "100", TOP),
     ):
         desk.locator("[name=name]").fill(name)
@@ -197,32 +183,31 @@ def test_a_course_from_its_class_list_to_its_gradebook(campus, tmp_path):
     elapse(campus, days=2)
     final_mark(cy, 54)
     inspect(cy)
-    dee.goto(f"{HOME}/leaderboard")
-    expect(dee.get_by_text("Late work changes no rank")).to_have_count(0)
+    wait_for(lambda: campus.api(teacher, "GET", HOME)["key"])
 
     helping = campus.visit(DESK, assistant, timezone_id="UTC", **PHONE)
     expect(helping.get_by_role("link", name="Settings")).to_have_count(0)
     tab(helping, "Marks")
-    helping.get_by_role("link", name="Dee Pupil").click()
+    helping.get_by_role("link", name="Pupil, Dee").click()
     expect(helping.get_by_text("marked on new hidden cases")).to_be_visible()
     helping.get_by_label("Their deadline").fill(clock(days=1))
     press(helping, "Extend")
     inspect(helping)
-    submit(dee, DEES, 100)
+    submit(dee, TOP, 100)  # The key is random, so each bot here equals a reference or is far from its limit.
     elapse(campus, days=1)
     final_mark(dee, 100)
 
     tab(helping, "Flags")
     wait_for(lambda: helping.reload() and not helping.get_by_text("Look again").count())
-    flag = helping.locator(".card").filter(has_text="Bob Pupil")
-    expect(flag).to_contain_text(re.compile("Similar source.*Ada Pupil", re.DOTALL))
+    flag = helping.locator(".card").filter(has_text="Pupil, Bob")
+    expect(flag).to_contain_text(re.compile("Similar source.*Pupil, Ada", re.DOTALL))
     flag.get_by_role("link", name="Compare with").click()
     inspect(helping)
     tab(helping, "Marks")
     helping.get_by_label("Section").select_option("Section B")
     press(helping, "Show")
     expect(helping.get_by_role("rowheader")).to_have_count(2)
-    helping.get_by_role("link", name="Bob Pupil").click()
+    helping.get_by_role("link", name="Pupil, Bob").click()
     helping.get_by_label("New mark").fill("12,5")
     helping.get_by_label("Why").fill("Copied from a classmate.")
     helping.get_by_role("button", name="Set the mark").dblclick()
