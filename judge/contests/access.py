@@ -210,6 +210,11 @@ def staffed_contest(session: Session, user: User, slug: str, lock: Lock = None) 
     return contest
 
 
+def require_not_own(actor: User, entrant: Entrant) -> None:
+    if not owns(actor, entrant.contest) and any(member.user_id == actor.id for member in entrant.members):
+        raise Forbidden("own_entry", "Staff cannot mark or extend their own entry. Ask the organiser.")
+
+
 def require_staff(viewer: Viewer, contest: Contest, action: str) -> None:
     if not runs(viewer, contest):
         raise Forbidden("organiser_only", f"Only this contest's organiser, its staff or an admin may {action}.")

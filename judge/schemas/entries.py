@@ -50,6 +50,7 @@ class MarkInfo(BaseModel):
     reference: str | None = Field(description="The reference that it matches.")
     submission: int | None = Field(description="The one that is marked. It may be late work, which no board shows.")
     score: float | None
+    new_cases: bool = Field(description="Whether its final was on new cases, since the key had been public.")
     late_seconds: int = Field(description="After their own deadline.")
     penalty: float = Field(description="The share of the mark that this costs.")
 

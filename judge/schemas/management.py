@@ -133,6 +133,7 @@ class Grade(MemberInfo):
 
     entrant: str
     entrant_id: int
+    deleted: bool = Field(description="Whether they have deleted their account.")
     status: Literal["ranked", "late", "no_score", "no_submission", "disqualified"]
     submissions: int
     row: Row | None
@@ -157,4 +158,5 @@ class Grades(BaseModel):
     frozen: bool
     baselines: list[str]
     people: list[Grade]
+    takes_late_work: bool = Field(description="Whether someone can still submit after the deadline.")
     warnings: list[str] = Field(default=[], description="About the references, if the marks may be unfair.")

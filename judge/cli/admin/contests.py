@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from judge.cli.admin.attachments import upload_attachments
-from judge.cli.admin.courses import export_gradebook
+from judge.cli.admin.courses import export_gradebook, warn_if_reopened
 from judge.cli.admin.views import show_log
 from judge.cli.local.options import DEFAULT_GAME, AsJson, GameName
 from judge.cli.output import exit_on_error
@@ -74,7 +74,9 @@ def save(
         upload_attachments(call, wanted.slug, files)
         heading = f"Created {contest.slug}. Publish both hashes: they show that cases and rules were fixed beforehand."
     else:
+        earlier = call.client.contest(wanted.slug)
         created, contest = False, organiser.save(wanted)
+        warn_if_reopened(earlier, contest)
         changed = [field for field, value in organiser.spec() if value != getattr(before, field)]
         changed += ["attachments"] * bool(upload_attachments(call, wanted.slug, files))
         heading = f"Saved {contest.slug}. Changed: {', '.join(changed)}." if changed else "Nothing changed."

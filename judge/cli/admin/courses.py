@@ -4,7 +4,7 @@ import math
 import re
 from base64 import b64decode
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,12 +13,15 @@ from judge.cli.remote.contest_views import described_mark, identified
 from judge.cli.remote.files import new_file, read_file
 from judge.cli.remote.parameters import Section, Slug
 from judge.cli.remote.site_command import Call, site_command
-from judge.cli.terminal import count, say, table, when
+from judge.cli.terminal import count, say, table, warn, when
 from judge.errors import BadInput
+
+if TYPE_CHECKING:
+    from judge.schemas.contests import ContestInfo
 
 MOST_SENT_BYTES = 16 * 2**20
 """The site takes no larger upload, and says what its limit for a gradebook is."""
-_RANKS = "That work earns a mark, and takes a rank only while the board is frozen."
+_RANKS = "That work earns a mark, and no rank unless a freeze is holding the final back."
 
 app = typer.Typer()
 
@@ -52,6 +55,7 @@ def extend(
     time = time and re.sub(" UTC$", "Z", time.strip())  # As these commands print a time.
     if (time is None) != take_back or (entrant is not None and section is not None):
         raise BadInput("bad_usage", "Give either a time, or --take-back with --entrant or --section.")
+    published = call.client.contest(contest) if time and (entrant or section) else None
     if entrant is not None:
         one = organiser.change_entrant("PUT", f"/{find_entrant(call, contest, entrant)}/deadline", ends_at=time)
         line = f"may submit until {when(one.ends_at)}. {_RANKS}" if one.ends_at else "has no extension."
@@ -65,6 +69,14 @@ def extend(
         call.output(found, lambda: say(f"The deadline is now {found.ends_at and when(found.ends_at)}."))
     else:
         raise BadInput("bad_usage", "--take-back needs --entrant or --section.")
+    if published:
+        warn_if_reopened(published, call.client.contest(contest))
+
+
+def warn_if_reopened(before: "ContestInfo", after: "ContestInfo") -> None:
+    if before.key and not after.key:
+        sources = " The counted sources were public too, so look at the flags." * before.open_sources
+        warn(f"The key was public, and is hidden again. What is sent now is marked on new hidden cases.{sources}")
 
 
 @site_command(app)

@@ -58,6 +58,7 @@ def save_contest(
         raise Conflict("team_too_large", f"team_size: a team already has {largest} members.", "team_size")
     if "starts_at" in changed and has_begun(contest):
         add_to_history(contest, "The start was moved.")
+    marking = _marking(contest)
     for field in changed:
         setattr(contest, field, getattr(draft, field))
     if "starts_at" in changed or "round_hours" in changed:
@@ -83,6 +84,7 @@ def save_contest(
         reopen(contest, contest.late_until)
     if changed := changed + rules:
         record(session, actor, contest, "contest_edited", ", ".join(changed))
+    _record_marking(session, actor, contest, marking)
     if contest.ends_at != draft.ends_at:
         move_deadline(
             session, actor, contest, draft.ends_at, shorten=state_at(contest, utc_now()) is ContestState.UPCOMING
@@ -168,11 +170,24 @@ def move_deadline(session: Session, actor: User, contest: Contest, ends_at: date
 def change_bots(session: Session, actor: User, contest: Contest, **fields: object) -> None:
     """Only `baselines`, `references` or `starters`, given as in a contest's description."""
     kept = spec_of(contest).model_dump(include={"slug", "title", "game", *BOT_FIELDS})
-    before = {field: getattr(contest, field) for field in BOT_FIELDS}
+    before, marking = {field: getattr(contest, field) for field in BOT_FIELDS}, _marking(contest)
     set_bots(contest, checked(NewContest, **kept | fields))
     if changed := [field for field in BOT_FIELDS if getattr(contest, field) != before[field]]:
         enter_baselines(session, contest)
         record(session, actor, contest, "contest_edited", ", ".join(changed))
+        _record_marking(session, actor, contest, marking)
+
+
+def _marking(contest: Contest) -> str:
+    marks = ", ".join(f"{name} {mark:g}" for name, mark in contest.marks.items()) or "no marks"
+    late = f"late work until {in_utc(contest.late_until)}, less {100 * contest.late_penalty_per_day:g}% a day"
+    return f"{marks}; {late}" if contest.late_until else marks
+
+
+def _record_marking(session: Session, actor: User, contest: Contest, before: str) -> None:
+    """With the values, since such a change can move every mark."""
+    if _marking(contest) != before:
+        record(session, actor, contest, "marking_changed", f"Was: {before}. Now: {_marking(contest)}.")
 
 
 def renew_invitation(session: Session, actor: User, contest: Contest) -> None:

@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy.orm import Session
 
 from judge.accounts.audit import record
-from judge.contests.access import require_not_archived
+from judge.contests.access import require_not_archived, require_not_own
 from judge.contests.judging.late_work import reopen, require_none_left_out
 from judge.contests.participants.entrants import record_about
 from judge.contests.participants.teams import follow_extensions
@@ -20,6 +20,7 @@ from judge.store.models import Contest, Entrant, User
 
 def extend(session: Session, actor: User, contest: Contest, entrant: Entrant, ends_at: datetime | None) -> None:
     _check(contest, ends_at)
+    require_not_own(actor, entrant)
     for member in entrant.members:
         member.ends_at = ends_at
     _apply(session, contest, [entrant], ends_at)

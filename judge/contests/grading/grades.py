@@ -6,6 +6,8 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from judge.accounts.audit import record
+from judge.contests.access import require_not_own
+from judge.contests.extensions import extension_in
 from judge.contests.grading.gradebook.fill import fill_gradebook
 from judge.contests.grading.gradebook.matching import Student
 from judge.contests.leaderboard.selection import View
@@ -25,7 +27,7 @@ MOST_NAMED = 10
 _PERSON = ("roster_id", "roster_name", "username", "display_name", "entrant", "status", "submissions")
 _SCORE = ("rank", "cost", "games", "solved", "worst", "cpu_seconds", "language", "bytes", "submission")
 _RANGES = ("best_rank", "worst_rank", "cost_low", "cost_high")
-_MARK = ("section", "email", "late_seconds", "mark_is_final", "mark")
+_MARK = ("section", "email", "marked_submission", "marked_score", "late_seconds", "mark_is_final", "mark")
 
 
 def grades(session: Session, view: View, section: str = "") -> Grades:
@@ -53,6 +55,7 @@ def grades(session: Session, view: View, section: str = "") -> Grades:
         about = {"entrant": entrant.name, "status": status, "submissions": submissions, "row": row}
         about |= {
             "entrant_id": entrant.id,
+            "deleted": member.user.deleted_at is not None,
             "mark": marking.mark,
             "late_seconds": marking.late_seconds,
             "marking": marking,
@@ -66,17 +69,19 @@ def grades(session: Session, view: View, section: str = "") -> Grades:
         frozen=board.frozen,
         baselines=[row.name for row in board.rows if row.baseline],
         people=people,
+        takes_late_work=extension_in(session, view.contest, None) is not None,
         warnings=reference_warnings(session, view.contest),
     )
 
 
 def filled_gradebook(class_grades: Grades, data: bytes, filename: str, column: str) -> FilledGradebook:
-    people = class_grades.people
+    people = [each for each in class_grades.people if not each.deleted]
     if all(each.mark is None for each in people):
         raise Conflict("no_marks", "Nobody has a mark yet. Give a reference a mark, or set marks by hand.")
     students = [Student(each.roster_id, each.username, each.email, each.roster_name, each.mark) for each in people]
     filled = fill_gradebook(data, filename, column, students)
-    notes = [*class_grades.warnings, *filled.notes]
+    notes = ["Some entrants can still submit, so marks can change."] * class_grades.takes_late_work
+    notes += [*class_grades.warnings, *filled.notes]
     if provisional := [each.identity for each in people if each.mark is not None and not each.marking.final]:
         more = f"; and {len(provisional) - MOST_NAMED:,} more" * (len(provisional) > MOST_NAMED)
         notes.insert(0, f"Provisional, since no final has decided them: {'; '.join(provisional[:MOST_NAMED])}{more}.")
@@ -92,6 +97,7 @@ def filled_gradebook(class_grades: Grades, data: bytes, filename: str, column: s
 def set_mark(session: Session, actor: User, contest: Contest, username: str, wanted: NewMark) -> Member:
     """It needs the contest's exclusive lock."""
     member = find_member(session, contest, username)
+    require_not_own(actor, member.entrant)
     if (member.mark, member.mark_reason) != (wanted.mark, None if wanted.mark is None else wanted.reason):
         was = marks_of(session, View(contest), [member])[member].mark
         change = "Back to what their bot earns" if wanted.mark is None else f"To {wanted.mark:g}"
@@ -112,5 +118,6 @@ def grades_csv(grades: Grades) -> bytes:
             line += [f"{row.submitted_at:%Y-%m-%dT%H:%M:%SZ}", *(name in row.beats for name in grades.baselines)]
         score = (row.score, *(row.score_interval or (None, None)), row.exact) if row else (None,) * 4
         lines.append([*line, *[None] * (len(header) - len(line)), str(grades.set), grades.frozen, *score])
-        lines[-1] += [person.section, person.email, person.late_seconds, person.marking.final, person.mark]
+        lines[-1] += [person.section, person.email, person.marking.submission, person.marking.score]
+        lines[-1] += [person.late_seconds, person.marking.final, person.mark]
     return as_csv([*header, "set", "frozen", "score", "score_low", "score_high", "exact", *_MARK], lines)

@@ -85,6 +85,7 @@ def _describe(contest: Contest, member: Member, earned: _Earned | None) -> MarkI
         reference=earned.reference if earned else None,
         submission=evaluation.submission_id if evaluation else None,
         score=evaluation.tally.score if evaluation else None,
+        new_cases=evaluation is not None and evaluation.on_late_key,
         late_seconds=seconds,
         penalty=penalty,
     )

@@ -27,7 +27,9 @@ Evaluations = Mapping[CaseSet, Evaluation]
 # Built once: a client asks it each time it polls, and building it takes longer than running it.
 _LIVE = (
     select(Evaluation)
-    .where(Evaluation.submission_id.in_(bindparam("ids", expanding=True)), Evaluation.live)
+    .join(Submission)
+    .where(Submission.id.in_(bindparam("ids", expanding=True)))
+    .where(Evaluation.live | (Evaluation.on_late_key & Submission.late))
     .order_by(Evaluation.id)
 )
 

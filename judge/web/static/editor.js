@@ -96,7 +96,7 @@ function show(id) {
   source.value = draft.text;
   attach(draft);
   if (draft.name) say(`${draft.name} is sent as it is, unless you edit it.`);
-  else if (alike(draft, starterOf(id))) say("This starter already plays. Edit it, or drop a file here.");
+  else if (alike(draft, starterOf(id))) say("This is the starter. Edit it, or drop a file here.");
   else say(user && unsent(contest).some(({ key }) => key === draft.key) ? SAVING : SAVED);
 }
 

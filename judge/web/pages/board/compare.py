@@ -93,7 +93,9 @@ def _offers(
     wanted = {*chosen, *(each.id for each in own)}
     rows = shown_snapshot(session, viewer, view, case_set).rows
     board = {
-        row.submission: f"{row.name} (baseline)" if row.baseline else f"{row.rank}. {row.name}"
+        row.submission: f"{row.name} ({'reference' if row.reference else 'baseline'})"
+        if row.baseline
+        else f"{row.rank}. {row.name}"
         for place, row in enumerate(rows)
         if row.submission and (place < OFFERED_ROWS or row.submission in wanted)
     }

@@ -55,7 +55,7 @@ def events(managed: TheOrganiserRequest) -> Response:
 
 @router.post("")
 def save_reference(managed: TheOrganiserRequest, form: TheForm) -> Response:
-    """One with a name that is there already replaces it. Without a file, only its mark changes."""
+    """One with a name that is there already changes it, and what is left empty stays."""
     with managed.change(references) as (session, contest):
         name = managed.text("name").strip()
         bots = {name_key(each.name): asdict(each) for each in contest.references}
@@ -64,7 +64,8 @@ def save_reference(managed: TheOrganiserRequest, form: TheForm) -> Response:
             bot["filename"], bot["source"] = file
         elif "source" not in bot:
             raise BadInput("bad_field", "Choose the reference's source file.", "file")
-        bot["mark"] = read_number(managed.typed, "mark")
+        if text := managed.text("mark").strip():
+            bot["mark"] = None if text.lower() == "none" else read_number(managed.typed, "mark")
         edits.change_bots(session, managed.user, contest, references=list(bots.values()))
         return managed.redirect("/references", f"{bot['name']} is saved.")
 

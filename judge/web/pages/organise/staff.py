@@ -2,7 +2,9 @@
 
 from fastapi import APIRouter, Response
 
+from judge.accounts.users import require_user
 from judge.contests.participants import staff
+from judge.contests.participants.membership import entrant_of
 from judge.schemas.management import NewEntrant
 from judge.web.forms import checked
 from judge.web.pages.organise.context import PREFIX, TheOrganiserRequest
@@ -21,7 +23,9 @@ def add_staff(managed: TheOrganiserRequest) -> Response:
     with managed.change(list_staff) as (session, contest):
         username = checked(NewEntrant, username=managed.text("username")).username
         staff.add_staff(session, managed.user, contest, username)
-        return managed.redirect("/staff", f"{username} is on the staff.")
+        entered = entrant_of(session, contest, require_user(session, username))
+        warning = " They are also an entrant here, and now see the hidden cases and the references." * bool(entered)
+        return managed.redirect("/staff", f"{username} is on the staff.{warning}")
 
 
 @router.post("/remove")

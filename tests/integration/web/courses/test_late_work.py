@@ -100,7 +100,7 @@ def test_after_the_key_was_public_an_extension_is_marked_on_new_cases_that_stay_
     course.settle()
     assert (course.mark("bob"), course.mark("ada"), course.get("", "bob")["key"]) == ((100, True), (60, True), key)
     assert course.get(f"//submissions/{late}/cases?set=final", "bob")["cases"] == []
-    assert course.ranks() == [(1, 7)]
+    assert (course.submission(late, "bob")["final"]["cost"], course.ranks()) == (5, [(1, 7)])
 
     course.do("POST", "/rejudge", reason="Again.")
     course.settle()

@@ -5,7 +5,8 @@ from base64 import b64decode
 
 import pytest
 
-from tests.support.cup import refused, soon
+from tests.support.cup import bot, refused, soon
+from tests.support.forms import be, form_of
 
 
 def test_a_bot_earns_the_highest_mark_of_the_references_that_it_is_not_clearly_worse_than(course):
@@ -75,6 +76,17 @@ def test_a_reference_that_does_not_load_is_named_and_its_last_version_goes_on_co
     (warning,) = course.get()["warnings"]
     assert "'Top' does not play. Its last working version still counts. No module named 'scipy'" in warning
     assert course.mark("ada") == (100, False)
+
+
+def test_the_site_keeps_a_references_mark_with_a_new_source_and_logs_a_changed_one(course, web, database):
+    be(web, database, "teacher")
+    url = "/contests/course/organise/references"
+    for mark, source, stored in (("", bot(4), 100), ("95,5", None, 95.5), ("None", None, None)):
+        form = form_of(web.get(url), url)
+        form.values |= {"name": "top", "mark": mark}
+        assert form.send(web, source and {"file": ("new.py", source)}).status_code == 303
+        assert course.get()["references"][1] == {"name": "Top", "mark": stored}
+    assert course.get("/log")["acts"][0]["detail"] == "Was: Pass 60, Top 95.5. Now: Pass 60."
 
 
 def test_no_mark_is_final_while_a_reference_has_never_played(course):

@@ -39,10 +39,15 @@ def test_staff_answer_extend_view_and_grade_and_change_nothing_else(assisted):
     assert [act for act in course.acts() if "staff" in act] == ["staff_added", "staff_removed"]
 
 
-def test_an_entry_of_staff_is_marked_on_the_board(course):
+def test_an_entry_of_staff_is_pointed_out_on_the_board_and_is_not_theirs_to_mark(course):
     course.judged("ada", 5)
     course.do("PUT", "/staff/ada")
     assert [row["organiser"] for row in course.get("/leaderboard")["rows"] if row["rank"]] == [True]
+    for response in (
+        course.send("PUT", "/members/ada/mark", "ada", mark=1, reason="Me."),
+        course.extend("ada", None, "ada"),
+    ):
+        assert refused(response)[:2] == (403, "own_entry")
 
 
 def test_an_organiser_cannot_reach_another_contest_through_an_account_on_its_staff(course):
