@@ -6,6 +6,7 @@ from enum import StrEnum
 from hashlib import sha256
 
 from judge.errors import BadInput
+from judge.games.adversary import with_commonest_clue
 from judge.games.base import Case, Game
 from judge.games.draws import Draws
 from judge.games.rules import Rules, Sizes
@@ -34,17 +35,25 @@ def make_cases(
 ) -> Iterator[Case]:
     """The cases at `indexes`. With `every_secret`, the secret of case i is word i of the list, and is not drawn.
 
-    The lists, the secret and the bot's seed come from separate streams, so what the bot sees says nothing of the rest.
+    The lists, the secret, the bot's seed and the private randomness come from separate streams, so what the bot sees
+    says nothing of the rest. Against the adversary, the secret only stands in until `adversary.settled` replaces it.
     """
     if len(key) != KEY_BYTES:
         raise BadInput("bad_key", f"A key has exactly {KEY_BYTES} bytes, and this one has {len(key)}.")
-    shared = game.shared_lists(rules)
+    shared, is_listed, has_adversary = game.shared_lists(rules), game.lists_secrets, rules.has_adversary
+    has_private = game.has_chance or has_adversary
     prefix = key + f"\0{game.name}\0{game.version}\0{case_set}\0".encode()
     for index in indexes:
         stem = b"%b%d\0" % (prefix, index)
         lists = shared or game.deal(rules, Draws(stem + b"setting"))
-        secret = lists.words[index if every_secret else Draws(stem + b"secret").below(len(lists.words))]
-        yield Case(lists, secret, game.clue(secret), Draws(stem + b"seed").below(SEED_BOUND))
+        private = stem + b"private\0" if has_private else b""
+        if not is_listed:
+            secret = game.draw_secret(rules, Draws(stem + b"secret"))
+        elif has_adversary:
+            secret = with_commonest_clue(game, lists, private)
+        else:
+            secret = lists.words[index if every_secret else Draws(stem + b"secret").below(len(lists.words))]
+        yield Case(lists, secret, game.clue(secret), Draws(stem + b"seed").below(SEED_BOUND), private)
 
 
 def with_provisional(sizes: Sizes, cases: int) -> Sizes:

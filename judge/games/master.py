@@ -1,6 +1,7 @@
 """The Master of one case: it replies to guesses, counts their cost, and knows when the case is over."""
 
-from judge.games.base import Case, Game, InvalidMove
+from judge.games.adversary import Adversary
+from judge.games.base import Answer, Case, Game, InvalidMove
 from judge.games.rules import Rules, case_end
 from judge.outcomes import Move, Outcome, Reply, Verdict
 
@@ -8,6 +9,7 @@ from judge.outcomes import Move, Outcome, Reply, Verdict
 class Master:
     def __init__(self, game: Game, rules: Rules, case: Case) -> None:
         self.game, self._rules, self.case = game, rules, case
+        self._adversary = Adversary(game, case) if rules.has_adversary else None
         self._cost = 0
         self.moves: list[Move] = []
         self.verdict: Verdict | None = None
@@ -18,7 +20,7 @@ class Master:
         """None for an invalid move, which ends the case."""
         guess, moves = self.game.spelling(written), self.moves
         try:
-            answer = self.game.answer(self.case, moves, guess)
+            answer = self._answer(guess)
         except InvalidMove as error:
             self.end(Verdict.INVALID_MOVE, str(error))
             return None
@@ -27,6 +29,13 @@ class Master:
         self.detail = self.detail or answer.remark
         self.verdict = case_end(self._rules.limit, hit=answer.hit, cost=self._cost, moves=len(moves))
         return answer.reply
+
+    def _answer(self, guess: str) -> Answer:
+        if self._adversary is None:
+            return self.game.answer(self.case, self.moves, guess)
+        answer = self._adversary.answer(self.moves, guess)
+        self.case = self._adversary.alive[0]
+        return answer
 
     def end(self, verdict: Verdict, detail: str = "") -> None:
         """For a bot that stops or breaks. The first thing that ends a case decides its verdict."""

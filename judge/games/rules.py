@@ -36,7 +36,11 @@ class Rules:
     guesses: tuple[str, ...] | None = None
     """An organiser's further legal guesses."""
     options: dict[str, bool | int | str] = field(default_factory=dict)
-    """The values that were given for the game's own options. A switch is here only if it is not at its default."""
+    """The values that were given for the game's own options. A switch, and `master`, only if not at the default."""
+
+    @property
+    def has_adversary(self) -> bool:
+        return self.options.get("master") == "adversary"
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,8 @@ class Option:
     low: int
     high: int
     help: str
+    choices: tuple[str, ...] = ()
+    """If there are any, the text is one of them."""
 
     @property
     def is_switch(self) -> bool:
@@ -61,6 +67,16 @@ class Option:
 
     def text(self, rules: Rules) -> str:
         return str(rules.options.get(self.name, self.default))
+
+
+MASTER = Option(
+    "master",
+    "honest",
+    1,
+    9,
+    "The adversary draws no secret, and gives the reply that keeps the most secrets alive",
+    ("honest", "adversary"),
+)
 
 
 @dataclass(frozen=True)

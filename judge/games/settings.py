@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from judge.errors import BadInput
 from judge.games.base import Game
-from judge.games.rules import MOST_GUESSES, Option, Rules
+from judge.games.rules import MASTER, MOST_GUESSES, Option, Rules
 from judge.games.wordlists import read_words
 
 HIGHEST_PENALTY = 1_000
@@ -39,17 +39,22 @@ def options_of(game: Game) -> tuple[Option, ...]:
         ),
         Option("penalty", game.rules.penalty, 1, HIGHEST_PENALTY, "The cost of a case that is not solved"),
         *game.options,
+        *[MASTER] * (game.lists_secrets and all(option.name != MASTER.name for option in game.options)),
     )
 
 
 def configure(game: Game, settings: Mapping[str, int | str], lists: Mapping[str, GivenList]) -> Configured:
     """The game's rules with these settings and lists ("words", "guesses"). Raises BadInput."""
     options = {option.name: option for option in options_of(game)}
+    if MASTER.name in settings and not game.lists_secrets and MASTER.name not in options:
+        if _checked(MASTER, settings[MASTER.name]) != MASTER.default:
+            raise BadInput("bad_setting", f"master must be honest: {game.title} lists no secrets for an adversary.")
+        settings = {name: value for name, value in settings.items() if name != MASTER.name}
     if unknown := [name for name in settings if name not in options]:
         raise BadInput("bad_setting", f"{game.title} has no setting {unknown[0][:60]!r}. It has: {', '.join(options)}.")
     values = {name: _checked(options[name], value) for name, value in settings.items()}
-    # Stored terms are hashed, so a switch that is given its default must leave them as they were without it.
-    values = {name: value for name, value in values.items() if not _is_default_switch(options[name], value)}
+    # Stored terms are hashed, so a switch or `master` at its default must leave them as they were without it.
+    values = {name: value for name, value in values.items() if not _is_unstated_default(options[name], value)}
     limit = int(values.pop("limit", game.rules.limit))
     penalty = int(values.pop("penalty", default_penalty(game, limit)))
     if penalty < limit:
@@ -75,8 +80,8 @@ def default_penalty(game: Game, limit: int) -> int:
     return max(game.rules.penalty, limit + 1)
 
 
-def _is_default_switch(option: Option, value: int | str) -> bool:
-    return option.is_switch and value == option.default
+def _is_unstated_default(option: Option, value: int | str) -> bool:
+    return (option.is_switch or option is MASTER) and value == option.default
 
 
 def _checked(option: Option, value: int | str) -> int | str:
@@ -85,6 +90,10 @@ def _checked(option: Option, value: int | str) -> int | str:
         if (is_on := _SWITCH_VALUES.get(str(value).strip().lower())) is None:
             raise BadInput("bad_setting", f"{option.name} must be true or false, not {str(value)[:60]!r}.")
         return is_on
+    if option.choices:
+        if (choice := str(value).strip().lower()) not in option.choices:
+            raise BadInput("bad_setting", f"{option.name} must be {' or '.join(option.choices)}, not {choice[:60]!r}.")
+        return choice
     if isinstance(option.default, str):
         if isinstance(value, bool):
             raise BadInput("bad_setting", f"{option.name} must be a text, not true or false.")
@@ -121,7 +130,8 @@ def public_lists(game: Game, rules: Rules) -> dict[str, tuple[str, ...]]:
     """The lists that hold for all cases: the possible secrets, and the legal guesses where those differ."""
     if (lists := game.shared_lists(rules)) is None:
         return {"words": rules.words} if rules.words else {}
-    return {"words": lists.words} | ({} if lists.allowed == lists.words else {"allowed": lists.allowed})
+    both = {"words": lists.words} | ({} if lists.allowed == lists.words else {"allowed": lists.allowed})
+    return {name: entries for name, entries in both.items() if entries}
 
 
 def as_file(words: Sequence[str]) -> bytes:

@@ -53,8 +53,9 @@ class BotSession:
         message = ""
         if case.lists is not self._lists:
             self._lists = lists = case.lists
-            message = f"words {' '.join(lists.words)}\n"
-            if lists.allowed != lists.words:
+            words = lists.words or lists.allowed  # Where no secrets are listed, the guesses take their place.
+            message = f"words {' '.join(words)}\n" if words else ""
+            if lists.allowed != words:
                 message += f"allowed {' '.join(lists.allowed)}\n"
         clue = f" {case.clue}" if case.clue else ""
         self.pipe.send(f"{message}case {case.seed} {self._terms.rules.limit}{clue}\n".encode())

@@ -36,6 +36,6 @@ def open_default_contests(session: Session, games: Iterable[str] | None = None) 
     """A contest without a deadline for each of the games (all by default) that never had one under its own name."""
     taken = set(session.scalars(select(Contest.slug).union(select(DeletedContest.slug))))
     for game in all_games() if games is None else map(get_game, games):
-        if game.name not in taken:
+        if game.name not in taken and (games is not None or game.opens_contest):
             with suppress(Conflict):  # Another process is starting at the same moment.
                 create_contest(session, draft_contest(NewContest(slug=game.name, title=game.title, game=game.name)))

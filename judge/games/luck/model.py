@@ -26,6 +26,10 @@ _ROWS_AT_ONCE = 100_000
 
 def why_unadjusted(game: Game, rules: Rules) -> str | None:
     """Why scores under these rules are plain costs, if they are."""
+    if rules.has_adversary:
+        return "Scores are plain costs: the adversary's replies hold no luck to take out."
+    if not game.counts_secrets:
+        return f"Scores are plain costs: luck is not worked out in {game.title}."
     secrets = len(next(make_cases(game, rules, PRACTICE_KEY, CaseSet.PRACTICE, [0])).lists.words)
     most = MOST_SECRETS if is_vectorised(game) else MOST_PLUG_IN_SECRETS
     if secrets > most:
