@@ -34,8 +34,8 @@ class Verdict(StrEnum):
 
 
 _HELP = {
-    Verdict.SOLVED: "The bot found the secret within the limit.",
-    Verdict.OUT_OF_GUESSES: "The bot used every guess without finding the secret.",
+    Verdict.SOLVED: "The bot won within the limit.",
+    Verdict.OUT_OF_GUESSES: "The bot used every guess without winning.",
     Verdict.GAVE_UP: "The bot stopped while it still had guesses left.",
     Verdict.INVALID_MOVE: "The bot sent something that is not a move.",
     Verdict.TIME_LIMIT: "The bot computed or waited for longer than the limits allow.",

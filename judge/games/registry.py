@@ -70,6 +70,8 @@ def _checked(game: object, name: str) -> Game:
             raise TypeError(f"it needs the attribute {attribute}, of type {kind.__name__}")
     if getattr(game, "reply_type", None) not in (int, str):
         raise TypeError("its reply_type must be int or str")
+    if game.lists_secrets and type(game).shared_lists is Game.shared_lists:
+        raise TypeError("it needs the method shared_lists or draw_secret")
     # These two become the slug and the title of its first contest.
     if game.name != name or not _NAME.fullmatch(name) or len(name) > _LONGEST_NAME:
         raise ValueError("its name must be that of its entry point, in lower-case letters, digits and hyphens")

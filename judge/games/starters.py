@@ -4,15 +4,21 @@ from pathlib import Path
 
 from judge.errors import BadInput
 from judge.games.base import Game
+from submissions import EXAMPLES
 from submissions.languages import STYLES, Language
+
+ANY_GAME = EXAMPLES / "any-game"
 
 
 def all_starters(game: Game, language: Language) -> dict[str, Path]:
-    """By style: the game's own starters, and the language's, which plays any game in the stdio style."""
+    """By style, the default first: the game's own starters, and then those that play any game."""
     extension = language.extensions[0]
     own = {name: game.starters / f"{name}{extension}" for name in STYLES if game.starters and name in language.styles}
-    offered = {name: path for name, path in own.items() if path.is_file()}
-    offered.setdefault("stdio", language.folder / f"starter{extension}")
+    general = {"function": ANY_GAME / f"function{extension}", "stdio": language.folder / f"starter{extension}"}
+    offered: dict[str, Path] = {}
+    for style, path in (*own.items(), *general.items()):
+        if path.is_file():
+            offered.setdefault(style, path)
     return offered
 
 

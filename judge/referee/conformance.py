@@ -6,6 +6,7 @@ import subprocess
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from hashlib import sha256
 
@@ -24,6 +25,8 @@ from submissions.languages import DEFAULT_LANGUAGE, get_language
 
 CASES = 40
 PLAYED_CASES = 5
+OTHER_SEEDS = 5
+LONGEST_SECRET = 10_000
 _ODD_GUESSES = ("", " ", "?", "0", "é" * 200, "two words", "\ufffd")
 
 Strategy = Callable[[Case, Sequence[Move]], str]
@@ -39,12 +42,15 @@ def check_game(game: Game, sandbox: Launcher) -> Iterator[tuple[str, str | None]
         "The same key gives the same cases": _repeatable,
         "The lists and settings are well formed": _well_formed,
         "The secret is not in what the bot is sent": _keeps_the_secret,
+        "No reply depends on the bot's seed": _ignores_the_seed,
         "Every case ends, whatever the bot does": _always_ends,
         "Its advice finds the secret": _gives_advice,
         "Its baselines and starter play": partial(_bots_play, sandbox=sandbox),
     }
     for promise, check in checks.items():
         try:
+            if check is _gives_advice and not game.counts_secrets:
+                continue
             check(game)
             yield promise, None
         except (CheckFailed, BotRejected) as error:
@@ -69,7 +75,7 @@ def fingerprint(game: Game) -> str:
     """A hash of some cases, and of the replies in them."""
     digest = sha256()
     for case in _cases(game):
-        moves, _ = _play(game, case, _in_order)
+        moves, _ = _play(game, case, _strategies(game, case)[0])
         digest.update(repr((case.lists.words, case.lists.allowed, case.secret, case.clue, case.seed, moves)).encode())
     return digest.hexdigest()
 
@@ -100,9 +106,14 @@ def _well_formed(game: Game) -> None:
     configure(game, {"limit": game.rules.limit, "penalty": game.rules.penalty, **defaults}, {})
     for lists in {id(case.lists): case.lists for case in _cases(game)}.values():
         for name, entries in (("words", lists.words), ("allowed", lists.allowed)):
-            _require(entries and len(set(entries)) == len(entries), f"`{name}` is empty or holds a duplicate")
+            is_filled = entries or not game.lists_secrets
+            _require(is_filled and len(set(entries)) == len(entries), f"`{name}` is empty or holds a duplicate")
             odd = next((entry for entry in entries if entry.split() != [entry] or not entry.isprintable()), None)
             _require(odd is None, f"{odd!r} in `{name}` is empty, or holds white space or a control character")
+        _require(game.lists_secrets or not lists.words, "it has `draw_secret`, so `words` must be empty")
+    for secret in (case.secret for case in _cases(game)):
+        is_line = isinstance(secret, str) and 0 < len(secret) <= LONGEST_SECRET and secret.isprintable()
+        _require(is_line, f"a secret is one line of up to {LONGEST_SECRET:,} characters, not {secret!r:.80}")
     _require(all(case.clue.isprintable() for case in _cases(game)), "a clue is not one line of text")
     _require(not game.has_args_style or game.shared_lists(game.rules), "the args style needs shared lists")
 
@@ -115,8 +126,10 @@ def _keeps_the_secret(game: Game) -> None:
         return " ".join((case.clue, *(game.arguments(case, ()) if game.has_args_style else ())))
 
     def singles_out(case: Case) -> bool:
+        # Without a list, a rare clue cannot be told from a unique one.
         others = (word for word in case.lists.words if word != case.secret)
-        return all(sent(Case(case.lists, word, game.clue(word), case.seed)) != sent(case) for word in others)
+        alike = (sent(replace(case, secret=word, clue=game.clue(word))) == sent(case) for word in others)
+        return game.lists_secrets and not any(alike)
 
     # A few cases may do so by chance, such as the only word of its length.
     holding = [case.secret for case in cases if case.secret.lower() in sent(case).lower()]
@@ -125,8 +138,26 @@ def _keeps_the_secret(game: Game) -> None:
     _require(len(plain) <= CASES // 4, f"only one secret fits what the bot is sent at the start, as for {plain[:3]}")
 
 
-def _in_order(case: Case, moves: Sequence[Move]) -> str:
-    return case.lists.allowed[len(moves) % len(case.lists.allowed)]
+def _strategies(game: Game, case: Case) -> list[Strategy]:
+    """Blind ways to play. Where no guesses are listed, other cases' secrets stand in for them."""
+    guesses = case.lists.allowed or tuple(each.secret for each in _cases(game, "guesses"))
+    return [
+        lambda _, moves: guesses[len(moves) % len(guesses)],
+        lambda _, moves: guesses[len(moves) * 7_919 % len(guesses)],
+        *(partial(_always, guess) for guess in (*guesses[:3], case.secret, case.secret[0])),
+    ]
+
+
+def _ignores_the_seed(game: Game) -> None:
+    for number, case in enumerate(_cases(game)):
+        for strategy in _strategies(game, case)[:3]:
+            played = _play(game, case, strategy)
+            for other in _cases(game, "seeds", range(number, number + OTHER_SEEDS)):
+                _require(
+                    _play(game, replace(case, seed=other.seed), strategy) == played,
+                    "the replies change with `case.seed`, which the bot is sent too, so a bot can foresee them. "
+                    "Set `has_chance = True`, and draw from `case.chance()`",
+                )
 
 
 def _play(game: Game, case: Case, strategy: Strategy) -> tuple[list[Move], bool]:
@@ -162,9 +193,11 @@ def _is_cell(cell: Cell) -> bool:
 
 def _always_ends(game: Game) -> None:
     for case in _cases(game):
-        _play(game, case, _in_order)
-        for guess in (*case.lists.allowed[:3], case.secret, case.secret[0], *_ODD_GUESSES):
-            _play(game, case, partial(_always, guess))
+        for strategy in (*_strategies(game, case), *(partial(_always, guess) for guess in _ODD_GUESSES)):
+            _play(game, case, strategy)
+    blind = [_play(game, case, _strategies(game, case)[0]) for case in _cases(game)]
+    at_once = sum(hit and len(moves) == 1 for moves, hit in blind)
+    _require(at_once < CASES * 0.9, f"the first legal guess solved {at_once} of {CASES} cases, whatever the secret")
 
 
 def _always(guess: str, *_: object) -> str:
@@ -179,15 +212,11 @@ def _gives_advice(game: Game) -> None:
         _require(guess in case.lists.legal, f"it advised {guess!r}, which is not in `allowed`")
         return guess
 
-    blind = [_play(game, case, _in_order) for case in _cases(game)]
-    at_once = sum(hit and len(moves) == 1 for moves, hit in blind)
-    _require(at_once < CASES * 0.9, f"the first legal guess solved {at_once} of {CASES} cases, whatever the secret")
     solved = [_play(game, case, advised)[1] for case in _cases(game)[:PLAYED_CASES]]
     _require(any(solved), f"following it solved none of {PLAYED_CASES} cases")
 
 
 def _bots_play(game: Game, sandbox: Launcher) -> None:
-    _require(game.baselines, "it has no baseline")
     _require(len({baseline.name for baseline in game.baselines}) == len(game.baselines), "two baselines share a name")
     first = starter(game, get_language(DEFAULT_LANGUAGE))
     bots = [(baseline.name, baseline.filename, baseline.read()) for baseline in game.baselines]

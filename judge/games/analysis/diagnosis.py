@@ -65,21 +65,22 @@ def diagnose(verdict: Verdict, review: Review) -> Diagnosis:
 
 
 def _title_and_text(verdict: Verdict, review: Review, findings: tuple[Finding, ...]) -> tuple[str, str]:
-    made, all_compared = len(review.steps), all(step.advice for step in review.steps)
+    made, all_compared = len(review.steps), bool(review.start) and all(step.advice for step in review.steps)
     fitting = review.steps[-1].fitting if made else review.start
     left = ""
     if fitting:
         left = "Only the secret still fitted." if fitting.count == 1 else f"{fitting.count:,} secrets still fitted."
     if verdict is Verdict.SOLVED:
         if findings:
-            return "Solved, with room to do better", "The bot found the secret, but not every move was a good one."
+            return "Solved, with room to do better", "The bot won, but not every move was a good one."
         return ("Solved, with no clearly weak move" if all_compared else "Solved"), verdict.help
-    if verdict is Verdict.GAVE_UP and fitting and fitting.count == 1:
+    needs_more = review.next_advice is not None and review.next_advice.risk == 1 and not review.next_advice.can_hit
+    if verdict is Verdict.GAVE_UP and fitting and fitting.count == 1 and not needs_more:
         return _FLAWS[Flaw.KNEW][0], f"{verdict.help} {left}"
     if verdict in _FAULTS:
         where = f"after move {made:,}" if made else "before its first move"
         return f"{_FAULTS[verdict]} {where}", f"{verdict.help} {left}".strip()
-    ending = f"The bot reached the limit without the secret. {left}".strip()
+    ending = f"The bot reached the limit without winning. {left}".strip()
     if findings:
         wasted = sum(len(finding.moves) for finding in findings)
         return f"Lost: {wasted:,} of its {made:,} moves could have been better", ending

@@ -6,7 +6,7 @@ each have a budget. When one is spent, the later moves go without.
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -80,7 +80,8 @@ class Step:
 @dataclass(frozen=True)
 class Review:
     clue: str
-    start: Fitting
+    start: Fitting | None
+    """Null in a game that does not count its secrets."""
     steps: tuple[Step, ...]
     next_advice: GuessEstimate | None
     """A good move, if the case ended before the rules ended it."""
@@ -125,6 +126,8 @@ def good_move(game: Game, cases: Sequence[Case], moves: Sequence[Move], cost: in
 
 def review(game: Game, limit: int, case: Case, moves: Sequence[Move], best: Sequence[str] = ()) -> Review:
     """`best` has the best move known before each of the first moves. After those, the game's advice stands in."""
+    if not game.counts_secrets:
+        return Review(case.clue, None, tuple(_plain_steps(game, case, moves)), None)
     counting, advising = _WorkBudget(COUNTING_WORK, case), _WorkBudget(ADVISING_WORK, case)
     cases = candidates(game, case.lists, case.clue, case.seed)
     start, secrets = _shown(cases, cases, case), frozenset(case.lists.words)
@@ -146,15 +149,25 @@ def review(game: Game, limit: int, case: Case, moves: Sequence[Move], best: Sequ
         own = estimate(game, cases, before, move.guess) if advice else None
         probe = bool(cases) and move.guess in secrets and all(each.secret != move.guess for each in cases)
         over = bool(case_end(limit, hit=answer.hit, cost=cost + answer.cost, moves=number + 1))
-        flaw = _obvious_flaw(case, before, move, answer, len(cases))
-        if not flaw and own and advice and answer.cost and not answer.hit:
-            flaw = _flaw_against_advice(own, advice, len(cases), probe, over)
+        flaw = _obvious_flaw(game, case, before, move, answer)
+        # Under another way to win, a move that tells nothing may be needed. It is a flaw only beside a safer one.
+        if not flaw and answer.cost and not answer.hit and (game.is_won_by_naming or (advice and advice.risk < 1)):
+            flaw = Flaw.KNEW if len(cases) == 1 else _flaw_against_advice(own, advice, len(cases), probe, over)
         cost += answer.cost
         after = narrowed(game, cases, before, move, answer.hit) if counting.spend(len(cases)) else []
         steps.append(Step(cost, _shown(cases, after, case) if after else None, own, advice, flaw, probe))
         cases = after
     next_advice = None if over or len(steps) < len(moves) else advice_after(moves)
     return Review(case.clue, start, (*steps, *[Step()] * (len(moves) - len(steps))), next_advice)
+
+
+def _plain_steps(game: Game, case: Case, moves: Sequence[Move]) -> Iterator[Step]:
+    cost = 0
+    for number, move in enumerate(moves):
+        if (answer := confirmed(game, case, moves[:number], move)) is None:
+            yield from [Step()] * (len(moves) - number)
+            return
+        yield Step(cost := cost + answer.cost, flaw=_obvious_flaw(game, case, moves[:number], move, answer))
 
 
 def confirmed(game: Game, case: Case, before: Sequence[Move], move: Move) -> Answer | None:
@@ -166,19 +179,20 @@ def confirmed(game: Game, case: Case, before: Sequence[Move], move: Move) -> Ans
     return answer if answer.reply == move.reply else None
 
 
-def _obvious_flaw(case: Case, before: Sequence[Move], move: Move, answer: Answer, fitted: int) -> Flaw | None:
+def _obvious_flaw(game: Game, case: Case, before: Sequence[Move], move: Move, answer: Answer) -> Flaw | None:
     if answer.hit or not answer.cost:
         return None
-    if move.guess not in case.lists.legal:
+    if case.lists.allowed and move.guess not in case.lists.legal:
         return Flaw.NOT_IN_LIST
-    if any(earlier.guess == move.guess for earlier in before):
-        return Flaw.REPEATED
-    return Flaw.KNEW if fitted == 1 else None
+    # With chance, asking again is how one checks a reply.
+    return Flaw.REPEATED if not game.has_chance and any(earlier.guess == move.guess for earlier in before) else None
 
 
 def _flaw_against_advice(
-    own: GuessEstimate, advice: GuessEstimate, fitted: int, probe: bool, last: bool
+    own: GuessEstimate | None, advice: GuessEstimate | None, fitted: int, probe: bool, last: bool
 ) -> Flaw | None:
+    if own is None or advice is None:
+        return None
     # A word that is ruled out can be the best guess, for what its reply tells. So it is a flaw only if it tells little.
     if probe and (last or own.is_much_worse_than(advice)):
         return Flaw.RULED_OUT

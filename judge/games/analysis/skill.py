@@ -69,6 +69,8 @@ class _Position(NamedTuple):
 
 def losses(game: Game, rules: Rules, cases: Sequence[Case], moves: Sequence[Sequence[Move]]) -> Losses | None:
     """Of as many of the cases as can be weighed quickly. None where luck cannot be worked out."""
+    if not game.counts_secrets:
+        return None
     most = MOST_WORDS // len(cases[0].lists.words)
     count = max(1, most if is_vectorised(game) else min(most // 10, MOST_PLUG_IN_CASES))
     weighed = decisions(game, rules, cases[:count], moves[:count])

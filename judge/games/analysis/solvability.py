@@ -18,9 +18,12 @@ _GLANCE = 16
 
 
 def warn_if_unsolvable(game: Game, rules: Rules) -> str | None:
-    """A warning for rules under which good play loses. The game's own defaults get none, with any of its switches."""
+    """A warning for rules under which good play loses. The game's own defaults get none, with any of its switches.
+
+    Nor does the adversary, whose point is that good play can lose.
+    """
     others = {name: value for name, value in rules.options.items() if not isinstance(value, bool)}
-    if game.rules in (rules, replace(rules, options=others)):
+    if not game.counts_secrets or rules.has_adversary or game.rules in (rules, replace(rules, options=others)):
         return None
     lists = game.shared_lists(rules) or next(make_cases(game, rules, PRACTICE_KEY, CaseSet.PRACTICE, [0])).lists
     lost, needed, whole = _play_all(game, lists, rules.limit)

@@ -3,9 +3,12 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
 from typing import TypeVar
 
-from judge.games.base.play import Case, Lists, Play
+from judge.games.base.play import Case, InvalidMove, Lists, Play
+from judge.games.draws import Draws
 from judge.outcomes import Move
 
 SAMPLE = 100
@@ -20,9 +23,20 @@ class Advice(Play):
     def counts_secrets(self) -> bool:
         """Whether the secrets that still fit are worked out, and with them advice and luck.
 
-        With chance they are not: a player cannot tell which secrets a reply rules out.
+        With chance they are not: a player cannot tell which secrets a reply rules out. Nor are they where the default
+        advice, which hunts the secret down and names it, would not win.
         """
-        return self.lists_secrets and not self.has_chance
+        is_listed = self.lists_secrets and not self.has_chance
+        return is_listed and (type(self).advise is not Advice.advise or self.is_won_by_naming)
+
+    @cached_property
+    def is_won_by_naming(self) -> bool:
+        """Whether guessing the secret solves a case at once, as tried on one of the list."""
+        lists = self.shared_lists(self.rules) or self.deal(self.rules, Draws(b""))
+        with suppress(InvalidMove):
+            cases = (Case(lists, word, self.clue(word), 0, b"any") for word in lists.words[:1])
+            return any(self.answer(case, (), case.secret).hit for case in cases)
+        return False
 
     def fitting(self, lists: Lists, clue: str, moves: Sequence[Move]) -> list[str]:
         """The secrets that would have given this clue and these replies."""

@@ -10,7 +10,8 @@ from tests.support.bots import sandbox
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_a_built_in_game_conforms(name):
-    assert [problem for _, problem in check_game(BUILT_IN[name], sandbox())] == [None] * 6
+    game = BUILT_IN[name]
+    assert [problem for _, problem in check_game(game, sandbox())] == [None] * (6 + game.counts_secrets)
 
 
 @pytest.mark.parametrize(
@@ -24,7 +25,7 @@ def test_a_built_in_game_conforms(name):
         (broken_games.Endless, "Every case ends", "1,000 moves did not end the case"),
         (broken_games.WrongType, "Every case ends", "is not of type str"),
         (broken_games.Fragile, "Every case ends", "IndexError"),
-        (broken_games.Generous, "advice", "whatever the secret"),
+        (broken_games.Generous, "Every case ends", "whatever the secret"),
         (broken_games.BadAdvice, "advice", "not in `allowed`"),
         (broken_games.BadBaseline, "baselines", "ZeroDivisionError"),
     ],

@@ -1,0 +1,12 @@
+// tenguess: style=function
+package main
+
+import "fmt"
+
+func findSecretWord(words []string, master *Master) {
+	// Tries the legal guesses in order. Use the replies to do better.
+	for _, guess := range master.Allowed() {
+		reply := master.Guess(guess)
+		fmt.Println(guess, reply)
+	}
+}

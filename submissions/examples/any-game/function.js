@@ -1,0 +1,8 @@
+// tenguess: style=function
+var findSecretWord = function (words, master) {
+  // Tries the legal guesses in order. Use the replies to do better.
+  for (const guess of master.allowed()) {
+    const reply = master.guess(guess);
+    console.log(guess, reply);
+  }
+};
