@@ -39,9 +39,9 @@ static void *for_this_case(size_t size) {
 static char *copy_text(const char *text) { return strcpy(for_this_case(strlen(text) + 1), text); }
 
 static char **copy_list(const char *line, int *size) {
-    char *text = copy_text(line);
-    *size = 1;
-    for (char *byte = text; *byte; byte++) *size += *byte == ' ';
+    char *text = line ? copy_text(line) : NULL;  // A game may have no list.
+    *size = text != NULL;
+    for (char *byte = text; byte && *byte; byte++) *size += *byte == ' ';
     char **list = for_this_case((*size + 1) * sizeof *list);
     for (int i = 0; i <= *size; i++) list[i] = strsep(&text, " ");
     return list;

@@ -47,7 +47,9 @@ function newCase(parse, allowed, limit, clue) {
 
 async function serve(module) {
   const newBot = await loadFunction(module);
-  let parse, words, allowed;
+  let parse;
+  let words = [];
+  let allowed = words;
   for (;;) {
     const [kind, rest] = read();
     if (kind === "case") {
