@@ -101,7 +101,7 @@ def play(
     )
     plan = make_plan(options, lists=lists)
     cases = plan.cases(range(plan.games))
-    return [Result(case.secret, each) for case, each in zip(cases, play_cases(bot, plan.terms, cases), strict=True)]
+    return [Result.of(plan.terms, *pair) for pair in zip(cases, play_cases(bot, plan.terms, cases), strict=True)]
 
 
 def play_cases(bot: object, terms: Terms, cases: Sequence[Case]) -> list[Outcome]:

@@ -1,10 +1,11 @@
-"""Plays the stored moves against the rules again. It shares the games with the referee, and nothing else."""
+"""Plays the stored moves against the rules again. It shares only the games and the adversary with the referee."""
 
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from judge.archive.findings import Findings, Where
 from judge.archive.layout import CaseRecord
 from judge.archive.reader import Archive
 from judge.games import Case, CaseSet, Game, InvalidMove, Rules, make_cases
+from judge.games.adversary import Adversary
 from judge.games.analysis.tree import is_one_tree
 from judge.games.luck.model import MOST_MOVES as LUCK_MOVES
 from judge.games.luck.model import LuckModel, luck_model
@@ -129,13 +131,14 @@ def _replay(game: Game, rules: Rules, case: Case, record: CaseRecord, where: Whe
     moves: list[Move] = []
     cost = 0
     ending = None
+    answer_to = Adversary(game, case).answer if rules.has_adversary else partial(game.answer, case)
     for number, (written, reply) in enumerate(record.moves, 1):
         if ending:
             findings.fail(where.at(record.case, number), "move", f"the case had already ended as {ending}.", written)
             break
         guess = game.spelling(written)
         try:
-            answer = game.answer(case, moves, guess)
+            answer = answer_to(moves, guess)
         except InvalidMove as error:
             findings.fail(where.at(record.case, number), "guess", f"no reply is due. {error}", written)
             ending = Verdict.INVALID_MOVE

@@ -5,12 +5,16 @@ from dataclasses import asdict
 from hashlib import sha256
 
 from judge.errors import BadInput
-from judge.games import KEY_BYTES, Game, Limits, Rules, get_game, quote
+from judge.games import KEY_BYTES, CaseSet, Game, Limits, Rules, get_game, quote
+from judge.games.cases import MOST_ALIKE_CASES, are_alike
+from judge.games.packages import OWN_PACKAGE
+from judge.games.registry import all_names
 from judge.games.rules import MIB
-from judge.games.settings import GivenList, configure
+from judge.games.settings import GivenList, configure, public_lists, why_not_every_secret
 from judge.schemas.specs import MAX_CASES, MAX_PRACTICE_CASES
 from judge.schemas.terms import ContestTerms
 
+_PACKAGE = re.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}")
 # What an organiser can ask for. What they cannot set is bounded by the game's own value.
 _LIMITS: dict[str, tuple[float, float]] = {
     "average_seconds": (0.001, 60),
@@ -23,11 +27,27 @@ _LIMITS: dict[str, tuple[float, float]] = {
 
 def game_of(terms: ContestTerms) -> Game:
     """Raises BadInput unless the game is installed in the contest's version: another would deal other cases."""
+    if terms.game not in all_names():
+        raise not_installed(terms.game, terms.game_package)
     game = get_game(terms.game)
     if game.version != terms.game_version:
         message = f"The contest has version {terms.game_version} of {game.title}, and this Tenguess has {game.version}."
         raise BadInput("other_game_version", f"{message} Use a release that has the contest's version.")
     return game
+
+
+def not_installed(game: str, package: str | None) -> BadInput:
+    """Both names are a stranger's text, so no command is made of them."""
+    if package == OWN_PACKAGE:
+        advice = "Its site says that it comes with Tenguess, so upgrade Tenguess."
+    elif package and _PACKAGE.fullmatch(package):
+        advice = (
+            f"Its site says that the Python package {package!r} provides it. "
+            "A package can run any code, so get it from where the organiser says, and install it beside Tenguess."
+        )
+    else:
+        advice = "Ask its organiser which package provides it."
+    return BadInput("unknown_game", f"The contest plays the game {quote(game)}, which is not installed here. {advice}")
 
 
 def check_terms(terms: ContestTerms, game: Game) -> None:
@@ -36,6 +56,9 @@ def check_terms(terms: ContestTerms, game: Game) -> None:
     _check_limits(terms.limits, game.limits)
     for name, size in asdict(terms.sizes).items():
         _check_range(f"sizes.{name}", size, 1, MAX_PRACTICE_CASES if name == "practice" else MAX_CASES)
+    if are_alike(game, terms.rules):
+        for case_set in CaseSet:
+            _check_range(f"sizes.{case_set}", getattr(terms.sizes, case_set), 1, MOST_ALIKE_CASES)
     if terms.every_secret:
         _check_every_secret(terms, game)
     if not is_digest(terms.key_sha256):
@@ -76,12 +99,12 @@ def _check_limits(limits: Limits, own: Limits) -> None:
 
 
 def _check_every_secret(terms: ContestTerms, game: Game) -> None:
-    lists = game.shared_lists(terms.rules)
-    if lists is None:
-        raise _bad("every_secret", "it needs one list for all cases, and these rules deal one for each.")
+    if why := why_not_every_secret(game, terms.rules, "one list for all cases"):
+        raise _bad("every_secret", f"it {why}.")
+    secrets = len(public_lists(game, terms.rules)["words"])
     for name in ("provisional", "final"):
-        if (size := getattr(terms.sizes, name)) != len(lists.words):
-            raise _bad(f"sizes.{name}", f"it is {size:,}, and every_secret needs all {len(lists.words):,} secrets.")
+        if (size := getattr(terms.sizes, name)) != secrets:
+            raise _bad(f"sizes.{name}", f"it is {size:,}, and every_secret needs all {secrets:,} secrets.")
 
 
 def _check_range(field: str, value: float, low: float, high: float) -> None:

@@ -47,7 +47,8 @@ def baseline_names(contest: Contest) -> list[str]:
     """Of the game's own baselines that are entered."""
     if contest.baselines is not None:
         return contest.baselines
-    return [baseline.name for baseline in game.baselines] if (game := installed_game(contest)) else []
+    game = installed_game(contest)
+    return [baseline.name for baseline in game.baselines if not baseline.for_adversary] if game else []
 
 
 def starter_text(contest: Contest, game: Game, language: Language, *, sees_task: bool) -> str:
@@ -58,8 +59,10 @@ def starter_text(contest: Contest, game: Game, language: Language, *, sees_task:
 
 def list_file(contest: Contest, name: str) -> bytes:
     """Every bot is sent these lists, so they are public."""
-    lists = public_lists(require_game(contest), contest.rules)
+    game = require_game(contest)
+    lists = public_lists(game, contest.rules)
     if name not in lists:
-        has = f"It has: {', '.join(lists)}." if lists else "Each of its cases has a list of its own."
+        none = "Each of its cases has a list of its own." if game.lists_secrets else "Its secrets are in no list."
+        has = f"It has: {', '.join(lists)}." if lists else none
         raise NotFound("unknown_list", f"{contest.title} has no list called {name[:40]!r}. {has}")
     return as_file(lists[name])

@@ -2,11 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import TypeVar
 
 from judge.games.base import Answer, Case, Game, InvalidMove, Lists
 from judge.games.draws import Draws
-from judge.outcomes import Move
+from judge.games.rules import Rules
+from judge.outcomes import Move, Outcome, Verdict
+
+MOST_SECRETS = 20_000
+"""`answer` is called for every secret that fits, at every move."""
 
 Member = TypeVar("Member")
 
@@ -14,7 +19,7 @@ Member = TypeVar("Member")
 class Adversary:
     def __init__(self, game: Game, case: Case) -> None:
         self._game = game
-        self.alive = list(_supposed(game, case))
+        self.alive = list(_supposed(game, case, case.lists.words))
         """The cases whose secrets fit all its replies so far."""
 
     def answer(self, moves: Sequence[Move], guess: str) -> Answer:
@@ -43,8 +48,15 @@ def with_commonest_clue(game: Game, lists: Lists, private: bytes) -> str:
     return _largest(groups.values(), private + b"clue")[0]
 
 
+def as_played(game: Game, rules: Rules, case: Case, outcome: Outcome) -> Case:
+    """The case with the secret to report: the drawn one, or against the adversary one that fits all its replies."""
+    if not rules.has_adversary:
+        return case
+    return settled(game, case, outcome.moves, solved=outcome.verdict is Verdict.SOLVED)
+
+
 def settled(game: Game, case: Case, moves: Sequence[Move], *, solved: bool) -> Case:
-    """The case with the first secret of its list that fits a game against the adversary.
+    """The case with a secret of its list that fits a game against the adversary.
 
     It stays as it is if none does, as after a change of the game's version.
     """
@@ -58,12 +70,15 @@ def settled(game: Game, case: Case, moves: Sequence[Move], *, solved: bool) -> C
         except InvalidMove:
             return False
 
-    return next(filter(fits, _supposed(game, case)), case)
+    words = case.lists.words
+    # The last guess or reply of a solved case usually spells the secret, which saves trying the others.
+    spelled = [str(text) for text in moves[-1] if text in words] if solved and moves else []
+    return next(filter(fits, _supposed(game, case, chain(spelled, words))), case)
 
 
-def _supposed(game: Game, case: Case) -> Iterator[Case]:
+def _supposed(game: Game, case: Case, words: Iterable[str]) -> Iterator[Case]:
     lists, clue = case.lists, case.clue
-    return (Case(lists, word, clue, case.seed, case.private) for word in lists.words if game.clue(word) == clue)
+    return (Case(lists, word, clue, case.seed, case.private) for word in words if game.clue(word) == clue)
 
 
 def _largest(groups: Iterable[list[Member]], seed: bytes) -> list[Member]:

@@ -13,6 +13,12 @@ from judge.games.rules import Rules, Sizes
 
 KEY_BYTES = 32
 LONG_SET = 10_000
+MOST_ALIKE_CASES = 100
+"""With much fewer, the allowance for rare lost cases would hide even a whole guess between two bots."""
+ALIKE_NOTE = (
+    "Against the adversary, cases with the same list differ only in its ties and the bot's seed, "
+    f"so at most {MOST_ALIKE_CASES} are played."
+)
 SEED_BOUND = 2**31  # A bot's seed fits a signed 32-bit integer, which every language's generator takes.
 
 
@@ -36,7 +42,7 @@ def make_cases(
     """The cases at `indexes`. With `every_secret`, the secret of case i is word i of the list, and is not drawn.
 
     The lists, the secret, the bot's seed and the private randomness come from separate streams, so what the bot sees
-    says nothing of the rest. Against the adversary, the secret only stands in until `adversary.settled` replaces it.
+    says nothing of the rest. Against the adversary, the secret only stands in until `adversary.as_played` replaces it.
     """
     if len(key) != KEY_BYTES:
         raise BadInput("bad_key", f"A key has exactly {KEY_BYTES} bytes, and this one has {len(key)}.")
@@ -54,6 +60,16 @@ def make_cases(
         else:
             secret = lists.words[index if every_secret else Draws(stem + b"secret").below(len(lists.words))]
         yield Case(lists, secret, game.clue(secret), Draws(stem + b"seed").below(SEED_BOUND), private)
+
+
+def are_alike(game: Game, rules: Rules) -> bool:
+    """Whether all cases pose the same problem, so that a set has at most MOST_ALIKE_CASES."""
+    return rules.has_adversary and game.shared_lists(rules) is not None
+
+
+def is_longest_set(game: Game, rules: Rules, cases: int) -> bool:
+    """Whether it is no use to ask for more cases than these."""
+    return cases >= MOST_ALIKE_CASES and are_alike(game, rules)
 
 
 def with_provisional(sizes: Sizes, cases: int) -> Sizes:

@@ -42,6 +42,11 @@ class Rules:
     def has_adversary(self) -> bool:
         return self.options.get("master") == "adversary"
 
+    @property
+    def honest(self) -> "Rules":
+        """The same rules with a Master that draws its secret."""
+        return replace(self, options={k: v for k, v in self.options.items() if (k, v) != ("master", "adversary")})
+
 
 @dataclass(frozen=True)
 class Option:

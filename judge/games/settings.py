@@ -6,7 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from judge.errors import BadInput
+from judge.games.adversary import MOST_SECRETS
 from judge.games.base import Game
+from judge.games.cases import PRACTICE_KEY, CaseSet, make_cases
 from judge.games.rules import MASTER, MOST_GUESSES, Option, Rules
 from judge.games.wordlists import read_words
 
@@ -63,8 +65,7 @@ def configure(game: Game, settings: Mapping[str, int | str], lists: Mapping[str,
 
     notes: tuple[str, ...] = ()
     for kind, given in lists.items():
-        if kind not in game.own_lists:
-            raise BadInput("bad_setting", f"{game.title} takes no list of {kind}.")
+        require_takes_list(game, kind)
         try:
             words, list_notes = read_words(given.content, given.name, game, rules)
         except BadInput as error:
@@ -72,7 +73,33 @@ def configure(game: Game, settings: Mapping[str, int | str], lists: Mapping[str,
         rules = replace(rules, words=words) if kind == "words" else replace(rules, guesses=words)
         notes += (*given.notes, *list_notes)
     game.check(rules)
+    if rules.has_adversary:
+        _check_adversary(game, rules)
     return Configured(rules, notes)
+
+
+def require_takes_list(game: Game, kind: str) -> None:
+    if kind not in game.own_lists:
+        why = "" if game.lists_secrets else ": it draws its secrets, which are in no list"
+        raise BadInput("bad_setting", f"{game.title} takes no list of {kind}{why}.", kind)
+
+
+def _check_adversary(game: Game, rules: Rules) -> None:
+    secrets = len(next(make_cases(game, rules.honest, PRACTICE_KEY, CaseSet.PRACTICE, [0])).lists.words)
+    if secrets > MOST_SECRETS:
+        message = f"master must be honest with {secrets:,} secrets: the adversary weighs at most {MOST_SECRETS:,}."
+        raise BadInput("bad_setting", message)
+
+
+def why_not_every_secret(game: Game, rules: Rules, words: str) -> str | None:
+    """Why each secret cannot be played once, to follow "it". `words` is what the reader calls an own list."""
+    if rules.has_adversary:
+        return "cannot go with the adversary, which draws no secret"
+    if not game.lists_secrets:
+        return f"cannot go with {game.title}, whose secrets are in no list"
+    if game.shared_lists(rules) is None:
+        return f"needs {words}, because each case of {game.title} has a list of its own"
+    return None
 
 
 def default_penalty(game: Game, limit: int) -> int:

@@ -9,6 +9,7 @@ class SettingInfo(BaseModel):
     low: int = Field(description="The least value, or for a text the least length.")
     high: int
     help: str
+    choices: list[str] = Field(default=[], description="If there are any, the value is one of them.")
 
 
 class GameInfo(BaseModel):

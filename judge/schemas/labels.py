@@ -25,6 +25,7 @@ LABELS = {
     "scoring": "Scores",
     "tie_break": "Ties",
     "settings.hard": "Hard mode",
+    "settings.master": "Master",
     "words": "Word list",
     "guesses": "Further legal guesses",
     "limits.average_seconds": "Average time a case",

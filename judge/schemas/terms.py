@@ -25,6 +25,7 @@ class ContestTerms(BaseModel):
     title: str
     game: str
     game_version: int
+    game_package: str | None = Field(default=None, description="The Python package from which the site has the game.")
     rules: Rules
     limits: Limits
     sizes: Sizes
@@ -49,8 +50,9 @@ def flattened(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def committed_fields(terms: ContestTerms) -> Fields:
-    """All but the title and the size of an upload, which can change without a rejudge, and what follows from them."""
-    fields = flattened(terms.model_dump(exclude={"title", "key", "round_ended_at", "terms_sha256", "history"}))
+    """All but what can change without a rejudge, such as the size of an upload, and what follows from the rest."""
+    left_out = {"title", "game_package", "key", "round_ended_at", "terms_sha256", "history"}
+    fields = flattened(terms.model_dump(exclude=left_out))
     del fields["limits.source_bytes"]
     for name in ("scoring", "round"):  # The commitments of stored contests have no such fields.
         if fields[name] == ContestTerms.model_fields[name].default:

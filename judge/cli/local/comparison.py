@@ -11,10 +11,11 @@ from judge.cli.local.bots import read_bot
 from judge.cli.local.every_secret import settle
 from judge.cli.local.options import RunOptions
 from judge.cli.local.plan import Plan
-from judge.cli.local.play import Progress, Run, RunResult
+from judge.cli.local.play import Progress, Result, Run, RunResult
 from judge.cli.local.run_report import progress_bar
+from judge.games.cases import is_longest_set
+from judge.games.settings import public_lists, why_not_every_secret
 from judge.host import default_slots, user_cache
-from judge.outcomes import Outcome
 from judge.ranking import Tally
 from judge.ranking.paired import Comparison, Sample, compare, most_different
 from judge.ranking.standings import Competitor, Place, rank
@@ -37,10 +38,15 @@ class Bot:
 
 
 class Difference(NamedTuple):
+    """Against the adversary, the two sides can end on different secrets."""
+
     case: int
-    secret: str
-    first: Outcome
-    second: Outcome
+    first: Result
+    second: Result
+
+    @property
+    def gap(self) -> int:
+        return abs(self.first.outcome.cost - self.second.outcome.cost)
 
 
 @dataclass(frozen=True)
@@ -92,8 +98,8 @@ class _Player:
     def add(self, played: RunResult, first: RunResult) -> None:
         start, costs = len(self.costs), [outcome.cost for outcome in played.outcomes]
         for case in most_different([outcome.cost for outcome in first.outcomes], costs, CASES_SHOWN):
-            self.widest.append(Difference(start + case, *first.results[case], played.results[case].outcome))
-        self.widest = sorted(self.widest, key=lambda each: -abs(each.first.cost - each.second.cost))[:CASES_SHOWN]
+            self.widest.append(Difference(start + case, first.results[case], played.results[case]))
+        self.widest = sorted(self.widest, key=lambda each: -each.gap)[:CASES_SHOWN]
         self.costs.extend(costs)
         self.scores.extend(outcome.score for outcome in played.outcomes)
         self.bot = replace(self.bot, tally=self.bot.tally + played.tally if start else played.tally)
@@ -146,8 +152,9 @@ class Match:
     def result(self, looks: int = 1) -> Compared:
         plan, penalty, (first, *others) = self._plan, self._plan.terms.rules.penalty, self._players
         pairs = []
+        no_more = plan.covers_list or is_longest_set(plan.terms.game, plan.terms.rules, len(first.costs))
         for other in others:
-            found = compare(first.sample, other.sample, penalty, looks, every_secret=plan.covers_list)
+            found = compare(first.sample, other.sample, penalty, looks, every_secret=no_more)
             pairs.append(Pair(first.bot.name, other.bot.name, found, list(other.widest)))
         entries = [Competitor(each.scores, baseline=False, exact=each.bot.tally.exact) for each in self._players]
         notes, bots = (*self._notes, *_advice(plan, pairs)), [player.bot for player in self._players]
@@ -155,9 +162,12 @@ class Match:
 
 
 def _advice(plan: Plan, pairs: Sequence[Pair]) -> Iterator[str]:
-    shared = None if plan.in_contest or plan.secret else plan.terms.game.shared_lists(plan.terms.rules)
-    if shared and any((pair.comparison.cases_needed or 0) > len(shared.words) for pair in pairs):
-        yield f"The list has only {len(shared.words):,} secrets. For bots that use no randomness, --all is exact."
+    game, rules = plan.terms.game, plan.terms.rules
+    if plan.in_contest or plan.secret or why_not_every_secret(game, rules, "--words"):
+        return
+    secrets = len(public_lists(game, rules)["words"])
+    if any((pair.comparison.cases_needed or 0) > secrets for pair in pairs):
+        yield f"The list has only {secrets:,} secrets. For bots that use no randomness, --all is exact."
 
 
 def _names(arguments: Sequence[str]) -> list[str]:

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from judge.cli.local.comparison import Compared, Difference, Pair
-from judge.cli.local.run_report import bot_json, draw_moves, outcome_json, show_notes, terms_json
+from judge.cli.local.run_report import bot_json, draw_moves, result_json, show_notes, terms_json
 from judge.cli.output import console, plain
 from judge.cli.terminal import places, say, signed_span, span
 from judge.games import Game
@@ -38,8 +38,8 @@ def as_json(compared: Compared) -> dict[str, Any]:
                 **asdict(pair.comparison),
                 "sentence": pair.sentence,
                 "most_different": [
-                    {"case": case, "secret": secret, "first": outcome_json(first), "second": outcome_json(second)}
-                    for case, secret, first, second in pair.most_different
+                    {"case": case, "secret": first.secret, "first": result_json(first), "second": result_json(second)}
+                    for case, first, second in pair.most_different
                 ],
             }
             for pair in compared.pairs
@@ -91,17 +91,20 @@ def show_pair(game: Game, pair: Pair) -> None:
     if pair.most_different:
         console.print("\nWhere they differ most:")
     for difference in pair.most_different:
-        console.print(Text.assemble("\n  Secret ", plain(difference.secret, "bold")))
+        secrets = dict.fromkeys((difference.first.secret, difference.second.secret))
+        label = "Secrets that fit:" if len(secrets) > 1 else "Secret"
+        console.print(Text.assemble(f"\n  {label} ", plain(" and ".join(secrets), "bold")))
         console.print(Padding.indent(_side_by_side(game, pair, difference), 2))
 
 
 def _side_by_side(game: Game, pair: Pair, difference: Difference) -> Table:
-    outcomes = difference.first, difference.second
+    sides = difference.first, difference.second
+    outcomes = [side.outcome for side in sides]
     table = Table(box=None, pad_edge=False, padding=(0, 2))
     table.add_column(justify="right")
     for name in (pair.first, pair.second):
         table.add_column(plain(name), overflow="fold")
-    moves = (draw_moves(game, difference.secret, outcome.moves) for outcome in outcomes)
+    moves = (draw_moves(game, secret, outcome.moves) for secret, outcome in sides)
     for number, cells in enumerate(zip_longest(*moves), 1):
         table.add_row(str(number), *cells)
     table.add_row("", *(f"{outcome.verdict.label.lower()}, cost {outcome.cost}" for outcome in outcomes))

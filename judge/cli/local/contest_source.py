@@ -3,15 +3,16 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from judge.archive.reader import open_archive
-from judge.archive.terms import check_terms, game_of
+from judge.archive.terms import check_terms, game_of, not_installed
 from judge.cli.remote import logins
 from judge.client import Client, site_url
 from judge.errors import BadInput
+from judge.games.registry import all_names
 from judge.schemas.terms import ContestTerms
 
 _EXAMPLE = "http://127.0.0.1:8000/contests/spring-2030"
@@ -31,6 +32,15 @@ def read_terms(url_or_path: str) -> ContestTerms:
             terms = archive.terms()
     check_terms(terms, game_of(terms))
     return terms
+
+
+def require_installed(client: Client, slug: str, game: str) -> None:
+    """Raises BadInput, which names the game's package if the contest's terms can be read yet."""
+    if game not in all_names():
+        package = None
+        with suppress(BadInput):
+            package = client.terms(slug).game_package
+        raise not_installed(game, package)
 
 
 def is_url(url_or_path: str) -> bool:

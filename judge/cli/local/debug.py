@@ -40,7 +40,7 @@ _PYTHON_HOOKS = "debug_hooks.py"
 class _ShownMaster(Master):
     def reply_to(self, written: str) -> Reply | None:
         if (reply := super().reply_to(written)) is not None:
-            *_, move = draw_moves(self.game, self.case.secret, self.moves)
+            *_, move = draw_moves(self.game, None if self._adversary else self.case.secret, self.moves)
             console.print(Text.assemble((f"Move {len(self.moves)}  ", "bold"), move), soft_wrap=True)
         return reply
 
@@ -60,11 +60,12 @@ def debug_case(argument: str, plan: Plan, options: RunOptions, index: int, wait:
         with open_argument(argument, terms, options) as entry:
             source, main = source_of(argument, entry, terms, options), _main_file(argument, entry, Path(scratch))
         program = _showing(main, build(source, terms, _for_compiling(options), user_cache()))
-        facts = f": debugging case {index:,}, secret {case.secret}, {program.runtime}, {program.style} style"
+        against = "against the adversary" if terms.rules.has_adversary else f"secret {case.secret}"
+        facts = f": debugging case {index:,}, {against}, {program.runtime}, {program.style} style"
         console.print(Text.assemble(plain(terms.game.title, "bold"), plain(facts)), soft_wrap=True)
         show_notes([*source.notes, *plan.notes, _NOT_SANDBOXED])
         [outcome] = with_luck(terms, [case], [_play(program, terms, case, wait)])
-    show_case(terms, Result(case.secret, outcome), "Case")
+    show_case(terms, Result.of(terms, case, outcome), "Case")
 
 
 def _play(program: Program, terms: Terms, case: Case, wait: bool) -> Outcome:

@@ -8,10 +8,10 @@ from judge.cli.remote.files import read_file
 from judge.errors import BadInput
 from judge.games import PRACTICE_KEY, Case, CaseSet, batches, get_game, key_from_text, make_cases
 from judge.games.analysis.solvability import warn_if_unsolvable
-from judge.games.cases import set_and_batch_size, with_provisional
-from judge.games.chosen_secret import rules_for_secret, with_secret
-from judge.games.settings import GivenList, configure
-from judge.games.wordlists import LARGEST_FILE, read_case, read_secret
+from judge.games.cases import ALIKE_NOTE, MOST_ALIKE_CASES, are_alike, set_and_batch_size, with_provisional
+from judge.games.chosen_secret import read_chosen, rules_for_secret, with_secret
+from judge.games.settings import GivenList, configure, public_lists, require_takes_list, why_not_every_secret
+from judge.games.wordlists import LARGEST_FILE, read_case
 from judge.referee import Terms
 
 DEFAULT_GAMES = 1_000
@@ -62,6 +62,8 @@ def make_plan(
         plan = _own_plan(options, {kind: GivenList(words, kind) for kind, words in (lists or {}).items()})
     else:
         plan = _contest_plan(options.contest, options, bool(open_ended))
+    if plan.games > MOST_ALIKE_CASES and are_alike(plan.terms.game, plan.terms.rules):
+        plan = replace(plan, games=MOST_ALIKE_CASES, notes=(*plan.notes, ALIKE_NOTE))
     if options.limits:
         plan = _with_limits(plan, options.limits)
     if plan.terms.luck_adjusted and (why := _why_raw(plan)):
@@ -117,19 +119,17 @@ def _own_plan(options: RunOptions, lists: dict[str, GivenList]) -> Plan:
     files = {kind: path for kind, path in (("words", words), ("guesses", options.guesses)) if path}
     lists |= {kind: GivenList(read_file(path, LARGEST_FILE), path.name) for kind, path in files.items()}
     if case:
+        require_takes_list(game, "words")
         secret, listed, limit, how = read_case(read_file(case, LARGEST_FILE), case.name, game, game.rules)
         lists["words"] = GivenList(listed, case.name, how)
         values = {"limit": str(limit or game.rules.limit)} | values
     rules, notes = configure(game, values, lists)
-    if (values or lists) and (warning := warn_if_unsolvable(game, rules)):
+    if (values or lists) and (warning := warn_if_unsolvable(game, rules.honest)):
         notes += (warning,)
     if every_secret:
-        shared = game.shared_lists(rules)
-        if shared is None:
-            raise BadInput(
-                "bad_usage", f"--all needs --words, because each case of {game.title} has a list of its own."
-            )
-        games = len(shared.words)
+        if why := why_not_every_secret(game, rules, "--words"):
+            raise BadInput("bad_usage", f"--all {why}.")
+        games = len(public_lists(game, rules)["words"])
     terms = Terms(game, rules, game.limits, options.isolated, luck_adjusted=True)
     sizes = with_provisional(game.sizes, games or DEFAULT_GAMES)
     plan = Plan(terms, _seed_key(options), sizes.provisional, sizes.batch, None, every_secret, notes)
@@ -198,7 +198,7 @@ def _seed_key(options: RunOptions) -> bytes:
 
 
 def _for_secret(plan: Plan, secret: str, games: int, list_name: str) -> Plan:
-    secret = read_secret(secret)
+    secret = read_chosen(plan.terms.game, secret)
     rules = rules_for_secret(plan.terms.game, plan.terms.rules, plan.key, secret, list_name)
     return replace(plan, terms=replace(plan.terms, rules=rules), games=games, secret=secret)
 

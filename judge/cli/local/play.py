@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from judge.cli.local.plan import Plan
 from judge.errors import JudgeFailure
+from judge.games import Case
+from judge.games.adversary import as_played
 from judge.outcomes import Outcome, Verdict
 from judge.ranking import Tally
-from judge.referee import Program, play_batch
+from judge.referee import Program, Terms, play_batch
 from judge.referee.practice import repeat_note, speed_note
 from judge.sandbox import Launcher
 
@@ -25,6 +27,10 @@ Progress = Callable[[int], None]
 class Result(NamedTuple):
     secret: str
     outcome: Outcome
+
+    @classmethod
+    def of(cls, terms: Terms, case: Case, outcome: Outcome) -> "Result":
+        return cls(as_played(terms.game, terms.rules, case, outcome).secret, outcome)
 
 
 class RunResult(NamedTuple):
@@ -78,7 +84,7 @@ class Run:
             return self._batch(indexes, on_progress, before, attempts - 1)
         outcomes = _within(result.outcomes[::step], self.log_budget * len(cases) // self.plan.games, self.worst)
         pairs = zip(cases, outcomes, strict=True)
-        return RunResult([Result(case.secret, outcome) for case, outcome in pairs], result.cpu_seconds)
+        return RunResult([Result.of(terms, case, outcome) for case, outcome in pairs], result.cpu_seconds)
 
     def for_checking(self) -> "Run":
         """To see whether the moves come out the same, which needs neither luck nor logs."""
@@ -94,7 +100,13 @@ class Run:
         first = first[: max(1, int(_REPLAY_SECONDS / max(pace, 1e-6)))]
         again = self.for_checking().play([range(len(first))], 1, lambda _: None).outcomes
         speed = speed_note(self.program, self.plan.terms, played.cpu_seconds, len(played.results))
-        return [note for note in (*played.notes, speed, repeat_note(first, again)) if note]
+        return [note for note in (*played.notes, speed, repeat_note(first, again), self._sameness(played)) if note]
+
+    def _sameness(self, played: RunResult) -> str | None:
+        cases = len(played.results)
+        if self.plan.terms.rules.has_adversary and cases > 1 and len({each.moves for each in played.outcomes}) == 1:
+            return f"All {cases:,} cases had the same moves and replies: this is one game, played {cases:,} times."
+        return None
 
 
 def severity(outcome: Outcome) -> tuple[int, bool]:

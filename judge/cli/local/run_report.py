@@ -11,7 +11,7 @@ from judge.cli.local.play import Progress, Result, Run, RunResult, severity
 from judge.cli.output import console, errors, plain
 from judge.cli.terminal import count, say, span
 from judge.games import Game, Mark
-from judge.outcomes import SCORE_UNIT, Move, Outcome, Verdict
+from judge.outcomes import SCORE_UNIT, Move, Verdict
 from judge.ranking import Tally
 from judge.referee import Program, Terms
 
@@ -44,7 +44,7 @@ def progress_bar(total: int) -> Iterator[Progress]:
 
 def as_json(run: Run, played: RunResult, notes: Sequence[str], size: int) -> dict[str, Any]:
     terms = run.plan.terms
-    results = [{"secret": secret, **outcome_json(outcome), "log": outcome.log} for secret, outcome in played.results]
+    results = [{**result_json(result), "log": result.outcome.log} for result in played.results]
     bot = bot_json(run.program, size, notes, played.tally, terms.rules.penalty)
     return {**terms_json(terms), **bot, "results": results}
 
@@ -75,8 +75,10 @@ def bot_json(
     }
 
 
-def outcome_json(outcome: Outcome) -> dict[str, Any]:
+def result_json(result: Result) -> dict[str, Any]:
+    secret, outcome = result
     return {
+        "secret": secret,
         "verdict": outcome.verdict,
         "cost": outcome.cost,
         "score": outcome.score / SCORE_UNIT,
@@ -133,7 +135,7 @@ def _histogram(tally: Tally) -> None:
         console.print(f"  {label:<{width}} {cases:>7,} [{colour}]{bar}[/]")
 
 
-def draw_moves(game: Game, secret: str, moves: Sequence[Move]) -> Iterator[Text]:
+def draw_moves(game: Game, secret: str | None, moves: Sequence[Move]) -> Iterator[Text]:
     for number, move in enumerate(moves):
         cells, _ = game.depict(secret, moves[:number], move)
         yield Text.assemble(*(plain(cell.text, _COLOURS[cell.mark]) for cell in cells), "  ", plain(str(move.reply)))
@@ -143,7 +145,8 @@ def show_case(terms: Terms, result: Result, heading: str) -> None:
     secret, outcome = result
     verdict = f", {outcome.verdict.label.lower()}, cost {outcome.cost}"
     verdict += f", score {outcome.score / SCORE_UNIT:.2f}" if terms.luck_adjusted else ""
-    console.print(Text.assemble("\n", (heading, "bold"), ": secret ", plain(secret, "bold"), verdict))
+    label = ": a secret that fits is " if terms.rules.has_adversary else ": secret "
+    console.print(Text.assemble("\n", (heading, "bold"), label, plain(secret, "bold"), verdict))
     for number, move in enumerate(draw_moves(terms.game, secret, outcome.moves), 1):
         console.print(Text.assemble(f"  {number:>2}  ", move), soft_wrap=True)
     if explanation := outcome.detail or (outcome.verdict is not Verdict.SOLVED and outcome.verdict.help):

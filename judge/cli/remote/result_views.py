@@ -29,6 +29,7 @@ def show_comparison(found: ComparisonInfo, game_name: str) -> None:
     """As `compare` shows two files."""
     from judge.cli.local.comparison import Difference, Pair
     from judge.cli.local.comparison_report import show_pair
+    from judge.cli.local.play import Result
     from judge.ranking.paired import Comparison
 
     say(f"Two submissions on the same {count(found.games, f'{found.set} case')}{_of_round(found)}", "bold")
@@ -41,7 +42,7 @@ def show_comparison(found: ComparisonInfo, game_name: str) -> None:
         return
     comparison = Comparison(**{field.name: getattr(found, field.name) for field in fields(Comparison)})
     differences = [
-        Difference(each.first.index, each.first.secret, _outcome(each.first), _outcome(each.second))
+        Difference(each.first.index, *(Result(side.secret, _outcome(side)) for side in (each.first, each.second)))
         for each in found.differences
     ]
     show_pair(game, Pair(found.first.name, found.second.name, comparison, differences))

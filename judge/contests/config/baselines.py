@@ -8,7 +8,7 @@ from judge.contests.games import baseline_names, require_game
 from judge.contests.marks.warnings import last_uploads
 from judge.contests.submissions.enqueue import CheckedUpload, Upload, check_upload
 from judge.errors import BadInput
-from judge.games import Game
+from judge.games import Game, Rules
 from judge.scheduling.completion import cancel_evaluations
 from judge.scheduling.enqueue import start_judging
 from judge.scheduling.leases import lock_submission
@@ -22,19 +22,21 @@ BOT_FIELDS = ("baselines", "references", "starters")
 
 
 def set_bots(contest: Contest, wanted: NewContest) -> None:
-    contest.baselines = _chosen_baselines(require_game(contest), wanted)
+    contest.baselines = _chosen_baselines(require_game(contest), contest.rules, wanted)
     contest.references, contest.starters = _checked_references(contest, wanted), _checked_starters(wanted)
 
 
-def _chosen_baselines(game: Game, wanted: NewContest) -> list[str] | None:
-    """In the game's order and spelling, or None for all."""
+def _chosen_baselines(game: Game, rules: Rules, wanted: NewContest) -> list[str] | None:
+    """In the game's order and spelling, or None for all but those that are written for the adversary."""
     known = {_key(baseline.name): baseline.name for baseline in game.baselines}
     for name in wanted.baselines or ():
         if _key(name) not in known:
             message = f"baselines: {game.title} has no baseline {name!r}. It has: {', '.join(known.values())}."
             raise BadInput("unknown_baseline", message, "baselines")
-    keys = set(known if wanted.baselines is None else map(_key, wanted.baselines))
-    return None if keys == set(known) else [name for key, name in known.items() if key in keys]
+    usual = {_key(baseline.name) for baseline in game.baselines if not baseline.for_adversary}
+    default = known if rules.has_adversary else usual
+    keys = set(default if wanted.baselines is None else map(_key, wanted.baselines))
+    return None if keys == usual else [name for key, name in known.items() if key in keys]
 
 
 def _key(name: str) -> str:

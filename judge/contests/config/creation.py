@@ -16,6 +16,13 @@ from judge.schemas.refusals import Conflict
 from judge.schemas.specs import NewContest
 from judge.store.models import Contest, DeletedContest, User
 
+WORST_CASE = NewContest(
+    slug="guess-the-word-worst-case",
+    title="Guess the Word: worst case",
+    game="guess-the-word",
+    settings={"master": "adversary"},
+)
+
 
 def create_contest(session: Session, contest: Contest, organiser: User | None = None) -> Contest:
     """Stores a draft and queues its baselines. The caller commits, then wakes the workers."""
@@ -33,9 +40,15 @@ def create_contest(session: Session, contest: Contest, organiser: User | None = 
 
 
 def open_default_contests(session: Session, games: Iterable[str] | None = None) -> None:
-    """A contest without a deadline for each of the games (all by default) that never had one under its own name."""
+    """A contest without a deadline for each of the games (all by default) that never had one under its own name.
+
+    With all the games, a site that never had any contest also gets WORST_CASE.
+    """
     taken = set(session.scalars(select(Contest.slug).union(select(DeletedContest.slug))))
-    for game in all_games() if games is None else map(get_game, games):
-        if game.name not in taken and (games is not None or game.opens_contest):
-            with suppress(Conflict):  # Another process is starting at the same moment.
-                create_contest(session, draft_contest(NewContest(slug=game.name, title=game.title, game=game.name)))
+    chosen = [game for game in all_games() if game.opens_contest] if games is None else map(get_game, games)
+    wanted = [NewContest(slug=game.name, title=game.title, game=game.name) for game in chosen if game.name not in taken]
+    if games is None and not taken:
+        wanted.append(WORST_CASE)
+    for each in wanted:
+        with suppress(Conflict):  # Another process is starting at the same moment.
+            create_contest(session, draft_contest(each))

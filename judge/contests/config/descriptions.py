@@ -13,6 +13,7 @@ from judge.contests.freeze import is_frozen
 from judge.contests.games import baseline_names, installed_game
 from judge.contests.state import is_changing_round, runs_rounds, state_at
 from judge.games import batches
+from judge.games.packages import package_of
 from judge.games.settings import describe, public_lists
 from judge.referee.batch import longest_seconds
 from judge.schemas.contests import ContestInfo, QuotasInfo, ReferenceInfo, RoundInfo
@@ -92,6 +93,7 @@ def terms_of(contest: Contest, past: Round | None = None) -> ContestTerms:
         title=contest.title,
         game=contest.game,
         game_version=contest.game_version,
+        game_package=package_of(contest.game),
         rules=own.rules,
         limits=own.limits,
         sizes=own.sizes,

@@ -4,6 +4,7 @@ from judge.contests.config.descriptions import terms_of
 from judge.contests.config.spec import copy_scoring, limits_info
 from judge.contests.games import installed_game
 from judge.contests.state import state_at
+from judge.games.rules import MASTER
 from judge.games.settings import options_of
 from judge.schemas.contests import ContestState
 from judge.schemas.labels import label_of
@@ -20,6 +21,7 @@ def rule_changes(old: Contest, new: Scoring) -> list[RuleChange]:
     own_lists = old.rules.words and new.rules.words
     defaults = {each.name: each.default for each in (game.options if game else ()) if each.is_switch or not own_lists}
     options = options_of(game) if game else ()
+    defaults |= {MASTER.name: MASTER.default} if MASTER in options else {}
     helps = {f"settings.{each.name}": f" ({each.help[:1].lower()}{each.help[1:]})" for each in options}
     before, after = _fields(old, defaults), _fields(new, defaults)
     return [

@@ -19,10 +19,10 @@ from judge.contests.state import in_utc, start_period
 from judge.errors import BadInput
 from judge.games import KEY_BYTES, Game, Limits, Rules, Sizes, get_game
 from judge.games.analysis.solvability import warn_if_unsolvable
-from judge.games.cases import with_provisional
+from judge.games.cases import ALIKE_NOTE, MOST_ALIKE_CASES, are_alike, with_provisional
 from judge.games.luck.model import why_unadjusted
 from judge.games.rules import MIB
-from judge.games.settings import GivenList, configure
+from judge.games.settings import GivenList, configure, public_lists, require_takes_list, why_not_every_secret
 from judge.schemas.contests import LimitsInfo
 from judge.schemas.specs import GivenLimits, GivenQuotas, GivenReference, ListFile, NewContest
 from judge.store.models import Board, Contest, Quotas, Scoring, TieBreak, utc_now
@@ -43,6 +43,9 @@ def draft_contest(wanted: NewContest) -> Contest:
         raise _bad("open_sources", "sources cannot open while the leaderboard shows each member only their own row")
     rules, notes = _rules(game, wanted)
     unadjusted = why_unadjusted(game, rules) if wanted.scoring == "luck_adjusted" else None
+    asked = wanted.practice_games, wanted.provisional_games, wanted.final_games
+    cut = ALIKE_NOTE if are_alike(game, rules) and any((each or 0) > MOST_ALIKE_CASES for each in asked) else None
+    warnings = warn_if_unsolvable(game, rules.honest), cut, None if rules.has_adversary else unadjusted
     contest = Contest(
         slug=wanted.slug,
         title=wanted.title,
@@ -57,7 +60,7 @@ def draft_contest(wanted: NewContest) -> Contest:
         every_secret=wanted.every_secret,
         luck_adjusted=wanted.scoring == "luck_adjusted" and not unadjusted,
         tie_break=TieBreak(wanted.tie_break),
-        warnings=[*notes, *filter(None, [warn_if_unsolvable(game, rules), unadjusted])],
+        warnings=[*notes, *filter(None, warnings)],
         languages=languages,
         quotas=_quotas(wanted.quotas),
         invitation=new_code() if wanted.access == "invitation" else None,
@@ -108,8 +111,7 @@ def _rules(game: Game, wanted: NewContest) -> tuple[Rules, tuple[str, ...]]:
     given = {"words": wanted.words, "guesses": wanted.guesses}
     lists = {kind: _given_list(kind, words) for kind, words in given.items() if words is not None}
     for kind in lists:
-        if kind not in game.own_lists:
-            raise BadInput("bad_setting", f"{game.title} takes no list of {kind}.", kind)
+        require_takes_list(game, kind)
     try:
         return configure(game, wanted.given_settings, lists)
     except BadInput as error:
@@ -139,14 +141,17 @@ def _sizes(game: Game, rules: Rules, wanted: NewContest) -> Sizes:
     sizes = replace(game.sizes, practice=wanted.practice_games or game.sizes.practice)
     if not wanted.every_secret:
         provisional, final = wanted.provisional_games or sizes.provisional, wanted.final_games or sizes.final
+        if are_alike(game, rules):
+            provisional, final = min(provisional, MOST_ALIKE_CASES), min(final, MOST_ALIKE_CASES)
+            sizes = replace(sizes, practice=min(sizes.practice, MOST_ALIKE_CASES))
         return replace(with_provisional(sizes, provisional), final=final)
-    lists = game.shared_lists(rules)
-    if lists is None:
-        raise _bad("every_secret", f"it needs `words`, because each case of {game.title} has a list of its own")
+    if why := why_not_every_secret(game, rules, "`words`"):
+        raise _bad("every_secret", f"it {why}")
+    size = len(public_lists(game, rules)["words"])
     for field, cases in (("provisional_games", wanted.provisional_games), ("final_games", wanted.final_games)):
-        if cases not in (None, len(lists.words)):
-            raise _bad(field, f"leave it out, since every_secret makes it {len(lists.words):,}")
-    return replace(with_provisional(sizes, len(lists.words)), final=len(lists.words))
+        if cases not in (None, size):
+            raise _bad(field, f"leave it out, since every_secret makes it {size:,}")
+    return replace(with_provisional(sizes, size), final=size)
 
 
 def _quotas(wanted: GivenQuotas) -> Quotas:

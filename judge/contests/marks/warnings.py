@@ -5,7 +5,9 @@ from itertools import combinations
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from judge.contests.games import installed_game
 from judge.contests.leaderboard.selection import View, counted
+from judge.games.cases import MOST_ALIKE_CASES, are_alike
 from judge.ranking.paired import Sample, cases_to_tell, compare
 from judge.scheduling.results import read_samples
 from judge.store.models import Contest, Entrant, Status, Submission
@@ -50,6 +52,9 @@ def _too_close(contest: Contest, high: str, low: str, samples: dict[str, Sample]
         return None
     needed = cases_to_tell(samples[high], samples[low], penalty)
     effect = "so a bot that only matches the second can earn the mark of the first"
+    game = installed_game(contest)
+    if game and are_alike(game, contest.rules) and needed > MOST_ALIKE_CASES:
+        return f"No set is long enough to tell {names[0]} from {names[1]}, {effect}. Choose two that differ more."
     if contest.ends_at and needed > sizes.final:
         advice = f"It takes about {needed:,}: raise final_games, or choose references that differ more."
         return f"The {sizes.final:,} final cases are too few to tell {names[0]} from {names[1]}, {effect}. {advice}"

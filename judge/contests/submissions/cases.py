@@ -11,6 +11,8 @@ from judge.contests.access import SubmissionAccess, is_final, submission_access
 from judge.contests.games import installed_game, require_game
 from judge.errors import BadInput
 from judge.games import Case, CaseSet, make_cases
+from judge.games.adversary import as_played
+from judge.games.cases import is_longest_set
 from judge.outcomes import SCORE_UNIT, Outcome
 from judge.ranking.paired import compare, most_different
 from judge.scheduling.results import (
@@ -76,9 +78,13 @@ def results(
 ) -> list[CaseResult]:
     allowed.require_moves(evaluation.case_set)
     logs = evaluation.case_set in allowed.logs
+    game, rules = require_game(evaluation.submission.entrant.contest), evaluation.scoring.rules
     cases = played_cases(evaluation, indexes)
     outcomes = read_some_outcomes(session, evaluation, indexes)
-    return [case_result(*played, logs=logs) for played in zip(indexes, cases, outcomes, strict=True)]
+    return [
+        case_result(index, as_played(game, rules, case, outcome), outcome, logs=logs)
+        for index, case, outcome in zip(indexes, cases, outcomes, strict=True)
+    ]
 
 
 def case_result(index: int, case: Case, outcome: Outcome, *, logs: bool) -> CaseResult:
@@ -113,7 +119,9 @@ def compare_submissions(
     if pair is None:
         raise Conflict("not_judged", f"Both submissions must have played the whole {case_set} set.")
     one, other = read_samples(session, pair)
-    comparison = compare(one, other, pair[0].scoring.rules.penalty, every_secret=pair[0].plays_every_secret)
+    game, rules = installed_game(contest), pair[0].scoring.rules
+    no_more = pair[0].plays_every_secret or (game is not None and is_longest_set(game, rules, pair[0].cases))
+    comparison = compare(one, other, rules.penalty, every_secret=no_more)
     names = [allowed.submission.entrant.name for allowed in (first, second)]
     if names[0] == names[1]:
         names = [f"{name} #{allowed.submission.id}" for name, allowed in zip(names, (first, second), strict=True)]
@@ -126,7 +134,7 @@ def compare_submissions(
         second=_side(pair[1], names[1]),
         **asdict(comparison),
         sentence=comparison.sentence(*names),
-        differences=_differences(session, first, second, shown) if shown and installed_game(contest) else [],
+        differences=_differences(session, first, second, shown) if shown and game else [],
         differences_set=shown,
     )
 

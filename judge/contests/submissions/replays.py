@@ -9,6 +9,7 @@ from judge.contests.games import require_game
 from judge.contests.submissions.cases import case_result, judged_evaluation, played_cases, worst_first
 from judge.contests.submissions.trials import trial_cases
 from judge.games import Case, CaseSet, Game, Rules
+from judge.games.adversary import as_played
 from judge.games.analysis.diagnosis import diagnose
 from judge.games.analysis.review import review
 from judge.games.analysis.skill import decisions
@@ -45,6 +46,7 @@ def _replay(
     session: Session, game: Game, rules: Rules, evaluation: Evaluation, index: int, case: Case, *, logs: bool
 ) -> Replay:
     [outcome] = read_some_outcomes(session, evaluation, [index])
+    case = as_played(game, rules, case, outcome)
     [decided] = decisions(game, rules, [case], [outcome.moves])
     reviewed = review(game, rules.limit, case, outcome.moves, [decision.best for decision in decided])
     order = worst_first(session, evaluation)

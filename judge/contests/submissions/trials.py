@@ -18,9 +18,11 @@ from judge.contests.submissions.details import describe_progress, summarise
 from judge.contests.submissions.enqueue import Upload, check_upload, enqueue, entry_limits
 from judge.errors import BadInput
 from judge.games import PRACTICE_KEY, Case, CaseSet, Game, Rules, make_cases
-from judge.games.chosen_secret import rules_for_secret, with_secret
-from judge.games.settings import GivenList, configure, switches
-from judge.games.wordlists import is_case, read_case, read_secret
+from judge.games.adversary import as_played
+from judge.games.chosen_secret import read_chosen, rules_for_secret, with_secret
+from judge.games.rules import MASTER
+from judge.games.settings import GivenList, configure, require_takes_list, switches
+from judge.games.wordlists import is_case, read_case
 from judge.queue import Queue
 from judge.scheduling.results import latest_evaluation, read_outcomes
 from judge.scheduling.workers import wake_workers
@@ -82,13 +84,14 @@ def _require_within_limits(session: Session, user: User, now: datetime) -> None:
 
 def _draft(contest: Contest, own: OwnCase, submission: Submission) -> Trial:
     game, rules, sizes = require_game(contest), contest.rules, contest.sizes
-    words, secret = (own.secret, "") if is_case(own.secret) else (own.words, read_secret(own.secret))
+    pasted = game.lists_secrets and is_case(own.secret)
+    words, secret = (own.secret, "") if pasted else (own.words, read_chosen(game, own.secret))
     list_name = "the contest's list"
     if words.strip():
         try:
             rules, notes, own_secret = _own_rules(game, rules, words)
         except BadInput as error:
-            raise BadInput(error.code, error.message, "secret" if is_case(own.secret) else "words") from None
+            raise BadInput(error.code, error.message, "secret" if pasted else "words") from None
         if secret and own_secret not in ("", secret):
             message = f"Your test case has the secret {own_secret!r}, so leave the other secret out."
             raise BadInput("bad_secret", message, "secret")
@@ -109,6 +112,7 @@ def _draft(contest: Contest, own: OwnCase, submission: Submission) -> Trial:
 
 def _own_rules(game: Game, contest_rules: Rules, text: str) -> tuple[Rules, tuple[str, ...], str]:
     """For a list or a LeetCode test case, with the notes on it and the test case's secret."""
+    require_takes_list(game, "words")
     data, secret, limit = text.encode(errors="replace"), "", None
     if len(data) > MAX_LIST_BYTES:
         raise BadInput("bad_words", f"Your list is larger than the limit of {MAX_LIST_BYTES // 1024} KiB.")
@@ -118,9 +122,9 @@ def _own_rules(game: Game, contest_rules: Rules, text: str) -> tuple[Rules, tupl
         given = GivenList(listed, "Your test case")
     limit = limit or contest_rules.limit
     penalty = contest_rules.penalty if contest_rules.penalty >= limit else limit + 1
-    rules, notes = configure(
-        game, {"limit": limit, "penalty": penalty, **switches(game, contest_rules)}, {"words": given}
-    )
+    settings: dict[str, int | str] = {"limit": limit, "penalty": penalty, **switches(game, contest_rules)}
+    settings |= {MASTER.name: MASTER.text(contest_rules)} if contest_rules.has_adversary else {}
+    rules, notes = configure(game, settings, {"words": given})
     if limit != contest_rules.limit:
         notes += (f"Your test case has a limit of {limit}, and the contest one of {contest_rules.limit}.",)
     if "guesses" in game.own_lists and (lists := game.shared_lists(contest_rules)):
@@ -146,7 +150,7 @@ def describe_trial(session: Session, trial: Trial) -> TrialInfo:
     submission = trial.submission
     evaluation = latest_evaluation(session, submission, CaseSet.PRACTICE)
     outcomes = read_outcomes(session, evaluation) if evaluation else []
-    cases = trial_cases(trial, range(len(outcomes)))
+    game, cases = require_game(trial.contest), trial_cases(trial, range(len(outcomes)))
     return TrialInfo(
         id=submission.id,
         contest=trial.contest.slug,
@@ -160,7 +164,7 @@ def describe_trial(session: Session, trial: Trial) -> TrialInfo:
         progress=describe_progress(session, submission, len(outcomes), trial.sizes.practice),
         summary=summarise(evaluation, trial.contest),
         cases=[
-            case_result(index, case, outcome, logs=True)
+            case_result(index, as_played(game, trial.rules, case, outcome), outcome, logs=True)
             for index, (case, outcome) in enumerate(zip(cases, outcomes, strict=True))
         ],
     )

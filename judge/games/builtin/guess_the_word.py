@@ -65,6 +65,12 @@ class GuessTheWord(Game):
             "Of the words that fit, guesses the one that shares no position with the fewest others.",
         ),
         Baseline(
+            "worst case",
+            _FOLDER / "baselines/worst_case.py",
+            "Works out the adversary's replies, and searches for the shortest line of guesses that corners it.",
+            for_adversary=True,
+        ),
+        Baseline(
             "minimax",
             _FOLDER / "baselines/minimax.py",
             "Of the words that fit, guesses the one whose largest reply group is smallest.",

@@ -19,6 +19,7 @@ from judge.contests.submissions.enqueue import Upload
 from judge.contests.submissions.trials import OwnCase
 from judge.errors import BadInput
 from judge.games import Game
+from judge.games.chosen_secret import why_no_choice
 from judge.games.settings import options_of
 from judge.schemas.refusals import NotSignedIn
 from judge.store.models import User
@@ -178,7 +179,8 @@ def _contest_page(page: PageRequest, slug: str, draft: Draft, own: OwnCase) -> R
         **layout,
         trial=None,
         origin=None,
-        changed=game is not None and found.rules != game.rules,
+        changed=game is not None and found.rules.honest != game.rules,
+        takes_secret=game is not None and not why_no_choice(game, found.rules),
         helps={option.name: option.help for option in options_of(game)} if game else {},
         starters={each.id: starter_text(found, game, each, sees_task=sees_task) for each in languages} if game else {},
         languages=languages,

@@ -26,6 +26,7 @@ class Listing:
     slug: str
     title: str
     game: Game | None
+    has_adversary: bool
     state: ContestState
     frozen: bool
     private: bool
@@ -81,6 +82,7 @@ def _listing(
         slug=contest.slug,
         title=contest.title,
         game=installed_game(contest),
+        has_adversary=contest.rules.has_adversary,
         state=state_at(contest, now),
         frozen=is_frozen(contest, now),
         private=not access.is_public(contest),
