@@ -130,3 +130,16 @@ def test_only_a_new_site_opens_the_worst_case(request, database, past):
             [],
             True,
         )
+
+
+def test_a_rejudge_brings_the_adversary_in(web, database):
+    cup = created(web, database, words="aaa bbb ccc", baselines=[], practice_games=1, provisional_games=5)
+    cup.upload("ada")
+    play_all(cup)
+    assert refused(cup.edit(settings=ADVERSARY))[1] == "rejudge_needed"
+    cup.do("POST", "/rejudge", reason="Harder.", contest=cup.get("/spec") | {"settings": ADVERSARY})
+    for _ in range(2):
+        cup.advance()
+        play_all(cup)
+    cup.do("POST", "/rejudge/apply")
+    assert (cup.board(), cup.get()["scoring"]) == ([(1, "ada", 3)], "raw")
