@@ -88,6 +88,12 @@ class Clock:
         self._allowed = Time(self._meter.cpu_seconds() - self._cpu_at_start + further.cpu, self._wall + further.wall)
         self._spare = NO_TIME
 
+    def skip(self, seconds: float) -> None:
+        """The program has waited this long for the Master, which is no time of its own."""
+        self._last_tick += seconds
+        if self._own_cpu:
+            self._own_cpu += seconds
+
     def stop(self) -> Time:
         cpu = self._meter.cpu_seconds()
         used = Time(cpu - self._cpu_at_start, self._wall)

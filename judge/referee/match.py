@@ -4,6 +4,7 @@ The first thing that ends a case decides its verdict. After that the bot is only
 next one, and nothing it does in that moment can change the outcome.
 """
 
+import time
 from typing import NamedTuple
 
 from judge.games.master import Master
@@ -44,7 +45,9 @@ def _play(bot: BotSession, master: Master) -> tuple[Verdict, Reply | None]:
     bot.begin(master.case)
     while True:
         try:
-            reply = master.reply_to(bot.move(master.moves))
+            guess, asked = bot.move(master.moves), time.monotonic()
+            reply = master.reply_to(guess)
+            bot.pipe.clock.skip(time.monotonic() - asked)
         except Forfeit as forfeit:
             master.end(forfeit.verdict, forfeit.detail)
             reply = None

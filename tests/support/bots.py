@@ -13,6 +13,8 @@ from submissions.intake import read_source
 from tests.support.servers import tenguess
 
 GAME = get_game("guess-the-word")
+BASELINES = [each for each in GAME.baselines if not each.for_adversary]
+"""Those that a contest with an honest Master enters."""
 WORDS = ("acckzz", "ccbazz", "eiowzz", "abcczz")
 STARTER = (GAME.starters / "function.py").read_text()
 compiled = None

@@ -190,10 +190,12 @@ def init(
         chosen = get_language(language)
         own = None
         if contest:
-            from judge.cli.local.contest_source import connect
+            from judge.cli.local.contest_source import connect, require_installed
 
             with connect(contest) as (client, slug):
                 game, own = client.contest(slug).game, client.starters(slug).get(chosen.id)
+                if style or not own:
+                    require_installed(client, slug, game)
         content = own.encode() if own and not style else starter(get_game(game), chosen, style).read_bytes()
         path = path or Path()
         if path.is_dir():

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from judge.cli.local.run_report import outcome_json
+from judge.cli.local.run_report import result_json
 from judge.errors import BadInput
 from judge.games import get_game
 from judge.testing import load, play
@@ -27,7 +27,7 @@ def own_imports(monkeypatch):
 
 def assert_same(path, game, *flags, **options):
     judged = json_of("run", path, "--game", game, *flags)["results"]
-    own = [{"secret": secret, **outcome_json(outcome)} for secret, outcome in play(load(path), game, **options)]
+    own = [result_json(result) for result in play(load(path), game, **options)]
     assert json.loads(json.dumps(own)) == [{name: each[name] for name in own[0]} for each in judged]
     return own
 

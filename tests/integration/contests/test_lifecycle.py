@@ -7,11 +7,11 @@ from sqlalchemy import select
 
 from judge.accounts.users import add_user
 from judge.contests.access import visible_contests
-from judge.contests.config.creation import open_default_contests
+from judge.contests.config.creation import WORST_CASE, open_default_contests
 from judge.contests.state import state_at
 from judge.contests.submissions.enqueue import Upload
 from judge.contests.submissions.uploads import submit
-from judge.games import all_games
+from judge.games import all_games, get_game
 from judge.queue import Queue
 from judge.store.models import Contest, Entrant, Status, Submission, utc_now
 from tests.support.rows import FIRST_FIT, add_contest
@@ -28,8 +28,10 @@ def test_default_contests_open_once_however_many_processes_start(database):
     with database.read() as session:
         opened = [(each.slug, each.ends_at, len(each.key)) for each in visible_contests(session, None)]
         queued = session.execute(select(Entrant.baseline, Submission.status).join(Submission).order_by(Submission.id))
-        assert opened == [(game.name, None, 32) for game in all_games()]
-        assert queued.all() == [(baseline.name, Status.QUEUED) for game in all_games() for baseline in game.baselines]
+        games = [game for game in all_games() if game.opens_contest]
+        assert opened == [(slug, None, 32) for slug in (*(game.name for game in games), WORST_CASE.slug)]
+        honest = [baseline for game in games for baseline in game.baselines if not baseline.for_adversary]
+        assert queued.all() == [(each.name, Status.QUEUED) for each in (*honest, *get_game(WORST_CASE.game).baselines)]
 
 
 def test_a_contest_is_open_from_its_start_until_just_before_its_end():

@@ -15,6 +15,7 @@ from judge.store.models import Submission
 from judge.web import create_app
 from judge.web.middleware.http import MAX_BODY_BYTES, MAX_LARGE_BODY_BYTES
 from tests.support import ROOT
+from tests.support.bots import BASELINES
 from tests.support.playing import play_all, play_batch, reject_next, solved
 from tests.support.rows import FIRST_FIT, KEY, add_entrant, add_submission, get_submission
 
@@ -96,7 +97,7 @@ def test_a_new_contest_has_its_own_key_and_its_baselines(web, database, admin):
     play_all(database, [solved(5)])
     rows = web.get("/api/v1/contests/spring/leaderboard").json()["rows"]
     assert [(row["name"], row["rank"], row["games"]) for row in rows] == [
-        (baseline.name, None, 30) for baseline in get_game("guess-the-word").baselines
+        (baseline.name, None, 30) for baseline in BASELINES
     ]
     assert create(web, admin, slug="autumn").json()["key_sha256"] != created.json()["key_sha256"]
     assert refusal(create(web, admin)) == (409, "slug_taken")

@@ -63,7 +63,7 @@ def test_a_newcomer_goes_from_the_front_page_to_a_rank(stage):
 
     expect(page.locator("#rank")).to_have_text("1 of 1")
     expect(page.get_by_text("of 20 hidden cases")).to_be_visible()
-    expect(page.locator("ul.key li")).to_have_count(1 + len(GAME.baselines))
+    expect(page.locator("ul.key li")).to_have_count(1 + sum(not each.for_adversary for each in GAME.baselines))
     expect(page.get_by_role("link", name=re.compile("^Replay [a-z]{6}$"))).to_have_count(3)
     expect(page.locator("#L11")).to_have_text("# mine")
     cost = page.locator("#cost").inner_text()

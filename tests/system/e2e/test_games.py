@@ -41,18 +41,19 @@ def test_every_game_can_be_entered_and_its_baselines_are_ranked(plug_in, setting
         token = site.add_user("ada")
         games = {game["name"]: game for game in site.http.get("/api/v1/games").json()["games"]}
         assert list(games) == [*BUILT_IN, "bulls-and-cows"]
+        entered = {name: site.http.get(f"/api/v1/contests/{name}").json()["baselines"] for name in bots}
         results = {name: site.result(token, site.submit(token, bot, contest=name)) for name, bot in bots.items()}
 
         def whole_board(name):
             rows = site.http.get(f"/api/v1/contests/{name}/leaderboard").json()["rows"]
-            return len(rows) > len(games[name]["baselines"]) and {row["name"]: row for row in rows}
+            return len(rows) > len(entered[name]) and {row["name"]: row for row in rows}
 
         boards = {name: site.wait_for(lambda name=name: whole_board(name)) for name in games}
         assert "two in the wrong place" in site.http.get("/contests/bulls-and-cows").text
 
     for name, board in boards.items():
         assert (results[name]["status"], board["ada"]["rank"], board["ada"]["bytes"]) == ("judged", 1, len(bots[name]))
-        assert all(board[baseline]["solved"] > 0.9 * board[baseline]["games"] for baseline in games[name]["baselines"])
+        assert all(board[baseline]["solved"] > 0.9 * board[baseline]["games"] for baseline in entered[name])
     assert any(row["score"] != row["cost"] for row in boards["bulls-and-cows"].values())
     hangman = boards["hangman"]
     assert (results["hangman"]["style"], hangman["ada"]["games"]) == ("args", 200)

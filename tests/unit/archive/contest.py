@@ -63,7 +63,7 @@ def played(terms, game, case, strategy):
     def nothing(*_):
         return None
 
-    clock = SimpleNamespace(start=nothing, allow_only=nothing, stop=nothing)
+    clock = SimpleNamespace(start=nothing, allow_only=nothing, skip=nothing, stop=nothing)
     pipe = SimpleNamespace(clock=clock, log=Log(), drain_log=nothing)
     pipe.log.add(b"a private log")
     bot = SimpleNamespace(

@@ -8,6 +8,7 @@ import pytest
 from judge.games import get_game
 from judge.store.models import Contest
 from tests.support import INPUTS
+from tests.support.bots import BASELINES
 from tests.support.playing import play_all, solved
 from tests.support.rows import FIRST_FIT
 
@@ -98,7 +99,7 @@ def test_the_size_is_capped_and_can_break_ties(web, database, create, ada, bob, 
     play_all(database, [solved(3)])
     rows = web.get("/api/v1/contests/own/leaderboard").json()["rows"]
     assert [(row["name"], row["rank"]) for row in rows if not row["baseline"]] == ranks
-    assert sum(row["baseline"] for row in rows) == len(get_game("guess-the-word").baselines)
+    assert sum(row["baseline"] for row in rows) == len(BASELINES)
 
 
 def test_results_outlast_the_plug_in_of_their_game(web, database, ada):

@@ -2,10 +2,10 @@
 
 import pytest
 
-from judge.games import CaseSet, get_game
+from judge.games import CaseSet
 from judge.scheduling.completion import store_result
 from judge.store.models import Role
-from tests.support.bots import sandbox
+from tests.support.bots import BASELINES, sandbox
 from tests.support.cup import refused, soon
 from tests.support.playing import prepared
 from workers.execute import play
@@ -70,7 +70,7 @@ def test_rules_change_freely_until_the_first_entrant_submits(cup):
     assert cup.board() == []
     cup.judged("ada")
     assert {row["games"] for row in cup.get("/leaderboard")["rows"]} == {5}
-    assert len(cup.board()) == 1 + len(get_game("guess-the-word").baselines)
+    assert len(cup.board()) == 1 + len(BASELINES)
 
 
 def test_what_is_locked_by_the_first_submission(cup):
