@@ -12,6 +12,7 @@ from hashlib import sha256
 
 from judge.errors import BotRejected, JudgeFailure
 from judge.games import Case, CaseSet, Cell, Game, InvalidMove, Mark, Shape, key_from_text, make_cases
+from judge.games.chosen_secret import LONGEST_UNLISTED
 from judge.games.rules import case_end
 from judge.games.settings import configure
 from judge.games.starters import starter
@@ -26,7 +27,6 @@ from submissions.languages import DEFAULT_LANGUAGE, get_language
 CASES = 40
 PLAYED_CASES = 5
 OTHER_SEEDS = 5
-LONGEST_SECRET = 10_000
 _ODD_GUESSES = ("", " ", "?", "0", "é" * 200, "two words", "\ufffd")
 
 Strategy = Callable[[Case, Sequence[Move]], str]
@@ -111,9 +111,9 @@ def _well_formed(game: Game) -> None:
             odd = next((entry for entry in entries if entry.split() != [entry] or not entry.isprintable()), None)
             _require(odd is None, f"{odd!r} in `{name}` is empty, or holds white space or a control character")
         _require(game.lists_secrets or not lists.words, "it has `draw_secret`, so `words` must be empty")
-    for secret in (case.secret for case in _cases(game)):
-        is_line = isinstance(secret, str) and 0 < len(secret) <= LONGEST_SECRET and secret.isprintable()
-        _require(is_line, f"a secret is one line of up to {LONGEST_SECRET:,} characters, not {secret!r:.80}")
+    for secret in (case.secret for case in _cases(game) if not game.lists_secrets):
+        is_line = isinstance(secret, str) and 0 < len(secret) <= LONGEST_UNLISTED and secret.isprintable()
+        _require(is_line, f"a secret is one line of up to {LONGEST_UNLISTED:,} characters, not {secret!r:.80}")
     _require(all(case.clue.isprintable() for case in _cases(game)), "a clue is not one line of text")
     _require(not game.has_args_style or game.shared_lists(game.rules), "the args style needs shared lists")
 
