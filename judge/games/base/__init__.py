@@ -1,7 +1,7 @@
 """The interface of a game, in three parts: the rules in `play`, and the optional `drawing` and `advice`."""
 
 from judge.games.base.advice import SAMPLE, some_playable, spread
-from judge.games.base.drawing import Cell, Entry, Mark, Scene, Shape
+from judge.games.base.drawing import Cell, Entry, Grid, Mark, Scene, Shape, Square
 from judge.games.base.game import Baseline, Game
 from judge.games.base.play import Answer, Case, InvalidMove, Lists, quote, unequal_lengths
 
@@ -13,11 +13,13 @@ __all__ = [
     "Cell",
     "Entry",
     "Game",
+    "Grid",
     "InvalidMove",
     "Lists",
     "Mark",
     "Scene",
     "Shape",
+    "Square",
     "quote",
     "some_playable",
     "spread",

@@ -31,12 +31,37 @@ class Cell(NamedTuple):
     """A peg's: from 1 to 9, or 0 for none."""
 
 
+class Square(NamedTuple):
+    """One place on a grid."""
+
+    text: str = ""
+    """At most one character. It must tell the marks apart, for those who see no colour."""
+    mark: Mark = Mark.PLAIN
+    reading: str = ""
+    """What it shows, in a few words."""
+    guess: str = ""
+    """The move that a tap on it makes, if any."""
+
+
+class Grid(NamedTuple):
+    """The board of a case. Its labels stay the same throughout the case."""
+
+    row_labels: Sequence[str]
+    column_labels: Sequence[str]
+    squares: Sequence[Sequence[Square]]
+    """Row by row."""
+    legend: str = ""
+    """What the squares' characters mean."""
+
+
 class Scene(StrEnum):
     """How a whole case is drawn."""
 
     ROWS = "rows"
     GALLOWS = "gallows"
     """The clue and each reply are the word so far, with `_` for a blank, and the cost builds the gallows."""
+    GRID = "grid"
+    """One board, which `Game.grid` gives."""
 
 
 class Entry(StrEnum):
@@ -78,3 +103,7 @@ class Drawing:
     def depict(self, secret: str | None, before: Sequence[Move], move: Move) -> tuple[tuple[Cell, ...], str]:
         """A move's cells and reading, for a game in which they depend on the moves before it."""
         return self.told_cells(move) if secret is None else self.cells(secret, move), self.reading(move)
+
+    def grid(self, secret: str | None, moves: Sequence[Move]) -> Grid:
+        """For `Scene.GRID`: the board after `moves`. Without the secret, it shows only what the replies told."""
+        raise NotImplementedError("a game whose scene is `Scene.GRID` must define `grid`")
