@@ -1,6 +1,21 @@
 """The rules of the games, and their cases."""
 
-from judge.games.base import Answer, Baseline, Case, Cell, Entry, Game, Grid, InvalidMove, Lists, Mark, Scene, Shape, Square, quote
+from judge.games.base import (
+    Answer,
+    Baseline,
+    Case,
+    Cell,
+    Entry,
+    Game,
+    Grid,
+    InvalidMove,
+    Lists,
+    Mark,
+    Scene,
+    Shape,
+    Square,
+    quote,
+)
 from judge.games.cases import KEY_BYTES, PRACTICE_KEY, CaseSet, batches, key_from_text, make_cases
 from judge.games.draws import Draws
 from judge.games.registry import all_games, get_game

@@ -1,8 +1,8 @@
 """A case that a person plays, of which nothing is stored.
 
 There is no secret to hide, since none is chosen: each reply is that of a secret drawn afresh from all that fit the
-replies so far. To the player that is exactly a secret drawn once at the start. So the whole state is public, and one
-who edits it fools only themselves.
+replies so far. To the player that is exactly a secret drawn once at the start. A game that does not count its secrets
+derives one from the seed instead. So the whole state is public, and one who edits or decodes it fools only themselves.
 """
 
 import json
@@ -13,14 +13,16 @@ from dataclasses import dataclass, replace
 from zlib import crc32
 
 from judge.errors import BadInput
+from judge.games.adversary import Adversary
 from judge.games.analysis.review import MOST_MOVES, GuessEstimate, candidates, estimate, good_move, narrowed
-from judge.games.base import Case, Game, InvalidMove, Lists, quote
+from judge.games.base import Answer, Case, Game, InvalidMove, Lists, quote
 from judge.games.cases import CaseSet, key_from_text, make_cases
-from judge.games.rules import Rules, case_end
+from judge.games.rules import MASTER, Rules, case_end
 from judge.games.settings import configure
 from judge.outcomes import Move
 
 LONGEST_STATE = 8_000
+LONGEST_GUESS = 200
 SEEDS = 2**32
 
 
@@ -29,8 +31,9 @@ class ManualCase:
     game: Game
     rules: Rules
     seed: int
-    """Decides the lists and the clue."""
+    """Decides the lists, the clue and the private randomness."""
     fitting: Sequence[Case]
+    """Unless the game counts its secrets, this gives the secret away, and must not be shown."""
     counts: tuple[int, ...]
     """How many secrets fitted at the start, and after each move."""
     moves: tuple[Move, ...] = ()
@@ -60,6 +63,7 @@ class ManualCase:
         return self.fitting[crc32(self.state.encode()) % len(self.fitting)]
 
     def hint(self) -> GuessEstimate:
+        """Only for a game that counts its secrets, like `by_advice`."""
         return estimate(self.game, self.fitting, self.moves, self._advice())
 
     def _advice(self) -> str:
@@ -67,7 +71,10 @@ class ManualCase:
 
     def guess(self, typed: str) -> "ManualCase":
         """Raises BadInput for a guess that could only be a slip."""
-        return self._against(secrets.choice(self.fitting), self._checked(typed))
+        played = self._against(secrets.choice(self.fitting), self._checked(typed))
+        if len(played.state) > LONGEST_STATE:
+            raise BadInput("bad_guess", "The case would no longer fit in its URL with that guess.", "guess")
+        return played
 
     def by_advice(self) -> "ManualCase":
         """The same case, played to its end by following every hint."""
@@ -77,7 +84,12 @@ class ManualCase:
         return played
 
     def _against(self, case: Case, guess: str) -> "ManualCase":
-        answer = self.game.answer(case, self.moves, guess)
+        if self.rules.has_adversary:
+            adversary = Adversary(self.game, case)
+            adversary.alive = list(self.fitting)
+            answer = adversary.answer(self.moves, guess)
+        else:
+            answer = self.game.answer(case, self.moves, guess)
         return self._after(Move(guess, answer.reply), answer.hit)
 
     def _after(self, move: Move, hit: bool) -> "ManualCase":
@@ -91,33 +103,43 @@ class ManualCase:
     def _checked(self, typed: str) -> str:
         if self.over:
             raise BadInput("case_over", "This case is over.")
-        written = "".join(typed.split())
+        is_listed = bool(self.lists.allowed)
+        written = ("" if is_listed else " ").join(typed.split())
         if not written:
             raise BadInput("bad_guess", "Choose or type a guess first.", "guess")
         forms = [self.game.spelling(form) for form in (written, written.lower(), written.upper())]
         guess = next((form for form in forms if form in self.lists.legal), forms[0])
-        if guess not in self.lists.legal or self.lists.restricted:
-            try:
-                self.game.answer(self.fitting[0], self.moves, guess)
-            except InvalidMove as error:
-                raise BadInput("bad_guess", str(error), "guess") from None
-        if guess not in self.lists.legal:
+        if not is_listed and (len(guess) > LONGEST_GUESS or not guess.isprintable()):
+            raise BadInput("bad_guess", f"A guess has at most {LONGEST_GUESS} characters, all printable.", "guess")
+        answer = self._trial_answer(guess)
+        if is_listed and guess not in self.lists.legal:
             raise BadInput("bad_guess", f"{quote(guess)} is not in the list.", "guess")
-        if any(move.guess == guess for move in self.moves):
+        # In a game that does not count its secrets, a repeat can be a real move, such as asking a liar again.
+        if any(move.guess == guess for move in self.moves) and (self.game.counts_secrets or answer.remark):
             raise BadInput("bad_guess", f"You have already tried {quote(guess)}.", "guess")
         return guess
 
+    def _trial_answer(self, guess: str) -> Answer:
+        try:
+            return self.game.answer(self.fitting[0], self.moves, guess)
+        except InvalidMove as error:
+            raise BadInput("bad_guess", str(error), "guess") from None
+
 
 def rules_from(game: Game, given: Mapping[str, str]) -> Rules:
-    """A person can set the game's switches, and anything else that is given is ignored. Raises BadInput."""
-    names = [option.name for option in game.options if option.is_switch and option.name in given]
+    """A person can set the game's switches and the Master. Anything else that is given is ignored. Raises BadInput."""
+    settable = (MASTER.name, *(option.name for option in game.options if option.is_switch))
+    names = [name for name in settable if name in given]
     return replace(game.rules, options=configure(game, {name: given[name] for name in names}, {}).rules.options)
 
 
 def deal(game: Game, seed: int | None = None, rules: Rules | None = None) -> ManualCase:
     seed, rules = secrets.randbelow(SEEDS) if seed is None else seed, rules or game.rules
     dealt = next(make_cases(game, rules, key_from_text(f"by hand {seed}"), CaseSet.PRACTICE, [0]))
-    fitting = candidates(game, dealt.lists, dealt.clue)
+    if rules.has_adversary:
+        fitting = Adversary(game, dealt).alive
+    else:
+        fitting = candidates(game, dealt.lists, dealt.clue) if game.counts_secrets else [dealt]
     return ManualCase(game, rules, seed, fitting, (len(fitting),))
 
 

@@ -132,7 +132,7 @@ class Battleship(Game):
         return str(move.reply).replace(" ", " the ").capitalize()
 
     def grid(self, secret: str | None, moves: Sequence[Move]) -> Grid:
-        replies = {guess: reply for guess, reply in moves}
+        replies = dict(moves)
         ships = _surely_sunk(moves) if secret is None else _fleet(secret)
         sunk = {_SUNK_BY.get(str(move.reply)) for move in moves}
 
@@ -146,7 +146,7 @@ class Battleship(Game):
                 return Square(ship.letter, Mark.HIT, f"sunk {ship.name}", cell)
             return Square(_HIT, Mark.NEAR, "hit", cell)
 
-        names = ", ".join(f"{ship.letter} {ship.name}" for ship in SHIPS)
+        names = ", ".join(f"{ship.letter}\N{NO-BREAK SPACE}{ship.name}" for ship in SHIPS)
         legend = f"{_MISS} miss, {_HIT} hit. Sunk: {names}." + " A small letter is not yet hit." * (secret is not None)
         return Grid(ROWS, COLUMNS, [[square(cell) for cell in row] for row in _BOARD], legend)
 

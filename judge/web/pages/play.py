@@ -1,4 +1,4 @@
-"""Playing a case by hand. Its whole state is in the URL, and so are the game's switches, as in `?hard=true`."""
+"""Playing a case by hand. Its whole state is in the URL, and so are its settings, as in `?hard=true`."""
 
 from typing import Literal
 
@@ -8,7 +8,9 @@ from judge.contests import access
 from judge.contests.state import state_at
 from judge.errors import BadInput
 from judge.games import Game, all_games, by_hand, get_game
-from judge.games.settings import switches
+from judge.games.grids import grid_of
+from judge.games.rules import MASTER
+from judge.games.settings import options_of, switches
 from judge.schemas.contests import ContestState
 from judge.schemas.labels import label_of
 from judge.schemas.refusals import NotFound
@@ -66,26 +68,30 @@ def _game(name: str) -> Game:
 def _play_page(page: PageRequest, hand: by_hand.ManualCase, help: Help = "") -> Response:
     game = hand.game
     secret = hand.ending().secret if hand.over else None
-    rival = hand.by_advice() if hand.over else None
+    rival = hand.by_advice() if hand.over and game.counts_secrets else None
+    grid, help = grid_of(game, secret, hand.moves), help if game.counts_secrets else ""
     return page.render(
         "replay/play.html",
         typed="",
         game=game,
         hand=hand,
         switches=switches(game, hand.rules),
+        offers_adversary=MASTER in options_of(game),
         label_of=label_of,
         help=help,
         secret=secret,
         rows=pictures.rows(game, secret, hand.moves),
-        keypad=keypads.keypad(hand),
+        grid=grid,
+        keypad=keypads.keypad(hand, grid),
         hint=hand.hint() if help == "hint" and not hand.over else None,
         rival=rival,
-        contest=_open_contest(page, game) if hand.over else None,
+        contest=_open_contest(page, hand) if hand.over else None,
     )
 
 
-def _open_contest(page: PageRequest, game: Game) -> Contest | None:
-    """The oldest, which is the one that the site opened for the game if that is still open."""
+def _open_contest(page: PageRequest, hand: by_hand.ManualCase) -> Contest | None:
+    """The oldest, which is the one that the site opened if that is still open. One with the same Master comes first."""
     with page.backend.database.read() as session:
-        own = (each for each in access.visible_contests(session, page.user) if each.game == game.name)
+        own = [each for each in access.visible_contests(session, page.user) if each.game == hand.game.name]
+        own.sort(key=lambda each: each.rules.has_adversary != hand.rules.has_adversary)
         return next((each for each in own if state_at(each, utc_now()) is ContestState.OPEN), None)

@@ -54,7 +54,7 @@ def case_replay(submission_id: int, case_set: CaseSet, index: int, page: Page, i
         if case_set is CaseSet.PROVISIONAL and (
             past := access.past_round(session, allowed.submission.entrant.contest, allowed.round)
         ):
-            values["limit"] = past.rules.limit
+            values["rules"] = past.rules
     return _replay_page(page, replay, sees_log=case_set in allowed.logs, **values)
 
 
@@ -65,14 +65,15 @@ def trial_replay(slug: str, trial_id: int, case_set: Literal["practice"], index:
         trial = trials.trial_in(session, page.user, slug, trial_id)
         replay = replays.replay_trial(session, trial, index)
         layout = layout_values(session, trial.contest, page.user)
-    about = {"tried": True, "past": None, "home": f"/contests/{slug}/try/{trial_id}/cases", "limit": trial.rules.limit}
+    about = {"tried": True, "past": None, "home": f"/contests/{slug}/try/{trial_id}/cases", "rules": trial.rules}
     return _replay_page(page, replay, sees_log=True, **layout, **about)
 
 
 def _replay_page(page: PageRequest, replay: Replay, **values: Any) -> Response:
     case = replay.case
     rows, logs = pictures.rows(values["game"], case.secret, case.moves), replays.log_parts(case)
-    return page.render("replay/case.html", replay=replay, rows=rows, logs=logs, **values)
+    board = pictures.board(values["game"], case.secret, case.moves)
+    return page.render("replay/case.html", replay=replay, rows=rows, board=board, logs=logs, **values)
 
 
 def _submission_values(session: Session, allowed: access.SubmissionAccess, viewer: access.Viewer) -> dict[str, Any]:
@@ -85,6 +86,6 @@ def _submission_values(session: Session, allowed: access.SubmissionAccess, viewe
         "details": allowed.details,
         "open_sets": allowed.moves,
         "past": allowed.round if allowed.round < entrant.contest.round else None,
-        "limit": entrant.contest.rules.limit,
+        "rules": entrant.contest.rules,
         "page_size": PAGE_SIZE,
     }

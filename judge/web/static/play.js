@@ -1,8 +1,25 @@
 // Builds a guess from taps or keys, and draws it on the board before it is sent. Each request needs the state that the
 // last one returned, so moves and requests for help wait in line, and typing goes on meanwhile.
 
+const LONGEST_PRESS = 1000; // In milliseconds. A menu that opens can swallow the release.
 const field = () => document.getElementById("guess");
 const waiting = []; // Each is { guess }, or { link } with the id of a link. The first is in flight.
+
+let released = Promise.resolve();
+
+// A press whose button is replaced before its release makes no click, so the table is not replaced during one.
+document.addEventListener("pointerdown", () => {
+  released = new Promise((resolve) => {
+    for (const end of ["pointerup", "pointercancel"]) document.addEventListener(end, () => setTimeout(resolve), { once: true });
+    setTimeout(resolve, LONGEST_PRESS);
+  });
+});
+
+function markWaiting() {
+  for (const square of document.querySelectorAll("button.square")) {
+    square.classList.toggle("waiting", waiting.some(({ guess }) => guess === square.value));
+  }
+}
 
 function drawDraft() {
   const signs = [...(field()?.value.toLowerCase().replaceAll(" ", "") ?? "")];
@@ -42,6 +59,7 @@ function show(table) {
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
   field()?.setSelectionRange(field().value.length, field().value.length);
   drawDraft();
+  markWaiting();
   document.getElementById("said").textContent = [...document.querySelectorAll("[data-said]")].at(-1)?.textContent ?? "";
   document.getElementById("ending")?.focus();
 }
@@ -50,6 +68,7 @@ function giveUp() {
   const guesses = waiting.splice(0).flatMap(({ guess }) => guess ?? []);
   field().value ||= guesses[0] ?? "";
   drawDraft();
+  markWaiting();
   const unsent = guesses.length ? ` Not played: ${guesses.join(", ")}.` : "";
   const textContent = `The Master did not answer.${unsent} That cost you nothing: try again, or reload the page.`;
   Object.assign(document.querySelector(".latest .notice"), { className: "notice bad", role: "alert", textContent });
@@ -65,17 +84,21 @@ async function fetchTable({ guess, link }) {
 
 async function enqueue(request) {
   const isRepeat = waiting.some(({ guess, link }) => guess === request.guess && link === request.link); // A double click.
-  if (isRepeat || waiting.push(request) > 1) return;
+  if (isRepeat) return;
+  waiting.push(request);
+  markWaiting();
+  if (waiting.length > 1) return;
   while (waiting.length && field()) {
     const table = await fetchTable(waiting[0]).catch(() => null);
     if (!table) return giveUp();
+    await released;
     waiting.shift();
     show(table);
   }
 }
 
 document.addEventListener("submit", (event) => {
-  if (!event.target.closest(".turn")) return;
+  if (!event.target.closest("#table")) return;
   event.preventDefault();
   const guess = new FormData(event.target, event.submitter).get("guess");
   if (event.target === field().form) field().value = "";

@@ -1,10 +1,12 @@
-// Shows a replay one step at a time. Without this, all its steps stand one below the other.
+// Shows a replay one step at a time. Without this, all its steps stand one below the other, under a grid's last state.
 
 const replay = document.querySelector(".replay");
 const steps = [...replay.querySelectorAll(".step")];
-const links = [...replay.querySelectorAll(".outline a")];
+const outline = replay.querySelector(".outline");
+const links = [...outline.querySelectorAll("a")];
 const slider = replay.querySelector("[type=range]");
 const [back, forward] = replay.querySelectorAll("[data-go]");
+const squares = [...replay.querySelectorAll(".square")]; // Each place on a grid has one for each look that it takes.
 let current = 0;
 
 function show(wanted) {
@@ -13,6 +15,13 @@ function show(wanted) {
     step.hidden = number !== current;
     links[number].ariaCurrent = number === current ? "step" : null;
   });
+  for (const square of squares) {
+    const hasAppeared = (look) => look && Number(look.dataset.since) <= current;
+    square.hidden = !hasAppeared(square) || hasAppeared(square.nextElementSibling);
+    square.classList.toggle("current", square.dataset.guess === steps[current].dataset.guess);
+  }
+  const [box, line] = [outline, links[current]].map((each) => each.getBoundingClientRect());
+  outline.scrollTop += Math.min(0, line.top - box.top) + Math.max(0, line.bottom - box.bottom); // The page stays still.
   slider.value = current;
   slider.ariaValueText = steps[current].querySelector("h2").textContent;
   // Not `disabled`, which would drop the keyboard's focus.

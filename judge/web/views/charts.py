@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from judge.ranking.bins import cost_bins
 from judge.schemas.submissions import SubmissionBrief, Summary
 
 MOST_LABELS = 12
@@ -56,13 +57,14 @@ def histogram(own: Summary, baselines: Mapping[str, Summary]) -> Histogram:
     series = [own, *(summary for _, summary in shown)]
     costs = [cost for each in series for cost in each.histogram]
     counts = {
-        str(cost): [each.histogram.get(cost, 0) for each in series]
-        for cost in range(min(costs, default=1), max(costs, default=0) + 1)
+        label: [sum(each.histogram.get(cost, 0) for cost in run) for each in series]
+        for label, run in cost_bins(costs).items()
     }
     counts["Lost"] = [each.games - each.solved for each in series]
     shares = [[100 * count / each.games for count, each in zip(row, series, strict=True)] for row in counts.values()]
     marks = _round_marks(0, max(map(max, shares)))
-    width, every = 100 / len(counts), math.ceil(len(counts) / MOST_LABELS)
+    has_ranges = any(not label.isalnum() for label in counts)  # Their labels are three times as wide.
+    width, every = 100 / len(counts), math.ceil(len(counts) * (3 if has_ranges else 1) / MOST_LABELS)
     columns = [
         Column(
             label,

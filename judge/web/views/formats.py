@@ -182,11 +182,13 @@ def setting(value: object) -> str:
 
 
 def play_url(game: Game, settings: Mapping[str, object], hand: str = "") -> str:
-    """Of the page to play by hand, with those of the game's switches that `settings` changes."""
+    """Of the page to play by hand, with the Master and those of the game's switches that `settings` changes."""
     changed = (
         each for each in game.options if each.is_switch and settings.get(each.name, each.default) != each.default
     )
-    query = {each.name: str(not each.default).lower() for each in changed} | ({"hand": hand} if hand else {})
+    query = {each.name: str(not each.default).lower() for each in changed}
+    query |= {"master": "adversary"} if settings.get("master") == "adversary" else {}
+    query |= {"hand": hand} if hand else {}
     return f"/play/{game.name}?{urlencode(query)}".removesuffix("?")
 
 
