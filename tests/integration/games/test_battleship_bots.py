@@ -20,7 +20,7 @@ def outcomes(path, count):
     return played
 
 
-@pytest.mark.parametrize(("baseline", "known"), zip(GAME.baselines, (65, 44), strict=True), ids=BOTH)
+@pytest.mark.parametrize(("baseline", "known"), [(GAME.baselines[0], 65), (GAME.baselines[1], 44)], ids=BOTH)
 def test_a_baseline_costs_what_its_strategy_is_known_to(baseline, known):
     assert mean(outcome.cost for outcome in outcomes(baseline.bot, 150)) == pytest.approx(known, abs=3)
 
