@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from judge.errors import BadInput
 from judge.games.base import Game
+from judge.games.builtin.battleship import Battleship
 from judge.games.builtin.guess_the_word import GuessTheWord
 from judge.games.builtin.hangman import Hangman
 from judge.games.builtin.mastermind import Mastermind
@@ -14,7 +15,9 @@ from judge.games.builtin.wordle import Wordle
 from submissions.intake import read_source
 
 ENTRY_POINT_GROUP = "tenguess.games"
-BUILT_IN: dict[str, Game] = {game.name: game for game in (GuessTheWord(), Hangman(), Wordle(), Mastermind())}
+BUILT_IN: dict[str, Game] = {
+    game.name: game for game in (GuessTheWord(), Hangman(), Wordle(), Mastermind(), Battleship())
+}
 
 _NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 _LONGEST_NAME = 64

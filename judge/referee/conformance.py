@@ -11,7 +11,7 @@ from functools import partial
 from hashlib import sha256
 
 from judge.errors import BotRejected, JudgeFailure
-from judge.games import Case, CaseSet, Cell, Game, InvalidMove, Mark, Shape, key_from_text, make_cases
+from judge.games import Case, CaseSet, Cell, Game, InvalidMove, Mark, Scene, Shape, key_from_text, make_cases
 from judge.games.rules import case_end
 from judge.games.settings import configure
 from judge.games.starters import starter
@@ -191,8 +191,21 @@ def _is_cell(cell: Cell) -> bool:
     return isinstance(cell.text, str) and cell.mark in set(Mark) and cell.shape in set(Shape) and 0 <= cell.colour <= 9
 
 
+def _check_grid(game: Game, case: Case) -> None:
+    """The pages fall back to rows when `grid` fails, so only this tells its author."""
+    moves, _ = _play(game, case, _strategies(game, case)[0])
+    start = game.grid(None, ())
+    for grid in (start, game.grid(case.secret, ()), game.grid(None, moves), game.grid(case.secret, moves)):
+        shape = [len(start.column_labels)] * len(start.row_labels)
+        _require(list(map(len, grid.squares)) == shape, "the grid must always have one square for each row and column")
+        is_valid = all(len(square.text) <= 1 and square.mark in set(Mark) for row in grid.squares for square in row)
+        _require(is_valid, "a square needs a text of at most one character, and a `Mark`")
+
+
 def _always_ends(game: Game) -> None:
     for case in _cases(game):
+        if game.scene is Scene.GRID:
+            _check_grid(game, case)
         for strategy in (*_strategies(game, case), *(partial(_always, guess) for guess in _ODD_GUESSES)):
             _play(game, case, strategy)
     blind = [_play(game, case, _strategies(game, case)[0]) for case in _cases(game)]

@@ -45,6 +45,7 @@ class CaseResult(BaseModel):
 class CaseList(BaseModel):
     set: CaseSet
     round: int = Field(default=1, description="The round that provisional cases are from.")
+    game: str = Field(default="", description="The name of the contest's game.")
     total: int
     cases: list[CaseResult]
 

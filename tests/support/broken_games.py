@@ -2,7 +2,7 @@
 
 import random
 
-from judge.games import Answer, Baseline, Game, Lists
+from judge.games import Answer, Baseline, Game, Lists, Scene
 
 WORDS = tuple(f"word{letter}" for letter in "abcdefghij")
 
@@ -71,3 +71,7 @@ class BadAdvice(Sound):
 
 class BadBaseline(Sound):
     baselines = (Baseline("broken", "def findSecretWord(words, master): 1 / 0", ""),)
+
+
+class NoGrid(Sound):
+    scene = Scene.GRID

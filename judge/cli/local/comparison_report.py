@@ -8,11 +8,13 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from judge.cli.grids import draw_grid
 from judge.cli.local.comparison import Compared, Difference, Pair
 from judge.cli.local.run_report import bot_json, draw_moves, result_json, show_notes, terms_json
 from judge.cli.output import console, plain
 from judge.cli.terminal import places, say, signed_span, span
 from judge.games import Game
+from judge.games.grids import grid_of
 
 
 def as_json(compared: Compared) -> dict[str, Any]:
@@ -104,9 +106,13 @@ def _side_by_side(game: Game, pair: Pair, difference: Difference) -> Table:
     table.add_column(justify="right")
     for name in (pair.first, pair.second):
         table.add_column(plain(name), overflow="fold")
-    moves = (draw_moves(game, secret, outcome.moves) for secret, outcome in sides)
-    for number, cells in enumerate(zip_longest(*moves), 1):
-        table.add_row(str(number), *cells)
+    grids = [grid_of(game, secret, outcome.moves) for secret, outcome in sides]
+    if all(grids):
+        table.add_row("", *(draw_grid(grid) for grid in grids if grid))
+    else:
+        moves = (draw_moves(game, secret, outcome.moves) for secret, outcome in sides)
+        for number, cells in enumerate(zip_longest(*moves), 1):
+            table.add_row(str(number), *cells)
     table.add_row("", *(f"{outcome.verdict.label.lower()}, cost {outcome.cost}" for outcome in outcomes))
     if any(outcome.detail for outcome in outcomes):
         table.add_row("", *(plain(outcome.detail) for outcome in outcomes))

@@ -7,17 +7,18 @@ from typing import Any
 
 from rich.text import Text
 
+from judge.cli.grids import COLOURS, show_grid
 from judge.cli.local.play import Progress, Result, Run, RunResult, severity
 from judge.cli.output import console, errors, plain
 from judge.cli.terminal import count, say, span
-from judge.games import Game, Mark
+from judge.games import Game
 from judge.outcomes import SCORE_UNIT, Move, Verdict
 from judge.ranking import Tally
+from judge.ranking.bins import cost_bins
 from judge.referee import Program, Terms
 
 _BAR_WIDTH = 40
 _LOG_LINES = 30
-_COLOURS = {Mark.PLAIN: "", Mark.HIT: "bold black on green", Mark.NEAR: "bold black on yellow", Mark.MISS: ""}
 
 
 @contextmanager
@@ -125,7 +126,9 @@ def show_notes(notes: Iterable[str]) -> None:
 
 
 def _histogram(tally: Tally) -> None:
-    rows = [(f"cost {cost}", cases, "green") for cost, cases in tally.histogram.items()]
+    costs = tally.histogram
+    solved = {label: sum(costs.get(cost, 0) for cost in run) for label, run in cost_bins(costs).items()}
+    rows = [(f"cost {label}", cases, "green") for label, cases in solved.items() if cases]
     lost = {verdict: cases for verdict, cases in tally.verdicts.items() if verdict is not Verdict.SOLVED}
     rows += [(verdict.label.lower(), cases, "red") for verdict, cases in lost.items()]
     width, tallest = max(len(row[0]) for row in rows), max(row[1] for row in rows)
@@ -138,7 +141,7 @@ def _histogram(tally: Tally) -> None:
 def draw_moves(game: Game, secret: str | None, moves: Sequence[Move]) -> Iterator[Text]:
     for number, move in enumerate(moves):
         cells, _ = game.depict(secret, moves[:number], move)
-        yield Text.assemble(*(plain(cell.text, _COLOURS[cell.mark]) for cell in cells), "  ", plain(str(move.reply)))
+        yield Text.assemble(*(plain(cell.text, COLOURS[cell.mark]) for cell in cells), "  ", plain(str(move.reply)))
 
 
 def show_case(terms: Terms, result: Result, heading: str) -> None:
@@ -147,8 +150,9 @@ def show_case(terms: Terms, result: Result, heading: str) -> None:
     verdict += f", score {outcome.score / SCORE_UNIT:.2f}" if terms.luck_adjusted else ""
     label = ": a secret that fits is " if terms.rules.has_adversary else ": secret "
     console.print(Text.assemble("\n", (heading, "bold"), label, plain(secret, "bold"), verdict))
-    for number, move in enumerate(draw_moves(terms.game, secret, outcome.moves), 1):
-        console.print(Text.assemble(f"  {number:>2}  ", move), soft_wrap=True)
+    if not show_grid(terms.game, secret, outcome.moves):
+        for number, move in enumerate(draw_moves(terms.game, secret, outcome.moves), 1):
+            console.print(Text.assemble(f"  {number:>2}  ", move), soft_wrap=True)
     if explanation := outcome.detail or (outcome.verdict is not Verdict.SOLVED and outcome.verdict.help):
         say(explanation)
 

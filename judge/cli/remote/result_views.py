@@ -2,9 +2,10 @@
 
 from dataclasses import fields
 
+from judge.cli.grids import show_grid
 from judge.cli.terminal import count, quoted, say
 from judge.errors import TenguessError
-from judge.games import get_game
+from judge.games import all_games, get_game
 from judge.outcomes import Move, Outcome
 from judge.schemas.standings import ComparisonInfo
 from judge.schemas.submissions import CaseList, CaseResult
@@ -15,10 +16,12 @@ def show_cases(found: CaseList) -> None:
         say(f"It has no results on the {found.set} set.")
         return
     say(f"{len(found.cases):,} of {count(found.total, f'{found.set} case')}{_of_round(found)}", "bold")
+    game = next((game for game in all_games() if game.name == found.game), None)
     for case in found.cases:
         say(f"\nCase {case.index}: secret {case.secret}, {case.verdict.label.lower()}, cost {case.cost}", "bold")
-        for number, (guess, reply) in enumerate(case.moves, 1):
-            say(f"  {number:>2}  {guess}  {reply}")
+        if not show_grid(game, case.secret, case.moves):
+            for number, (guess, reply) in enumerate(case.moves, 1):
+                say(f"  {number:>2}  {guess}  {reply}")
         for label, text in (("What went wrong", case.detail), ("Log", case.log)):
             if text:
                 say(f"  {label}:")

@@ -49,11 +49,12 @@ def list_cases(
     """Empty until the submission has played the whole set."""
     allowed.require_moves(case_set)
     evaluation = judged_evaluation(session, allowed, case_set)
+    game = allowed.submission.entrant.contest.game
     if evaluation is None:
-        return CaseList(set=case_set, round=allowed.round, total=0, cases=[])
+        return CaseList(set=case_set, round=allowed.round, game=game, total=0, cases=[])
     indexes = worst_first(session, evaluation) if order == "worst" else range(evaluation.cases)
     cases = results(session, allowed, evaluation, indexes[offset : offset + size])
-    return CaseList(set=case_set, round=allowed.round, total=evaluation.cases, cases=cases)
+    return CaseList(set=case_set, round=allowed.round, game=game, total=evaluation.cases, cases=cases)
 
 
 def worst_first(session: Session, evaluation: Evaluation) -> Sequence[int]:

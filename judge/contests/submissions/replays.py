@@ -56,7 +56,7 @@ def _replay(
         case=case_result(index, case, outcome, logs=logs),
         review=reviewed,
         decisions=decided,
-        diagnosis=diagnose(outcome.verdict, reviewed),
+        diagnosis=diagnose(outcome.verdict, reviewed, has_adversary=rules.has_adversary),
         place=place + 1,
         total=len(order),
         previous=order[place - 1] if place else None,

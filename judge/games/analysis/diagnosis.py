@@ -55,16 +55,18 @@ class Diagnosis:
     """The gravest kind first."""
 
 
-def diagnose(verdict: Verdict, review: Review) -> Diagnosis:
+def diagnose(verdict: Verdict, review: Review, *, has_adversary: bool = False) -> Diagnosis:
     findings = tuple(
         Finding(flaw, *_FLAWS[flaw], moves)
         for flaw in Flaw
         if (moves := tuple(number for number, step in enumerate(review.steps, 1) if step.flaw is flaw))
     )
-    return Diagnosis(*_title_and_text(verdict, review, findings), findings)
+    return Diagnosis(*_title_and_text(verdict, review, findings, has_adversary), findings)
 
 
-def _title_and_text(verdict: Verdict, review: Review, findings: tuple[Finding, ...]) -> tuple[str, str]:
+def _title_and_text(
+    verdict: Verdict, review: Review, findings: tuple[Finding, ...], has_adversary: bool
+) -> tuple[str, str]:
     made, all_compared = len(review.steps), bool(review.start) and all(step.advice for step in review.steps)
     fitting = review.steps[-1].fitting if made else review.start
     left = ""
@@ -86,7 +88,7 @@ def _title_and_text(verdict: Verdict, review: Review, findings: tuple[Finding, .
         return f"Lost: {wasted:,} of its {made:,} moves could have been better", ending
     if all_compared:
         return (
-            "Bad luck",
+            "The adversary held out" if has_adversary else "Bad luck",
             f"No move was clearly worse than the judge's own choice, but the replies told too little. {left}",
         )
     return verdict.label, ending

@@ -26,6 +26,7 @@ def test_a_built_in_game_conforms(name):
         (broken_games.WrongType, "Every case ends", "is not of type str"),
         (broken_games.Fragile, "Every case ends", "IndexError"),
         (broken_games.Generous, "Every case ends", "whatever the secret"),
+        (broken_games.NoGrid, "Every case ends", "must define `grid`"),
         (broken_games.BadAdvice, "advice", "not in `allowed`"),
         (broken_games.BadBaseline, "baselines", "ZeroDivisionError"),
     ],

@@ -35,7 +35,7 @@ def test_every_game_can_be_entered_and_its_baselines_are_ranked(plug_in, setting
     checked = tenguess("check-game", "bulls-and-cows", "liar")
     assert (checked.returncode, checked.stdout.count("  ok  ")) == (0, 7 + 6), checked.stdout
     assert tenguess("init", "--game", "bulls-and-cows", cwd=tmp_path).returncode == 0
-    bots = {name: game.baselines[0].read() for name, game in BUILT_IN.items()}
+    bots = {name: game.baselines[0].read() for name, game in BUILT_IN.items() if game.opens_contest}
     bots["hangman"] = (EXAMPLES / "hangman/solved/golfed.py").read_bytes()
     bots["bulls-and-cows"] = (tmp_path / "bot.py").read_bytes()
     bots["liar"] = b"def findSecretWord(words, master):\n    master.guess('500')\n    master.guess('500')\n"
@@ -44,13 +44,14 @@ def test_every_game_can_be_entered_and_its_baselines_are_ranked(plug_in, setting
         token = site.add_user("ada")
         games = {game["name"]: game for game in site.http.get("/api/v1/games").json()["games"]}
         assert list(games) == [*BUILT_IN, "bulls-and-cows", "liar"]
+        assert site.http.get("/api/v1/contests/battleship").status_code == 404
         results = {name: site.result(token, site.submit(token, bot, contest=name)) for name, bot in bots.items()}
 
         def whole_board(name):
             rows = site.http.get(f"/api/v1/contests/{name}/leaderboard").json()["rows"]
             return len(rows) > len(games[name]["baselines"]) and {row["name"]: row for row in rows}
 
-        boards = {name: site.wait_for(lambda name=name: whole_board(name)) for name in games}
+        boards = {name: site.wait_for(lambda name=name: whole_board(name)) for name in bots}
         replay = site.http.get(f"/submissions/{boards['liar']['ask again']['submission']}/cases/practice/0")
         assert ("Solved" in replay.text, "Repeated itself" in replay.text) == (True, False)
         assert "two in the wrong place" in site.http.get("/contests/bulls-and-cows").text

@@ -6,9 +6,10 @@ from collections import Counter
 import pytest
 
 from judge.errors import BadInput
-from judge.games import Rules, by_hand, get_game
+from judge.games import Answer, Game, Rules, by_hand, get_game
 from judge.games.builtin.guess_the_word import GuessTheWord
 from judge.games.by_hand import deal, resume
+from judge.games.master import Master
 from tests.support.bots import GAME
 
 
@@ -73,3 +74,55 @@ def test_a_state_that_was_never_played_is_refused():
     for state in ["é", "a", *(urlsafe_b64encode(text).decode() for text in texts)]:
         with pytest.raises(BadInput, match="holds no case"):
             resume(GAME, state)
+
+
+@pytest.mark.parametrize("name", ["guess-the-word", "hangman", "wordle", "mastermind"])
+def test_the_adversary_replies_as_it_would_to_a_bot(name):
+    game = get_game(name)
+    rules = by_hand.rules_from(game, {"master": "adversary", "limit": "1"})
+    hand = deal(game, 7, rules)
+    master = Master(game, rules, hand.fitting[0])
+    while not hand.over:
+        hand = resume(game, hand.guess(hand.hint().guess).state, rules)
+        master.reply_to(hand.moves[-1].guess)
+    assert (hand.moves, hand.solved) == (tuple(master.moves), master.verdict == "solved")
+    assert (hand.rules.limit, hand.by_advice().moves) == (game.rules.limit, hand.moves)
+
+
+def test_the_longest_game_of_battleship_fits_its_url_and_a_repeat_is_free():
+    game = get_game("battleship")
+    hand = deal(game, 7)
+    squares = [square for row in game.grid(hand.ending().secret, ()).squares for square in row]
+    for square in sorted(squares, key=lambda square: square.text):  # The water first.
+        hand = hand.guess(square.guess.lower())
+    again = resume(game, hand.state)
+    assert (again.solved, again.cost, len(again.state) < 2_000) == (True, 100, True)
+    with pytest.raises(BadInput, match="already tried 'A1'"):
+        deal(game, 7).guess("A1").guess("a 1")
+
+
+class Coins(Game):
+    """It lists neither secrets nor guesses, and each reply is a toss."""
+
+    name, title, reply_type, has_chance, rules = "coins", "Coins", int, True, Rules(limit=100, penalty=101)
+
+    def draw_secret(self, rules, draws):
+        return "open sesame"
+
+    def answer(self, case, moves, guess):
+        return Answer(case.chance().below(2**40) >> len(moves) & 1, guess == case.secret)
+
+
+def test_a_game_without_lists_takes_any_guess_again_and_keeps_its_chance():
+    hand = deal(Coins(), 7)
+    for _ in range(20):
+        hand = resume(Coins(), hand.guess("again").state)
+    assert {move.reply for move in hand.moves} == {0, 1}
+    assert hand.guess(" open  sesame ").solved
+    for guess in ("x" * 201, "\ud800"):
+        with pytest.raises(BadInput, match="at most 200 characters"):
+            hand.guess(guess)
+    for _ in range(4):
+        hand = hand.guess("é" * 200)
+    with pytest.raises(BadInput, match="no longer fit in its URL"):
+        hand.guess("é" * 200)

@@ -15,6 +15,7 @@ from judge.games.luck.model import MOST_MOVES, luck_model, why_unadjusted
 from judge.outcomes import Move
 from tests.support.trusted import baseline, cases_of, play
 
+COUNTED = [game for game in all_games() if game.counts_secrets]
 GUESS_THE_WORD, HANGMAN, MASTERMIND, WORDLE = map(get_game, ("guess-the-word", "hangman", "mastermind", "wordle"))
 
 
@@ -85,7 +86,7 @@ def arbitrary_bot(game, case, salt):
     return bot
 
 
-@pytest.mark.parametrize("game", [*all_games(), Liar(), Fussy()], ids=lambda game: type(game).__name__)
+@pytest.mark.parametrize("game", [*COUNTED, Liar(), Fussy()], ids=lambda game: type(game).__name__)
 def test_over_all_secrets_the_luck_sums_to_zero(game):
     lucky = 0
     for seed in range(40):
@@ -103,7 +104,7 @@ def test_knuths_mean_score_is_his_mean_cost():
     assert sum(outcome.score for outcome in outcomes) == 5_801 * 100
 
 
-@pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
+@pytest.mark.parametrize("game", COUNTED, ids=lambda game: game.name)
 def test_arrays_of_replies_split_the_secrets_as_the_game_does(game):
     for seed in range(25):
         chance = Random(seed)
@@ -119,7 +120,7 @@ def test_arrays_of_replies_split_the_secrets_as_the_game_does(game):
             assert game is HANGMAN or list(hits) == [answer.hit for answer in answers]
 
 
-@pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
+@pytest.mark.parametrize("game", COUNTED, ids=lambda game: game.name)
 def test_a_cases_luck_does_not_depend_on_its_batch_and_is_the_sum_of_its_replies(game):
     cases, model = cases_of(game, 8), luck_model(game, game.rules)
     for case, outcome in zip(cases, play(game, baseline(game, game.baselines[0].name), cases), strict=True):

@@ -46,7 +46,7 @@ def test_moves_that_todays_rules_would_answer_otherwise_are_not_weighed():
     assert len(decisions(GAME, GAME.rules, [case], [[Move("cccccc", 0), Move("aaaaaa", 5)]])[0]) == 1
 
 
-@pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
+@pytest.mark.parametrize("game", [game for game in all_games() if game.counts_secrets], ids=lambda game: game.name)
 def test_the_weakest_baseline_loses_more_than_the_strongest(game):
     weak, strong = (lost_by(game, game.baselines[end].name) for end in (0, -1))
     assert sum(weak.by_phase.values()) > sum(strong.by_phase.values()) >= 0

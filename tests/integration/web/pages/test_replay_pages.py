@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from judge.games import Answer, Game, Lists, Sizes, registry
+from judge.games import Answer, Game, Lists, Rules, Sizes, by_hand, registry
 from judge.outcomes import Move, Outcome, Verdict
 from judge.web.views import pictures
 from tests.support.playing import play_all, solved, statements
@@ -121,3 +121,50 @@ def test_a_player_is_not_shown_which_letters_matched(backend):
     pegs = pictures.row(registry.get_game("mastermind"), None, Move("1134", "2 1"))
     assert [(cell.colour, cell.mark) for cell in pegs.cells] == [(colour, "plain") for colour in (1, 1, 3, 4)]
     assert [cell.mark for cell in pegs.reply] == ["hit", "hit", "near", "miss"]
+
+
+class Tossed(HigherOrLower):
+    has_chance = True
+
+
+class Unlisted(HigherOrLower):
+    def shared_lists(self, rules):
+        return Lists((), ())
+
+    def draw_secret(self, rules, draws):
+        return "234"
+
+
+@pytest.mark.parametrize("game", [Tossed(), Unlisted()], ids=["chance", "no lists"])
+def test_the_pages_do_without_counting(cup, game, monkeypatch):
+    monkeypatch.setitem(registry.BUILT_IN, "higher", game)
+    cup.set(game="higher")
+    number = finished(cup, [Outcome(Verdict.GAVE_UP, 20, (Move("099", "higher"),))])
+    replay = text(cup.web.get(f"/submissions/{number}/cases/final/0"))
+    assert "Reply: higher" in replay
+    assert not re.search("fit|counted|luck|good next move", replay)
+    assert "Play Higher or Lower" in text(cup.web.get("/play"))
+    hand = by_hand.deal(game, 1)
+    secret = hand.ending().secret
+    playing = text(cup.web.get(f"/play/higher?help=fit&hand={hand.state}"))
+    assert not re.search(f"fit|hint|{secret}", playing)
+    ended = text(cup.web.get(f"/play/higher?hand={hand.guess(secret).state}"))
+    assert (f"You found it: {secret}" in ended, "good bot" in ended) == (True, False)
+
+
+def test_the_adversary_is_chosen_on_the_page_and_stays_chosen(web):
+    assert 'href="/play/wordle?hard=true&amp;master=adversary"' in web.get("/play/wordle?hard=true").text
+    page = web.get("/play/wordle?master=adversary")
+    assert "Master: the adversary" in text(page)
+    assert 'action="/play/wordle?master=adversary&amp;hand=' in page.text
+    refused = web.get("/play/battleship?master=adversary")
+    assert (refused.status_code, "lists no secrets" in text(refused)) == (422, True)
+    assert "Start a case against" not in text(refused)
+
+
+def test_a_replay_against_the_adversary_names_no_drawn_secret_and_no_luck(cup, plug_in):
+    cup.set(game="higher", rules=Rules(options={"master": "adversary"}))
+    number = finished(cup, [Outcome(Verdict.GAVE_UP, 20, (Move("100", "higher"),))])
+    shown = text(cup.web.get(f"/submissions/{number}/cases/final/0"))
+    assert "The adversary drew no secret" in shown
+    assert not re.search("(?i)the secret was|luck", shown)
