@@ -88,7 +88,7 @@ def _title_and_text(
         return f"Lost: {wasted:,} of its {made:,} moves could have been better", ending
     if all_compared:
         return (
-            "The adversary won" if has_adversary else "Bad luck",
+            "The adversary held out" if has_adversary else "Bad luck",
             f"No move was clearly worse than the judge's own choice, but the replies told too little. {left}",
         )
     return verdict.label, ending
