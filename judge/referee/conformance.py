@@ -206,7 +206,8 @@ def _always_ends(game: Game) -> None:
     for case in _cases(game):
         if game.scene is Scene.GRID:
             _check_grid(game, case)
-        for strategy in (*_strategies(game, case), *(partial(_always, guess) for guess in _ODD_GUESSES)):
+        odd: list[Strategy] = [partial(_always, guess) for guess in _ODD_GUESSES]
+        for strategy in _strategies(game, case) + odd:
             _play(game, case, strategy)
     blind = [_play(game, case, _strategies(game, case)[0]) for case in _cases(game)]
     at_once = sum(hit and len(moves) == 1 for moves, hit in blind)

@@ -67,6 +67,9 @@ Settings = Annotated[
 
 
 SourceText = Annotated[StrictStr, Field(min_length=1, max_length=SOURCE_BYTES)]
+Starters = Annotated[
+    dict[Annotated[str, Field(max_length=MAX_SLUG)], SourceText], Field(max_length=MAX_KEYS), BeforeValidator(few_keys)
+]
 
 
 class GivenReference(RequestBody):
@@ -154,9 +157,7 @@ class NewContest(RequestBody):
         default=None, max_length=MAX_KEYS, description="Which of the game's are entered. Without it, all."
     )
     references: list[GivenReference] | None = Field(default=None, max_length=MAX_REFERENCES)
-    starters: Annotated[
-        dict[Annotated[str, Field(max_length=MAX_SLUG)], SourceText] | None, BeforeValidator(few_keys)
-    ] = Field(default=None, description="By language, a source in place of the game's starter.")
+    starters: Starters | None = Field(default=None, description="By language, a source in place of the game's starter.")
     limits: GivenLimits = Field(default_factory=GivenLimits)
     quotas: GivenQuotas = Field(default_factory=GivenQuotas)
 

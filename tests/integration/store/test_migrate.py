@@ -5,7 +5,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import inspect, select, text
+from sqlalchemy import JSON, inspect, select, text
 from sqlalchemy.exc import IntegrityError
 
 from judge.errors import BadInput
@@ -18,9 +18,16 @@ def user_columns(database):
     return {column["name"] for column in inspect(database.engine).get_columns("users")}
 
 
+def json_default_differs(context, found, column, stored, default, rendered):
+    """PostgreSQL cannot compare JSON values, so their text is compared. None leaves the others to Alembic."""
+    if not isinstance(found.type, JSON) or None in (stored, rendered):
+        return None
+    return stored.removesuffix("::json") != rendered
+
+
 def test_the_migrations_build_what_the_models_describe(database):
     with database.engine.connect() as connection:
-        context = MigrationContext.configure(connection, opts={"compare_server_default": True})
+        context = MigrationContext.configure(connection, opts={"compare_server_default": json_default_differs})
         assert compare_metadata(context, Base.metadata) == []
 
 

@@ -89,9 +89,15 @@ def test_a_new_contest_has_its_own_key_and_its_baselines(web, database, admin):
         "quotas": {"per_day": 100, "gap_seconds": 10, "gap_after": 10, "pending": 10}
         | {"upload_mib": 16, "unpacked_mib": 64, "files": 500},
         "final_worst_seconds": ANY,
+        "baselines": ["random", "fewest zeros", "minimax", "information"],
+        "references": [],
+        "board": "public",
+        "late_until": None,
+        "late_penalty_per_day": 0,
         "manager": True,
+        "staff": True,
     }
-    public = created.json() | {"manager": False}
+    public = created.json() | {"manager": False, "staff": False}
     assert web.get(created.headers["location"]).json() == public
     assert web.get("/api/v1/contests").json()["contests"][-1] == public
     play_all(database, [solved(5)])
@@ -209,7 +215,7 @@ def test_from_upload_to_rank(web, database, ada):
     assert web.get("/api/v1/contests/test/leaderboard").json()["rows"] == [
         totals
         | {"rank": 1, "name": "ada", "baseline": False, "rank_range": [1, 1], "language": "python"}
-        | {"organiser": False, "confirmed": False}
+        | {"organiser": False, "confirmed": False, "reference": False}
         | {"solved_share": 0.8, "worst": 20, "cpu_seconds": 0, "beats": [], "entrant": 1, "provisional_rank": None}
         | {"bytes": len(FIRST_FIT), "submission": done["id"], "submitted_at": done["submitted_at"]}
     ]

@@ -30,7 +30,8 @@ def run_example(web, headers, curl):
     options = dict(pairwise(words))
     url = next(word for word in words if word.startswith("$SITE")).removeprefix("$SITE")
     content = b"name\nGrace Hopper\n" if "roster" in url else FIRST_FIT
-    files = {options["-F"].partition("=")[0]: ("bot.py", content)} if "-F" in options else None
+    fields = [field.split("=") for option, field in pairwise(words) if option == "-F"]
+    files = {name: ("bot.py", content) if value.startswith("@") else (None, value) for name, value in fields} or None
     method = options.get("-X", "POST" if files or "--json" in options else "GET")
     return web.request(method, url, headers=headers, json=json.loads(options.get("--json", "null")), files=files)
 

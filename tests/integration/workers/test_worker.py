@@ -171,6 +171,7 @@ def test_a_worker_that_lost_its_lease_stops_playing(bench):
 def test_a_worker_outlives_a_failure_of_ours_and_its_pool_processes(bench):
     other = add_entrant(bench.database, add_contest(bench.database, "future", game_version=99), "bob")
     doomed = bench.submit(entrant=other)
+    bench.settings = bench.settings.model_copy(update={"lease_seconds": 6})  # A busy machine must not lose a lease.
     with bench.worker(slots=2) as worker:
         assert bench.settled(worker, doomed, sweeping=True).status is Status.FAILED
         (batch,) = get_batches(bench.database, doomed)

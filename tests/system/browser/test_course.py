@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from judge.store.models import Contest, Entrant, Member, Role, Submission, utc_now
 from tests.support.browsing import inspect
-from tests.support.commands import Person
+from tests.support.commands import Person, run
 from tests.support.rows import FIRST_FIT
 from tests.support.waiting import wait_for
 
@@ -112,6 +112,11 @@ def final_mark(page, mark):
     expect(page.get_by_role("heading", name=f"Your mark: {mark}")).to_be_visible()
 
 
+def ranks(campus, teacher):
+    rows = campus.api(teacher, "GET", f"{HOME}/leaderboard")["rows"]
+    return [(row["rank"], row["name"], row["score"], row["submission"]) for row in rows]
+
+
 def set_up(campus, teacher, assistant):
     desk = campus.visit("/organise/new", teacher, timezone_id="UTC")
     for section in ("For a class", "Scoring and the freeze"):
@@ -176,7 +181,7 @@ def test_a_course_from_its_class_list_to_its_gradebook(campus, tmp_path):
     ada.goto(f"{HOME}/leaderboard")
     expect(ada.get_by_role("rowheader", name="Anonymous")).to_have_count(2)
     inspect(ada)
-    ranks = campus.api(teacher, "GET", f"{HOME}/leaderboard")["rows"]
+    decided = ranks(campus, teacher)
 
     submit(cy, FIRST_FIT, 54)  # Two hours late.
     assert campus.api(teacher, "GET", HOME)["key"] is None
@@ -222,12 +227,14 @@ def test_a_course_from_its_class_list_to_its_gradebook(campus, tmp_path):
         desk.get_by_role("link", name="Download the gradebook").click()
     filled = GRADEBOOK.format(100, 12.5, 54, 100, "").encode()
     assert Path(download.value.path()).read_bytes() == filled
-    assert campus.api(teacher, "GET", f"{HOME}/leaderboard")["rows"] == ranks
+    assert ranks(campus, teacher) == decided
 
     command = Person(campus.url, assistant.token)
     (tmp_path / "grades.csv").write_bytes(GRADEBOOK.format(*[""] * 5).encode())
     into = "--into", tmp_path / "grades.csv", "--column", "Homework 1", "-o", tmp_path / "filled.csv"
     assert "with 4 marks" in command("contest", "export", "homework", "gradebook", *into)
     assert (tmp_path / "filled.csv").read_bytes() == filled
-    assert "54: as good as Pass, 2 h" in " ".join(command("contest", "marks", "homework").split())
-    assert "Verified" in command("verify", f"{campus.url}{HOME}")
+    marks = " ".join(command("contest", "marks", "homework", env={"COLUMNS": "200"}).split())
+    assert re.search(r"54: as good as Pass, [^,]+ late, less 10%", marks), marks
+    signed_in = {"TENGUESS_URL": campus.url, "TENGUESS_TOKEN": teacher.token}
+    assert "Verified" in (verified := run("verify", f"{campus.url}{HOME}", env=signed_in).output), verified

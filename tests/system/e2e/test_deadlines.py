@@ -281,4 +281,7 @@ def test_an_extension_that_was_sent_in_time_counts(day, whose):
         status, body = read_response(connection)
     assert status == 200, body
     assert day.judged()
-    assert not day.is_decided()
+    if whose == "everyone's":
+        assert not day.is_decided()
+    else:  # One entrant's extension does not hold up the others' results.
+        day.site.wait_for(day.is_decided)

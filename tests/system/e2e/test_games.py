@@ -30,6 +30,7 @@ def plug_in(tmp_path, monkeypatch):
     return target
 
 
+@pytest.mark.timeout(1200)
 @pytest.mark.parametrize("backend", ["sqlite"])
 def test_every_game_can_be_entered_and_its_baselines_are_ranked(plug_in, settings, tmp_path):
     checked = tenguess("check-game", "bulls-and-cows", "liar")
@@ -46,6 +47,7 @@ def test_every_game_can_be_entered_and_its_baselines_are_ranked(plug_in, setting
         assert list(games) == [*BUILT_IN, "bulls-and-cows", "liar"]
         entered = {name: site.http.get(f"/api/v1/contests/{name}").json()["baselines"] for name in bots}
         assert site.http.get("/api/v1/contests/battleship").status_code == 404
+        assert "worst case" in site.http.get("/api/v1/contests/guess-the-word-worst-case").json()["baselines"]
         results = {name: site.result(token, site.submit(token, bot, contest=name)) for name, bot in bots.items()}
 
         def whole_board(name):

@@ -65,6 +65,7 @@ def test_a_freeze_hides_uploads_pins_newcomers_and_the_final_until_it_is_lifted(
     assert [url for url in shown if unpacked(story.ask("organiser", "GET", url).body) == frozen[url]] == []
     counted = {row["submission"] for row in story.do("nobody", "GET", f"{CONTEST}/leaderboard")["rows"]}
     assert {name for name, number in story.submissions.items() if number in counted} == {
+        "reference",
         "first",
         "rival",
         "waiting",

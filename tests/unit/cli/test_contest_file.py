@@ -63,7 +63,10 @@ def test_the_example_reads_back_with_every_choice_switched_on(read, tmp_path):
     assert timedelta(weeks=3) < read(text).ends_at - datetime.now(UTC) < timedelta(weeks=5)
     (tmp_path / "statement.md").write_text("Play.")
     (tmp_path / "words.txt").write_text("crane")
-    contest = read(re.sub(r"(?m)^# (?=\w+ = )", "", text))
+    for name in ("pass.py", "starter.py"):
+        (tmp_path / name).write_text("def findSecretWord(words, master): ...")
+    contest = read(re.sub(r"(?m)^# (?=\w+ = |\[)", "", text))
+    assert ([each.name for each in contest.references], list(contest.starters)) == (["Pass"], ["python"])
     assert (contest.slug, contest.game, contest.statement) == ("spring-cup", "hangman", "Play.")
 
 

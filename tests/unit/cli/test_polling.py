@@ -9,7 +9,8 @@ from judge.cli.remote import polling
 
 def submission(done=True, rank=None):
     progress = SimpleNamespace(place=None, no_worker=False, played=0, total=1)
-    return SimpleNamespace(id=1, contest="cup", status="", progress=progress, done=done, counted=done, rank=rank)
+    facts = {"id": 1, "contest": "cup", "status": "", "late": False}
+    return SimpleNamespace(**facts, progress=progress, done=done, counted=done, rank=rank)
 
 
 @pytest.mark.parametrize(("frozen", "rank"), [(False, 7), (True, None)])

@@ -42,7 +42,7 @@ def test_disguised_copies_are_similar_and_another_bot_is_not(language):
 
 @pytest.mark.parametrize("game", all_games(), ids=lambda game: game.name)
 def test_every_baseline_has_enough_beside_the_starter_for_its_copies_to_be_found(game):
-    contest, draw = Contest(game=game.name), random.Random(0)
+    contest, draw = Contest(game=game.name, starters={}), random.Random(0)
     starter = texts.starter_fragments(texts.starters_of(contest))
     sources = [text for code in texts.built_in_baselines(contest).values() for text in code.files.values()]
     entries = [np.setdiff1d(winnowed(text), starter) for text in sources]
