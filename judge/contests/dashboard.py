@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import InstrumentedAttribute, Session, contains_eager, joinedload
 
 from judge.contests import access
-from judge.contests.grading.similarity import flags
+from judge.contests.grading.similarity.flags import flags
 from judge.contests.judging import rejudges
 from judge.contests.judging.backlog import select_unplayed
 from judge.contests.leaderboard.selection import View, finals
@@ -35,9 +35,9 @@ class Alerts:
     final_played: bool
 
 
-def contests_run_by(session: Session, user: User) -> list[Contest]:
+def contests_run_by(session: Session, user: User, *, archived: bool) -> list[Contest]:
     """Newest first."""
-    shown = reversed(access.visible_contests(session, user))
+    shown = reversed(access.visible_contests(session, user, archived=archived))
     return [contest for contest in shown if access.runs(user, contest)]
 
 

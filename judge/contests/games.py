@@ -5,9 +5,11 @@ from dataclasses import asdict
 from judge.errors import BadInput
 from judge.games import Game, all_games, get_game
 from judge.games.settings import as_file, options_of, public_lists
+from judge.games.starters import starter
 from judge.schemas.games import GameInfo, SettingInfo
 from judge.schemas.refusals import Conflict, NotFound
 from judge.store.models import Contest
+from submissions.languages import Language
 
 
 def describe_games() -> list[GameInfo]:
@@ -41,10 +43,26 @@ def require_game(contest: Contest) -> Game:
     raise Conflict("game_missing", message)
 
 
+def baseline_names(contest: Contest) -> list[str]:
+    """Of the game's own baselines that are entered."""
+    if contest.baselines is not None:
+        return contest.baselines
+    game = installed_game(contest)
+    return [baseline.name for baseline in game.baselines if not baseline.for_adversary] if game else []
+
+
+def starter_text(contest: Contest, game: Game, language: Language, *, sees_task: bool) -> str:
+    """The organiser's own starter is a part of the task, and so hidden until the start."""
+    own = contest.starters.get(language.id) if sees_task else None
+    return own or starter(game, language).read_text(encoding="utf-8")
+
+
 def list_file(contest: Contest, name: str) -> bytes:
     """Every bot is sent these lists, so they are public."""
-    lists = public_lists(require_game(contest), contest.rules)
+    game = require_game(contest)
+    lists = public_lists(game, contest.rules)
     if name not in lists:
-        has = f"It has: {', '.join(lists)}." if lists else "Each of its cases has a list of its own."
+        none = "Each of its cases has a list of its own." if game.lists_secrets else "Its secrets are in no list."
+        has = f"It has: {', '.join(lists)}." if lists else none
         raise NotFound("unknown_list", f"{contest.title} has no list called {name[:40]!r}. {has}")
     return as_file(lists[name])

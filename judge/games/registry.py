@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from judge.errors import BadInput
 from judge.games.base import Game
+from judge.games.builtin.battleship import Battleship
 from judge.games.builtin.guess_the_word import GuessTheWord
 from judge.games.builtin.hangman import Hangman
 from judge.games.builtin.mastermind import Mastermind
@@ -14,7 +15,9 @@ from judge.games.builtin.wordle import Wordle
 from submissions.intake import read_source
 
 ENTRY_POINT_GROUP = "tenguess.games"
-BUILT_IN: dict[str, Game] = {game.name: game for game in (GuessTheWord(), Hangman(), Wordle(), Mastermind())}
+BUILT_IN: dict[str, Game] = {
+    game.name: game for game in (GuessTheWord(), Hangman(), Wordle(), Mastermind(), Battleship())
+}
 
 _NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
 _LONGEST_NAME = 64
@@ -70,6 +73,8 @@ def _checked(game: object, name: str) -> Game:
             raise TypeError(f"it needs the attribute {attribute}, of type {kind.__name__}")
     if getattr(game, "reply_type", None) not in (int, str):
         raise TypeError("its reply_type must be int or str")
+    if game.lists_secrets and type(game).shared_lists is Game.shared_lists:
+        raise TypeError("it needs the method shared_lists or draw_secret")
     # These two become the slug and the title of its first contest.
     if game.name != name or not _NAME.fullmatch(name) or len(name) > _LONGEST_NAME:
         raise ValueError("its name must be that of its entry point, in lower-case letters, digits and hyphens")

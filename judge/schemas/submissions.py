@@ -45,6 +45,7 @@ class CaseResult(BaseModel):
 class CaseList(BaseModel):
     set: CaseSet
     round: int = Field(default=1, description="The round that provisional cases are from.")
+    game: str = Field(default="", description="The name of the contest's game.")
     total: int
     cases: list[CaseResult]
 
@@ -66,6 +67,7 @@ class SubmissionBrief(BaseModel):
     style: str
     bytes: int = Field(description="The size of the source, or of all its files with their paths.")
     submitted_at: datetime
+    late: bool = Field(default=False, description="Whether it came too late for the board. It can still earn a mark.")
     status: Status
     message: str = Field(description="Why the submission was rejected or failed; otherwise empty.")
     summary: Summary | None = Field(

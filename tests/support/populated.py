@@ -19,9 +19,11 @@ from zipfile import ZipFile
 from fastapi.testclient import TestClient
 from sqlalchemy import select
 
+from judge.accounts import identities, links
 from judge.accounts.tokens import start_session
 from judge.accounts.users import add_user, find_user
 from judge.contests.access import find_contest
+from judge.contests.grading.similarity.comparison import Comparer
 from judge.contests.leaderboard.snapshot import store_snapshots
 from judge.contests.submissions.drafts import save_draft
 from judge.games import CaseSet, get_game, make_cases
@@ -35,7 +37,19 @@ from judge.settings import Settings
 from judge.store.backups.dump import back_up
 from judge.store.database import Database
 from judge.store.migrate import migrate, revisions
-from judge.store.models import Evaluation, Role, SavedDraft, SentForm, SiteProcess, Token, TokenKind, utc_now
+from judge.store.models import (
+    Entrant,
+    Evaluation,
+    Member,
+    Role,
+    SavedDraft,
+    SentForm,
+    SiteProcess,
+    Token,
+    TokenKind,
+    utc_now,
+)
+from judge.store.models.accounts import SentInvitation
 from judge.web import create_app
 from judge.web.backend import Backend
 from tests.support import demo
@@ -115,8 +129,22 @@ def fill(cup):
     cup.play()
     cup.set(freeze_at=utc_now())  # So that it stays in its changeover.
 
+    fill_course(cup)
+    cup.open("deleted")
+    cup.do("POST", "/delete", confirm="deleted")
+    cup.open("archived", statement="[Notes](notes.txt)")
+    cup.do("POST", "/attachments", files={"file": ("notes.txt", b"Notes")})
+    cup.do("POST", "/archive")
+
     cup.open("judging", languages=["python"])
     cup.judged("ada")
+    cup.judged("bob", source=get_game("guess-the-word").baselines[-1].read() + b"mine = 1\n")
+    cup.judged("cy", source=get_game("guess-the-word").baselines[-2].read() + b"mine = 1\n")
+    with cup.database.write() as session:  # So that one copy is of a baseline that is not entered.
+        contest = find_contest(session, "judging")
+        last = select(Entrant).filter_by(contest=contest, baseline=get_game(contest.game).baselines[-1].name)
+        session.scalars(last).one().removed_at = utc_now()
+    Comparer(cup.database).compare(contest.id)
 
     cup.open("open", access="invitation", team_size=2)
     cup.set(ends_at=FAR)
@@ -146,6 +174,24 @@ def fill(cup):
     leave_unfinished(cup)
 
 
+def fill_course(cup):
+    """Final, then extended after its key was public, so that late work is marked on the late key."""
+    reference = {"name": "Pass", "filename": "pass.py", "source": bot(5).decode(), "mark": 60}
+    cup.open("course", baselines=["random"], references=[reference], starters={"python": "# Begin."}, board="members")
+    cup.do("POST", "/roster", "olga", files={"file": ("class.csv", b"username,name,section\nlee,Lee Late,A\n")})
+    cup.do("PUT", "/staff/ada")
+    cup.judged("bob")
+    cup.close()
+    cup.set(late_until=utc_now(), late_penalty_per_day=0.1)
+    cup.settle()
+    cup.do("PUT", "/members/bob/mark", "ada", mark=55.5, reason="An oral exam.")
+    cup.do("PUT", "/sections/deadline", "ada", section="A", ends_at=FAR.isoformat())
+    cup.do("PUT", f"/entrants/{cup.entrant('bob')}/deadline", ends_at=FAR.isoformat())
+    cup.do("PUT", "/entry/pin", "bob", submission=cup.judged("bob"))
+    cup.do("PUT", f"/entrants/{cup.entrant('bob')}/deadline", ends_at=utc_now().isoformat())
+    cup.settle()
+
+
 def leave_unfinished(cup):
     """Submissions that were not judged, work in each stage of the queue, and workers in each state."""
     cup.do("POST", f"//submissions/{cup.submit('bob')}/cancel", "bob")
@@ -168,6 +214,12 @@ def leave_unfinished(cup):
         add_user(session, "pat", password=demo.PASSWORD)
         start_session(session, ada)
         session.add(Token(kind=TokenKind.SETUP, digest=bytes(32)))
+        ada.email = "ada@x.example"
+        for kind in links.LIFE:
+            links.new_link(session, "", kind, ada, ada.email)
+        identities.link(session, ada, identities.Profile("X", "https://x.example", "1", "", ada.email, "1815"))
+        zoe = session.scalar(select(Member.id).where(Member.email != ""))
+        session.add(SentInvitation(member_id=zoe, address="z@x.example", sent_at=utc_now()))
         session.add(SiteProcess(name="gone", handled_until=utc_now(), missing_since=utc_now()))
         session.add(SentForm(digest=bytes(32), response=b"encrypted", expires_at=FAR))
         draft = SavedDraft(key="tab", language="python", filename="", source=bot(5), edited_at=utc_now())

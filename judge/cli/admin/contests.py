@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from judge.cli.admin.attachments import upload_attachments
+from judge.cli.admin.courses import export_gradebook, warn_if_reopened
 from judge.cli.admin.views import show_log
 from judge.cli.local.options import DEFAULT_GAME, AsJson, GameName
 from judge.cli.output import exit_on_error
 from judge.cli.remote import contest_views as views
 from judge.cli.remote.files import new_file
-from judge.cli.remote.parameters import DEFAULT_LAST, InRound, Last, Live, Message, Slug, message_text
+from judge.cli.remote.parameters import DEFAULT_LAST, InRound, Last, Live, Message, Section, Slug, message_text
 from judge.cli.remote.site_command import Call, newest, site_command
 from judge.cli.terminal import say
 from judge.errors import BadInput
@@ -54,10 +56,14 @@ def init(
 def save(
     call: Call, path: Annotated[Path, typer.Argument(metavar="FILE", readable=False, help="The contest's TOML file.")]
 ) -> None:
-    """Create a contest from its file, or make the one with that slug what the file says."""
-    from judge.cli.admin.contest_file import read_contest_file
+    """Create a contest from its file, or make the one with that slug what the file says.
 
-    wanted = read_contest_file(path)
+    Exits 1 if a reference does not play.
+    """
+    from judge.cli.admin.contest_file import read_with_attachments
+    from judge.cli.remote.polling import wait_for_references
+
+    wanted, files = read_with_attachments(path)
     organiser = call.client.organise(wanted.slug)
     try:
         before = organiser.spec()
@@ -65,19 +71,29 @@ def save(
         if error.code != "unknown_contest":
             raise
         created, contest, changed = True, call.client.create_contest(wanted), []
+        upload_attachments(call, wanted.slug, files)
         heading = f"Created {contest.slug}. Publish both hashes: they show that cases and rules were fixed beforehand."
     else:
+        earlier = call.client.contest(wanted.slug)
         created, contest = False, organiser.save(wanted)
+        warn_if_reopened(earlier, contest)
         changed = [field for field, value in organiser.spec() if value != getattr(before, field)]
+        changed += ["attachments"] * bool(upload_attachments(call, wanted.slug, files))
         heading = f"Saved {contest.slug}. Changed: {', '.join(changed)}." if changed else "Nothing changed."
         heading += " Access, times and rules that the file leaves out stay as they are."
-    code = _code(call, contest)
+    plays = True
+    if contest.references:
+        plays = wait_for_references(call.client, contest.slug)
+        contest = call.client.contest(contest.slug)
+    code = invitation_code(call, contest)
 
     def show() -> None:
         say(heading, "green")
         views.show_contest(contest, call.client.url, code)
 
     call.output({**dict(contest), "created": created, "changed": changed, "invitation": code}, show)
+    if not plays:
+        raise typer.Exit(1)
 
 
 @site_command(app, anonymous=True)
@@ -96,22 +112,24 @@ def show(
     found = call.client.contest(contest)
 
     def show() -> None:
-        views.show_contest(found, call.client.url, _code(call, found))
+        views.show_contest(found, call.client.url, invitation_code(call, found))
         if found.statement:
             say(f"\n{found.statement.rstrip()}")
 
     call.output(found, show)
 
 
-def _code(call: Call, contest: "ContestInfo") -> str | None:
+def invitation_code(call: Call, contest: "ContestInfo") -> str | None:
     may_see = contest.manager and contest.access == "invitation"
     return call.client.organise(contest.slug).invitation().code if may_see else None
 
 
 @site_command(app, "list", anonymous=True)
-def list_contests(call: Call) -> None:
+def list_contests(
+    call: Call, archived: Annotated[bool, typer.Option("--archived", help="The archived ones instead.")] = False
+) -> None:
     """List the contests that you may see."""
-    found = call.client.contests()
+    found = call.client.contests(archived=archived)
     call.output(found, lambda: views.show_contests(found.contests))
 
 
@@ -183,8 +201,10 @@ def export(
     call: Call,
     contest: Slug,
     kind: Annotated[
-        Literal["csv", "json", "sources", "archive"],
-        typer.Argument(metavar="KIND", help="csv or json (the standings), sources, or archive (for `verify`)."),
+        Literal["csv", "json", "gradebook", "sources", "archive"],
+        typer.Argument(
+            metavar="KIND", help="csv or json (the standings), gradebook, sources, or archive (for `verify`)."
+        ),
     ],
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", readable=False, help="Where to write it.")
@@ -192,22 +212,36 @@ def export(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
     live: Live = False,
     number: InRound = None,
+    section: Section = None,
+    into: Annotated[
+        Path | None, typer.Option(metavar="FILE", readable=False, help="The gradebook that Canvas or Moodle exported.")
+    ] = None,
+    column: Annotated[str | None, typer.Option(metavar="NAME", help="The gradebook's column to fill.")] = None,
 ) -> None:
-    """Save the standings for grading, every source, or the archive of a finished contest or round."""
+    """Save the standings, a filled gradebook, every source, or the archive of a finished contest or round."""
     from judge.archive.layout import LARGEST_ARCHIVE
 
+    if section and kind in ("gradebook", "archive"):
+        raise BadInput("bad_usage", "--section is for csv, json and sources.")
+    if kind == "gradebook" and into and column and not number:
+        export_gradebook(call, contest, into, column, output or Path(f"{contest}-gradebook.csv"), overwrite=overwrite)
+        return
+    if kind == "gradebook" or into or column:
+        raise BadInput("bad_usage", f"Write: tenguess contest export {contest} gradebook --into FILE --column NAME")
     found = call.client.contest(contest)
     if number and kind != "archive":
         raise BadInput(
             "bad_usage",
             f"--round is for an archive. For its standings: tenguess leaderboard {contest} --round {number}",
         )
-    if kind == "archive" and found.state != "final":
+    if kind == "archive" and not found.key:
         number = number or found.round - 1 or None
     frozen = found.frozen and not live and not number
     path = output or Path(f"{contest}-{'frozen-' * frozen}{f'round-{number}-' * bool(number)}{EXPORTS[kind]}")
     with new_file(path, overwrite=overwrite) as file:
-        call.client.organise(contest).export(EXPORTS[kind], file, LARGEST_ARCHIVE, live=live, round=number)
+        call.client.organise(contest).export(
+            EXPORTS[kind], file, LARGEST_ARCHIVE, live=live, round=number, section=section
+        )
         size = file.tell()
     note = " The board is frozen, so later submissions are left out. --live includes them." * frozen
     if kind in ("csv", "json") and found.state != "final":

@@ -7,23 +7,25 @@ from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from datetime import datetime
 from itertools import chain, count
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from judge.accounts.codes import new_code
-from judge.contests.state import start_period
+from judge.contests.config.baselines import set_bots
+from judge.contests.state import in_utc, start_period
 from judge.errors import BadInput
 from judge.games import KEY_BYTES, Game, Limits, Rules, Sizes, get_game
 from judge.games.analysis.solvability import warn_if_unsolvable
-from judge.games.cases import with_provisional
+from judge.games.cases import ALIKE_NOTE, MOST_ALIKE_CASES, are_alike, with_provisional
 from judge.games.luck.model import why_unadjusted
 from judge.games.rules import MIB
-from judge.games.settings import GivenList, configure
+from judge.games.settings import GivenList, configure, public_lists, require_takes_list, why_not_every_secret
 from judge.schemas.contests import LimitsInfo
-from judge.schemas.specs import GivenLimits, GivenQuotas, ListFile, NewContest
-from judge.store.models import Contest, Quotas, Scoring, TieBreak, utc_now
+from judge.schemas.specs import GivenLimits, GivenQuotas, GivenReference, ListFile, NewContest
+from judge.store.models import Board, Contest, Quotas, Scoring, TieBreak, utc_now
 from submissions.errors import ExplainedError
 from submissions.languages import get_language
 
@@ -36,8 +38,14 @@ def draft_contest(wanted: NewContest) -> Contest:
         game = get_game(wanted.game)
     with _errors_in_field("languages"):
         languages = wanted.languages and sorted({get_language(name).id for name in wanted.languages})
+    _check_late_window(wanted.ends_at, wanted.late_until)
+    if wanted.open_sources and wanted.board == "own_row":
+        raise _bad("open_sources", "sources cannot open while the leaderboard shows each member only their own row")
     rules, notes = _rules(game, wanted)
     unadjusted = why_unadjusted(game, rules) if wanted.scoring == "luck_adjusted" else None
+    asked = wanted.practice_games, wanted.provisional_games, wanted.final_games
+    cut = ALIKE_NOTE if are_alike(game, rules) and any((each or 0) > MOST_ALIKE_CASES for each in asked) else None
+    warnings = warn_if_unsolvable(game, rules.honest), cut, None if rules.has_adversary else unadjusted
     contest = Contest(
         slug=wanted.slug,
         title=wanted.title,
@@ -52,7 +60,7 @@ def draft_contest(wanted: NewContest) -> Contest:
         every_secret=wanted.every_secret,
         luck_adjusted=wanted.scoring == "luck_adjusted" and not unadjusted,
         tie_break=TieBreak(wanted.tie_break),
-        warnings=[*notes, *filter(None, [warn_if_unsolvable(game, rules), unadjusted])],
+        warnings=[*notes, *filter(None, warnings)],
         languages=languages,
         quotas=_quotas(wanted.quotas),
         invitation=new_code() if wanted.access == "invitation" else None,
@@ -61,11 +69,22 @@ def draft_contest(wanted: NewContest) -> Contest:
         starts_at=wanted.starts_at,
         ends_at=wanted.ends_at,
         freeze_at=wanted.freeze_at,
+        late_until=wanted.late_until,
+        late_penalty_per_day=wanted.late_penalty_per_day or 0.0,
+        board=Board(wanted.board),
         round=1,
         round_hours=wanted.round_hours,
     )
+    set_bots(contest, wanted)
     start_period(contest, utc_now())
     return contest
+
+
+def _check_late_window(ends_at: datetime | None, late_until: datetime | None) -> None:
+    if late_until and ends_at is None:
+        raise _bad("late_until", "a late window needs a deadline")
+    if late_until and ends_at and late_until <= ends_at:
+        raise _bad("late_until", f"it must be later than the deadline, {in_utc(ends_at)}")
 
 
 def suggest_slug(session: Session, title: str, fallback: str) -> str:
@@ -92,8 +111,7 @@ def _rules(game: Game, wanted: NewContest) -> tuple[Rules, tuple[str, ...]]:
     given = {"words": wanted.words, "guesses": wanted.guesses}
     lists = {kind: _given_list(kind, words) for kind, words in given.items() if words is not None}
     for kind in lists:
-        if kind not in game.own_lists:
-            raise BadInput("bad_setting", f"{game.title} takes no list of {kind}.", kind)
+        require_takes_list(game, kind)
     try:
         return configure(game, wanted.given_settings, lists)
     except BadInput as error:
@@ -123,14 +141,17 @@ def _sizes(game: Game, rules: Rules, wanted: NewContest) -> Sizes:
     sizes = replace(game.sizes, practice=wanted.practice_games or game.sizes.practice)
     if not wanted.every_secret:
         provisional, final = wanted.provisional_games or sizes.provisional, wanted.final_games or sizes.final
+        if are_alike(game, rules):
+            provisional, final = min(provisional, MOST_ALIKE_CASES), min(final, MOST_ALIKE_CASES)
+            sizes = replace(sizes, practice=min(sizes.practice, MOST_ALIKE_CASES))
         return replace(with_provisional(sizes, provisional), final=final)
-    lists = game.shared_lists(rules)
-    if lists is None:
-        raise _bad("every_secret", f"it needs `words`, because each case of {game.title} has a list of its own")
+    if why := why_not_every_secret(game, rules, "`words`"):
+        raise _bad("every_secret", f"it {why}")
+    size = len(public_lists(game, rules)["words"])
     for field, cases in (("provisional_games", wanted.provisional_games), ("final_games", wanted.final_games)):
-        if cases not in (None, len(lists.words)):
-            raise _bad(field, f"leave it out, since every_secret makes it {len(lists.words):,}")
-    return replace(with_provisional(sizes, len(lists.words)), final=len(lists.words))
+        if cases not in (None, size):
+            raise _bad(field, f"leave it out, since every_secret makes it {size:,}")
+    return replace(with_provisional(sizes, size), final=size)
 
 
 def _quotas(wanted: GivenQuotas) -> Quotas:
@@ -153,6 +174,12 @@ def spec_of(contest: Contest) -> NewContest:
         starts_at=contest.starts_at,
         ends_at=contest.ends_at,
         freeze_at=contest.freeze_at,
+        late_until=contest.late_until,
+        late_penalty_per_day=contest.late_penalty_per_day,
+        board=contest.board.value,
+        baselines=contest.baselines,
+        references=[GivenReference.model_construct(**asdict(each)) for each in contest.references],
+        starters=contest.starters,
         round_hours=contest.round_hours,
         access="invitation" if contest.invitation else "public",
         team_size=contest.team_size,

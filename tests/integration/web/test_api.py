@@ -15,6 +15,7 @@ from judge.store.models import Submission
 from judge.web import create_app
 from judge.web.middleware.http import MAX_BODY_BYTES, MAX_LARGE_BODY_BYTES
 from tests.support import ROOT
+from tests.support.bots import BASELINES
 from tests.support.playing import play_all, play_batch, reject_next, solved
 from tests.support.rows import FIRST_FIT, KEY, add_entrant, add_submission, get_submission
 
@@ -66,6 +67,7 @@ def test_a_new_contest_has_its_own_key_and_its_baselines(web, database, admin):
         "statement": "",
         "freeze_at": None,
         "frozen": False,
+        "archived": False,
         "round": 1,
         "round_hours": 24,
         "round_ends_at": None,
@@ -87,15 +89,21 @@ def test_a_new_contest_has_its_own_key_and_its_baselines(web, database, admin):
         "quotas": {"per_day": 100, "gap_seconds": 10, "gap_after": 10, "pending": 10}
         | {"upload_mib": 16, "unpacked_mib": 64, "files": 500},
         "final_worst_seconds": ANY,
+        "baselines": ["random", "fewest zeros", "minimax", "information"],
+        "references": [],
+        "board": "public",
+        "late_until": None,
+        "late_penalty_per_day": 0,
         "manager": True,
+        "staff": True,
     }
-    public = created.json() | {"manager": False}
+    public = created.json() | {"manager": False, "staff": False}
     assert web.get(created.headers["location"]).json() == public
     assert web.get("/api/v1/contests").json()["contests"][-1] == public
     play_all(database, [solved(5)])
     rows = web.get("/api/v1/contests/spring/leaderboard").json()["rows"]
     assert [(row["name"], row["rank"], row["games"]) for row in rows] == [
-        (baseline.name, None, 30) for baseline in get_game("guess-the-word").baselines
+        (baseline.name, None, 30) for baseline in BASELINES
     ]
     assert create(web, admin, slug="autumn").json()["key_sha256"] != created.json()["key_sha256"]
     assert refusal(create(web, admin)) == (409, "slug_taken")
@@ -207,7 +215,7 @@ def test_from_upload_to_rank(web, database, ada):
     assert web.get("/api/v1/contests/test/leaderboard").json()["rows"] == [
         totals
         | {"rank": 1, "name": "ada", "baseline": False, "rank_range": [1, 1], "language": "python"}
-        | {"organiser": False, "confirmed": False}
+        | {"organiser": False, "confirmed": False, "reference": False}
         | {"solved_share": 0.8, "worst": 20, "cpu_seconds": 0, "beats": [], "entrant": 1, "provisional_rank": None}
         | {"bytes": len(FIRST_FIT), "submission": done["id"], "submitted_at": done["submitted_at"]}
     ]

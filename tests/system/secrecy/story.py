@@ -33,6 +33,8 @@ SPEC = {
     "starts_at": START.isoformat(),
     "freeze_at": FREEZE.isoformat(),
     "ends_at": END.isoformat(),
+    "baselines": ["random"],
+    "starters": {"python": "# The canary starter."},
     "team_size": 2,
     "open_sources": True,
     "practice_games": 2,
@@ -40,6 +42,7 @@ SPEC = {
     "final_games": 2,
     "settings": {"list_size": 4, "word_length": 10},  # So long that no word turns up by chance.
 }
+ATTACHMENT = "attached-canary.txt", "The canary attachment."
 PUPILS = "owner", "teammate", "rival"
 ROSTER = f"username,name,id,display name,team,section,email\n{IDLE},Idle,0,Idle,\n" + "".join(
     f"login.{role},Roster {role},number-{role},{'Nickname' * (role == 'owner')},{'Larks' * (role != 'rival')},"
@@ -82,12 +85,19 @@ class Story:
         self.sign_in("organiser", Role.ORGANISER)
         self.sign_in("stranger", Role.ORGANISER)
         self.sign_in("outsider", Role.ENTRANT)
-        self.do("organiser", "POST", "/api/v1/contests", json=SPEC)
+        self.sign_in("assistant", Role.ENTRANT)
+        reference = {"name": "Own", "filename": "file-of-reference.py", "source": tattler("reference"), "mark": 50}
+        self.do("organiser", "POST", "/api/v1/contests", json=SPEC | {"references": [reference]})
+        self.do("organiser", "PUT", f"{CONTEST}/staff/login.assistant")
+        self.do("organiser", "POST", f"{CONTEST}/attachments", file=ATTACHMENT)
         self.do("organiser", "POST", f"{CONTEST}/roster", file=("class.csv", ROSTER))
         with self.database.write() as session:  # With the password from its slip, it could not be given a role.
             find_user(session, IDLE).password_hash = None
         for role in PUPILS:
             self.sign_in(role)
+        self.do(
+            "assistant", "PUT", f"{CONTEST}/members/login.rival/mark", json={"mark": 1, "reason": "A private reason."}
+        )
         entry = self.do("owner", "GET", f"{CONTEST}/entry")
         self.entrant, self.team_code = entry["entrant"], entry["team_code"]
         self.question = self.do("owner", "POST", f"{CONTEST}/questions", json={"text": "A private question?"})["id"]
@@ -95,6 +105,7 @@ class Story:
         with self.database.read() as session:
             shipped = select(Submission.id).join(Entrant).where(Entrant.baseline.is_not(None))
             self.submissions["baseline"] = session.scalar(shipped.order_by(Submission.id))
+            self.submissions["reference"] = session.scalar(shipped.where(Entrant.is_reference))
 
     def sign_in(self, role, new=None):
         name = f"login.{role}"
@@ -128,8 +139,10 @@ class Story:
             "entrants": [self.entrant],
             "questions": [self.question],
             "members": [IDLE],
+            "staff": [IDLE],
             "users": [IDLE],
             "rounds": [1],
+            "attachments": [ATTACHMENT[0]],
             "lists": ["words"],
             "play": ["hangman"],
             "cases": ["practice", "provisional", "final"],
@@ -137,6 +150,10 @@ class Story:
             "tokens": [1],  # The admin's.
             "join": ["wrong"],
             "setup": ["spent"],
+            "link": ["spent"],
+            "email": ["spent"],
+            "with": ["campus"],
+            "identities": [1],
             "static": ["site.css"],
         }[segment]
 

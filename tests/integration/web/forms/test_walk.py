@@ -10,14 +10,16 @@ from sqlalchemy import select, update
 from judge.accounts.setup import setup_token
 from judge.accounts.users import find_user, new_password_hash
 from judge.store.models import Base, Role, User, utc_now
-from tests.support.cup import soon
+from tests.support.cup import bot, soon
 from tests.support.forms import alert, be, form_of
 from tests.support.routes import pages_of
 
 PASSWORD = "correct horse"
 HOME, DESK = "/contests/test", "/contests/test/organise"
 ENTRANT = f"{DESK}/entrants/1"
-ROSTER = {"file": ("class.csv", b"name,id\nGrace Hopper,7\n")}
+ROSTER = {"file": ("class.csv", b"name,id,section\nGrace Hopper,7,A\n")}
+REFERENCES, BOT = f"{DESK}/references", {"file": ("bot.py", bot(5))}
+NEXT_TERM = f"{DESK}/next-term"
 
 
 def clock(days):
@@ -80,6 +82,18 @@ def with_class(cup):
     cup.do("POST", "/roster", files=ROSTER)
 
 
+def with_staff(cup):
+    cup.do("PUT", "/staff/ada")
+
+
+def with_reference(cup):
+    cup.edit(references=[{"name": "Pass", "filename": "pass.py", "source": bot(5).decode()}])
+
+
+def attached(cup):
+    cup.do("POST", "/attachments", files=ROSTER)
+
+
 def queued(cup):
     return {"id": cup.submit("ada")}
 
@@ -119,6 +133,9 @@ FORMS = {
         "root", "/organise/users", "/organise/users/ada/role", {"role": "admin"}, {"role": "organiser"}
     ),
     "/organise/users/{name}/reset-password": Use("root", "/organise/users", "/organise/users/ada/reset-password"),
+    "/organise/users/{name}/delete": Use(
+        "root", "/organise/users/ada/delete", "/organise/users/ada/delete", {"confirm": "ada"}
+    ),
     "/organise/new": Use("root", "/organise/new", "/organise/new", {"title": "Cup"}, confirm="step"),
     **{
         f"/contests/{{slug}}/organise{path}": use
@@ -139,6 +156,24 @@ FORMS = {
             "/entrants/{id}/disqualify": Use(
                 "root", ENTRANT, f"{ENTRANT}/disqualify", {"reason": "One"}, {"reason": "Other"}
             ),
+            "/entrants/{id}/mark": Use(
+                "root", ENTRANT, f"{ENTRANT}/mark", {"mark": "7,5", "reason": "One"}, {"mark": "8", "reason": "Other"}
+            ),
+            "/entrants/section": Use(
+                "root",
+                f"{DESK}/entrants",
+                f"{DESK}/entrants/section",
+                {"section": "A", "ends_at": clock(3)},
+                before=with_class,
+            ),
+            "/staff": Use("root", f"{DESK}/staff", f"{DESK}/staff", {"username": "ada"}),
+            "/staff/remove": Use("root", f"{DESK}/staff", f"{DESK}/staff/remove", before=with_staff),
+            "/references": Use("root", REFERENCES, REFERENCES, {"name": "Pass", "mark": "60"}, files=BOT),
+            "/references/remove": Use("root", REFERENCES, f"{REFERENCES}/remove", {}, {}, with_reference),
+            "/references/baselines": Use(
+                "root", REFERENCES, f"{REFERENCES}/baselines", {"baseline": "random"}, {"baseline": "minimax"}
+            ),
+            "/references/starters": Use("root", REFERENCES, f"{REFERENCES}/starters", files=BOT),
             "/entrants/{id}/restore": Use("root", ENTRANT, f"{ENTRANT}/restore", {}, {}, disqualified),
             "/entrants/{id}/move": Use("root", ENTRANT, f"{ENTRANT}/move", {"team": "Owls"}),
             "/entrants/{id}/password": Use("root", ENTRANT, f"{ENTRANT}/password"),
@@ -150,6 +185,14 @@ FORMS = {
             "/rejudge": Use("root", f"{DESK}/rejudge", f"{DESK}/rejudge", {"reason": "Why."}, before=judged),
             "/rejudge/apply": Use("root", f"{DESK}/rejudge", f"{DESK}/rejudge/apply", before=rejudged),
             "/rejudge/drop": Use("root", f"{DESK}/rejudge", f"{DESK}/rejudge/drop", before=rejudged),
+            "/attachments": Use("root", f"{DESK}/attachments", f"{DESK}/attachments", files=ROSTER),
+            "/attachments/remove": Use("root", f"{DESK}/attachments", f"{DESK}/attachments/remove", before=attached),
+            "/clone": Use("root", NEXT_TERM, f"{DESK}/clone", {"starts_at": clock(2)}),
+            "/archive": Use("root", NEXT_TERM, f"{DESK}/archive", before=lambda cup: cup.set(ends_at=None)),
+            "/unarchive": Use(
+                "root", NEXT_TERM, f"{DESK}/unarchive", before=lambda cup: cup.set(archived_at=utc_now())
+            ),
+            "/delete": Use("root", NEXT_TERM, f"{DESK}/delete", {"confirm": "test"}),
         }.items()
     },
 }
@@ -157,14 +200,28 @@ NOT_STORED = {
     "/contests/{slug}": "An upload has an idempotency key, as in the API. test_submit_pages.py sends it twice.",
     "/contests/{slug}/try": "A try uses no quota, and each one is meant to play.",
     "/contests/{slug}/drafts": "It keeps the text that it replaces. test_saved_drafts.py sends one twice.",
+    "/contests/{slug}/organise/gradebook": "It changes nothing.",
     "/editor/read": "It changes nothing.",
     "/organise/statement": "It changes nothing.",
     "/play/{name}": "It changes nothing.",
+    "/login/reset": "An account is mailed one link in two minutes. sign_in/test_mail.py sends it twice.",
+    "/account/identities": "It changes nothing.",
 }
+WITH_MAIL_OR_A_PROVIDER = {
+    "/contests/{slug}/organise/roster/invitations",
+    "/login/link/{token}",
+    "/login/link/{token}/join",
+    "/account/email",
+    "/account/email/{token}",
+    "/account/email/remove",
+    "/account/identities/{identity_id}/unlink",
+}
+"""The tests in sign_in/ send each twice."""
 
 
 def test_every_route_that_takes_a_form_is_walked(app):
-    assert {route.path for method, route in pages_of(app) if method != "GET"} == {*FORMS, *NOT_STORED}
+    walked = {*FORMS, *NOT_STORED, *WITH_MAIL_OR_A_PROVIDER}
+    assert {route.path for method, route in pages_of(app) if method != "GET"} == walked
 
 
 def contents(database):

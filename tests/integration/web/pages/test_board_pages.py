@@ -321,7 +321,7 @@ def test_a_cached_board_asks_only_for_its_reader_and_its_revision_and_asks_each_
     assert statuses() == (200, 200)
     with statements(database) as seen:
         assert statuses() == (200, 200)
-    tables = [re.search(r"FROM (\w+)", each)[1] for each in seen]
+    tables = [re.search(r"FROM (?!staff)(\w+)", each)[1] for each in seen]
     access_and_revision = ["users", "contests", "contests", "contest_revisions"]
     assert tables == [*access_and_revision, "entrants", *access_and_revision]
     with database.write() as session:
