@@ -76,8 +76,7 @@ class Connection:
         self._http.close()
 
     def get(self, model: type[Model], path: str, **query: str | int | None) -> Model:
-        given = {name: value for name, value in query.items() if value is not None}
-        return self.call(model, "GET", path, params={name: utf8(str(value)) for name, value in given.items()})
+        return self.call(model, "GET", path, params=parameters(**query))
 
     def send(self, model: type[Model], method: str, path: str, body: object) -> Model:
         # As ASCII, so that an argument which is not UTF-8 reaches the site, and is refused there by its field.
@@ -90,8 +89,7 @@ class Connection:
         return self._parsed(model, response, body)
 
     def download(self, path: str, file: IO[bytes], limit: int, **query: int | str | None) -> None:
-        given = {name: value for name, value in query.items() if value is not None}
-        self._receive(file, limit, "GET", path, params=given, timeout=LONG_WAIT)
+        self._receive(file, limit, "GET", path, params=parameters(**query), timeout=LONG_WAIT)
 
     def _receive(self, file: IO[bytes], limit: int, method: str, path: str, **options: Any) -> httpx.Response:
         """Writes the body of a success to `file`, and raises for any other response."""
@@ -148,3 +146,7 @@ def name_in_path(name: str) -> str:
 def utf8(text: str) -> str:
     """A file name or an argument can hold bytes that are not UTF-8."""
     return text.encode(errors="replace").decode()
+
+
+def parameters(**query: str | int | None) -> dict[str, str]:
+    return {name: utf8(str(value)) for name, value in query.items() if value is not None}

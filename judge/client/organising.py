@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import IO, Any
 from urllib.parse import quote
 
-from judge.client.connection import LONG_WAIT, Connection, Model, name_in_path, utf8
+from judge.client.connection import LONG_WAIT, Connection, Model, name_in_path, parameters, utf8
 from judge.errors import BadInput
 from judge.schemas.attachments import (
     MAX_ATTACHMENT_BYTES,
@@ -160,8 +160,10 @@ class Organiser:
     def drop_rejudge(self) -> RejudgeInfo:
         return self._send(RejudgeInfo, "POST", "/rejudge/drop")
 
-    def flags(self) -> MatchList:
-        return self.site.call(MatchList, "GET", f"{self.path}/flags", timeout=LONG_WAIT)
+    def flags(self, section: str | None = None) -> MatchList:
+        return self.site.call(
+            MatchList, "GET", f"{self.path}/flags", params=parameters(section=section), timeout=LONG_WAIT
+        )
 
     def log(self, before: int | None) -> list[AuditEventInfo]:
         return self.site.get(AuditEventList, f"{self.path}/log", before=before).acts

@@ -144,9 +144,9 @@ def submissions(
 
 
 @site_command(app)
-def flags(call: Call, contest: Slug) -> None:
+def flags(call: Call, contest: Slug, section: Section = None) -> None:
     """List the entries whose source or moves match another's."""
-    found = call.client.organise(contest).flags()
+    found = call.client.organise(contest).flags(section)
     call.output(found, lambda: views.show_flags(found))
 
 

@@ -232,10 +232,10 @@ def drop_rejudge(managed: TheManagedContest) -> RejudgeInfo:
 
 
 @router.get("/flags")
-def list_flags(managed: TheStaffedContest) -> MatchList:
+def list_flags(managed: TheStaffedContest, section: Section = "") -> MatchList:
     """Entries whose source matches or resembles another's, or whose moves match."""
     with managed.read() as (session, contest):
-        return flags.list_flags(session, managed.user, contest)
+        return flags.list_flags(session, managed.user, contest, section)
 
 
 @router.get("/log")

@@ -8,12 +8,18 @@ from judge.contests.grading.similarity.candidates import HAS_SOURCE, Links
 from judge.contests.grading.similarity.comparison import describe_comparison
 from judge.contests.grading.similarity.exact import describe_flagged, exact_flags, with_people
 from judge.contests.leaderboard.selection import View, marked
+from judge.contests.sections import members_in
 from judge.schemas.flags import Flagged, Match, MatchList
 from judge.store.models import Contest, Entrant, SimilarPair, Submission
 
 
-def list_flags(session: Session, viewer: access.Viewer, contest: Contest) -> MatchList:
-    return MatchList(flags=flags(session, contest, viewer), comparison=describe_comparison(session, contest))
+def list_flags(session: Session, viewer: access.Viewer, contest: Contest, section: str = "") -> MatchList:
+    """With a section, the flags that name someone in it."""
+    found = flags(session, contest, viewer)
+    if section:
+        wanted = {member.entrant_id for member in members_in(session, contest, section)}
+        found = [match for match in found if any(each.entrant in wanted for each in match.submissions)]
+    return MatchList(flags=found, comparison=describe_comparison(session, contest))
 
 
 def flags(session: Session, contest: Contest, viewer: access.Viewer = None) -> list[Match]:

@@ -12,6 +12,7 @@ from judge.contests.grading.similarity.candidates import is_earlier
 from judge.contests.submissions.sources import Code, read_code
 from judge.schemas.refusals import NotFound
 from judge.store.models import Contest, Submission, User
+from judge.web.api.common import Section
 from judge.web.pages.organise.context import PREFIX, OrganiserRequest, TheStaffRequest
 from judge.web.ratelimit.decorators import costly
 
@@ -24,11 +25,11 @@ router = APIRouter(prefix=PREFIX)
 
 
 @router.get("/flags")
-def list_flags(managed: TheStaffRequest) -> Response:
+def list_flags(managed: TheStaffRequest, section: Section = "") -> Response:
     with managed.read() as (session, contest):
-        found = flags.list_flags(session, managed.user, contest)
+        found = flags.list_flags(session, managed.user, contest, section)
         shown = sorted(found.flags, key=lambda it: it.starter)
-        return managed.render(session, contest, "flags", flags=shown, comparison=found.comparison)
+        return managed.render(session, contest, "flags", flags=shown, comparison=found.comparison, section=section)
 
 
 @router.get("/submissions/{id}/compare/{other}")

@@ -76,6 +76,19 @@ def test_lists_the_board_and_exports_filter_by_section(assisted):
     assert refused(course.send("GET", "/leaderboard?section=B", "ada"))[:2] == (403, "organiser_only")
 
 
+def test_a_section_has_the_flags_that_name_one_of_its_members(assisted):
+    course = assisted
+    course.judged("ada", 4)
+
+    def flagged(section):
+        found = course.get(f"/flags?section={section}", "ta")["flags"]
+        return {member["username"] for flag in found for side in flag["submissions"] for member in side["members"]}
+
+    assert (flagged("A"), flagged("B")) == ({"ada"}, set())
+    course.judged("bob", 5)
+    assert flagged("B") == {"ada", "bob"}
+
+
 def test_a_board_for_members_is_refused_to_others_until_they_enter(course):
     course.change(access="public", board="members")
     number = course.judged("ada", 5)
