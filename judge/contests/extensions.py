@@ -7,7 +7,8 @@ from enum import StrEnum
 from sqlalchemy import false, select
 from sqlalchemy.orm import Session
 
-from judge.contests.access import Viewer, owned_by
+from judge.contests.access import Viewer
+from judge.contests.access.submissions import owned_by
 from judge.contests.state import is_closed, is_over_for
 from judge.store.models import Contest, Entrant, utc_now
 

@@ -12,6 +12,7 @@ from fastapi import Request, Response
 from fastapi.responses import StreamingResponse
 
 from judge.contests import access
+from judge.contests.access.submissions import submission_access
 from judge.contests.config.attachments import find_attachment
 from judge.contests.grading import exports
 from judge.contests.grading.grades import grades, grades_csv
@@ -52,7 +53,7 @@ def archive(backend: Backend, viewer: access.Viewer, slug: str, number: int | No
 
 def entry(backend: Backend, viewer: access.Viewer, submission_id: int) -> Response:
     with backend.database.read() as session:
-        allowed = access.submission_access(session, viewer, submission_id)
+        allowed = submission_access(session, viewer, submission_id)
         allowed.require_source()
         return _new_zip(backend, partial(write_entry, session, allowed.submission), f"submission-{submission_id}.zip")
 

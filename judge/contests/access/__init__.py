@@ -1,19 +1,17 @@
-"""Who may see and do what. Nothing else decides that. docs/organisers/contests.md has the same rules as a table."""
+"""Who may see and do what. Nothing outside this package decides that.
 
-from dataclasses import dataclass
+This module has the roles, and the rules for a contest. docs/organisers/contests.md has the same rules as a table.
+"""
+
 from typing import Literal
 
 from sqlalchemy import ColumnElement, Select, and_, bindparam, false, or_, select, true
-from sqlalchemy.orm import Session, joinedload
+from sqlalchemy.orm import Session
 
-from judge.accounts.self_service import lock_account
-from judge.accounts.users import find_user, require_own_password, unknown_user
-from judge.contests.leaderboard.selection import View, counted_id
+from judge.contests.leaderboard.selection import View
 from judge.contests.state import in_utc, is_published, state_at
-from judge.games import CaseSet
-from judge.scheduling.results import round_evaluation, rounds_played
 from judge.schemas.contests import ContestState
-from judge.schemas.fields import MAX_ID, MAX_SLUG
+from judge.schemas.fields import MAX_SLUG
 from judge.schemas.refusals import Conflict, Forbidden, NotFound, NotSignedIn
 from judge.store.models import (
     AuditEvent,
@@ -25,8 +23,6 @@ from judge.store.models import (
     Role,
     Round,
     Staff,
-    Submission,
-    Trial,
     User,
     utc_now,
 )
@@ -36,17 +32,9 @@ Viewer = User | None
 Lock = Literal["shared", "exclusive"] | None
 """Uploads share a contest's lock. What changes its rules, times or teams takes it exclusively. It is taken first."""
 
-_EVERY_SET = frozenset(CaseSet)
-_PRACTICE = frozenset({CaseSet.PRACTICE})
 
-# Built once: most requests ask one of these, and building it takes longer than running it.
+# Built once: most requests ask it, and building it takes longer than running it.
 _CONTEST = select(Contest).where(Contest.slug == bindparam("slug"))
-_SUBMISSION = (
-    select(Submission)
-    .where(Submission.id == bindparam("id"), Submission.entrant_id.is_not(None))
-    .options(joinedload(Submission.entrant).options(joinedload(Entrant.contest), joinedload(Entrant.user)))
-)
-_MEMBER = select(Member.id).where(Member.entrant_id == bindparam("entrant"), Member.user_id == bindparam("user"))
 
 
 def require_admin(user: User) -> None:
@@ -71,60 +59,6 @@ def owns(viewer: Viewer, contest: Contest) -> bool:
 def runs(viewer: Viewer, contest: Contest) -> bool:
     """Those, and its staff. They see all that its organiser does, and answer, extend and grade."""
     return viewer is not None and (manages(viewer, contest) or viewer.id in contest.staff_ids)
-
-
-def resettable_user(session: Session, actor: User, name: str) -> User:
-    require_organiser(actor)
-    user = find_user(session, name)
-    if user is None:
-        raise unknown_user(name) if actor.role is Role.ADMIN else _not_their_account()
-    user = lock_account(session, user)  # So that it enters no contest between the check and the reset.
-    if refusal := reset_refusal(session, actor, user):
-        raise refusal
-    return user
-
-
-def reset_refusal(session: Session, actor: User, user: User) -> Forbidden | None:
-    """Whoever resets a password can sign in with it, so that must open no other organiser's contest to them."""
-    if actor.role is Role.ADMIN:
-        return None
-    if user.made_by_id != actor.id or user.role is not Role.ENTRANT:
-        return _not_their_account()
-    entered = session.scalars(select(Contest).join(Member).where(Member.user_id == user.id))
-    served = session.scalars(select(Contest.organiser_id).join(Staff).where(Staff.user_id == user.id))
-    if any(_is_foreign(contest, user) for contest in entered) or any(owner != actor.id for owner in served):
-        message = f"{user.name} is also in another organiser's contest, so only an admin can reset this password."
-        return Forbidden("not_your_account", message)
-    return None
-
-
-def require_may_enter(session: Session, user: User, contest: Contest) -> None:
-    """A roster's account enters another organiser's contest only once its own organiser can no longer sign in as it."""
-    if _is_foreign(contest, user):
-        require_own_password(session, user, "enter this contest")
-
-
-def require_may_assist(session: Session, user: User, contest: Contest) -> None:
-    if contest.organiser_id != user.made_by_id:
-        require_own_password(session, user, "be on this contest's staff")
-
-
-def _is_foreign(contest: Contest, user: User) -> bool:
-    """Whether it is not the contest of the organiser who made the account. The site's own public ones are nobody's."""
-    return contest.organiser_id != user.made_by_id and (contest.organiser_id is not None or not is_public(contest))
-
-
-def is_roster_account(user: User, contest: Contest, actor: User) -> bool:
-    """Whether the actor's or the organiser's roster made the account, so that a reset of the class covers it."""
-    return (
-        user.role is Role.ENTRANT
-        and user.made_by_id is not None
-        and user.made_by_id in (actor.id, contest.organiser_id)
-    )
-
-
-def _not_their_account() -> Forbidden:
-    return Forbidden("not_your_account", "An organiser can reset only the accounts that their rosters made.")
 
 
 def contest_audit_events(contest: Contest) -> ColumnElement[bool]:
@@ -305,10 +239,10 @@ def require_open_cases(contest: Contest) -> None:
 
 def past_round(session: Session, contest: Contest, number: int | None) -> Round | None:
     """None for the current one. Whoever sees a contest sees all of its past rounds."""
-    return session.get_one(Round, (contest.id, number)) if _is_past(contest, number) else None
+    return session.get_one(Round, (contest.id, number)) if is_past_round(contest, number) else None
 
 
-def _is_past(contest: Contest, number: int | None) -> bool:
+def is_past_round(contest: Contest, number: int | None) -> bool:
     if number is not None and not 0 < number <= contest.round:
         raise NotFound("unknown_round", f"{contest.title} has no such round: it is in round {contest.round}.", "round")
     return number not in (None, contest.round)
@@ -340,129 +274,3 @@ def visible_questions(viewer: Viewer, contest: Contest) -> ColumnElement[bool]:
 
 def sees_asker(viewer: Viewer, contest: Contest, question: Question) -> bool:
     return viewer is not None and (question.user_id == viewer.id or runs(viewer, contest))
-
-
-def owned_by(user: User) -> ColumnElement[bool]:
-    """The condition on `Entrant` for those that this user is, or is a member of."""
-    return Entrant.id.in_(select(Member.entrant_id).where(Member.user_id == user.id))
-
-
-@dataclass(frozen=True)
-class SubmissionAccess:
-    """What one viewer may see of one submission."""
-
-    submission: Submission
-    viewer: Viewer
-    round: int
-    """What follows holds for the provisional set of this round alone."""
-    owner: bool
-    details: bool
-    """Its status, file name, notes and messages, which can quote the source."""
-    source: bool
-    totals: frozenset[CaseSet]
-    moves: frozenset[CaseSet]
-    """The sets whose moves and secrets are shown."""
-    logs: frozenset[CaseSet]
-
-    def require_moves(self, case_set: CaseSet) -> None:
-        if case_set not in self.moves:
-            until = "until the contest is final and nobody can submit"
-            if self.submission.entrant.contest.ends_at is None and case_set is not CaseSet.FINAL:
-                is_practice = case_set is CaseSet.PRACTICE
-                until = "from all but their owner" if is_practice else f"until round {self.round} has ended"
-            until = "from all but staff" if self.submission.entrant.is_reference else until
-            raise Forbidden("hidden_cases", f"These {case_set} cases are hidden {until}.")
-
-    def require_source(self) -> None:
-        if self.submission.entrant.is_orphaned:
-            raise Forbidden("hidden_source", "This source went when its owner deleted their account.")
-        if not self.source:
-            message = "This source is its owner's. It opens after the final only if the organiser said so beforehand."
-            if self.submission.entrant.baseline:
-                message = "A baseline's source opens with the contest's key, and a reference's is for staff alone."
-            raise Forbidden("hidden_source", message)
-
-
-def submission_access(
-    session: Session, viewer: Viewer, submission_id: int, number: int | None = None
-) -> SubmissionAccess:
-    """In the round with that number, or else in the last that it played.
-
-    To those who neither own it nor run its contest, it exists only on the public board and on those of past rounds.
-    """
-    submission = session.scalar(_SUBMISSION, {"id": submission_id}) if 0 < submission_id <= MAX_ID else None
-    if submission is None:
-        raise _unknown_submission()
-    contest = submission.entrant.contest
-    member = viewer and session.scalar(_MEMBER, {"entrant": submission.entrant_id, "user": viewer.id})
-    owner = member is not None
-    kept = not submission.entrant.is_orphaned
-    is_inside = owner or runs(viewer, contest)
-    if not (is_inside or may_see(session, viewer, contest)):
-        raise _unknown_submission()
-    if number is None and is_inside and contest.round > 1:
-        number = max(rounds_played(session, submission), default=None)
-    entrant = submission.entrant
-    if not (is_inside or entrant.baseline or sees_names(session, viewer, contest)):
-        raise _unknown_submission()
-    if not (is_inside or _on_the_board(session, submission, number or contest.round)):
-        raise _unknown_submission()
-    is_past, number = _is_past(contest, number), number or contest.round
-    if runs(viewer, contest):
-        return SubmissionAccess(submission, viewer, number, owner, True, kept, _EVERY_SET, _EVERY_SET, _EVERY_SET)
-    final = is_final(contest)
-    totals = _EVERY_SET if final else _EVERY_SET - {CaseSet.FINAL}
-    if owner:
-        opened = _EVERY_SET if cases_are_open(contest) else _EVERY_SET - {CaseSet.FINAL} if is_past else _PRACTICE
-        return SubmissionAccess(submission, viewer, number, True, True, True, totals, opened, opened)
-    moves = public_moves(viewer, contest, entrant.baseline is not None, is_past)
-    source = kept and sources_are_open(contest) and not is_past
-    if entrant.is_reference:
-        source, moves = False, frozenset()
-    elif entrant.baseline:
-        source = cases_are_open(contest) if contest.ends_at else sees_task(viewer, contest)
-    totals = totals - {CaseSet.FINAL} if is_past else totals
-    return SubmissionAccess(submission, viewer, number, False, False, source, totals, moves, frozenset())
-
-
-def public_moves(viewer: Viewer, contest: Contest, baseline: bool, is_past: bool = False) -> frozenset[CaseSet]:
-    """The sets whose moves anyone may see, of a submission on the public board or on a past round's."""
-    if cases_are_open(contest) and not is_past:
-        return _EVERY_SET
-    practice = _PRACTICE if baseline and sees_task(viewer, contest) else frozenset()
-    return practice | {CaseSet.PROVISIONAL} if is_past else practice
-
-
-def detailed_access(session: Session, viewer: User, submission_id: int) -> SubmissionAccess:
-    allowed = submission_access(session, viewer, submission_id)
-    if not allowed.details:
-        raise _unknown_submission()
-    return allowed
-
-
-def own_submission(session: Session, viewer: User, submission_id: int) -> Submission:
-    allowed = submission_access(session, viewer, submission_id)
-    if not allowed.owner:
-        raise _unknown_submission()
-    return allowed.submission
-
-
-def own_trial(session: Session, viewer: User, trial_id: int) -> Trial:
-    """For its author alone: not for a teammate, an organiser or an admin."""
-    own = select(Trial).join(Submission).where(Trial.submission_id == trial_id, Submission.user_id == viewer.id)
-    trial = session.scalar(own) if 0 < trial_id <= MAX_ID else None
-    if trial is None or not may_see(session, viewer, trial.contest):
-        raise NotFound("unknown_trial", "You have no try with that id. A try is kept for an hour.")
-    return trial
-
-
-def _on_the_board(session: Session, submission: Submission, number: int) -> bool:
-    entrant = submission.entrant
-    if number != entrant.contest.round:
-        evaluation = round_evaluation(session, submission, number)
-        return evaluation is not None and evaluation.stood_for is not None
-    return entrant.is_listed and counted_id(session, View.public(entrant.contest), entrant) == submission.id
-
-
-def _unknown_submission() -> NotFound:
-    return NotFound("unknown_submission", "There is no submission with that id among yours.")

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session, joinedload
 from judge.accounts.codes import is_code
 from judge.accounts.self_service import lock_account
 from judge.contests import access
+from judge.contests.access.accounts import require_may_enter
 from judge.contests.leaderboard.selection import View, counted_id, marked_id
 from judge.contests.marks.scale import own_mark
 from judge.contests.participants import names
@@ -48,7 +49,7 @@ def enrol(session: Session, contest: Contest, user: User) -> Member:
     if member := member_of(session, contest, user):
         member.entrant.removed_at = None
         return member
-    access.require_may_enter(session, user, contest)
+    require_may_enter(session, user, contest)
     member = Member(contest_id=contest.id, user=user, entrant=Entrant(contest_id=contest.id, user=user))
     session.add(member)
     names.number_if_taken(session, member)

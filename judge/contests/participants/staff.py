@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 from judge.accounts.audit import record
 from judge.accounts.self_service import lock_account
 from judge.accounts.users import require_user
-from judge.contests import access
+from judge.contests.access.accounts import require_may_assist
 from judge.schemas.management import StaffList
 from judge.schemas.refusals import Conflict
 from judge.store.models import Contest, Staff, User
@@ -27,7 +27,7 @@ def add_staff(session: Session, actor: User, contest: Contest, username: str) ->
         return
     if len(contest.staff_ids) >= MAX_STAFF:
         raise Conflict("too_many_staff", f"A contest has at most {MAX_STAFF} members of staff.", "username")
-    access.require_may_assist(session, user, contest)
+    require_may_assist(session, user, contest)
     session.add(Staff(contest_id=contest.id, user_id=user.id))
     record(session, actor, contest, "staff_added", subject=user)
 

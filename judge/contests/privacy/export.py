@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session, joinedload
 from judge.accounts.administration import describe_account
 from judge.accounts.identities import describe_methods
 from judge.accounts.tokens import describe_tokens
-from judge.contests import access
+from judge.contests.access.submissions import SubmissionAccess, owned_by, submission_access
 from judge.contests.games import installed_game
 from judge.contests.participants.membership import describe_entry
 from judge.contests.submissions.cases import judged_evaluation, results
@@ -43,9 +43,9 @@ def write_own_data(session: Session, user: User, file: IO[bytes]) -> None:
         _add(archive, "account.json", account)
         _add(archive, "memberships.json", _memberships(session, user))
         _add(archive, "questions.json", _questions(session, user))
-        own = select(Submission.id).join(Entrant).where(access.owned_by(user))
+        own = select(Submission.id).join(Entrant).where(owned_by(user))
         for number in session.scalars(own.order_by(Submission.id)).all():
-            _add_submission(session, archive, access.submission_access(session, user, number))
+            _add_submission(session, archive, submission_access(session, user, number))
         for trial in session.scalars(select(Trial).join(Trial.submission).where(Submission.user_id == user.id)).all():
             _add_trial(session, archive, trial)
         _add_drafts(session, archive, user)
@@ -68,7 +68,7 @@ def _questions(session: Session, user: User) -> list[dict[str, object]]:
     return [row._asdict() for row in session.execute(own.order_by(Question.id))]
 
 
-def _add_submission(session: Session, archive: ZipFile, allowed: access.SubmissionAccess) -> None:
+def _add_submission(session: Session, archive: ZipFile, allowed: SubmissionAccess) -> None:
     contest = allowed.submission.entrant.contest
     folder = f"submissions/{contest.slug}/{allowed.submission.id}"
     played = {name: judged_evaluation(session, allowed, name) for name in CaseSet if name in allowed.totals}
@@ -80,7 +80,7 @@ def _add_submission(session: Session, archive: ZipFile, allowed: access.Submissi
                 f"{folder}/{name}.json", to_json(results(session, allowed, evaluation, range(evaluation.cases)))
             )
     for number in rounds_played(session, allowed.submission):
-        past = access.submission_access(session, allowed.viewer, allowed.submission.id, number)
+        past = submission_access(session, allowed.viewer, allowed.submission.id, number)
         if number < contest.round and (evaluation := round_evaluation(session, past.submission, number)):
             cases = results(session, past, evaluation, range(evaluation.cases)) if installed_game(contest) else []
             content = {"summary": summarise(evaluation, contest), "cases": cases}

@@ -7,7 +7,8 @@ from typing import Any, Literal
 
 from sqlalchemy.orm import Session
 
-from judge.contests.access import SubmissionAccess, is_final, submission_access
+from judge.contests.access import is_final
+from judge.contests.access.submissions import SubmissionAccess, submission_access
 from judge.contests.games import installed_game, require_game
 from judge.errors import BadInput
 from judge.games import Case, CaseSet, make_cases

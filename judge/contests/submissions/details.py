@@ -7,7 +7,8 @@ from typing import TypeGuard
 from sqlalchemy import ColumnElement, bindparam, select, true
 from sqlalchemy.orm import Session, contains_eager
 
-from judge.contests.access import SubmissionAccess, is_final, owned_by
+from judge.contests.access import is_final
+from judge.contests.access.submissions import SubmissionAccess, owned_by
 from judge.contests.games import installed_game
 from judge.contests.leaderboard.selection import View, marked_id, select_chosen
 from judge.contests.leaderboard.snapshot import ready_rows

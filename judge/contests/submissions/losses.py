@@ -5,7 +5,7 @@ import threading
 from cachetools import LRUCache, cached
 from sqlalchemy.orm import Session
 
-from judge.contests.access import SubmissionAccess
+from judge.contests.access.submissions import SubmissionAccess
 from judge.contests.games import installed_game, require_game
 from judge.contests.submissions.cases import judged_evaluation, played_cases
 from judge.games import CaseSet

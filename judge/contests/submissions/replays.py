@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from sqlalchemy.orm import Session
 
-from judge.contests.access import SubmissionAccess
+from judge.contests.access.submissions import SubmissionAccess
 from judge.contests.games import require_game
 from judge.contests.submissions.cases import case_result, judged_evaluation, played_cases, worst_first
 from judge.contests.submissions.trials import trial_cases

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session, contains_eager
 
-from judge.contests.access import SubmissionAccess, is_final, sees_names
+from judge.contests.access import is_final, sees_names
+from judge.contests.access.submissions import SubmissionAccess
 from judge.contests.leaderboard.selection import View
 from judge.contests.leaderboard.snapshot import ready_rows
 from judge.contests.submissions.cases import judged_evaluation

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 from sqlalchemy.orm import Session
 
-from judge.contests.access import SubmissionAccess
+from judge.contests.access.submissions import SubmissionAccess
 from judge.schemas.refusals import NotFound
 from judge.store.files import entry_files
 from judge.store.models import Submission

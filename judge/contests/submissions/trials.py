@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from judge.accounts.self_service import lock_account
 from judge.contests import access
+from judge.contests.access.submissions import own_trial
 from judge.contests.games import require_game
 from judge.contests.languages import require_accepted
 from judge.contests.participants.membership import disqualification, entrant_of
@@ -135,7 +136,7 @@ def _own_rules(game: Game, contest_rules: Rules, text: str) -> tuple[Rules, tupl
 
 
 def trial_in(session: Session, user: User, slug: str, trial_id: int) -> Trial:
-    trial = access.own_trial(session, user, trial_id)
+    trial = own_trial(session, user, trial_id)
     if trial.contest.slug != slug:
         raise NotFound("unknown_trial", "That try was made in another contest.")
     return trial

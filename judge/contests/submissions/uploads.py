@@ -13,6 +13,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from judge.contests import access
+from judge.contests.access.submissions import own_submission
 from judge.contests.languages import require_accepted
 from judge.contests.leaderboard.selection import note_choice
 from judge.contests.participants.membership import enrol, entrant_of, entry_refusal, upload_refusal
@@ -138,7 +139,7 @@ def pin(session: Session, user: User, contest: Contest, submission_id: int | Non
     """Make a submission count in place of the latest, or with None undo that."""
     entrant, submission = entrant_of(session, contest, user), None
     if submission_id is not None:
-        submission = access.own_submission(session, user, submission_id)
+        submission = own_submission(session, user, submission_id)
         if submission.entrant is not entrant:
             raise Conflict("other_contest", f"Submission {submission_id} was sent to another contest.", "submission")
         if submission.status is not Status.JUDGED:

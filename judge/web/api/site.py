@@ -8,6 +8,7 @@ from sqlalchemy import select
 from judge.accounts import administration, audit
 from judge.accounts.users import require_user
 from judge.contests import access
+from judge.contests.access.accounts import resettable_user
 from judge.contests.games import describe_games
 from judge.contests.languages import describe_languages
 from judge.contests.privacy.deletion import delete_other_account
@@ -94,7 +95,7 @@ def set_role(name: str, wanted: NewRole, caller: Admin, backend: TheBackend) -> 
 def reset_password(name: str, caller: Caller, backend: TheBackend) -> NewPassword:
     """For admins, and for an organiser whose roster made the account. Its sessions and API tokens end."""
     with backend.database.write() as session:
-        return administration.reset_password(session, caller, access.resettable_user(session, caller, name))
+        return administration.reset_password(session, caller, resettable_user(session, caller, name))
 
 
 @router.post("/users/{name}/delete", responses=refusals(401, 403, 404, 409, 413))

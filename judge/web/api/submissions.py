@@ -6,6 +6,7 @@ from fastapi import APIRouter, Header, Query, Response, UploadFile
 from fastapi.responses import PlainTextResponse
 
 from judge.contests import access
+from judge.contests.access.submissions import detailed_access, own_submission, submission_access
 from judge.contests.submissions import cases, details, replays, sources, uploads
 from judge.contests.submissions.enqueue import Upload
 from judge.games import CaseSet
@@ -69,7 +70,7 @@ def list_submissions(
 def get_submission(id: int, caller: Caller, backend: TheBackend) -> SubmissionInfo:
     """For its owner and the organiser."""
     with backend.database.read() as session:
-        return details.describe_submission(session, access.detailed_access(session, caller, id))
+        return details.describe_submission(session, detailed_access(session, caller, id))
 
 
 @router.post("/submissions/{id}/cancel", responses=refusals(409))
@@ -77,7 +78,7 @@ def get_submission(id: int, caller: Caller, backend: TheBackend) -> SubmissionIn
 def cancel_submission(id: int, caller: Caller, backend: TheBackend) -> SubmissionInfo:
     """For its owner, while it is queued. It then uses no quota."""
     with backend.database.write() as session:
-        uploads.cancel(session, access.own_submission(session, caller, id))
+        uploads.cancel(session, own_submission(session, caller, id))
     return get_submission(id, caller, backend)
 
 
@@ -85,7 +86,7 @@ def cancel_submission(id: int, caller: Caller, backend: TheBackend) -> Submissio
 def get_source(id: int, viewer: Viewer, backend: TheBackend) -> Response:
     """The main file as it was written, in UTF-8."""
     with backend.database.read() as session:
-        return PlainTextResponse(sources.source_text(access.submission_access(session, viewer, id)))
+        return PlainTextResponse(sources.source_text(submission_access(session, viewer, id)))
 
 
 @router.get("/submissions/{id}/source.zip", response_class=Response, responses=ZIP | refusals(429))
@@ -108,7 +109,7 @@ def list_cases(
 ) -> CaseList:
     """A page of secrets and moves. The hidden sets open when the contest is final, or their round has ended."""
     with backend.database.read() as session:
-        return cases.list_cases(session, access.submission_access(session, viewer, id, number), case_set, order, offset)
+        return cases.list_cases(session, submission_access(session, viewer, id, number), case_set, order, offset)
 
 
 @router.get("/submissions/{id}/cases/{case_set}/{index}", responses=refusals(409, 429))
@@ -118,7 +119,7 @@ def replay_case(
 ) -> Replay:
     """One case move by move: the secrets that still fit, a good move at each step, and why it went as it did."""
     with backend.database.read() as session:
-        return replays.replay_case(session, access.submission_access(session, viewer, id, number), case_set, index)
+        return replays.replay_case(session, submission_access(session, viewer, id, number), case_set, index)
 
 
 @router.get("/submissions/{id}/compare/{other}", responses=refusals(409, 429))
@@ -133,5 +134,5 @@ def compare_submissions(
 ) -> ComparisonInfo:
     """A paired comparison of two submissions, each the caller's own or on the board."""
     with backend.database.read() as session:
-        first, second = (access.submission_access(session, viewer, each, number) for each in (id, other))
+        first, second = (submission_access(session, viewer, each, number) for each in (id, other))
         return cases.compare_submissions(session, first, second, case_set)

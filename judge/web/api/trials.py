@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response, UploadFile
 
-from judge.contests import access
+from judge.contests.access.submissions import own_trial
 from judge.contests.submissions import trials
 from judge.contests.submissions.enqueue import Upload
 from judge.schemas.fields import MAX_TEXT
@@ -47,4 +47,4 @@ def create_trial(
 def get_trial(id: int, caller: Caller, backend: TheBackend) -> TrialInfo:
     """For its author alone. It is kept for an hour after it was played."""
     with backend.database.read() as session:
-        return trials.describe_trial(session, access.own_trial(session, caller, id))
+        return trials.describe_trial(session, own_trial(session, caller, id))

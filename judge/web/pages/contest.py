@@ -10,6 +10,7 @@ from fastapi.responses import JSONResponse
 from sqlalchemy.orm import Session
 
 from judge.contests import access
+from judge.contests.access.submissions import submission_access
 from judge.contests.games import installed_game, starter_text
 from judge.contests.languages import accepted_languages, language_names
 from judge.contests.submissions import editor, sources, trials
@@ -123,7 +124,7 @@ def trial(slug: str, trial_id: int, page: UserPage) -> Response:
 @router.get("/submissions/{submission_id}/edit")
 def edit_again(submission_id: int, page: Page) -> Response:
     with page.backend.database.read() as session:
-        allowed = access.submission_access(session, page.user, submission_id)
+        allowed = submission_access(session, page.user, submission_id)
         draft = Draft(sources.source_text(allowed), allowed.submission.language)
     if allowed.submission.entry:
         return see_other(

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Response
 from sqlalchemy.orm import Session
 
 from judge.contests import access
+from judge.contests.access.submissions import SubmissionAccess, submission_access
 from judge.contests.submissions import cases, replays, trials
 from judge.games import CaseSet
 from judge.scheduling.results import rounds_played
@@ -34,7 +35,7 @@ def case_list(
     in_round: InRound = None,
 ) -> Response:
     with page.backend.database.read() as session:
-        allowed = access.submission_access(session, page.user, submission_id, in_round)
+        allowed = submission_access(session, page.user, submission_id, in_round)
         values = _submission_values(session, allowed, page.user)
         listed = CaseList(set=case_set, total=0, cases=[])
         if values["game"] and case_set in allowed.moves:
@@ -48,7 +49,7 @@ def case_list(
 @costly
 def case_replay(submission_id: int, case_set: CaseSet, index: int, page: Page, in_round: InRound = None) -> Response:
     with page.backend.database.read() as session:
-        allowed = access.submission_access(session, page.user, submission_id, in_round)
+        allowed = submission_access(session, page.user, submission_id, in_round)
         replay = replays.replay_case(session, allowed, case_set, index)
         values = _submission_values(session, allowed, page.user)
         if case_set is CaseSet.PROVISIONAL and (
@@ -76,7 +77,7 @@ def _replay_page(page: PageRequest, replay: Replay, **values: Any) -> Response:
     return page.render("replay/case.html", replay=replay, rows=rows, board=board, logs=logs, **values)
 
 
-def _submission_values(session: Session, allowed: access.SubmissionAccess, viewer: access.Viewer) -> dict[str, Any]:
+def _submission_values(session: Session, allowed: SubmissionAccess, viewer: access.Viewer) -> dict[str, Any]:
     entrant = allowed.submission.entrant
     return layout_values(session, entrant.contest, viewer) | {
         "tried": False,

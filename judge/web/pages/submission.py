@@ -9,6 +9,13 @@ from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from judge.contests import access
+from judge.contests.access.submissions import (
+    SubmissionAccess,
+    detailed_access,
+    own_submission,
+    owned_by,
+    submission_access,
+)
 from judge.contests.games import installed_game
 from judge.contests.leaderboard.selection import View
 from judge.contests.leaderboard.snapshot import ready_rows
@@ -88,7 +95,7 @@ def submission(submission_id: int, page: Page, file: str = "") -> Response:
 @router.get("/submissions/{submission_id}/events")
 def events(submission_id: int, user: SignedIn, backend: TheBackend) -> Response:
     with backend.database.read() as session:
-        settled = access.detailed_access(session, user, submission_id).submission.status.is_settled
+        settled = detailed_access(session, user, submission_id).submission.status.is_settled
     poll = partial(_state, viewer=user, submission_id=submission_id)
     every = SETTLED_SECONDS if settled else PLAYING_SECONDS
     return backend.hub.stream(("submission", submission_id, user.id, settled), poll, every)
@@ -110,7 +117,7 @@ def all_files(submission_id: int, page: Page) -> Response:
 @retried_near_deadline
 def cancel(submission_id: int, user: SignedIn, backend: TheBackend) -> Response:
     with backend.database.write() as session:
-        uploads.cancel(session, access.own_submission(session, user, submission_id))
+        uploads.cancel(session, own_submission(session, user, submission_id))
     return see_other(f"/submissions/{submission_id}", "Cancelled. It uses none of your quota.")
 
 
@@ -118,7 +125,7 @@ def cancel(submission_id: int, user: SignedIn, backend: TheBackend) -> Response:
 @retried_near_deadline
 def pin(submission_id: int, user: SignedIn, backend: TheBackend, undo: Text = "", to_list: Text = "") -> Response:
     with backend.database.write() as session:
-        found = access.own_submission(session, user, submission_id)
+        found = own_submission(session, user, submission_id)
         contest = found.entrant.contest
         if (
             shown_pin(session, found.entrant) == found.id or not undo
@@ -153,17 +160,17 @@ def own_events(slug: str, page: UserPage) -> Response:
     return contest_events(page, slug, _list_state, LIST_SECONDS)
 
 
-def _access(session: Session, viewer: User | None, submission_id: int) -> access.SubmissionAccess:
+def _access(session: Session, viewer: User | None, submission_id: int) -> SubmissionAccess:
     """An owner whose session has ended is sent to sign in. So is anyone else, whether the submission exists or not."""
     try:
-        return access.submission_access(session, viewer, submission_id)
+        return submission_access(session, viewer, submission_id)
     except NotFound:
         if viewer is None:
             raise NotSignedIn("not_signed_in", "Sign in first.") from None
         raise
 
 
-def _public_practice(session: Session, allowed: access.SubmissionAccess) -> list[CaseResult]:
+def _public_practice(session: Session, allowed: SubmissionAccess) -> list[CaseResult]:
     shown = CaseSet.PRACTICE in allowed.moves and installed_game(allowed.submission.entrant.contest)
     return cases.list_cases(session, allowed, CaseSet.PRACTICE).cases if shown else []
 
@@ -189,7 +196,7 @@ def _list_state(session: Session, slug: str, user: User) -> object:
     layout, contest = layout_state(session, slug, user), access.find_contest(session, slug)
     own = entrant_of(session, contest, user)
     return (
-        _statuses(session, access.owned_by(user) & (Contest.slug == slug)),
+        _statuses(session, owned_by(user) & (Contest.slug == slug)),
         own and own_mark(session, own, user),
         layout,
     )

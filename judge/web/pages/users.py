@@ -9,6 +9,7 @@ from fastapi import APIRouter, Depends, Form, Query, Response
 from judge.accounts import administration
 from judge.accounts.users import require_user
 from judge.contests import access
+from judge.contests.access.accounts import resettable_user
 from judge.contests.privacy.deletion import delete_other_account
 from judge.errors import BadInput
 from judge.schemas.accounts import NewRole
@@ -74,7 +75,7 @@ def set_role(name: str, page: AdminPage, position: TheListPosition, role: Text =
 @router.post("/users/{name}/reset-password")
 def reset_password(name: str, page: AdminPage, position: TheListPosition) -> Response:
     with page.backend.database.write() as session:
-        new = administration.reset_password(session, page.user, access.resettable_user(session, page.user, name))
+        new = administration.reset_password(session, page.user, resettable_user(session, page.user, name))
     # No redirect: the password would have to travel in the URL.
     return users(page.showing(new_password=new), position)
 

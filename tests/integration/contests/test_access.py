@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from judge.contests import access
+from judge.contests.access.submissions import submission_access
 from judge.contests.participants import entrants
 from judge.games import CaseSet
 from judge.schemas.refusals import NotFound
@@ -32,7 +33,7 @@ def seen(scene, name, submission):
     """Its details, its source, and the sets whose totals, moves and logs are shown. None if it is hidden."""
     with scene.acting(name) as (session, viewer, _):
         try:
-            allowed = access.submission_access(session, viewer, submission)
+            allowed = submission_access(session, viewer, submission)
         except NotFound:
             return None
     return allowed.details, allowed.source, allowed.totals, allowed.moves, allowed.logs

@@ -3,6 +3,7 @@
 import pytest
 
 from judge.contests import access
+from judge.contests.access.submissions import submission_access
 from judge.contests.freeze import unfreeze
 from judge.contests.submissions.uploads import pin
 from judge.games import CaseSet
@@ -21,7 +22,7 @@ def test_later_submissions_are_hidden_until_the_freeze_is_lifted(scene):
     late = {"ada": scene.judged("ada"), "bob": scene.judged("bob")}
     assert (scene.counted(), scene.counted(live=True)) == ({"ada": early}, late)
     with scene.acting("bob") as (session, bob, _), pytest.raises(NotFound):
-        access.submission_access(session, bob, late["ada"])
+        submission_access(session, bob, late["ada"])
     scene.call(unfreeze, "olga")
     assert scene.counted() == late
     assert scene.refusal(unfreeze, "olga") == "not_frozen"

@@ -1,6 +1,6 @@
 """Which submission counts, and how pinning, cancelling and disqualifying change that."""
 
-from judge.contests import access
+from judge.contests.access.submissions import own_submission
 from judge.contests.participants import entrants
 from judge.contests.submissions import uploads
 from judge.contests.submissions.uploads import pin
@@ -10,7 +10,7 @@ from tests.support.rows import get_submission
 
 
 def cancel(session, user, _contest, submission):
-    uploads.cancel(session, access.own_submission(session, user, submission))
+    uploads.cancel(session, own_submission(session, user, submission))
 
 
 def test_a_pinned_submission_counts_over_later_ones_until_the_pin_is_moved_or_taken_back(scene):

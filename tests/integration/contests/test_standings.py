@@ -1,4 +1,5 @@
 from judge.contests import access
+from judge.contests.access.submissions import submission_access
 from judge.contests.leaderboard.selection import View
 from judge.contests.leaderboard.snapshot import leaderboard
 from judge.contests.submissions import details
@@ -64,7 +65,7 @@ def test_the_number_of_queries_does_not_grow_with_the_rows(database):
             user = session.get_one(User, 1)
             leaderboard(session, View(access.find_contest(session, "test")))
             details.own_submissions(session, user)
-            details.describe_submission(session, access.submission_access(session, user, first))
+            details.describe_submission(session, submission_access(session, user, first))
         return len(seen)
 
     few = queries()

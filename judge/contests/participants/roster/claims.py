@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from judge.accounts.audit import record
 from judge.accounts.identities import identities_of
 from judge.accounts.self_service import erase_account
-from judge.contests import access
+from judge.contests.access.accounts import require_may_enter, reset_refusal
 from judge.contests.participants import names
 from judge.contests.participants.roster.parser import RosterRow
 from judge.store.models import Contest, Entrant, Member, Question, Role, SavedDraft, Submission, User
@@ -48,7 +48,7 @@ def hands_over(session: Session, row: Member) -> bool:
         return False
     maker = session.get_one(User, user.made_by_id)
     is_makers_row = organiser_id == maker.id or (organiser_id is None and maker.role is Role.ADMIN)
-    return is_makers_row and not access.reset_refusal(session, maker, user)
+    return is_makers_row and not reset_refusal(session, maker, user)
 
 
 def lock_accounts(session: Session, user_ids: Collection[int]) -> None:
@@ -80,7 +80,7 @@ def move_places(session: Session, row: Member, user: User) -> bool:
 
 def _move(session: Session, member: Member, user: User) -> None:
     old, contest = member.user, member.entrant.contest
-    access.require_may_enter(session, user, contest)
+    require_may_enter(session, user, contest)
     record(session, user, contest, "account_joined", "Their place on the class list moved to their own account.", user)
     entrants = select(Entrant.id).where(Entrant.contest_id == contest.id)
     sent = update(Submission).where(Submission.user_id == old.id, Submission.entrant_id.in_(entrants))

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from judge.accounts import administration, users
 from judge.accounts.audit import record
 from judge.accounts.self_service import lock_account
-from judge.contests import access
+from judge.contests.access.accounts import is_roster_account, reset_refusal
 from judge.contests.participants import membership, names, teams
 from judge.contests.participants.entrants import all_entrants
 from judge.contests.participants.identities import describe_member
@@ -68,7 +68,7 @@ def reset_passwords(session: Session, actor: User, contest: Contest) -> list[Enr
     members = [member for entrant in all_entrants(session, contest) for member in entrant.members]
     passwords = {}
     for member in sorted(with_slips(session, actor, contest, members), key=lambda member: member.user_id):
-        if not access.reset_refusal(session, actor, lock_account(session, member.user)):
+        if not reset_refusal(session, actor, lock_account(session, member.user)):
             passwords[member] = administration.reset_password(session, actor, member.user).password
     return [_enrolled(member, passwords.get(member)) for member in members]
 
@@ -77,7 +77,7 @@ def with_slips(session: Session, actor: User, contest: Contest, members: list[Me
     """Those whom a reset of the class is for. Whoever signs in through a provider has no use for a slip."""
     linked = select(Member.id).join(Identity, Identity.user_id == Member.user_id).where(Member.contest_id == contest.id)
     spared = set(session.scalars(linked))
-    return [each for each in members if each.id not in spared and access.is_roster_account(each.user, contest, actor)]
+    return [each for each in members if each.id not in spared and is_roster_account(each.user, contest, actor)]
 
 
 def _enrolled(member: Member, password: str | None) -> Enrolled:

@@ -7,7 +7,7 @@ from hashlib import sha256
 from sqlalchemy.orm import Session
 
 from judge.accounts.users import key_of
-from judge.contests import access
+from judge.contests.access.accounts import reset_refusal
 from judge.contests.participants.identities import describe_member
 from judge.contests.participants.roster.choices import Choice, Choices, choice_for
 from judge.contests.participants.roster.claims import owners_of
@@ -136,7 +136,7 @@ def _nickname(session: Session, actor: User, row: RosterRow, known: Member | Non
     """Gradebooks fill a column of display names with real ones, and those stay off the board."""
     if not row.display_name or reveals(row.display_name, row.name or row.username):
         return ""
-    if known and (row.display_name == known.user.display_name or access.reset_refusal(session, actor, known.user)):
+    if known and (row.display_name == known.user.display_name or reset_refusal(session, actor, known.user)):
         return ""
     return row.display_name
 

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Response
 from sqlalchemy.orm import Session
 
 from judge.contests import access
+from judge.contests.access.submissions import SubmissionAccess, submission_access
 from judge.contests.boards import shown_snapshot
 from judge.contests.leaderboard.selection import View
 from judge.contests.submissions import cases, details
@@ -66,17 +67,17 @@ def _compared(
     first, second = (_access(session, viewer, view, number) for number in chosen)
     match = cases.compare_submissions(session, first, second, case_set)
     if match.set is CaseSet.PROVISIONAL:
-        first, second = (access.submission_access(session, viewer, number, match.round) for number in chosen)
+        first, second = (submission_access(session, viewer, number, match.round) for number in chosen)
     evaluations = (cases.judged_evaluation(session, allowed, match.set) for allowed in (first, second))
     tallies = [evaluation.tally for evaluation in evaluations if evaluation]
     reach = max(map(abs, match.interval)) or 1
     return {"match": match, "tallies": tallies, "bins": bins(*tallies), "scale": Scale.around([-reach, reach])}
 
 
-def _access(session: Session, viewer: access.Viewer, view: View, number: int) -> access.SubmissionAccess:
+def _access(session: Session, viewer: access.Viewer, view: View, number: int) -> SubmissionAccess:
     """One that is hidden, one of another contest and one that never was are refused alike."""
     try:
-        allowed = access.submission_access(session, viewer, number, view.round if view.past else None)
+        allowed = submission_access(session, viewer, number, view.round if view.past else None)
     except NotFound:
         allowed = None
     if allowed is None or allowed.submission.entrant.contest_id != view.contest.id:

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Query, Request, Response
 from sqlalchemy.orm import Session
 
 from judge.contests import access
+from judge.contests.access.submissions import public_moves
 from judge.contests.boards import shown_snapshot
 from judge.contests.config.descriptions import describe_round
 from judge.contests.extensions import extension_in, schedule_of
@@ -186,7 +187,7 @@ def _links(
     """From a row to the most that the viewer may see of its submission, if that is anything."""
     contest, is_staff = view.contest, access.runs(viewer, view.contest)
     sees_all = is_staff or access.sources_are_open(contest)
-    moves = {baseline: access.public_moves(viewer, contest, baseline) for baseline in (False, True)}
+    moves = {baseline: public_moves(viewer, contest, baseline) for baseline in (False, True)}
 
     def link(row: Row) -> str | None:
         if not row.submission or (row.reference and not is_staff):

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Query, Response
 
 from judge.accounts import administration
-from judge.contests import access
+from judge.contests.access.accounts import reset_refusal, resettable_user
 from judge.contests.grading import extensions, grades
 from judge.contests.leaderboard.selection import View
 from judge.contests.marks.scale import marks_of
@@ -76,9 +76,7 @@ def show_entrant(id: int, managed: TheStaffRequest) -> Response:
             time_fields("ends_at", entrant.ends_at),
             entrant=entrant,
             teams=sorted(each.team for each in everyone if each.team and len(each.members) < contest.team_size),
-            resettable=[
-                each.id for each in entrant.members if not access.reset_refusal(session, managed.user, each.user)
-            ],
+            resettable=[each.id for each in entrant.members if not reset_refusal(session, managed.user, each.user)],
             marks=marks_of(session, View(contest), entrant.members),
             submissions=identities.with_senders(session, details.contest_submissions(session, contest, id)),
             password=None,
@@ -165,7 +163,7 @@ def move_member(id: int, managed: TheOrganiserRequest) -> Response:
 def reset_password(id: int, managed: TheOrganiserRequest) -> Response:
     with managed.change(partial(show_entrant, id)) as (session, contest):
         username = _require_member(entrants.find_entrant(session, contest, id), managed.text("member"))
-        user = access.resettable_user(session, managed.user, username)
+        user = resettable_user(session, managed.user, username)
         if user.id == managed.user.id:
             raise BadInput("own_account", "This is your own account. Change its password on your account page.")
         password = administration.reset_password(session, managed.user, user)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 from sqlalchemy.orm import Session
 
 from judge.contests import access
+from judge.contests.access.submissions import submission_access
 from judge.contests.grading.similarity import flags, texts
 from judge.contests.grading.similarity.candidates import is_earlier
 from judge.contests.submissions.sources import Code, read_code
@@ -51,7 +52,7 @@ def compare_with_built_in(id: int, baseline: str, managed: TheStaffRequest) -> R
 
 
 def _side(session: Session, user: User, contest: Contest, number: int) -> Side:
-    allowed = access.submission_access(session, user, number)
+    allowed = submission_access(session, user, number)
     origin = allowed.submission.entrant.contest
     if origin.id != contest.id and not (is_earlier(origin, contest) and access.runs(user, origin)):
         raise NotFound("unknown_submission", "This contest has no such submission.")
