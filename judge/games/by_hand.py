@@ -64,10 +64,10 @@ class ManualCase:
 
     def hint(self) -> GuessEstimate:
         """Only for a game that counts its secrets, like `by_advice`."""
-        return estimate(self.game, self.fitting, self.moves, self._advice())
+        return estimate(self.game, self.fitting, self.moves, self._advice(), self.rules.has_adversary)
 
     def _advice(self) -> str:
-        return good_move(self.game, self.fitting, self.moves, self.cost, self.rules.limit)
+        return good_move(self.game, self.fitting, self.moves, self.cost, self.rules.limit, self.rules.has_adversary)
 
     def guess(self, typed: str) -> "ManualCase":
         """Raises BadInput for a guess that could only be a slip."""

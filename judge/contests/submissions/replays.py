@@ -48,7 +48,8 @@ def _replay(
     [outcome] = read_some_outcomes(session, evaluation, [index])
     case = as_played(game, rules, case, outcome)
     [decided] = decisions(game, rules, [case], [outcome.moves])
-    reviewed = review(game, rules.limit, case, outcome.moves, [decision.best for decision in decided])
+    best = [decision.best for decision in decided]
+    reviewed = review(game, rules.limit, case, outcome.moves, best, has_adversary=rules.has_adversary)
     order = worst_first(session, evaluation)
     place = order.index(index)
     return Replay(

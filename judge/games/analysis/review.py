@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from judge.games.base import SAMPLE, Answer, Case, Game, InvalidMove, Lists, spread
+from judge.games.base import SAMPLE, Answer, Case, Game, InvalidMove, Lists, some_playable, spread
 from judge.games.rules import case_end
 from judge.outcomes import Move
 
@@ -42,7 +42,7 @@ class GuessEstimate:
 
     guess: str
     left: float
-    """The mean number of secrets that fit after it. A hit leaves none."""
+    """The mean number of secrets that fit after it, or against the adversary the most. A hit leaves none."""
     risk: float
     """The chance that it adds to the cost."""
     can_hit: bool
@@ -107,8 +107,14 @@ def narrowed(game: Game, cases: Sequence[Case], before: Sequence[Move], move: Mo
     return [case for case in cases if game.answer(case, before, move.guess)[:2] == told]
 
 
-def estimate(game: Game, cases: Sequence[Case], moves: Sequence[Move], guess: str) -> GuessEstimate:
+def estimate(
+    game: Game, cases: Sequence[Case], moves: Sequence[Move], guess: str, has_adversary: bool = False
+) -> GuessEstimate:
     answers = [game.answer(case, moves, guess) for case in spread(cases, ESTIMATE_SAMPLE)]
+    if has_adversary:
+        misses = Counter((answer.reply, answer.cost > 0) for answer in answers if not answer.hit)
+        most, costs = max(((size, costs) for (_, costs), size in misses.items()), default=(0, answers[0].cost > 0))
+        return GuessEstimate(guess, most * len(cases) / len(answers), float(costs), can_hit=not misses)
     groups = Counter(answer.reply for answer in answers if not answer.hit)
     left = sum(size * size for size in groups.values()) * len(cases) / len(answers) ** 2
     risk = sum(answer.cost > 0 for answer in answers) / len(answers)
@@ -116,15 +122,29 @@ def estimate(game: Game, cases: Sequence[Case], moves: Sequence[Move], guess: st
     return GuessEstimate(guess, left, risk, can_hit)
 
 
-def good_move(game: Game, cases: Sequence[Case], moves: Sequence[Move], cost: int, limit: int) -> str:
+def good_move(
+    game: Game, cases: Sequence[Case], moves: Sequence[Move], cost: int, limit: int, has_adversary: bool = False
+) -> str:
     last_chance = case_end(limit, hit=False, cost=cost + 1, moves=len(moves) + 1)
     lists, secrets = cases[0].lists, [case.secret for case in spread(cases, ESTIMATE_SAMPLE)]
     guess = game.advise(lists, secrets, moves)
+    if has_adversary:
+        own = [secret for secret in spread(secrets, SAMPLE // 2) if secret in lists.legal]
+        shortlist, sample = (guess, *own, *some_playable(game, lists, moves, SAMPLE)), spread(cases, SAMPLE)
+        weighed = (estimate(game, sample, moves, each, has_adversary) for each in shortlist)
+        telling = [each for each in weighed if each.left < len(sample)]
+        return min(telling, key=_risk_then_left).guess if telling else guess
     # What the last guess would tell is of no use, so it had better be one that can win.
     return secrets[0] if last_chance and guess not in secrets and secrets[0] in lists.legal else guess
 
 
-def review(game: Game, limit: int, case: Case, moves: Sequence[Move], best: Sequence[str] = ()) -> Review:
+def _risk_then_left(guess: GuessEstimate) -> tuple[float, float]:
+    return guess.risk, guess.left
+
+
+def review(
+    game: Game, limit: int, case: Case, moves: Sequence[Move], best: Sequence[str] = (), *, has_adversary: bool = False
+) -> Review:
     """`best` has the best move known before each of the first moves. After those, the game's advice stands in."""
     if not game.counts_secrets:
         return Review(case.clue, None, tuple(_plain_steps(game, case, moves)), None)
@@ -136,17 +156,20 @@ def review(game: Game, limit: int, case: Case, moves: Sequence[Move], best: Sequ
 
     def advice_after(before: Sequence[Move]) -> GuessEstimate | None:
         work = min(len(cases), SAMPLE) * SAMPLE * 3 // 2 + 2 * min(len(cases), ESTIMATE_SAMPLE)
-        if not (cases and advising.spend(work)):
+        if not (cases and advising.spend(work * (1 + has_adversary))):
             return None
-        guess = best[len(before)] if len(before) < len(best) else good_move(game, cases, before, cost, limit)
-        return estimate(game, cases, before, guess)
+        known = best[len(before) :]
+        guess = known[0] if known else good_move(game, cases, before, cost, limit, has_adversary)
+        return estimate(game, cases, before, guess, has_adversary)
 
     for number, move in enumerate(moves[:MOST_MOVES]):
         before = moves[:number]
         if (answer := confirmed(game, case, before, move)) is None:
             break
         advice = advice_after(before)
-        own = estimate(game, cases, before, move.guess) if advice else None
+        own = estimate(game, cases, before, move.guess, has_adversary) if advice else None
+        if has_adversary and own and advice:
+            advice = min(own, advice, key=_risk_then_left)
         probe = bool(cases) and move.guess in secrets and all(each.secret != move.guess for each in cases)
         over = bool(case_end(limit, hit=answer.hit, cost=cost + answer.cost, moves=number + 1))
         flaw = _obvious_flaw(game, case, before, move, answer)
@@ -194,7 +217,7 @@ def _flaw_against_advice(
     if own is None or advice is None:
         return None
     # A word that is ruled out can be the best guess, for what its reply tells. So it is a flaw only if it tells little.
-    if probe and (last or own.is_much_worse_than(advice)):
+    if probe and ((last and advice.can_hit) or own.is_much_worse_than(advice)):
         return Flaw.RULED_OUT
     if own.left >= fitted and fitted <= ESTIMATE_SAMPLE:
         return Flaw.POINTLESS

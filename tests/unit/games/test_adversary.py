@@ -8,6 +8,7 @@ import pytest
 from judge.errors import BadInput
 from judge.games import Answer, Case, Game, InvalidMove, Lists, get_game
 from judge.games.adversary import MOST_SECRETS, as_played
+from judge.games.analysis.review import review
 from judge.games.chosen_secret import read_chosen, rules_for_secret
 from judge.games.master import Master
 from judge.games.registry import BUILT_IN
@@ -141,6 +142,19 @@ def test_the_baseline_that_is_written_for_it_beats_the_best_other_one():
     own, other = (play(game, baseline(game, name), cases, rules) for name in ("worst case", "information"))
     assert max(each.cost for each in own) <= 9
     assert sum(each.cost for each in own) <= sum(each.cost for each in other) - len(cases) / 2
+
+
+@pytest.mark.parametrize(("name", "bot"), [("guess-the-word", "random"), ("hangman", "most words")])
+def test_a_replay_weighs_each_move_by_the_reply_that_it_got(name, bot):
+    game = get_game(name)
+    rules = against(game)
+    cases = cases_of(game, 2, rules)
+    for case, outcome in zip(cases, play(game, baseline(game, bot), cases, rules), strict=True):
+        steps = review(
+            game, rules.limit, as_played(game, rules, case, outcome), outcome.moves, has_adversary=True
+        ).steps
+        assert [step.own.left for step in steps[:-1]] == [step.fitting.count for step in steps[:-1]]
+        assert all((step.advice.risk, step.advice.left) <= (step.own.risk, step.own.left) for step in steps)
 
 
 def test_the_number_of_secrets_is_limited():
