@@ -5,6 +5,8 @@ from judge.games.base import Answer, Case, Game, InvalidMove
 from judge.games.rules import Rules, case_end
 from judge.outcomes import Move, Outcome, Reply, Verdict
 
+_NONE_LISTED = "It made no guess. This game lists none, so `words` and `allowed` are empty: its rules say what one is."
+
 
 class Master:
     def __init__(self, game: Game, rules: Rules, case: Case) -> None:
@@ -40,7 +42,8 @@ class Master:
     def end(self, verdict: Verdict, detail: str = "") -> None:
         """For a bot that stops or breaks. The first thing that ends a case decides its verdict."""
         if self.verdict is None:
-            self.verdict, self.detail = verdict, detail or self.detail
+            is_stuck = verdict is Verdict.GAVE_UP and not (self.moves or self.case.lists.allowed)
+            self.verdict, self.detail = verdict, detail or self.detail or _NONE_LISTED * is_stuck
 
     def outcome(self, log: str = "", log_marks: tuple[int, ...] = ()) -> Outcome:
         """Of a case that is over."""

@@ -97,6 +97,8 @@ def why_not_every_secret(game: Game, rules: Rules, words: str) -> str | None:
         return "cannot go with the adversary, which draws no secret"
     if not game.lists_secrets:
         return f"cannot go with {game.title}, whose secrets are in no list"
+    if game.has_chance:
+        return f"cannot go with {game.title}, whose replies have chance: one case for each secret is only a sample"
     if game.shared_lists(rules) is None:
         return f"needs {words}, because each case of {game.title} has a list of its own"
     return None

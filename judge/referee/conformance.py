@@ -11,7 +11,7 @@ from functools import partial
 from hashlib import sha256
 
 from judge.errors import BotRejected, JudgeFailure
-from judge.games import Case, CaseSet, Cell, Game, InvalidMove, Mark, Scene, Shape, key_from_text, make_cases
+from judge.games import Answer, Case, CaseSet, Cell, Game, InvalidMove, Mark, Scene, Shape, key_from_text, make_cases
 from judge.games.chosen_secret import LONGEST_UNLISTED
 from judge.games.rules import case_end
 from judge.games.settings import configure
@@ -68,7 +68,10 @@ def _require(condition: object, problem: str) -> None:
 
 
 def _cases(game: Game, key: str = "conformance", indexes: Sequence[int] = range(CASES)) -> list[Case]:
-    return list(make_cases(game, game.rules, key_from_text(key), CaseSet.PROVISIONAL, indexes))
+    cases = list(make_cases(game, game.rules, key_from_text(key), CaseSet.PROVISIONAL, indexes))
+    for case in cases:
+        _require(isinstance(case.secret, str), f"a secret must be a str, and not of type {type(case.secret).__name__}")
+    return cases
 
 
 def fingerprint(game: Game) -> str:
@@ -112,7 +115,7 @@ def _well_formed(game: Game) -> None:
             _require(odd is None, f"{odd!r} in `{name}` is empty, or holds white space or a control character")
         _require(game.lists_secrets or not lists.words, "it has `draw_secret`, so `words` must be empty")
     for secret in (case.secret for case in _cases(game) if not game.lists_secrets):
-        is_line = isinstance(secret, str) and 0 < len(secret) <= LONGEST_UNLISTED and secret.isprintable()
+        is_line = 0 < len(secret) <= LONGEST_UNLISTED and secret.isprintable()
         _require(is_line, f"a secret is one line of up to {LONGEST_UNLISTED:,} characters, not {secret!r:.80}")
     _require(all(case.clue.isprintable() for case in _cases(game)), "a clue is not one line of text")
     _require(not game.has_args_style or game.shared_lists(game.rules), "the args style needs shared lists")
@@ -171,6 +174,7 @@ def _play(game: Game, case: Case, strategy: Strategy) -> tuple[list[Move], bool]
         except InvalidMove:
             _require(guess not in case.lists.legal, f"{guess!r} is in `allowed`, but was an invalid move")
             return moves, False
+        _require(isinstance(answer, Answer), f"`answer` must return an `Answer`, and not {answer!r:.80}")
         reply = answer.reply
         _require(type(reply) is game.reply_type, f"the reply {reply!r} is not of type {game.reply_type.__name__}")
         _require(str(reply) and str(reply).isprintable(), f"the reply {reply!r} is not one line of text")
@@ -196,8 +200,7 @@ def _check_grid(game: Game, case: Case) -> None:
     moves, _ = _play(game, case, _strategies(game, case)[0])
     start = game.grid(None, ())
     for grid in (start, game.grid(case.secret, ()), game.grid(None, moves), game.grid(case.secret, moves)):
-        shape = [len(start.column_labels)] * len(start.row_labels)
-        _require(list(map(len, grid.squares)) == shape, "the grid must always have one square for each row and column")
+        _require(list(map(len, grid.squares)) == list(map(len, start.squares)), "the grid must keep its size")
         is_valid = all(len(square.text) <= 1 and square.mark in set(Mark) for row in grid.squares for square in row)
         _require(is_valid, "a square needs a text of at most one character, and a `Mark`")
 

@@ -217,7 +217,7 @@ def _flaw_against_advice(
     if own is None or advice is None:
         return None
     # A word that is ruled out can be the best guess, for what its reply tells. So it is a flaw only if it tells little.
-    if probe and ((last and advice.can_hit) or own.is_much_worse_than(advice)):
+    if probe and not own.can_hit and ((last and advice.can_hit) or own.is_much_worse_than(advice)):
         return Flaw.RULED_OUT
     if own.left >= fitted and fitted <= ESTIMATE_SAMPLE:
         return Flaw.POINTLESS

@@ -1,6 +1,7 @@
 """The part of a game's interface that says how it looks. All of it is optional."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -43,15 +44,21 @@ class Square(NamedTuple):
     """The move that a tap on it makes, if any."""
 
 
-class Grid(NamedTuple):
+@dataclass(frozen=True)
+class Grid:
     """The board of a case. Its labels stay the same throughout the case."""
 
     row_labels: Sequence[str]
     column_labels: Sequence[str]
     squares: Sequence[Sequence[Square]]
-    """Row by row."""
+    """A list of rows."""
     legend: str = ""
     """What the squares' characters mean."""
+
+    def __post_init__(self) -> None:
+        lengths = [sum(isinstance(each, Square) for each in row) for row in self.squares]
+        if lengths != [len(self.column_labels)] * len(self.row_labels):
+            raise ValueError("`squares` must be a list of rows: one for each row label, with a Square for each column")
 
 
 class Scene(StrEnum):

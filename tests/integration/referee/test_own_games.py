@@ -1,13 +1,17 @@
 """Games that list no secrets, have chance, or are won in another way than by naming the secret."""
 
+from dataclasses import replace
+
 import pytest
 
-from judge.games import PRACTICE_KEY, Answer, CaseSet, Game, InvalidMove, Lists, make_cases
+from judge.games import PRACTICE_KEY, Answer, CaseSet, Game, Grid, InvalidMove, Lists, Scene, Square, make_cases
 from judge.games.analysis.diagnosis import diagnose
 from judge.games.analysis.review import review
 from judge.games.analysis.skill import losses
+from judge.games.grids import grid_of
 from judge.games.luck.model import why_unadjusted
 from judge.games.master import Master
+from judge.games.settings import why_not_every_secret
 from judge.games.starters import starter
 from judge.referee import play_batch
 from judge.referee.conformance import check_game
@@ -121,3 +125,58 @@ def test_the_function_starter_plays_any_game(language):
         (outcome,) = play_batch(built(path, under=under), under, cases_of(game, 1), sandbox()).outcomes
         assert (path.stem, outcome.verdict) == ("function", "solved" if guesses else "gave_up"), outcome
         assert [move.guess for move in outcome.moves[:3]] == guesses
+        assert ("This game lists none" in outcome.detail) == (not guesses)
+
+
+def test_chance_rules_out_exact_scores():
+    assert why_not_every_secret(Boat(), Boat.rules, "a list") is None
+    assert "only a sample" in why_not_every_secret(DeclaredCoin(), Boat.rules, "a list")
+
+
+class Near(Game):
+    name = title = summary = rules_page = "near"
+    reply_type = str
+
+    def shared_lists(self, rules):
+        return Lists(*[tuple(map(str, range(1, 101)))] * 2)
+
+    def answer(self, case, moves, guess):
+        gap = int(case.secret) - int(guess)
+        return Answer("close" if abs(gap) <= 2 else "higher" if gap > 0 else "lower", hit=abs(gap) <= 2)
+
+
+def test_a_guess_that_can_win_is_not_called_ruled_out():
+    game = Near()
+    case = replace(cases_of(game)[0], secret="90")
+    steps = review(game, game.rules.limit, case, played(game, case, ["1", "2", "1"]).moves).steps
+    assert [step.flaw for step in steps] == ["weak", "weak", "repeated"]
+
+
+class FlatGrid(DrawnBoat):
+    scene = Scene.GRID
+
+    def grid(self, secret, moves):
+        return Grid("AB", "123", [Square()] * 6)
+
+
+class DrawnInteger(Number):
+    def draw_secret(self, rules, draws):
+        return draws.below(1_000)
+
+
+class PlainTuple(Number):
+    def answer(self, case, moves, guess):
+        return 0, False
+
+
+@pytest.mark.parametrize(
+    ("kind", "cause"),
+    [(FlatGrid, "a list of rows"), (DrawnInteger, "must be a str"), (PlainTuple, "must return an `Answer`")],
+)
+def test_the_check_names_a_newcomers_mistake(kind, cause):
+    problems = [problem for _, problem in check_game(kind(), sandbox()) if problem]
+    assert cause in problems[0]
+
+
+def test_a_grid_of_the_wrong_shape_is_drawn_as_rows():
+    assert grid_of(FlatGrid(), "123", []) is None
