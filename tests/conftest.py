@@ -1,4 +1,5 @@
 import gc
+import math
 import os
 
 import pytest
@@ -11,6 +12,17 @@ pytest_plugins = ["tests.support.fixtures", "tests.support.sign_in.fixtures"]
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=50)
 settings.load_profile("seeded")
 gc.set_threshold(50_000)  # The default spends a twentieth of a run looking through the libraries for garbage.
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    """Each of xdist's processes gets an equal run of the tests. The longest head those runs, so none ends it alone."""
+    processes, usual = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "0")), float(config.getini("timeout"))
+    longest = [item for item in items if any(mark.args[0] > usual for mark in item.iter_markers("timeout"))][:processes]
+    for item in longest:
+        items.remove(item)
+    for place, item in enumerate(longest):
+        items.insert(math.ceil(place * (len(items) + len(longest)) / processes), item)
 
 
 def pytest_collection_finish():
