@@ -1,6 +1,7 @@
 """This machine: its cores, its memory, and locks between its processes."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -32,6 +33,20 @@ def usable_memory() -> int:
                     with suppress(OSError, ValueError):  # A container sees only its own group, and "max" is no limit.
                         limits.append(int((_CGROUPS / controllers / group.relative_to("/") / name).read_text()))
     return min(limits)
+
+
+def lower_priority(niceness: int) -> None:
+    """Of this process, and of its session if it leads one: where Linux shares the CPU by session, only that counts."""
+    os.nice(niceness)
+    for _ in range(5 if os.getsid(0) == os.getpid() else 0):
+        try:
+            Path("/proc/self/autogroup").write_text(str(niceness))
+        except BlockingIOError:  # Linux takes ten such changes a second from users other than root.
+            time.sleep(0.11)
+        except OSError:
+            return
+        else:
+            return
 
 
 def cpu_weight() -> float:

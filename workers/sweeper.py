@@ -13,6 +13,7 @@ from sqlalchemy.exc import OperationalError, SQLAlchemyError
 from judge.contests.grading.similarity.comparison import Comparer, outdated_contests
 from judge.contests.judging.advance import advance_contests
 from judge.contests.leaderboard.snapshot import store_snapshots
+from judge.host import lower_priority
 from judge.queue import Queue
 from judge.scheduling.metrics import merge_counts
 from judge.scheduling.sites import forget_dead_sites
@@ -26,6 +27,8 @@ LOCK_SECONDS = 2
 """A row that is locked for longer is left for the next sweep."""
 COMPARE_SECONDS = 5
 """Between looks for contests whose entries need comparing."""
+NICENESS = 5
+"""Between the site's and the workers', so that ranking a long board holds up no page."""
 REST = 4
 """After a comparison, this many times its CPU time is left to the other steps and to judging."""
 
@@ -101,6 +104,7 @@ class Sweeper:
 
 
 def run(settings: Settings) -> int:
+    lower_priority(NICENESS)
     with closing(Database(settings, lock_seconds=LOCK_SECONDS)) as database, closing(Queue(settings)) as queue:
         sweeper = Sweeper(settings, database, queue)
         threading.Thread(target=sweeper.keep_snapshots_current, name="snapshots", daemon=True).start()

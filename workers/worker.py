@@ -10,14 +10,14 @@ import signal
 import socket
 import tempfile
 import threading
-from contextlib import closing, suppress
-from pathlib import Path
+from contextlib import closing
 
 import structlog
 from celery.worker import state
 from sqlalchemy.exc import SQLAlchemyError
 
 from judge.errors import JudgeFailure
+from judge.host import lower_priority
 from judge.queue import Queue
 from judge.referee import SelfTest, self_test_languages
 from judge.sandbox import Sandbox
@@ -30,6 +30,7 @@ from workers.tasks import make_worker_app
 
 STOP_SECONDS = 3
 NICENESS = 10
+"""So that a site on the same host stays quick in a rush. Limits are in CPU time, so no verdict changes."""
 HOST_PREFIX = f"{socket.gethostname()}:"
 
 log = structlog.get_logger()
@@ -39,7 +40,7 @@ def run(settings: Settings, proved: dict[str, SelfTest]) -> int:
     """`proved` has the languages that were proved a moment ago."""
     # The pool's shared memory is in files that it unlinks at once. Their own folder would outlive a killed worker.
     multiprocessing.current_process()._config["tempdir"] = tempfile.gettempdir()  # type: ignore[attr-defined]
-    _lower_priority()
+    lower_priority(NICENESS)
     os.chdir("/")  # Celery looks for modules in the working folder, where a user's file could stand in for one.
     languages = _working_languages(settings, proved)
     if not languages:
@@ -61,14 +62,6 @@ def run(settings: Settings, proved: dict[str, SelfTest]) -> int:
     finally:
         _retire(context)
     return int(pool.exitcode or 0)
-
-
-def _lower_priority() -> None:
-    """So that a site on the same host stays quick in a rush. Limits are in CPU time, so no verdict changes."""
-    os.nice(NICENESS)
-    if os.getsid(0) == os.getpid():  # Where Linux shares the CPU out by session, only the session's niceness counts.
-        with suppress(OSError):
-            Path("/proc/self/autogroup").write_text(str(NICENESS))
 
 
 def _working_languages(settings: Settings, proved: dict[str, SelfTest]) -> dict[str, str]:

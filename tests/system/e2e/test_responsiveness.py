@@ -20,7 +20,7 @@ def test_a_response_is_not_held_back_for_an_acknowledgement():
             assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
-def test_the_worker_and_its_bots_give_way_to_the_site(tmp_path):
+def test_the_sweeper_the_worker_and_its_bots_give_way_to_the_site(tmp_path):
     def bot():
         with suppress(psutil.NoSuchProcess):
             for process in rig.worker().children(recursive=True):
@@ -33,6 +33,8 @@ def test_the_worker_and_its_bots_give_way_to_the_site(tmp_path):
         slug = rig.site.add_contest(token)
         rig.site.submit(token, solution("import time; time.sleep(2)"), contest=slug)
         niceness, groups = wait_for(bot)
-        assert niceness == rig.worker().nice() == min(19, rig.site.child("site").nice() + 10)
+        usual = rig.site.child("site").nice()
+        assert niceness == rig.worker().nice() == min(19, usual + 10)
+        assert rig.site.child("sweeper").nice() == min(19, usual + 5)
     shares = [line for line in groups.splitlines() if "cpu" in line.split(":")[1].split(",")]
     assert os.geteuid() != 0 or all("/tenguess-" in line for line in shares)
