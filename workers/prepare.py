@@ -18,7 +18,7 @@ from judge.referee.clock import RATE_WHILE_STARVED
 from judge.scheduling.leases import Job
 from submissions.errors import IntakeError
 from submissions.intake import Source, read_entry
-from submissions.intake.decoding import decode
+from submissions.intake.decoding import preload_detection
 from submissions.intake.entry import Entry
 from submissions.intake.fingerprint import program_fingerprint
 from submissions.intake.zips import Member
@@ -41,7 +41,7 @@ def prepare(job: Job, files: dict[str, bytes]) -> tuple[Source, bytes]:
         return without_files(source, files), program_fingerprint(source)
 
     get_language(job.language).dialect  # noqa: B018 - Loaded here, it is loaded once for all children.
-    decode(b"text", "text")  # And so are the models that it detects an encoding with.
+    preload_detection()
     return run_limited(read, CPU_SECONDS, MEMORY_BYTES)
 
 

@@ -76,7 +76,9 @@ def become_worker(settings: Settings) -> NoReturn:
 
 def _load_site() -> Main:
     from judge.server.site import run
+    from submissions.intake.decoding import preload_detection
 
+    preload_detection()
     return run
 
 

@@ -48,6 +48,11 @@ def decode(data: bytes, wanted: str) -> tuple[str, list[str]]:
     return _LINE_END.sub("\n", text), notes
 
 
+def preload_detection() -> None:
+    """chardet loads 20 MiB of models at its first call, in each thread or fork that makes one before it is done."""
+    _characters(b"caf\xe9")
+
+
 def _characters(data: bytes) -> tuple[str, list[str]]:
     import chardet  # It is slow to load, and most commands read no file.
 

@@ -2,6 +2,8 @@
 
 import os
 import socket
+import subprocess
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,6 +20,22 @@ def test_a_response_is_not_held_back_for_an_acknowledgement():
         client.sendall(b"GET")
         with listener.accept()[0] as accepted:
             assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+
+
+def test_the_first_uploads_to_a_process_do_not_each_load_the_encoding_models():
+    script = """
+import sys
+from judge.server.startup import _load_site
+from submissions.intake.decoding import decode
+
+_load_site()
+opened = []
+sys.addaudithook(lambda event, arguments: event == "open" and opened.append(arguments[0]))
+for data in b"pass", "# café".encode(), "# café".encode("cp1252"):
+    decode(data, "a bot")
+print(opened)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
 
 
 def test_the_sweeper_the_worker_and_its_bots_give_way_to_the_site(tmp_path):
