@@ -10,7 +10,9 @@ from sqlalchemy import delete, event, func, select
 from judge.accounts.tokens import start_session
 from judge.accounts.users import find_user
 from judge.cli.admin.views import show_flags
+from judge.contests.grading.similarity import texts
 from judge.contests.grading.similarity.comparison import Comparer, outdated_contests
+from judge.contests.privacy.contest_deletion import delete_contest
 from judge.contests.submissions.sources import CODE_BYTES, read_code
 from judge.games import Sizes, get_game
 from judge.schemas.flags import MatchList
@@ -123,6 +125,27 @@ def test_a_pair_is_one_flag_and_starter_code_and_own_versions_are_none(cup):
         cup.judged(name, cost, source=f"{STARTER}\nmine = {cost}\n".encode())
     compare(cup)
     assert flagged(cup) == [("source", ["ada", "bob"])]
+
+
+@pytest.mark.parametrize("already_read", [False, True])
+def test_a_contest_that_is_deleted_during_its_comparison_is_no_error(cup, monkeypatch, already_read):
+    cup.judged("ada", 2, source=OWN)
+    cup.judged("bob", 3, source=copy_of(OWN, 1))
+    assert flagged(cup) == []
+    comparer, starters_of = Comparer(cup.database), texts.starters_of
+    (contest_id,) = outdated_contests(cup.database)
+    if already_read:
+        comparer.compare(contest_id)
+
+    def delete_meanwhile(contest):
+        with cup.database.write() as session:
+            delete_contest(session, find_user(session, "root"), cup.slug, cup.slug)
+        return starters_of(contest)
+
+    monkeypatch.setattr(texts, "starters_of", delete_meanwhile)
+    comparer.compare(contest_id)
+    with cup.database.read() as session:
+        assert session.scalars(select(Comparison)).all() == []
 
 
 @on_sqlite

@@ -12,6 +12,7 @@ from itertools import islice
 import numpy as np
 from cachetools import LRUCache
 from sqlalchemy import ColumnElement, delete, select, true
+from sqlalchemy.exc import IntegrityError, NoResultFound
 from sqlalchemy.orm import Session, aliased
 
 from judge.contests.grading.similarity import texts
@@ -72,7 +73,19 @@ class Comparer:
         self._fragments: LRUCache[int, Fragments] = LRUCache(CACHE_BYTES, getsizeof=lambda each: each.nbytes + 200)
 
     def compare(self, contest_id: int) -> None:
-        """No transaction is open while it computes."""
+        """No transaction is open while it computes, so a deletion or a restore can take its rows away."""
+        before = self._current_stamp(contest_id)
+        try:
+            self._compare(contest_id)
+        except (NoResultFound, IntegrityError):
+            if self._current_stamp(contest_id) == before:
+                raise
+
+    def _current_stamp(self, contest_id: int) -> str | None:
+        with self._database.read() as session:
+            return _stamps(session, Contest.id == contest_id).get(contest_id)
+
+    def _compare(self, contest_id: int) -> None:
         with self._database.read() as session:
             if (contest := session.get(Contest, contest_id)) is None:
                 return
