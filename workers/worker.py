@@ -40,9 +40,9 @@ def run(settings: Settings, proved: dict[str, SelfTest]) -> int:
     """`proved` has the languages that were proved a moment ago."""
     # The pool's shared memory is in files that it unlinks at once. Their own folder would outlive a killed worker.
     multiprocessing.current_process()._config["tempdir"] = tempfile.gettempdir()  # type: ignore[attr-defined]
-    lower_priority(NICENESS)
     os.chdir("/")  # Celery looks for modules in the working folder, where a user's file could stand in for one.
     languages = _working_languages(settings, proved)
+    lower_priority(NICENESS)  # Any sooner, and on a busy host the proofs would take minutes.
     if not languages:
         raise JudgeFailure("no_languages", "No language works in the sandbox. `tenguess doctor` says what is missing.")
     context = WorkerContext(f"{HOST_PREFIX}{os.getpid()}:{secrets.token_hex(2)}", settings, languages)
