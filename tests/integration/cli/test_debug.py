@@ -19,7 +19,11 @@ from tests.support.in_process import json_of, output_of
 from tests.support.waiting import PATIENCE
 
 # Makes the terminal the controlling one of a new session, as a shell's is, and then becomes the command.
-IN_SESSION = "import os; os.login_tty(0); from judge.cli.main import main; main()"
+# A test run in the background inherits an ignored SIGINT, which a command at a terminal does not.
+IN_SESSION = (
+    "import os, signal; os.login_tty(0); signal.signal(signal.SIGINT, signal.default_int_handler);"
+    "from judge.cli.main import main; main()"
+)
 PROMPT = r"\(Pdb\) "
 
 
