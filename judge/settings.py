@@ -83,6 +83,8 @@ class Settings(BaseSettings):
     """How many processes serve the site on this host."""
     workers: int = Field(default_factory=lambda: min(default_slots(SPARE_SLOTS), MAX_WORKERS), ge=0, le=MAX_WORKERS)
     """How many batches this host plays at once."""
+    niceness: int = Field(default=10, ge=0, le=19)
+    """What workers and their bots add to their niceness, so that a site on the same host stays quick in a rush."""
     games: str | None = None
     """The games that get a contest at the start, separated by commas. None means all."""
     languages: str | None = None

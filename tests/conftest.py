@@ -30,11 +30,12 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def no_outside_settings():
-    """A developer's own TENGUESS_DATABASE_URL must never reach a test."""
+def settings_for_tests():
+    """A developer's own TENGUESS_DATABASE_URL must never reach a test, and other tests must not starve its workers."""
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("TENGUESS_")]:
             patch.delenv(name)
+        patch.setenv("TENGUESS_NICENESS", "0")
         yield
 
 

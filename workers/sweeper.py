@@ -27,8 +27,6 @@ LOCK_SECONDS = 2
 """A row that is locked for longer is left for the next sweep."""
 COMPARE_SECONDS = 5
 """Between looks for contests whose entries need comparing."""
-NICENESS = 5
-"""Between the site's and the workers', so that ranking a long board holds up no page."""
 REST = 4
 """After a comparison, this many times its CPU time is left to the other steps and to judging."""
 
@@ -104,7 +102,7 @@ class Sweeper:
 
 
 def run(settings: Settings) -> int:
-    lower_priority(NICENESS)
+    lower_priority(settings.niceness // 2)  # Ranking a long board gives way to pages, and goes before bots.
     with closing(Database(settings, lock_seconds=LOCK_SECONDS)) as database, closing(Queue(settings)) as queue:
         sweeper = Sweeper(settings, database, queue)
         threading.Thread(target=sweeper.keep_snapshots_current, name="snapshots", daemon=True).start()

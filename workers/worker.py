@@ -29,8 +29,6 @@ from workers.context import RunMode, WorkerContext
 from workers.tasks import make_worker_app
 
 STOP_SECONDS = 3
-NICENESS = 10
-"""So that a site on the same host stays quick in a rush. Limits are in CPU time, so no verdict changes."""
 HOST_PREFIX = f"{socket.gethostname()}:"
 
 log = structlog.get_logger()
@@ -42,7 +40,7 @@ def run(settings: Settings, proved: dict[str, SelfTest]) -> int:
     multiprocessing.current_process()._config["tempdir"] = tempfile.gettempdir()  # type: ignore[attr-defined]
     os.chdir("/")  # Celery looks for modules in the working folder, where a user's file could stand in for one.
     languages = _working_languages(settings, proved)
-    lower_priority(NICENESS)  # Any sooner, and on a busy host the proofs would take minutes.
+    lower_priority(settings.niceness)  # Any sooner, and on a busy host the proofs would take minutes.
     if not languages:
         raise JudgeFailure("no_languages", "No language works in the sandbox. `tenguess doctor` says what is missing.")
     context = WorkerContext(f"{HOST_PREFIX}{os.getpid()}:{secrets.token_hex(2)}", settings, languages)

@@ -62,7 +62,6 @@ class Running:
             assert self.process.poll() is None, self.output()
             return condition()
 
-        # Workers have a low priority, so other tests can slow them down tenfold.
         return wait_for(check, self.output, progress=lambda: self.output().count("A batch was played."))
 
     def wait_for_output(self, pattern):

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+import pytest
 
 from judge.server.startup import _listen
 from tests.chaos.rigs import running
@@ -38,7 +39,10 @@ print(opened)
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
 
 
-def test_the_sweeper_the_worker_and_its_bots_give_way_to_the_site(tmp_path):
+@pytest.mark.parametrize(("setting", "added"), [("", 10), ("0", 0)], ids=["default", "off"])
+def test_the_sweeper_the_worker_and_its_bots_give_way_to_the_site(tmp_path, monkeypatch, setting, added):
+    monkeypatch.setenv("TENGUESS_NICENESS", setting)
+
     def bot():
         with suppress(psutil.NoSuchProcess):
             for process in rig.worker().children(recursive=True):
@@ -52,7 +56,7 @@ def test_the_sweeper_the_worker_and_its_bots_give_way_to_the_site(tmp_path):
         rig.site.submit(token, solution("import time; time.sleep(2)"), contest=slug)
         niceness, groups = wait_for(bot)
         usual = rig.site.child("site").nice()
-        assert niceness == rig.worker().nice() == min(19, usual + 10)
-        assert rig.site.child("sweeper").nice() == min(19, usual + 5)
+        assert niceness == rig.worker().nice() == min(19, usual + added)
+        assert rig.site.child("sweeper").nice() == min(19, usual + added // 2)
     shares = [line for line in groups.splitlines() if "cpu" in line.split(":")[1].split(",")]
-    assert os.geteuid() != 0 or all("/tenguess-" in line for line in shares)
+    assert os.geteuid() != 0 or not niceness or all("/tenguess-" in line for line in shares)
