@@ -60,6 +60,18 @@ def play(bot, cases=None, name="bot.py", style=None, under=None, launcher=None):
     return play_batch(program, under, cases or [case()], launcher).outcomes
 
 
+def log_of(bot):
+    [outcome] = play(bot)
+    assert outcome.verdict in ("solved", "gave_up"), outcome
+    return outcome.log
+
+
+def wins(bot):
+    [outcome] = play(bot)
+    assert outcome.verdict == "solved", outcome
+    return outcome.log
+
+
 def solution(body, prelude=""):
     """A Python bot whose findSecretWord is `body`."""
     method = indent(dedent(body).strip("\n"), " " * 8)
