@@ -5,7 +5,7 @@ stamp, and so is made again.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
 from itertools import islice
 
@@ -16,9 +16,9 @@ from sqlalchemy.exc import IntegrityError, NoResultFound
 from sqlalchemy.orm import Session, aliased
 
 from judge.contests.grading.similarity import texts
-from judge.contests.grading.similarity.candidates import Candidate, Links, find_candidates, is_earlier
+from judge.contests.grading.similarity.candidates import Candidate, Candidates, Links, find_candidates, is_earlier
 from judge.contests.grading.similarity.scores import THRESHOLD, Numbers, most_per_entry, similarities
-from judge.contests.submissions.sources import read_code
+from judge.contests.submissions.sources import Code, read_code
 from judge.schemas.flags import ComparisonInfo
 from judge.store.database import Database
 from judge.store.models import Comparison, Contest, Entrant, SimilarPair, Status, Submission, utc_now
@@ -50,8 +50,9 @@ def outdated_contests(database: Database) -> list[int]:
     return sorted((number for number, stamp in stamps.items() if stored.get(number) != stamp), reverse=True)
 
 
-def _stamp(session: Session, contest_id: int) -> str:
-    return _stamps(session, Contest.id == contest_id)[contest_id]
+def _stamp(session: Session, contest_id: int) -> str | None:
+    """None if the contest is gone."""
+    return _stamps(session, Contest.id == contest_id).get(contest_id)
 
 
 def _stamps(session: Session, which: ColumnElement[bool]) -> dict[int, str]:
@@ -74,42 +75,39 @@ class Comparer:
 
     def compare(self, contest_id: int) -> None:
         """No transaction is open while it computes, so a deletion or a restore can take its rows away."""
-        before = self._current_stamp(contest_id)
-        try:
-            self._compare(contest_id)
-        except (NoResultFound, IntegrityError):
-            if self._current_stamp(contest_id) == before:
-                raise
-
-    def _current_stamp(self, contest_id: int) -> str | None:
-        with self._database.read() as session:
-            return _stamps(session, Contest.id == contest_id).get(contest_id)
-
-    def _compare(self, contest_id: int) -> None:
         with self._database.read() as session:
             if (contest := session.get(Contest, contest_id)) is None:
                 return
-            comparison = Comparison(contest_id=contest_id, stamp=_stamp(session, contest_id), compared_at=utc_now())
+            stamp, began = _stamp(session, contest_id), utc_now()
             baselines = texts.built_in_baselines(contest)
             found = find_candidates(session, contest, baselines)
-        pairs = []
-        if found.suspects:
-            built_in = {Candidate(None, None, name): texts.winnowed(code) for name, code in baselines.items()}
-            voters = [*found.suspects, *found.references, *built_in]
-            everyone, starter = voters + found.versions, texts.starter_fragments(texts.starters_of(contest))
+        try:
+            pairs = self._similar_pairs(contest, found, baselines) if found.suspects else []
+            self._store(Comparison(contest_id=contest_id, stamp=stamp, compared_at=began), pairs)
+        except (NoResultFound, IntegrityError):
+            with self._database.read() as session:
+                if _stamp(session, contest_id) == stamp:
+                    raise
 
-            def fragments(candidate: Candidate) -> Fragments:
-                return self._read(candidate.submission) if candidate.submission else built_in[candidate]
+    def _similar_pairs(self, contest: Contest, found: Candidates, baselines: Mapping[str, Code]) -> list[SimilarPair]:
+        built_in = {Candidate(None, None, name): texts.winnowed(code) for name, code in baselines.items()}
+        voters = [*found.suspects, *found.references, *built_in]
+        everyone, starter = voters + found.versions, texts.starter_fragments(texts.starters_of(contest))
 
-            most = most_per_entry([len(fragments(each)) for each in everyone])
-            entries = [np.setdiff1d(fragments(each)[:most], starter, assume_unique=True) for each in everyone]
-            pairs = _pairs(everyone, similarities(entries, len(found.suspects), len(voters)))
+        def fragments(candidate: Candidate) -> Fragments:
+            return self._read(candidate.submission) if candidate.submission else built_in[candidate]
+
+        most = most_per_entry([len(fragments(each)) for each in everyone])
+        entries = [np.setdiff1d(fragments(each)[:most], starter, assume_unique=True) for each in everyone]
+        return _pairs(everyone, similarities(entries, len(found.suspects), len(voters)))
+
+    def _store(self, comparison: Comparison, pairs: Sequence[SimilarPair]) -> None:
         with self._database.write() as session:
-            session.execute(delete(Comparison).filter_by(contest_id=contest_id))
+            session.execute(delete(Comparison).filter_by(contest_id=comparison.contest_id))
             session.add(comparison)
             session.flush()
             for number, pair in enumerate(pairs):
-                pair.contest_id, pair.number = contest_id, number
+                pair.contest_id, pair.number = comparison.contest_id, number
             session.add_all(pairs)
 
     def _read(self, submission_id: int) -> Fragments:
