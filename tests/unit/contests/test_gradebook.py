@@ -1,6 +1,7 @@
 """Filling a column of a Canvas or Moodle gradebook."""
 
 import codecs
+import re
 
 import pytest
 
@@ -36,13 +37,16 @@ def fill(text, students=CLASS, column="Bot"):
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    ("encoding", "named"), [("utf-8", []), ("utf-8-sig", []), ("utf-16", ["UTF-16"]), ("cp1252", ["Windows-1252"])]
+)
 @pytest.mark.parametrize(("form", "blank"), [(CANVAS, ""), (MOODLE, "-")], ids=["canvas", "moodle"])
-def test_only_the_column_changes(form, blank, encoding, line_end):
+def test_only_the_column_changes(form, blank, encoding, named, line_end):
     form = form.replace("\n", line_end)
     done = fill(form.format(blank, blank).encode(encoding))
     assert done.content == form.format("87.5", "100").encode(encoding)
-    assert (done.filled, done.not_in_contest, done.not_in_file, done.notes) == (2, [], [], [])
+    assert (done.filled, done.not_in_contest, done.not_in_file) == (2, [], [])
+    assert [re.match(r"The file was read as ([\w-]+)", note)[1] for note in done.notes] == named
     assert fill(done.content) == done
 
 

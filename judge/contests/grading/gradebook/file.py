@@ -27,6 +27,8 @@ class GradebookFile:
     rows: list[Row]
     """Those that are not empty, numbered as a spreadsheet does."""
     separator: str
+    notes: list[str]
+    """How it was read."""
     _data: bytes
 
     def replace(self, column: int, values: Mapping[int, str]) -> bytes:
@@ -72,11 +74,11 @@ def read_gradebook(data: bytes, filename: str) -> GradebookFile:
             "In Moodle, export again with Grades > Export > Plain text file. In a spreadsheet, save it as CSV."
         )
     try:
-        text, _ = decode(data, _WANTED)
+        text, notes = decode(data, _WANTED)
     except IntakeError as error:
         raise bad_gradebook(error.message) from error
     separator = max(_SEPARATORS, key=lambda each: _fit(text, each))
-    return GradebookFile(list(_rows(text, separator)), separator, data)
+    return GradebookFile(list(_rows(text, separator)), separator, notes, data)
 
 
 def _fit(text: str, separator: str) -> tuple[int, int]:

@@ -66,6 +66,7 @@ def fill_gradebook(data: bytes, filename: str, column: str, students: Sequence[S
         return [f"{text}: {'; '.join(rows[:MOST_ROWS_LISTED])}{more}."] if rows else []
 
     notes = [
+        *file.notes,
         *note("Not matched", {line: f", since {why}" for line, why in sorted(doubts.items())}),
         *note("Overwritten", {line: f" had {old[line][:20]}" for line in changed if old[line] not in ("", "-")}),
         *note("Above the points possible", {line: f" has {new[line]:g} of {most[line]}" for line in above}),

@@ -1,7 +1,7 @@
 """A contest's references, baselines and starters."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 from fastapi import APIRouter, Response
 from sqlalchemy.orm import Session
@@ -29,6 +29,13 @@ from submissions.languages import all_languages
 POLL_SECONDS = 1
 
 router = APIRouter(prefix=f"{PREFIX}/references")
+
+
+class _SourceFile(NamedTuple):
+    name: str
+    text: str
+    notes: list[str]
+    """How it was read."""
 
 
 @router.get("")
@@ -61,13 +68,13 @@ def save_reference(managed: TheOrganiserRequest, form: TheForm) -> Response:
         bots = {name_key(each.name): asdict(each) for each in contest.references}
         bot = bots.setdefault(name_key(name), {"name": name})
         if file := _source_file(form):
-            bot["filename"], bot["source"] = file
+            bot["filename"], bot["source"] = file.name, file.text
         elif "source" not in bot:
             raise BadInput("bad_field", "Choose the reference's source file.", "file")
         if text := managed.text("mark").strip():
             bot["mark"] = None if text.lower() == "none" else read_number(managed.typed, "mark")
         edits.change_bots(session, managed.user, contest, references=list(bots.values()))
-        return managed.redirect("/references", f"{bot['name']} is saved.")
+        return managed.redirect("/references", _with_notes(f"{bot['name']} is saved.", file))
 
 
 @router.post("/remove")
@@ -91,28 +98,32 @@ def choose_baselines(managed: TheOrganiserRequest, form: TheForm) -> Response:
 def save_starter(managed: TheOrganiserRequest, form: TheForm) -> Response:
     with managed.change(references) as (session, contest):
         starters = {name: source for name, source in contest.starters.items() if name != managed.text("remove")}
+        file = None
         if not managed.text("remove"):
             if (file := _source_file(form)) is None:
                 raise BadInput("bad_field", "Choose the starter's source file.", "starter")
             try:
-                starters[choose_language(file[1], file[0], None).id] = file[1]
+                starters[choose_language(file.text, file.name, None).id] = file.text
             except IntakeError as error:
                 raise BadInput(error.code, error.message, "starter") from None
         edits.change_bots(session, managed.user, contest, starters=starters)
-        return managed.redirect("/references", "The starters are saved.")
+        return managed.redirect("/references", _with_notes("The starters are saved.", file))
 
 
-def _source_file(form: FormData) -> tuple[str, str] | None:
-    """Its name and its text."""
+def _source_file(form: FormData) -> _SourceFile | None:
     file = form.get("file")
     if not isinstance(file, UploadFile) or not file.filename:
         return None
     if len(data := file.file.read(SOURCE_BYTES + 1)) > SOURCE_BYTES:
         raise TooLarge("too_large", f"The file is larger than the limit of {SOURCE_BYTES:,} bytes.", "file")
     try:
-        return file.filename[-100:], decode(data, "one file of source code")[0]
+        return _SourceFile(file.filename[-100:], *decode(data, "one file of source code"))
     except IntakeError as error:
         raise BadInput(error.code, error.message, "file") from None
+
+
+def _with_notes(notice: str, file: _SourceFile | None) -> str:
+    return " ".join([notice, *file.notes]) if file else notice
 
 
 def _seen(contest: Contest) -> str:

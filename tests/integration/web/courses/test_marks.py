@@ -89,6 +89,15 @@ def test_the_site_keeps_a_references_mark_with_a_new_source_and_logs_a_changed_o
     assert course.get("/log")["acts"][0]["detail"] == "Was: Pass 60, Top 95.5. Now: Pass 60."
 
 
+@pytest.mark.parametrize("action", ["", "/starters"], ids=["reference", "starter"])
+def test_the_site_says_how_it_read_a_source_that_is_not_unicode(course, web, database, action):
+    be(web, database, "teacher")
+    url = "/contests/course/organise/references"
+    source = bot(4) + "\n# Угадайте слово за десять ходов.\n".encode("cp1251")
+    assert form_of(web.get(url), url + action).send(web, {"file": ("new.py", source)}, name="Top").status_code == 303
+    assert "saved. The file was read as Windows-1251, which gives" in web.get(url).text
+
+
 def test_no_mark_is_final_while_a_reference_has_never_played(course):
     course.judged("ada", 5)
     course.edit(references=[*course.get("/spec")["references"], course.reference("Extra", 110, 2)])
