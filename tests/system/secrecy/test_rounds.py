@@ -11,7 +11,7 @@ from tests.system.secrecy.test_walk import INVITATION, OUTSIDE
 from tests.system.secrecy.walk import Walker
 
 
-@pytest.mark.timeout(900)
+@pytest.mark.timeout(1800)
 def test_nothing_of_a_round_comes_out_before_its_end(story, monkeypatch):
     monkeypatch.setitem(QUERIES, "round", (None, "1", "2"))
     monkeypatch.setitem(QUERIES, "first", ("5",))

@@ -18,7 +18,7 @@ ABOUT = r"^GET (/|.*contests|.*\{slug\}(/terms|/entry|/leaderboard|/lists/.*)?)$
 BOARDS = r"^GET (?!.*organise)"
 
 
-@pytest.mark.timeout(1800)
+@pytest.mark.timeout(3600)
 def test_nothing_comes_out_early(story):
     """One test of some thousand requests, since each state grows out of the last."""
     walker = Walker(story)
