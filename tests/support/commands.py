@@ -19,6 +19,11 @@ def run(*arguments, **options):
         return CliRunner().invoke(_app_for(arguments[0]), [*map(str, arguments)], catch_exceptions=False, **options)
 
 
+def refusal(*arguments):
+    result = run(*arguments, "--json")
+    return result.exit_code, json.loads(result.stdout)["error"]["code"]
+
+
 @dataclass
 class Person:
     """Calling one runs a command with their token, and gives what it printed."""

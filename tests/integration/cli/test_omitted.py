@@ -4,7 +4,7 @@ import pytest
 
 from judge.settings import Settings
 from tests.support.commands import Person, sign_up
-from tests.support.servers import LEAN, Site
+from tests.support.servers import LEAN, NO_CONTESTS, Site
 
 FILE = 'slug = "cup"\ntitle = "A cup"\ngame = "guess-the-word"\n'
 
@@ -12,7 +12,7 @@ FILE = 'slug = "cup"\ntitle = "A cup"\ngame = "guess-the-word"\n'
 @pytest.fixture(scope="module")
 def admin(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    with Site(Settings(data=folder / "data", workers=1, **LEAN | {"games": ","}), folder) as site:
+    with Site(Settings(data=folder / "data", workers=1, **LEAN | NO_CONTESTS), folder) as site:
         yield sign_up(site, "ada", "--admin")
 
 

@@ -6,13 +6,13 @@ from judge.cli.output import console
 from judge.settings import Settings
 from tests.support.commands import sign_up
 from tests.support.rows import FIRST_FIT
-from tests.support.servers import LEAN, Site
+from tests.support.servers import LEAN, NO_CONTESTS, Site
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    with Site(Settings(data=folder / "data", workers=1, sweep_seconds=0.2, **LEAN | {"games": ","}), folder) as site:
+    with Site(Settings(data=folder / "data", workers=1, sweep_seconds=0.2, **LEAN | NO_CONTESTS), folder) as site:
         site.admin = sign_up(site, "ada", "--admin")
         site.token = site.admin.token
         site.add_contest(site.token, title="[bold]Small", provisional_games=30)

@@ -2,7 +2,6 @@
 
 import csv
 import errno
-import json
 from contextlib import closing
 from pathlib import Path
 from zipfile import ZipFile
@@ -13,7 +12,7 @@ from judge.accounts.users import check_password, find_user
 from judge.cli.admin import rosters
 from judge.errors import BadInput
 from judge.store.database import Database
-from tests.support.commands import run, sign_up
+from tests.support.commands import refusal, run, sign_up
 from tests.support.in_process import json_of
 
 TINY = "practice_games = 1\nprovisional_games = 5\n"
@@ -28,8 +27,7 @@ def contest_file(slug, rest=""):
 def test_a_contest_is_saved_from_its_file(site):
     admin = site.admin
     assert run("contest", "init", "spring").exit_code == 0
-    again = run("contest", "init", "spring", "--json")
-    assert (again.exit_code, json.loads(again.stdout)["error"]["code"]) == (2, "file_exists")
+    assert refusal("contest", "init", "spring") == (2, "file_exists")
     path = Path("spring.toml")
     path.write_text(TINY + 'statement = "Hi \u009b"\n' + path.read_text().replace('"public"', '"invitation"'))
     path.write_text(path.read_text().replace("# penalty = 20", "list_size = 10"))

@@ -16,15 +16,10 @@ from judge.cli.output import console
 from judge.cli.remote import polling
 from judge.client import site_url
 from judge.errors import BadInput
-from tests.support.commands import run, sign_up
+from tests.support.commands import refusal, run, sign_up
 from tests.support.rows import FIRST_FIT
 from tests.support.servers import bearer, tenguess
 from tests.support.waiting import PATIENCE
-
-
-def refusal(*arguments):
-    result = run(*arguments, "--json")
-    return result.exit_code, json.loads(result.stdout)["error"]["code"]
 
 
 @contextmanager
@@ -169,6 +164,7 @@ def test_an_upload_whose_answer_is_lost_is_one_submission(site, bot, monkeypatch
 
 
 def test_a_board_fits_a_narrow_terminal_and_shows_a_row_without_a_score(site, monkeypatch):
+    site.submit(sign_up(site, "noor").token, FIRST_FIT, contest="small")
     board = site.wait_for(lambda: (found := site.admin.json("leaderboard", "small"))["rows"] and found)
     unscored = dict.fromkeys(["score", "score_interval", "cost", "interval", "worst", "solved_share", "rank_range"]) | {
         "games": 0,
